@@ -1,0 +1,21 @@
+"""Errors that a user can put right. Each message names the cause and the place."""
+
+
+class OrchestratorError(Exception):
+    """Base of every error that this package raises on purpose."""
+
+
+class ClaimError(OrchestratorError, ValueError):
+    """One claim cannot be taken."""
+
+
+class InputError(OrchestratorError):
+    """A file cannot be read or written, or an id names nothing."""
+
+
+class SettingsError(OrchestratorError):
+    """The configuration, a rubric or another settings file has a mistake."""
+
+
+class LedgerError(OrchestratorError):
+    """The ledger cannot be opened, read or written."""

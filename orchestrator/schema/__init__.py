@@ -1,0 +1,1 @@
+"""The frozen models that every other part passes around and stores."""

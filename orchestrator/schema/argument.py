@@ -1,0 +1,74 @@
+"""What is said in a debate, and what the check and the judge make of it."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from orchestrator.schema.anchored import Grades
+from orchestrator.schema.base import Frozen
+from orchestrator.schema.topic import Marker
+
+Action = Literal["add_modifier", "remove_modifier", "retier", "discount", "concede"]
+
+
+class Reference(Frozen):
+    """A fact of the case file, or one of its sources with the words quoted."""
+
+    ref: str
+    quote: str | None = None
+
+
+class Step(Frozen):
+    marker: Marker
+    text: str
+    cites: tuple[Reference, ...] = ()
+    premises: tuple[int, ...] = ()  # earlier steps of the same argument, from 1
+    doubt: str | None = None  # why it is speculative
+    to_verify: str | None = None
+
+
+class Motion(Frozen):
+    action: Action
+    position: str
+    source: str | None = None
+    modifier: str | None = None
+    tier: str | None = None
+    steps: tuple[int, ...] = ()
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        """Equal for two motions that ask for the same thing."""
+        return (self.position, self.action, self.modifier or "", self.tier or "", self.source or "")
+
+
+class Argument(Frozen):
+    steps: tuple[Step, ...] = ()
+    motions: tuple[Motion, ...] = ()
+
+
+class StepCheck(Frozen):
+    marker: Marker
+    reason: str | None = None  # why it was demoted
+
+
+class MotionCheck(Frozen):
+    void: bool = False
+    reason: str | None = None
+
+
+class Check(Frozen):
+    """One entry for each step and each motion of an argument."""
+
+    steps: tuple[StepCheck, ...] = ()
+    motions: tuple[MotionCheck, ...] = ()
+
+
+class Ruling(Frozen):
+    motion: Motion
+    upheld: bool
+    reason: str
+
+
+class Verdict(Frozen):
+    rulings: tuple[Ruling, ...] = ()
+    grades: Grades = Field(default_factory=dict)

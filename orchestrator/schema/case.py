@@ -1,0 +1,71 @@
+"""The case file: all the evidence that a debate may use."""
+
+from collections import defaultdict
+from functools import cached_property
+from typing import Literal
+
+from orchestrator.schema.base import Frozen
+from orchestrator.schema.topic import Citation, Topic
+
+FactKind = Literal[
+    "support",  # how many independent sources a position has
+    "one_work",  # several entries are one work
+    "dependent",  # `source` has the author or the wording of another source
+    "misfiled",  # `source` is a known work of a lower `tier`
+    "distance",  # `source` is dated `years` after the event
+    "states",  # its passage gives the value
+    "states_part",
+    "silent",
+    "contradicts",  # its passage gives a rival's value instead
+    "both_sides",  # `source` also backs a conflicting position
+    "refined",  # `other` says the same more exactly
+    "difference",  # how the position differs from `other`
+    "slip",  # the difference looks like a copying mistake
+]
+
+
+class Fact(Frozen):
+    """Something that code has confirmed of the case file, and that an argument may cite."""
+
+    id: str = ""
+    kind: FactKind
+    position: str
+    text: str
+    source: str | None = None
+    other: str | None = None
+    years: int | None = None
+    tier: str | None = None
+    quote: str | None = None
+
+
+class CaseFile(Topic):
+    """The seated positions, the finer ones that lend them sources, and the facts about them."""
+
+    seated: tuple[str, ...]
+    facts: tuple[Fact, ...] = ()
+
+    @cached_property
+    def fact(self) -> dict[str, Fact]:
+        return {fact.id: fact for fact in self.facts}
+
+    @cached_property
+    def citations(self) -> dict[str, list[Citation]]:
+        """By work."""
+        found = defaultdict(list)
+        for position in self.positions:
+            for citation in position.citations:
+                found[citation.work].append(citation)
+        return dict(found)
+
+    @cached_property
+    def _facts_by_position(self) -> dict[str, list[Fact]]:
+        found = defaultdict(list)
+        for fact in self.facts:
+            found[fact.position].append(fact)
+        return dict(found)
+
+    def facts_on(self, position: str, *kinds: FactKind) -> list[Fact]:
+        return [fact for fact in self._facts_by_position.get(position, ()) if not kinds or fact.kind in kinds]
+
+    def name(self, work: str) -> str:
+        return self.citations[work][0].name if work in self.citations else work

@@ -1,0 +1,54 @@
+"""The contents of `debate.toml`."""
+
+from functools import cached_property
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from orchestrator.schema.base import Frozen
+from orchestrator.schema.claim import SOURCE_FIELDS, Source
+from orchestrator.text import fold, nearest
+
+Kind = Literal["date", "time", "number", "name", "names", "id", "text"]
+
+
+def predicate_key(name: str) -> str:
+    return fold(name.replace("_", " "))
+
+
+class Predicate(Frozen):
+    values: Literal["one", "many"] | None = None
+    kind: Kind | None = None
+
+
+class Config(Frozen):
+    predicates: dict[str, Predicate] = Field(default_factory=dict)
+    aliases: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    sources: dict[str, Source] = Field(default_factory=dict)
+    rubric: str | None = None
+    folder: str | None = None
+
+    @model_validator(mode="after")
+    def _is_unambiguous(self) -> Self:
+        seen: dict[str, str] = {}
+        for name in self.predicates:
+            if (first := seen.setdefault(predicate_key(name), name)) != name:
+                raise ValueError(f'predicates."{name}": is declared twice, also as "{first}"')
+        owners: dict[str, str] = {}
+        for name, others in self.aliases.items():
+            for alias in (name, *others):
+                if (owner := owners.setdefault(fold(alias), name)) != name:
+                    raise ValueError(f'aliases."{name}": "{alias}" already stands for "{owner}"')
+        for name, source in self.sources.items():
+            for key in source.meta:
+                hint = nearest(key, SOURCE_FIELDS)
+                raise ValueError(f'sources."{name}".{key}: no such key; the nearest is {hint}')
+        return self
+
+    @cached_property
+    def _canonical_names(self) -> dict[str, str]:
+        return {fold(alias): name for name, others in self.aliases.items() for alias in others}
+
+    def canonical(self, name: str) -> str:
+        """The name that an alias stands for; any other name as it is."""
+        return self._canonical_names.get(fold(name), name)

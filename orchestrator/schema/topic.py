@@ -1,0 +1,113 @@
+"""Claims after matching: positions, grouped into topics. Nothing here depends on order of arrival."""
+
+from enum import StrEnum
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+
+from orchestrator.schema.base import Exact, Frozen
+from orchestrator.schema.claim import Source
+
+Marker = Literal["V", "S", "~"]
+
+
+class Relation(StrEnum):
+    DUPLICATE = "duplicate"
+    REFINES = "refines"
+    CONFLICT = "conflict"
+    PERSPECTIVE = "perspective"
+    UNRELATED = "unrelated"
+
+    @property
+    def overlaps(self) -> bool:
+        return self is Relation.CONFLICT or self is Relation.PERSPECTIVE
+
+
+class Span(NamedTuple):
+    """The first and last day that a date may mean, numbered as in `match.dates`."""
+
+    first: int
+    last: int
+
+    def contains(self, other: "Span") -> bool:
+        return self.first <= other.first and other.last <= self.last
+
+    def meets(self, other: "Span") -> bool:
+        return self.first <= other.last and other.first <= self.last
+
+
+class Period(Frozen):
+    """When a claim holds. A missing end is open."""
+
+    start: Span | None = None
+    end: Span | None = None
+    unreadable: str | None = None
+
+
+class Wording(Frozen):
+    """A sentence with its date, quantities and denial taken out."""
+
+    frame: str
+    quantities: tuple[str, ...] = ()
+    denied: bool = False
+    repeatable: bool = False
+    vague: bool = False
+
+
+class Reading(Frozen):
+    """What a value or sentence was understood to say. Equal keys say the same."""
+
+    kind: Literal["date", "number", "text", "sentence", "unreadable"]
+    key: str
+    span: Span | None = None
+    wording: Wording | None = None
+
+
+class Citation(Frozen):
+    """One way in which a position cites a work. `by` holds the agents, or claims, that did."""
+
+    work: str
+    name: str
+    named: bool  # false where the agent stands in for a missing source
+    source: Source
+    modifiers: tuple[str, ...] = ()
+    by: tuple[str, ...]
+
+
+class Position(Frozen):
+    id: str
+    label: str
+    subject: str | None = None
+    predicate: str | None = None
+    object: str | None = None
+    text: str
+    valid_from: str | None = None
+    valid_to: str | None = None
+    reading: Reading
+    period: Period | None = None
+    exclusive: bool = False
+    citations: tuple[Citation, ...]
+    modifiers: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # name: who declared it
+    confidence: Exact | None = None
+    facet: str | None = None
+    reasoning: tuple[str, ...] = ()
+    explicit_reasoning: bool = False
+    marker: Marker
+    marker_reason: str
+    finer: tuple[str, ...] = ()
+    claims: dict[str, str | None]  # id: agent
+
+
+class Topic(Frozen):
+    id: str
+    question: str
+    positions: tuple[Position, ...]
+
+    @cached_property
+    def by_id(self) -> dict[str, Position]:
+        return {position.id: position for position in self.positions}
+
+    def supporters(self, position: Position) -> list[Position]:
+        """The position, then those that say the same more exactly: their sources count for it too."""
+        return [position, *(self.by_id[finer] for finer in position.finer)]

@@ -1,0 +1,1 @@
+"""Loads the configuration, the rubrics and the experts."""

@@ -1,0 +1,1 @@
+"""Which claims say the same thing, and how the rest bear on each other."""

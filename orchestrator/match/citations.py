@@ -1,0 +1,77 @@
+"""Turns the sources of claims into the citations of a position."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from orchestrator.match.works import Identity, Work, name_key, work_id
+from orchestrator.schema.claim import Claim, Source
+from orchestrator.schema.config import Config
+from orchestrator.schema.rubric import Rubric
+from orchestrator.schema.topic import Citation
+from orchestrator.text import slug
+
+
+class Cited(NamedTuple):
+    """One source of one claim: completed, and with a tier of the rubric or none."""
+
+    source: Source
+    given_tier: str | None
+    modifiers: tuple[str, ...]
+    agent: str | None
+    claim: str
+
+
+class Citer:
+    def __init__(self, config: Config, rubric: Rubric) -> None:
+        self._rubric = rubric
+        self._known = {name_key(name): source for name, source in config.sources.items()}
+
+    def cite(self, claim: Claim) -> list[Cited]:
+        """A claim with no source gets a blank one, which stands for its agent."""
+        declared = {slug(name) for name in claim.modifiers}
+        modifiers = tuple(
+            name for name, rule in self._rubric.modifiers.items() if name in declared and rule.scope == "source"
+        )
+        cited = []
+        for given in claim.sources or (Source(),):
+            source = self._complete(given) if self._known else given
+            given_tier = source.tier or claim.tier
+            tier = slug(given_tier or "")
+            source = source.model_copy(update={"tier": tier if tier in self._rubric.tiers else None})
+            cited.append(Cited(source, given_tier, modifiers, claim.agent, claim.id or ""))
+        return cited
+
+    def _complete(self, source: Source) -> Source:
+        names = filter(None, [source.label, source.title, source.url])
+        if known := next(filter(None, (self._known.get(name_key(name)) for name in names)), None):
+            source = source.model_copy(update={key: value for key, value in known if not getattr(source, key)})
+        # The configuration may know what a parent was in turn derived from.
+        ancestors = list(source.derived_from)
+        for name in ancestors:
+            if parent := self._known.get(name_key(name)):
+                ancestors += [older for older in parent.derived_from if older not in ancestors]
+        return source.model_copy(update={"derived_from": tuple(ancestors)})
+
+
+def merge_citations(sources: Iterable[Cited], works: Mapping[Identity, Work]) -> tuple[Citation, ...]:
+    """One citation for each distinct way of citing, in an order taken from content."""
+    alike = defaultdict(list)
+    for cited in sources:
+        if cited.source.label:
+            work = works[Identity.of(cited.source)]
+        else:
+            name = f"agent {cited.agent}" if cited.agent else "an unnamed agent"
+            work = Work(work_id(f"agent: {cited.agent}"), name)
+        alike[work, cited.source.model_dump_json(exclude_defaults=True), cited.modifiers].append(cited)
+    return tuple(
+        Citation(
+            work=work.id,
+            name=work.name,
+            named=bool(group[0].source.label),
+            source=group[0].source,
+            modifiers=modifiers,
+            by=tuple(sorted({cited.agent or cited.claim for cited in group})),
+        )
+        for (work, _, modifiers), group in sorted(alike.items())
+    )

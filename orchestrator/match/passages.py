@@ -1,0 +1,101 @@
+"""What a passage says of a position, as far as its words show."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from orchestrator.match.dates import dates_in, describe
+from orchestrator.match.sentences import read_sentence, relate_sentences, stem
+from orchestrator.schema.topic import Position, Reading, Relation, Span
+from orchestrator.text import fold, has_phrase, words
+
+_DENIAL = re.compile(r"\b(?:not|never|no|nor)\b|n't\b")
+# A capital must follow, and a word of some length precede, so that "c. 140" and "M. Antonius" stay whole.
+_SENTENCE_END = re.compile(r"(?<=[^\s.]{2}[.!?])\s+(?=[\"“]?[A-Z])|\n\s*\n")
+_GRAMMAR = frozenset({"be", "by", "in", "of", "on", "to", "at", "and", "#"})
+
+Extent = Literal["states", "states_part", "silent", "contradicts"]
+
+
+class Bearing(NamedTuple):
+    extent: Extent
+    sentence: str | None = None
+
+
+@lru_cache(maxsize=1024)
+def sentences_of(passage: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, _SENTENCE_END.split(passage))))
+
+
+def bearing(passage: str, position: Position, approximate_years: int) -> Bearing:
+    """The most telling sentence of a passage, and how much of the position it gives."""
+    found: dict[Extent, str] = {}
+    for sentence in sentences_of(passage):
+        if position.reading.wording:
+            extent = _of_sentence(sentence, position, approximate_years)
+        else:
+            extent = _of_value(sentence, position, approximate_years)
+        found.setdefault(extent, sentence)
+    for extent in ("states", "contradicts", "states_part"):
+        if extent in found:
+            return Bearing(extent, found[extent])
+    return Bearing("silent")
+
+
+def cued(passage: str, cues: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each sentence that holds a cue, with the words that matched."""
+    pattern = cue_pattern(tuple(cues))
+    for sentence in sentences_of(passage):
+        if found := pattern.search(fold(sentence)):
+            yield sentence, found[0]
+
+
+def denies(sentence: str) -> bool:
+    return bool(_DENIAL.search(fold(sentence)))
+
+
+@lru_cache(maxsize=256)
+def cue_pattern(cues: tuple[str, ...]) -> re.Pattern[str]:
+    choices = "|".join(re.escape(fold(cue)).replace(r"\*", r"\w*") for cue in cues)
+    return re.compile(rf"\b(?:{choices or '(?!)'})\b")
+
+
+def _gives_date(sentence: str, span: Span, approximate_years: int) -> Extent:
+    dates = [found for _, found in dates_in(fold(sentence), approximate_years)]
+    if any(map(span.contains, dates)):
+        return "states"
+    parts = set(words(describe(span))) - {"bce", "ce", "to"}
+    return "states_part" if any(map(span.meets, dates)) or parts & set(words(sentence)) else "silent"
+
+
+def _of_value(sentence: str, position: Position, approximate_years: int) -> Extent:
+    reading, value = position.reading, position.object or ""
+    extent: Extent
+    if reading.kind == "date" and reading.span and not value.isdecimal():
+        extent = _gives_date(sentence, reading.span, approximate_years)
+    elif has_phrase(sentence, value) or has_phrase(sentence.replace(",", ""), value.replace(",", "")):
+        extent = "states"
+    else:
+        wanted, present = set(words(value)), set(words(sentence))
+        extent = "silent" if wanted.isdisjoint(present) else "states_part"
+        if wanted and reading.key.startswith("names ") and wanted <= present:
+            extent = "states"
+    return "states_part" if extent == "states" and denies(sentence) else extent
+
+
+def _of_sentence(sentence: str, position: Position, approximate_years: int) -> Extent:
+    claimed: Reading = position.reading
+    assert claimed.wording
+    said = read_sentence(sentence, position.subject, approximate_years).reading
+    if relate_sentences(claimed, said) is Relation.CONFLICT:
+        return "contradicts"
+    wanted = {word for word in words(claimed.wording.frame) if word not in _GRAMMAR}
+    present = {stem(word) for word in words(sentence)}
+    in_full = (
+        wanted <= present
+        and denies(sentence) == denies(position.text)
+        and all(has_phrase(sentence.replace(",", ""), amount) for amount in claimed.wording.quantities)
+        and (claimed.span is None or _gives_date(sentence, claimed.span, approximate_years) == "states")
+    )
+    return "states" if in_full or said.key == claimed.key else "states_part" if wanted & present else "silent"

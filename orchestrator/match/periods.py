@@ -1,0 +1,44 @@
+"""Periods of validity."""
+
+from orchestrator.match.dates import parse_date
+from orchestrator.match.values import is_no_value
+from orchestrator.schema.topic import Period, Span
+from orchestrator.text import fold
+
+_OPEN_ENDS = frozenset({"now", "present", "ongoing", "today"})
+
+
+def read_period(valid_from: str | None, valid_to: str | None, approximate_years: int) -> Period | None:
+    """None for a claim that holds at all times."""
+    ends = ["" if not end or is_no_value(end) or fold(end) in _OPEN_ENDS else end for end in (valid_from, valid_to)]
+    if not any(ends):
+        return None
+    start, end = spans = [parse_date(text, approximate_years) for text in ends]
+    if any(text and span is None for text, span in zip(ends, spans, strict=True)):
+        return Period(unreadable=fold(" to ".join(ends)))
+    if start and end and start.first > end.last:
+        return Period(unreadable=fold(" to ".join(ends)))
+    return Period(start=start, end=end)
+
+
+def period_key(period: Period | None) -> tuple[object, ...]:
+    if period is None:
+        return ()
+    return (period.start and period.start.first, period.end and period.end.last, period.unreadable)
+
+
+def periods_overlap(a: Period | None, b: Period | None) -> bool:
+    return a is None or b is None or not (_precedes(a, b) or _precedes(b, a))
+
+
+def _precedes(earlier: Period, later: Period) -> bool:
+    if earlier.end is None or later.start is None:
+        return False
+    if earlier.end.last < later.start.first:
+        return True
+    # A handover: 57-55 BCE and 55-53 BCE share a year, but need not share a day.
+    return earlier.end.meets(later.start) and _before(earlier.start, later.start) and _before(earlier.end, later.end)
+
+
+def _before(a: Span | None, b: Span | None) -> bool:
+    return a is None or b is None or a.last < b.first

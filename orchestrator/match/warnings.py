@@ -1,0 +1,64 @@
+"""What is worth telling the author of a claim. The wording is kept general so that a summary can group it."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import lru_cache
+
+from orchestrator.match.matcher import Understood
+from orchestrator.schema.claim import CLAIM_FIELDS, SOURCE_FIELDS
+from orchestrator.schema.config import Predicate
+from orchestrator.schema.outcome import Breakdown
+from orchestrator.schema.rubric import Rubric
+from orchestrator.text import clip, figure, nearest, slug
+
+
+def claim_warnings(
+    entry: Understood, predicate: Predicate, breakdown: Breakdown, score: Decimal, rubric: Rubric
+) -> tuple[str, ...]:
+    found = [*_about_tiers(entry, breakdown, rubric), *_about_fields(entry, predicate, rubric)]
+    declared = entry.claim.confidence
+    if declared is not None and not breakdown.declared and Decimal(repr(declared)) != score:
+        found.append(f"the declared confidence {figure(declared)} is not used: the rubric gives {figure(score)}")
+    return tuple(dict.fromkeys(found))
+
+
+def _about_tiers(entry: Understood, breakdown: Breakdown, rubric: Rubric) -> Iterator[str]:
+    untiered = rubric.score.untiered_base
+    for cited in entry.sources:
+        if cited.source.tier:
+            continue
+        if cited.given_tier:
+            closest = nearest(slug(cited.given_tier), rubric.tiers)
+            yield f'unknown tier "{clip(cited.given_tier, 60)}" counts as none; the nearest known tier is {closest}'
+            continue
+        base = breakdown.base if breakdown.declared else untiered
+        closest = min(rubric.tiers, key=lambda name: abs(rubric.tiers[name].base - base))
+        used = "a declared confidence is the base" if breakdown.declared else f"that counts {figure(untiered)}"
+        yield f"no tier given: {used}; the nearest known tier is {closest}"
+
+
+def _about_fields(entry: Understood, predicate: Predicate, rubric: Rubric) -> Iterator[str]:
+    claim = entry.claim
+    for name in claim.modifiers:
+        if slug(name) not in rubric.modifiers:
+            closest = nearest(slug(name), rubric.modifiers)
+            yield f'unknown modifier "{clip(name, 60)}" is ignored; the nearest known one is {closest}'
+    if entry.reading.kind == "unreadable":
+        value = clip(claim.object or "", 60)
+        yield f'"{value}" cannot be read as a {predicate.kind}: it is kept, and pushes nothing out'
+    if entry.period and entry.period.unreadable:
+        period = clip(f"{claim.valid_from or '?'} to {claim.valid_to or '?'}", 60)
+        yield f'the period "{period}" is unreadable or runs backwards: it is kept, and pushes nothing out'
+    if claim.exclusive and predicate.values == "many":
+        yield f'exclusive is ignored: the configuration gives "{claim.predicate}" many values'
+    for fields, meta in [(CLAIM_FIELDS, claim.meta), *((SOURCE_FIELDS, s.meta) for s in claim.sources)]:
+        for key in meta:
+            if meant := _near_miss(key, fields):
+                yield f'"{key}" is no field and went to meta; did you mean {meant}?'
+    for key in sorted(SOURCE_FIELDS.intersection(claim.meta) - {"meta", "name"}):
+        yield f'"{key}" went to meta: to count as evidence it belongs to a source, in sources'
+
+
+@lru_cache(maxsize=1024)
+def _near_miss(key: str, fields: frozenset[str]) -> str | None:
+    return None if key in fields else nearest(slug(key), sorted(fields), cutoff=0.75)

@@ -1,0 +1,149 @@
+"""Finds the sources that are one work, however they are cited."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from itertools import combinations
+from typing import NamedTuple
+from urllib.parse import parse_qsl, unquote
+
+from orchestrator.schema.claim import Source
+from orchestrator.text import content_id, fold, words
+
+_FILLER = frozenset({"the", "of", "and"})
+_URL = re.compile(r"(?:https?://|www\.|doi:|10\.\d{4,}/)\S+|[\w.-]+\.[a-z]{2,}/\S*")
+_PLACE_WORD = r"(?:(?:pp?|pg|ch|chap|bk|sec|col|fol|vol)(?:\. ?| )|(?:pages?|chapter|book|section|volume) |§+ ?)"
+_PLACE = r"[\divxlc]+[a-z]?(?:[.:,-] ?\d+[a-z]?)*(?: ?ff?\.?)?"
+_LOCATORS = (
+    re.compile(rf"[,;: (]+{_PLACE_WORD}{_PLACE}\)?\.?$"),
+    re.compile(r"(?<=[^\W\d]),? (?:\d+|[ivxlc]+)[.:]\d+(?:[.:-]\d+)*[a-z]?$"),  # Livy 21.3
+    re.compile(r"(?<=\d{4}):? ?[,:] ?\d{1,3}(?:-\d+)?$"),  # Syme 1939, 52
+)
+_TITLE_THEN_NUMBER = re.compile(r"(.+, .*[^\W\d]\.?),? \d{1,3}(?:-\d+)?")  # Suetonius, Caesar 82
+_CATALOGUE_ENTRY = re.compile(r"[A-Z]{2,}\b[^a-z]*\d")  # CIL 6.1284 is a thing of its own, not a page
+
+
+class Work(NamedTuple):
+    id: str
+    name: str
+
+
+class Identity(NamedTuple):
+    """The parts of a source that tell which work it is."""
+
+    name: str | None
+    author: str | None
+    title: str | None
+    year: int | str | None
+    url: str | None
+    derived_from: tuple[str, ...]
+
+    @classmethod
+    def of(cls, source: Source) -> "Identity":
+        return cls(source.name, source.author, source.title, source.year, source.url, source.derived_from)
+
+
+class _Keys(NamedTuple):
+    own: frozenset[str]
+    answers_to: frozenset[str]  # shorter forms, which join it only to a source that is cited so
+    title: str
+    author: frozenset[str]
+
+
+def _plain_words(text: str) -> list[str]:
+    unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    return [word for word in words(unaccented) if word not in _FILLER]
+
+
+def _bag(text: str) -> str:
+    found = _plain_words(text)
+    numbers = [word for word in found if word.isdecimal()]  # their order matters: 6.12 is not 12.6
+    return " ".join(sorted(word for word in found if not word.isdecimal()) + numbers) or fold(text)
+
+
+def _without_locator(name: str) -> str:
+    text = fold(name)
+    if len(text) > 500 or _CATALOGUE_ENTRY.match(name):
+        return text
+    for locator in (_LOCATORS[0], *_LOCATORS):  # twice for "vol. 2, p. 14"
+        text = locator.sub("", text)
+    found = _TITLE_THEN_NUMBER.fullmatch(text)
+    return found[1] if found else text
+
+
+def _url_key(url: str) -> str:
+    address, _, query = unquote(fold(url)).partition("#")[0].partition("?")
+    address = re.sub(r"^(?:https?://)?(?:www\.|m\.)?(?:(?:dx\.)?doi\.org/|doi:)?", "", address)
+    address = re.sub(r"(?:/index\.html?)?/*$", "", address.replace(".m.", ".", 1))
+    kept = sorted(pair for pair in parse_qsl(query) if not re.match(r"utm_|fbclid$|gclid$|ref$", pair[0]))
+    return f"url {fold(address)} {kept}"
+
+
+@lru_cache(maxsize=16384)
+def name_key(name: str) -> str:
+    """Equal for two spellings, pages or URL forms of one name."""
+    return _url_key(name) if _URL.fullmatch(fold(name)) else _bag(_without_locator(name))
+
+
+def surnames(author: str) -> frozenset[str]:
+    return frozenset(word for word in _plain_words(author) if len(word) > 2 or not word.isascii())
+
+
+@lru_cache(maxsize=16384)
+def _keys(source: Identity) -> _Keys:
+    author, title = source.author or "", source.title or ""
+    own = {name_key(name) for name in (source.name, *source.derived_from) if name}
+    if source.url:
+        own.add(_url_key(source.url))
+    if title:
+        own.add(name_key(f"{author}, {title}" if author else title))
+    elif author:
+        own.add(name_key(f"{author} {source.year or ''}"))
+    elif source.name and ", " in source.name:
+        author, _, title = _without_locator(source.name).partition(", ")
+    authors = {author, *surnames(author)} - {""}
+    shorter = {*authors, *(f"{name} {source.year}" for name in authors if source.year), title} - {""}
+    return _Keys(frozenset(own), frozenset(map(_bag, shorter)), _bag(title), surnames(author))
+
+
+def group_works(labels: Mapping[Identity, str]) -> dict[Identity, Work]:
+    """The work behind each source. The grouping does not depend on their order."""
+    parent: dict[str, str] = {}
+
+    def root(key: str) -> str:
+        while (above := parent.setdefault(key, key)) != key:
+            parent[key] = parent[above]
+            key = above
+        return key
+
+    def join(keys: Iterable[str]) -> None:
+        roots = set(map(root, keys))
+        parent.update(dict.fromkeys(roots, min(roots)))
+
+    keys = {source: _keys(source) for source in labels}
+    cited_as = {key for entry in keys.values() for key in entry.own}
+    by_title = defaultdict(set)
+    for entry in keys.values():
+        join(entry.own | (entry.answers_to & cited_as))
+        if entry.title and entry.author:
+            by_title[entry.title].add(entry)
+    for entries in by_title.values():
+        for one, other in combinations(entries, 2):
+            if one.author & other.author:  # "R. Syme" and "Syme, Ronald"
+                join(one.own | other.own)
+
+    members = defaultdict(list)
+    for source, entry in keys.items():
+        members[root(min(entry.own))].append(source)
+    works = {}
+    for key, sources in members.items():
+        original = min(sources, key=lambda s: (bool(s.derived_from), not s.title, len(labels[s]), labels[s]))
+        works.update(dict.fromkeys(sources, Work(work_id(key), labels[original])))
+    return works
+
+
+@lru_cache(maxsize=16384)
+def work_id(key: str) -> str:
+    return content_id("s", key)

@@ -1,0 +1,1 @@
+"""Which positions stand, which leads, and what became of each claim."""

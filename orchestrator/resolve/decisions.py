@@ -1,0 +1,57 @@
+"""What happened to each claim: the one part of resolving in which order of arrival counts."""
+
+from collections.abc import Collection, Mapping, Sequence
+from itertools import islice
+
+from orchestrator.match.relations import arenas, can_relate, overlapping
+from orchestrator.resolve.standing import beaters, strongest_first
+from orchestrator.schema.outcome import STANDING, Decision, Standing
+from orchestrator.schema.rubric import Resolution
+from orchestrator.schema.topic import Topic
+from orchestrator.score.position import Scores
+
+
+def read_decisions(
+    topic: Topic,
+    scores: Scores,
+    outcome: Mapping[str, Standing],
+    arrival: Sequence[str],
+    pending: Collection[str],
+    rules: Resolution,
+) -> tuple[dict[str, Decision], set[str]]:
+    """Each claim's decision, and the positions that a later one pushed out. `arrival` orders the claim ids."""
+    turn = {claim: index for index, claim in enumerate(arrival)}
+    first = {position.id: min(turn[claim] for claim in position.claims) for position in topic.positions}
+
+    superseded, replacing = set(), set()
+    for arena in arenas(strongest_first(topic.positions, scores)):
+        ranked = [position for position in arena if outcome[position.id].status in STANDING]
+        for loser in (position for position in arena if outcome[position.id].status == "rejected"):
+            winner = min(beaters(loser, ranked, scores, rules), key=lambda position: first[position.id])
+            if first[winner.id] > first[loser.id]:
+                superseded.add(loser.id)
+                replacing.add(winner.id)
+
+    standing = sorted((p for p in topic.positions if outcome[p.id].status in STANDING), key=lambda p: first[p.id])
+    beside_earlier = {
+        position.id
+        for index, position in enumerate(standing if can_relate(standing) else ())
+        if any(overlapping(position, islice(standing, index)))
+    }
+
+    def opening(position: str) -> Decision:
+        if outcome[position].status == "held":
+            return "hold"
+        if outcome[position].status == "rejected" and position not in superseded:
+            return "reject"
+        return "replace" if position in replacing else "additive" if position in beside_earlier else "accept"
+
+    decisions: dict[str, Decision] = {}
+    waiting = frozenset(pending)
+    for position in topic.positions:
+        for claim in position.claims:
+            is_first = turn[claim] == first[position.id]
+            decisions[claim] = (
+                "pending" if position.id in waiting else opening(position.id) if is_first else "duplicate"
+            )
+    return decisions, superseded

@@ -1,0 +1,119 @@
+"""Which of the standing positions is the best single answer."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from itertools import islice
+from typing import NamedTuple
+
+from orchestrator.match.relations import conflicting, relate
+from orchestrator.resolve.table import is_protected
+from orchestrator.schema.anchored import Grades
+from orchestrator.schema.rubric import Resolution
+from orchestrator.schema.topic import Position, Relation
+from orchestrator.score.position import Scores
+from orchestrator.text import figure
+
+
+class Lead(NamedTuple):
+    leading: bool
+    lead_reason: str | None = None
+    by_tie_break: bool = False
+
+
+class _Rank(NamedTuple):
+    """Compared field by field; the greater leads."""
+
+    readable: bool
+    score: Decimal  # a declared number is capped at that of its weakest protected rival,
+    uncapped: bool  # and then loses the tie
+    own_score: Decimal
+    support: int
+    grades: tuple[Decimal, ...]
+    tie_break: str
+
+
+def choose_leaders(standing: Sequence[Position], scores: Scores, grades: Grades, rules: Resolution) -> dict[str, Lead]:
+    if len(standing) == 1:
+        return {standing[0].id: Lead(True)}
+    protected = sorted((p for p in standing if is_protected(scores[p.id], rules)), key=lambda p: scores[p.id].rank)
+    ranks = {position.id: _rank(position, protected, scores, grades) for position in standing}
+    ranked = sorted(standing, key=lambda position: ranks[position.id], reverse=True)
+
+    leads: dict[str, Lead] = {}
+    unbeaten = []
+    for index, position in enumerate(ranked):
+        if above := next(conflicting(position, islice(ranked, index)), None):
+            why = _why(ranks[above.id], ranks[position.id])
+            leads[position.id] = Lead(False, f'"{above.label}" outranks it {why}.')
+        else:
+            unbeaten.append(position)
+
+    leaders: list[Position] = []
+    for position in unbeaten:
+        finest = _finest(position, unbeaten, scores, rules)
+        if not any(_answers_same_question(finest, leader) for leader in leaders):
+            leaders.append(finest)
+    for position in unbeaten:
+        leads[position.id] = _lead(position, leaders, ranked, ranks)
+    return leads
+
+
+def _rank(position: Position, protected: Sequence[Position], scores: Scores, grades: Grades) -> _Rank:
+    score = scores[position.id]
+    ceiling = next(conflicting(position, protected), None) if score.breakdown.declared else None
+    capped = ceiling is not None and scores[ceiling.id].rank <= score.rank
+    marks = grades.get(position.id, {}).values()
+    return _Rank(
+        readable=position.reading.kind != "unreadable",
+        score=scores[ceiling.id].rank if ceiling and capped else score.rank,
+        uncapped=not capped,
+        own_score=score.rank,
+        support=len(score.counted),
+        grades=tuple(grade.score for grade in marks if grade.score is not None),
+        tie_break=position.id,
+    )
+
+
+def _answers_same_question(a: Position, b: Position) -> bool:
+    return a is b or ((a.exclusive or b.exclusive) and relate(a, b) is not Relation.UNRELATED)
+
+
+def _finest(position: Position, unbeaten: Sequence[Position], scores: Scores, rules: Resolution) -> Position:
+    """Step down to the best finer value for as long as there is a well-supported one."""
+    if position.reading.wording:
+        return position
+    enough = min(rules.well_supported_from, scores[position.id].rank)
+    finer = set(position.finer)
+    for other in unbeaten if finer else ():
+        if other.id in finer and scores[other.id].value >= enough:
+            return _finest(other, unbeaten, scores, rules)
+    return position
+
+
+def _lead(position: Position, leaders: Sequence[Position], ranked: Sequence[Position], ranks: dict[str, _Rank]) -> Lead:
+    leader = next((other for other in leaders if _answers_same_question(position, other)), None)
+    if leader is None:
+        return Lead(False, "A finer value that it supports is outranked.")
+    if leader is not position:
+        if leader.id in position.finer:
+            return Lead(False, f'"{leader.label}" says the same more exactly, and leads in its place.')
+        if position.id in leader.finer:
+            return Lead(False, f'It is not well enough supported to lead in place of "{leader.label}".')
+        return Lead(False, f'The question has one answer, and "{leader.label}" ranks first.')
+    runner_up = next(conflicting(position, ranked), None)
+    if runner_up is None:
+        return Lead(True)
+    mine, theirs = ranks[position.id], ranks[runner_up.id]
+    return Lead(True, f'Leads "{runner_up.label}" {_why(mine, theirs)}.', by_tie_break=mine[:-1] == theirs[:-1])
+
+
+def _why(higher: _Rank, lower: _Rank) -> str:
+    if higher.own_score <= lower.own_score and not lower.uncapped and higher.uncapped:
+        return "because a well-sourced position goes before a declared confidence"
+    if higher.own_score != lower.own_score:
+        return f"on the strength of its evidence ({figure(higher.own_score)} against {figure(lower.own_score)})"
+    if higher.support != lower.support:
+        return f"on weight of support ({higher.support} independent sources against {lower.support})"
+    if higher.grades != lower.grades:
+        return "on the judge's grades"
+    return "only by a fixed tie-break: nothing in the evidence separates them"

@@ -1,0 +1,117 @@
+"""Which positions need a debate, and where each stands."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import takewhile
+
+from orchestrator.match.relations import arenas, can_relate, conflicting, name_difference, overlapping
+from orchestrator.resolve.leading import choose_leaders
+from orchestrator.resolve.table import beats, is_close, is_weak, wins
+from orchestrator.schema.anchored import Grades
+from orchestrator.schema.outcome import Standing
+from orchestrator.schema.rubric import Resolution
+from orchestrator.schema.topic import Position, Topic
+from orchestrator.score.position import Score, Scores
+from orchestrator.text import figure
+
+
+def strongest_first(positions: Iterable[Position], scores: Scores) -> list[Position]:
+    return sorted(positions, key=lambda position: (-scores[position.id].value, position.id))
+
+
+def beaters(position: Position, ranked: Sequence[Position], scores: Scores, rules: Resolution) -> Iterator[Position]:
+    """Those of `ranked`, which is strongest first, that would push the position out."""
+    score = scores[position.id]
+    far_ahead = takewhile(lambda other: scores[other.id].value - score.value > rules.gap, ranked)
+    return conflicting(position, (other for other in far_ahead if beats(scores[other.id], score, rules)))
+
+
+def seat(topic: Topic, scores: Scores, rules: Resolution) -> tuple[str, ...]:
+    """The ids of the positions that the rules cannot settle."""
+    seated = set()
+    ranked = strongest_first(topic.positions, scores)
+    if can_relate(ranked):
+        for index, position in enumerate(ranked):
+            if position.id not in seated and (rival := _close_rival(ranked, index, scores, rules)):
+                seated |= {position.id, rival.id}
+    if weak := {position.id for position in ranked if is_weak(scores[position.id], rules)}:
+        undebated = settle(topic, scores, rules)
+        seated |= {position for position in weak if undebated[position].status == "held"}
+    return tuple(sorted(seated))
+
+
+def _close_rival(ranked: Sequence[Position], index: int, scores: Scores, rules: Resolution) -> Position | None:
+    value = scores[ranked[index].id].value
+    for direction in (range(index + 1, len(ranked)), range(index - 1, -1, -1)):
+        neighbours = (ranked[other] for other in direction)
+        close = takewhile(lambda other: is_close(value, scores[other.id].value, rules), neighbours)
+        if rival := next(overlapping(ranked[index], close), None):
+            return rival
+    return None
+
+
+def settle(
+    topic: Topic,
+    scores: Scores,
+    rules: Resolution,
+    *,
+    debated: Collection[str] = (),
+    pending: Collection[str] = (),
+    grades: Grades | None = None,
+) -> dict[str, Standing]:
+    """The standing of every position. `debated` or `pending` holds those that the topic's debate seats."""
+    debated, pending = frozenset(debated), frozenset(pending)
+    outcome = {}
+    for arena in arenas(strongest_first(topic.positions, scores)):
+        standing: list[Position] = []
+        for position in arena:
+            score = scores[position.id]
+            winner = None if position.id in pending else next(beaters(position, standing, scores, rules), None)
+            if position.id in debated and score.value <= rules.held_up_to:
+                reason = f"Held: it ended its debate at {figure(score.value)}, too weak to enter the graph."
+                outcome[position.id] = Standing(status="held", reason=reason)
+            elif winner:
+                outcome[position.id] = Standing(status="rejected", reason=_why_out(position, winner, scores, rules))
+            elif is_weak(score, rules) and position.id not in debated:
+                reason = f"Held at {figure(score.value)}: so weak a position enters only through a debate."
+                outcome[position.id] = Standing(status="held", reason=reason)
+            else:
+                standing.append(position)
+        leads = choose_leaders(standing, scores, grades or {}, rules)
+        for position in standing:
+            stands = _stands(position, next(conflicting(position, standing), None), scores, rules)
+            outcome[position.id] = stands.model_copy(update=leads[position.id]._asdict())
+    return {position.id: outcome[position.id] for position in topic.positions}
+
+
+def _versus(position: Position, rival: Position, scores: Scores) -> str:
+    mine, theirs = figure(scores[position.id].value), figure(scores[rival.id].value)
+    return f'"{rival.label}" ({theirs} against its own {mine}): {name_difference(position, rival)}'
+
+
+def _why_out(position: Position, winner: Position, scores: Scores, rules: Resolution) -> str:
+    return f"Pushed out by {_versus(position, winner, scores)}, and the gap is more than {figure(rules.gap)}."
+
+
+def _stands(position: Position, rival: Position | None, scores: Scores, rules: Resolution) -> Standing:
+    score = scores[position.id]
+    if rival:
+        why = _why_both_stand(score, scores[rival.id], rules)
+        return Standing(status="contested", reason=f"Contested by {_versus(position, rival, scores)}, but {why}.")
+    stands = f"Stands at {figure(score.value)} with nothing standing against it"
+    if score.value >= rules.accepted_from:
+        return Standing(status="accepted", reason=f"{stands}.")
+    return Standing(
+        status="provisional",
+        reason=f"{stands}, provisionally: acceptance takes {figure(rules.accepted_from)}.",
+    )
+
+
+def _why_both_stand(a: Score, b: Score, rules: Resolution) -> str:
+    low, high = sorted((a, b), key=lambda score: score.value)
+    if high.value - low.value <= rules.gap:
+        return f"the gap is no more than {figure(rules.gap)}"
+    if beats(high, low, rules):
+        return "nothing is pushed out while its debate is pending"
+    if wins(high.value, low.value, rules):
+        return "a declared confidence cannot push out a well-sourced position"
+    return "the stronger is not strong enough to push the other out"

@@ -1,0 +1,1 @@
+"""Scores, markers and grades, worked out from the evidence."""

@@ -1,0 +1,40 @@
+"""Confidence markers: `[V]` verified, `[S]` suggested, `[~]` speculative."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from orchestrator.schema.claim import Source
+from orchestrator.schema.rubric import SPECULATION
+from orchestrator.schema.topic import Marker
+
+# From best to worst.
+_OUTCOMES: tuple[tuple[Marker, str], ...] = (
+    ("V", "a source is cited in full, with its words or a noted paraphrase"),
+    ("~", "a source is cited in full; its words, or a note of paraphrase, would verify it"),
+    ("~", "no source is cited with author, title and year; one that is, with its words, would verify it"),
+    ("~", "it is offered as speculation; a cited source that says so would verify it"),
+)
+
+
+def best_marker(claims: Iterable[Sequence[Source]]) -> tuple[Marker, str]:
+    """The marker of the best claim, with the reason. Each claim is given as its sources."""
+    return _OUTCOMES[min(_outcome(source) for sources in claims for source in sources)]
+
+
+def _outcome(source: Source) -> int:
+    if source.tier == SPECULATION:
+        return 3
+    if not source.fully_cited:
+        return 2
+    return 0 if source.passage or source.paraphrase else 1
+
+
+def preamble(steps: Sequence[tuple[Marker, str]]) -> list[str]:
+    """The lines that open a rendered analysis, from each step's marker and one-line reason."""
+    doubts = [f"- Step {number}: {why}" for number, (marker, why) in enumerate(steps, 1) if marker == "~"]
+    tally = Counter(marker for marker, _ in steps)
+    summary = f"Confidence: {tally['V']} verified, {tally['S']} suggested, {tally['~']} speculative"
+    if not doubts:
+        return [summary]
+    warning = f"WARNING: This analysis contains {len(doubts)} speculative step(s) that need verification."
+    return [warning, "", "Speculative steps:", *doubts, "", summary]

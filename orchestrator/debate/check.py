@@ -1,0 +1,95 @@
+"""Holds an argument against the case file: demotes the steps that fail, and voids what rests on them."""
+
+import re
+from collections.abc import Sequence
+
+from orchestrator.debate.grounds import groundless, malformed
+from orchestrator.debate.proceedings import Debate, Point
+from orchestrator.schema.argument import Argument, Check, Motion, MotionCheck, Reference, Step, StepCheck
+from orchestrator.schema.case import CaseFile
+from orchestrator.schema.transcript import Seat
+from orchestrator.text import clip, fold, words
+
+
+def check_argument(argument: Argument, seat: Seat, debate: Debate) -> Check:
+    steps: list[StepCheck] = []
+    for step in argument.steps:
+        steps.append(_check_step(step, steps, debate.case))
+    faults = [_fault(motion, argument, steps, seat, debate) for motion in argument.motions]
+    return Check(steps=tuple(steps), motions=tuple(MotionCheck(void=bool(why), reason=why) for why in faults))
+
+
+def point_of(motion: Motion, argument: Argument) -> Point:
+    """The motion with its steps, and those that they in turn rest on."""
+    needed = set(motion.steps)
+    for number in range(max(needed, default=0), 0, -1):
+        if number in needed:
+            needed.update(argument.steps[number - 1].premises)
+    steps = tuple(argument.steps[number - 1] for number in sorted(needed))
+    return Point(motion, steps, tuple(cite for step in steps for cite in step.cites))
+
+
+def out_of_order(motion: Motion, debate: Debate) -> str | None:
+    """Why a motion cannot be put now, whatever its evidence."""
+    if any(ruling.motion.key == motion.key for earlier in debate.rounds for ruling in earlier.rulings):
+        return "it was ruled on in an earlier round"
+    return malformed(motion, debate.scores[motion.position], debate.rubric)
+
+
+def _check_step(step: Step, earlier: Sequence[StepCheck], case: CaseFile) -> StepCheck:
+    if fault := next(filter(None, (_false_citation(cite, case) for cite in step.cites)), None):
+        return StepCheck(marker="~", reason=fault)
+    if step.marker == "~":
+        return StepCheck(marker="~")
+    for premise in step.premises:
+        if not 1 <= premise <= len(earlier):
+            return StepCheck(marker="~", reason=f"its premise {premise} is not an earlier step")
+        if earlier[premise - 1].marker == "~":
+            return StepCheck(marker="~", reason="it rests on a speculative step")
+    confirmed = any(_confirms(cite, case) for cite in step.cites)
+    if step.marker == "V" and confirmed:
+        return StepCheck(marker="V")
+    unconfirmed = "it cites no fact and quotes no passage of the case file"
+    if step.premises or confirmed:
+        return StepCheck(marker="S", reason=unconfirmed if step.marker == "V" else None)
+    return StepCheck(marker="~", reason=unconfirmed if step.marker == "V" else "it names no premise")
+
+
+def _confirms(cite: Reference, case: CaseFile) -> bool:
+    return cite.ref in case.fact or bool(cite.quote)
+
+
+def _false_citation(cite: Reference, case: CaseFile) -> str | None:
+    if fact := case.fact.get(cite.ref):
+        texts, where = [fact.text, fact.quote or ""], f"fact {fact.id}"
+    elif cite.ref in case.citations:
+        texts = [citation.source.passage or "" for citation in case.citations[cite.ref]]
+        where = f"any passage from {case.name(cite.ref)}"
+    else:
+        return f'it cites "{clip(cite.ref, 60)}", which is not in the case file'
+    if cite.quote and not any(_is_quoted(cite.quote, text) for text in texts):
+        return f'the words "{clip(cite.quote, 80)}" are not in {where}'
+    return None
+
+
+def _is_quoted(quote: str, text: str) -> bool:
+    """Case, spacing and the marks around a quotation do not matter. Whole words do."""
+    core = fold(quote).strip(" \"'.,;:")
+    # Scripts that are written without spaces have no word boundary to ask for.
+    return bool(words(core)) and bool(re.search(rf"(?<![a-z0-9]){re.escape(core)}(?![a-z0-9])", fold(text)))
+
+
+def _fault(motion: Motion, argument: Argument, steps: Sequence[StepCheck], seat: Seat, debate: Debate) -> str | None:
+    assert debate.bench
+    if motion.action == "concede":
+        own = (seat.position,) if seat.position else seat.opposes
+        return None if motion.position in own else "a speaker can concede only their own case"
+    if motion.position not in debate.bench.heard:
+        return "its position is not before the panel"
+    if not motion.steps or not all(1 <= number <= len(steps) for number in motion.steps):
+        return "it rests on no step of the argument"
+    if any(steps[number - 1].marker == "~" for number in motion.steps):
+        return "it rests on a speculative step"
+    cites = point_of(motion, argument).cites
+    score = debate.scores[motion.position]
+    return out_of_order(motion, debate) or groundless(motion, cites, debate.case, score, debate.rubric)

@@ -1,0 +1,159 @@
+"""What code can confirm of the evidence. An argument cites these facts by their ids."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+from orchestrator.debate.differences import difference, slip
+from orchestrator.match.dates import parse_date, year_name, year_of
+from orchestrator.match.passages import Bearing, bearing
+from orchestrator.match.relations import conflicting, overlapping
+from orchestrator.match.works import surnames
+from orchestrator.resolve.standing import strongest_first
+from orchestrator.schema.case import Fact
+from orchestrator.schema.rubric import Rubric
+from orchestrator.schema.topic import Position, Topic
+from orchestrator.score.position import Score, Scores, WeighedWork
+from orchestrator.text import clip, count, figure, has_phrase, listing, words
+
+# A passage is searched for the values of this many of the strongest rivals.
+_RIVALS_SEARCHED = 8
+_FINER_NAMED = 3
+
+
+def find_facts(topic: Topic, seated: Sequence[Position], scores: Scores, rubric: Rubric) -> tuple[Fact, ...]:
+    ranked = strongest_first(seated, scores)
+    backed = defaultdict(list)
+    for position in ranked:
+        for work in scores[position.id].named:
+            if position.id in work.lenders:
+                backed[work.id].append(position)
+
+    facts: list[Fact] = []
+    for position in seated:
+        score = scores[position.id]
+        facts.append(_support(position, score))
+        facts += _refinements(position, topic, scores)
+        facts += _dependence(position, score, rubric)
+        for work in score.counted:
+            facts += _of_passages(position, work, ranked, rubric)
+        for work in score.named:
+            facts += _of_work(position, work, backed, rubric)
+        if rival := next(overlapping(position, ranked), None):
+            facts.append(
+                Fact(kind="difference", position=position.id, other=rival.id, text=difference(position, rival))
+            )
+            if shape := slip(position, rival):
+                facts.append(Fact(kind="slip", position=position.id, other=rival.id, text=shape))
+    return tuple(fact.model_copy(update={"id": f"F{number}"}) for number, fact in enumerate(facts, 1))
+
+
+def _support(position: Position, score: Score) -> Fact:
+    names = [f"{work.name} ({work.tier or 'no tier'})" for work in score.named]
+    if len(names) > 1:
+        backing = f"has {len(names)} independent sources: {listing(names)}"
+    else:
+        backing = f"rests on {names[0]} alone" if names else "names no source"
+    basis = " on a declared confidence" if score.breakdown.declared else ""
+    text = f'"{position.label}" {backing}. It opens at {figure(score.value)}{basis}.'
+    return Fact(kind="support", position=position.id, text=text)
+
+
+def _refinements(position: Position, topic: Topic, scores: Scores) -> Iterator[Fact]:
+    for finer in strongest_first(topic.supporters(position)[1:], scores)[:_FINER_NAMED]:
+        givers = listing(work.name for work in scores[finer.id].counted)
+        text = f'"{finer.label}", from {givers}, falls within "{position.label}" and so supports it.'
+        yield Fact(kind="refined", position=position.id, other=finer.id, text=text)
+
+
+def _dependence(position: Position, score: Score, rubric: Rubric) -> Iterator[Fact]:
+    """Separate works that are not separate witnesses. The fact is about the weaker of each pair."""
+    first_with: dict[object, WeighedWork] = {}
+    for work in score.named:
+        traits: dict[object, str] = {}
+        for citation in work.citations:
+            source = citation.source
+            if source.author and surnames(source.author):
+                traits[frozenset(words(source.author))] = "has the same author as"
+            if len(wording := tuple(words(source.passage or ""))) >= rubric.debate.copied_from_words:
+                traits[wording] = "repeats, word for word, the passage from"
+        shared = next((trait for trait in traits if trait in first_with), None)
+        if shared is not None:
+            text = f"{work.name} {traits[shared]} {first_with[shared].name}."
+            yield Fact(kind="dependent", position=position.id, source=work.id, text=text)
+        else:
+            first_with.update(dict.fromkeys(traits, work))
+
+
+def _of_work(
+    position: Position, work: WeighedWork, backed: Mapping[str, list[Position]], rubric: Rubric
+) -> Iterator[Fact]:
+    if len(entries := sorted({citation.source.label for citation in work.citations})) > 1:
+        text = f"{listing(entries)} are one work, or derive from one, and count once."
+        yield Fact(kind="one_work", text=text, position=position.id, source=work.id)
+    if position.id in work.lenders and (rival := next(conflicting(position, backed[work.id]), None)):
+        text = f'{work.name} gives both "{position.label}" and "{rival.label}".'
+        yield Fact(kind="both_sides", other=rival.id, text=text, position=position.id, source=work.id)
+    yield from _misfiled(position, work, rubric)
+    yield from _distance(position, work)
+
+
+def _misfiled(position: Position, work: WeighedWork, rubric: Rubric) -> Iterator[Fact]:
+    for name, tier in rubric.tiers.items():
+        if work.tier and tier.base < work.base:
+            for known in tier.known_works:
+                if any(has_phrase(f"{c.source.label} {c.source.url or ''}", known) for c in work.citations):
+                    text = f"{work.name} is filed as {work.tier}, but the rubric lists {known} under {name}."
+                    yield Fact(kind="misfiled", position=position.id, source=work.id, tier=name, text=text)
+                    return
+
+
+def year_written(work: WeighedWork) -> int | None:
+    """The earliest year given for a work. A negative number is a year BCE."""
+    found = []
+    for year in {citation.source.year for citation in work.citations}:
+        if isinstance(year, int):
+            found.append(year + 1 if year < 0 else year)
+        elif year and (span := parse_date(year, 0)):
+            found.append(year_of((span.first + span.last) // 2))
+    return min(found, default=None)
+
+
+def _distance(position: Position, work: WeighedWork) -> Iterator[Fact]:
+    event = position.reading.span if position.reading.kind != "number" else None
+    if event is None and position.period:
+        event = position.period.end or position.period.start
+    if event is None or (written := year_written(work)) is None:
+        return
+    first, last = year_of(event.first), year_of(event.last)
+    years = written - min(max(written, first), last)
+    gap = f"{count(abs(years), 'year')} {'after' if years > 0 else 'before'}" if years else "at the time of"
+    text = f'{work.name} is dated {year_name(written)}, {gap} the event as "{position.label}" has it.'
+    yield Fact(kind="distance", position=position.id, source=work.id, years=years, text=text)
+
+
+def _of_passages(position: Position, work: WeighedWork, ranked: Sequence[Position], rubric: Rubric) -> Iterator[Fact]:
+    slack = rubric.match.approximate_years
+    found = [bearing(passage, position, slack) for passage in work.passages]
+    if not found:
+        return
+    extents = {entry.extent for entry in found}
+    says = {
+        "states": "states",
+        "states_part": "gives only part of",
+        "silent": "does not mention",
+        "contradicts": "contradicts",
+    }
+    if "states" in extents:
+        found = [entry for entry in found if entry.extent == "states"]
+    else:
+        for rival in islice(conflicting(position, ranked), _RIVALS_SEARCHED):
+            for passage in work.passages:
+                if (entry := bearing(passage, rival, slack)).extent == "states":
+                    found = [Bearing("contradicts", entry.sentence)]
+                    says["contradicts"] = f'gives "{rival.label}" instead of'
+        found = [min(found, key=lambda entry: ("contradicts", "states_part", "silent").index(entry.extent))]
+    for entry in dict.fromkeys(found):
+        text = f'The passage from {work.name} {says[entry.extent]} "{position.label}".'
+        quote = entry.sentence and clip(entry.sentence, 400)
+        yield Fact(kind=entry.extent, position=position.id, source=work.id, quote=quote, text=text)

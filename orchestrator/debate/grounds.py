@@ -1,0 +1,99 @@
+"""Whether a motion may go before the judge.
+
+Code asks that the cited evidence is of the kind that the motion needs. Whether it is convincing is for the
+judge. So no judge, however pliant, can move a score on evidence that is beside the point.
+"""
+
+from collections.abc import Iterable
+
+from orchestrator.match.passages import cued
+from orchestrator.schema.argument import Motion, Reference
+from orchestrator.schema.case import CaseFile, Fact
+from orchestrator.schema.rubric import AMBIGUOUS, CONFLICTING, CONTEMPORARY, LATER, MULTIPLE_SOURCES, Rubric
+from orchestrator.score.position import Score
+
+
+def malformed(motion: Motion, score: Score, rubric: Rubric) -> str | None:
+    """Why the motion could not be carried out as things stand, if so."""
+    work = score.works.get(motion.source or "")
+    if motion.source is not None and (work is None or work.discounted):
+        return "its source is not one that counts for this position"
+    if motion.action in ("add_modifier", "remove_modifier"):
+        rule = rubric.modifiers.get(motion.modifier or "")
+        if rule is None:
+            return "the rubric has no such modifier"
+        if (rule.scope == "source") != (work is not None):
+            return f"{motion.modifier} belongs to a {rule.scope}"
+        present = motion.modifier in (work.modifiers if work else score.modifiers)
+        if present == (motion.action == "add_modifier"):
+            return f"{motion.modifier} {'already applies' if present else 'does not apply'}"
+        is_derived = len(score.named) >= rubric.score.sources_for_agreement
+        if motion.modifier == MULTIPLE_SOURCES and (is_derived or not present):
+            return f"{MULTIPLE_SOURCES} follows from the count of sources"
+        return None
+    if work is None:
+        return "it names no source"
+    if motion.action == "discount":
+        return "a position's last source is never discounted" if len(score.counted) == 1 else None
+    if motion.tier not in rubric.tiers:
+        return "the rubric has no such tier"
+    return "the source already has that tier" if motion.tier == work.tier else None
+
+
+def groundless(motion: Motion, cites: Iterable[Reference], case: CaseFile, score: Score, rubric: Rubric) -> str | None:
+    """What the motion would have had to cite, if it did not. `cites` have been verified."""
+    counted = {work.id for work in score.counted}
+    facts, quotes = [], []
+    for cite in cites:
+        fact = case.fact.get(cite.ref)
+        source = fact.source if fact else cite.ref
+        if motion.source not in (None, source) or (source and source not in counted):
+            continue
+        if fact and fact.position == motion.position:
+            facts.append(fact)
+        elif not fact and cite.quote:
+            quotes.append(cite.quote)
+    if quotes and not rubric.debate.quotations_need_cues:
+        return None
+    has_it, needed = _requirement(motion, facts, quotes, score, rubric)
+    return None if has_it else f"it needs {needed}"
+
+
+def _requirement(
+    motion: Motion, facts: list[Fact], quotes: list[str], score: Score, rubric: Rubric
+) -> tuple[bool, str]:
+    kinds = {fact.kind for fact in facts}
+    if motion.action == "discount":
+        faults = {"dependent", "silent", "both_sides", "contradicts"}
+        return bool(kinds & faults), "a fact that the source is dependent, silent or on both sides"
+    if motion.action == "retier":
+        return any(fact.tier == motion.tier for fact in facts), "a fact that the rubric lists the work in that tier"
+
+    name, adding = motion.modifier or "", motion.action == "add_modifier"
+    cues = rubric.modifiers[name].cues
+    if name in (CONTEMPORARY, LATER):
+        near, far = rubric.debate.contemporary_within_years, rubric.debate.later_from_years
+        gaps = [fact.years for fact in facts if fact.years is not None]
+        applies = [0 <= gap <= near if name == CONTEMPORARY else gap >= far for gap in gaps]
+        span = f"within {near}" if name == CONTEMPORARY else f"{far} or more"
+        return (
+            adding in applies,
+            f"a fact that the source is {'' if adding else 'not '}dated {span} years after the event",
+        )
+    if adding:
+        by_fact = {AMBIGUOUS: "both_sides", CONFLICTING: "contradicts"}.get(name) in kinds
+        return by_fact or any(
+            any(cued(quote, cues)) for quote in quotes
+        ), f"a fact or quotation which shows that {rubric.modifiers[name].meaning}"
+    if name == AMBIGUOUS:
+        plain = [f for f in facts if f.kind == "states" and not any(cued(f.quote or "", cues))]
+        return bool(plain), "a fact that the source states the value without hedging"
+    shrunk = len(score.counted) < len(score.works)
+    if name == MULTIPLE_SOURCES:
+        return "one_work" in kinds or (
+            shrunk and "support" in kinds
+        ), "a fact that its sources are fewer than they seemed"
+    lost = {work.discounted for work in score.works.values() for passage in work.passages if any(cued(passage, cues))}
+    return lost == {
+        True
+    } and "support" in kinds, "the fact on its support, once every source that showed it is discounted"

@@ -1,0 +1,131 @@
+"""A debate in progress, and what its panel is given."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeVar
+
+from orchestrator.debate.facts import find_facts
+from orchestrator.schema.anchored import AnchoredRubric
+from orchestrator.schema.argument import Motion, Reference, Ruling, Step
+from orchestrator.schema.case import CaseFile
+from orchestrator.schema.rubric import Rubric
+from orchestrator.schema.topic import Topic
+from orchestrator.schema.transcript import Bench, Hearing, Round, Stop, Transcript, Turn
+from orchestrator.score.position import Scores
+from orchestrator.text import content_id, digest
+
+T = TypeVar("T")
+
+
+class Adjourned(Exception):
+    """The panel cannot go on with one debate for now. It stays pending, with this as the reason."""
+
+
+@dataclass(frozen=True)
+class Debate:
+    id: str
+    topic: Topic
+    case: CaseFile
+    rubric: Rubric
+    anchored: Mapping[str, AnchoredRubric]
+    opening_scores: Scores
+    scores: Scores
+    bench: Bench | None = None
+    rounds: tuple[Round, ...] = ()  # finished ones only, which keeps speakers blind within a round
+    current: Round | None = None
+    stopped: Stop | None = None
+    adjourned: str | None = None
+    transcript: Transcript | None = None
+
+    @property
+    def is_running(self) -> bool:
+        return self.stopped is None and self.adjourned is None
+
+
+@dataclass(frozen=True)
+class Point:
+    """A motion that passed the check, with the steps and citations that it rests on."""
+
+    motion: Motion
+    steps: tuple[Step, ...]
+    cites: tuple[Reference, ...]
+
+
+@dataclass(frozen=True)
+class Docket:
+    """All that the judge sees. It names no speaker."""
+
+    debate: str
+    round: int
+    order: tuple[str, ...]
+    points: tuple[Point, ...]
+    earlier: tuple[Ruling, ...]
+    case: CaseFile
+    scores: Scores
+    rubric: Rubric
+    anchored: Mapping[str, AnchoredRubric]
+
+
+class Panel(Protocol):
+    """Built-in, model or recorded: case file in, typed argument out."""
+
+    name: str
+
+    def batch_size(self) -> int:
+        """How many debates to hold side by side."""
+
+    def convene(self, debate: Debate) -> Bench: ...
+
+    def argue(self, debate: Debate, speaker: int) -> Turn: ...
+
+    def judge(self, docket: Docket) -> Hearing: ...
+
+    def run_all(self, tasks: Sequence[Callable[[], T]]) -> list[T | Adjourned]:
+        """Run the tasks in any order. One that is adjourned must not stop another."""
+
+
+def run_in_turn(tasks: Sequence[Callable[[], T]]) -> list[T | Adjourned]:
+    outcomes: list[T | Adjourned] = []
+    for task in tasks:
+        try:
+            outcomes.append(task())
+        except Adjourned as reason:
+            outcomes.append(reason)
+    return outcomes
+
+
+def upheld(rounds: Sequence[Round]) -> list[Ruling]:
+    return [ruling for finished in rounds for ruling in finished.rulings if ruling.upheld]
+
+
+def open_case(topic: Topic, seated: tuple[str, ...], scores: Scores, rubric: Rubric) -> CaseFile:
+    parties = [topic.by_id[position] for position in seated]
+    needed = {supporter.id for position in parties for supporter in topic.supporters(position)}
+    return CaseFile(
+        id=topic.id,
+        question=topic.question,
+        positions=tuple(position for position in topic.positions if position.id in needed),
+        seated=seated,
+        facts=find_facts(topic, parties, scores, rubric),
+    )
+
+
+_AUTHORSHIP: dict[str, Any] = {"claims": True, "modifiers": True, "citations": {"__all__": {"by"}}}
+
+
+def case_id(case: CaseFile, rules: str) -> str:
+    """Changes with the evidence, but not when another agent repeats it. `rules` is from `rules_digest`."""
+    evidence = case.model_dump_json(
+        exclude_defaults=True, exclude={"question": True, "positions": {"__all__": _AUTHORSHIP}}
+    )
+    return digest([evidence, [list(position.modifiers) for position in case.positions], rules])
+
+
+def rules_digest(rubric: Rubric, anchored: Mapping[str, AnchoredRubric]) -> str:
+    """Of the settings that shape a debate. The others reach it only through its case file."""
+    shaping = rubric.model_dump(mode="json", include={"modifiers", "score", "resolve", "debate"})
+    return digest([shaping, {name: scale.model_dump(mode="json") for name, scale in anchored.items()}])
+
+
+def debate_id(case: str, panel: str) -> str:
+    return content_id("d", [case, panel])

@@ -1,0 +1,63 @@
+"""Chooses who speaks for and against each position."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from orchestrator.debate.proceedings import Debate
+from orchestrator.match.passages import cue_pattern
+from orchestrator.match.relations import can_relate, overlapping
+from orchestrator.resolve.standing import strongest_first
+from orchestrator.resolve.table import is_weak
+from orchestrator.schema.expert import Expert
+from orchestrator.schema.topic import Position
+from orchestrator.schema.transcript import Bench, Seat
+from orchestrator.text import fold
+
+GENERALIST, CHALLENGER, JUDGE = "generalist", "challenger", "judge"
+
+
+def choose_expert(position: Position, experts: Mapping[str, Expert]) -> str:
+    """The one named by the claim's facet, or else the one whose keywords fit best."""
+    if position.facet and position.facet in experts and experts[position.facet].role == "advocate":
+        return position.facet
+    # A predicate says more about the field than the names around it do.
+    for text in filter(None, (position.predicate, position.text)):
+        folded = fold(text.replace("_", " "))
+        hits = {
+            name: len(cue_pattern(expert.keywords).findall(folded))
+            for name, expert in experts.items()
+            if expert.role == "advocate"
+        }
+        if hits[best := max(hits, key=lambda name: hits[name])]:
+            return best
+    return GENERALIST
+
+
+def seat_bench(name: str, debate: Debate, experts: Mapping[str, Expert], most: int | None = None) -> Bench:
+    """An advocate for each of the `most` strongest positions. Each position has one opponent."""
+    ranked = strongest_first((debate.case.by_id[position] for position in debate.case.seated), debate.scores)[:most]
+    rivals = ranked if can_relate(ranked) else []
+    opposes = defaultdict(list)
+    for position in ranked:
+        weak = is_weak(debate.scores[position.id], debate.rubric.resolve)
+        rival = None if weak else next(overlapping(position, rivals), None)
+        opposes[rival.id if rival else None].append(position.id)
+
+    def seat(expert: str, position: str | None = None, targets: tuple[str, ...] = ()) -> Seat:
+        who = experts[expert]
+        return Seat(
+            role=who.role,
+            expert=expert,
+            title=who.title,
+            looks_for=who.looks_for,
+            position=position,
+            opposes=targets,
+        )
+
+    speakers = [
+        seat(choose_expert(position, experts), position.id, tuple(opposes[position.id]))
+        for position in sorted(ranked, key=lambda position: position.id)
+    ]
+    if opposes[None]:
+        speakers.append(seat(CHALLENGER, None, tuple(opposes[None])))
+    return Bench(name=name, speakers=tuple(speakers), judge=seat(JUDGE))

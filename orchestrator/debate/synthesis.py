@@ -1,0 +1,123 @@
+"""The short marked account that closes a debate, and the reasons for a person to look at it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+
+from orchestrator.debate.proceedings import Debate, upheld
+from orchestrator.match.relations import conflicting
+from orchestrator.resolve.standing import strongest_first
+from orchestrator.resolve.table import wins
+from orchestrator.schema.argument import Reference, Step
+from orchestrator.schema.outcome import STANDING, Concern, Standing
+from orchestrator.schema.topic import Position, Topic
+from orchestrator.schema.transcript import Transcript
+from orchestrator.text import count, figure, listing
+
+_POSITIONS_NAMED = 5
+
+
+def synthesise(debate: Debate, outcome: Mapping[str, Standing]) -> tuple[Step, ...]:
+    ranked = strongest_first((debate.case.by_id[position] for position in debate.case.seated), debate.scores)
+    ranked.sort(key=lambda position: not outcome[position.id].leading)
+    steps = [_where_it_ends(position, debate, outcome[position.id]) for position in ranked[:_POSITIONS_NAMED]]
+    premises = tuple(range(1, len(steps) + 1))
+    conclusions = _conclusions(ranked, debate, outcome)
+    return (*steps, *(Step(marker="S", text=text, premises=premises) for text in conclusions))
+
+
+def _where_it_ends(position: Position, debate: Debate, standing: Standing) -> Step:
+    before, after = debate.opening_scores[position.id], debate.scores[position.id]
+    moved = f"moves from {figure(before.value)} to" if before.value != after.value else "stays at"
+    status = "pushed out" if standing.status == "rejected" else standing.status
+    sources = listing(work.name for work in after.counted)
+    text = f'"{position.label}", from {sources}, {moved} {figure(after.value)} and is {status}.'
+    return Step(
+        marker="V",
+        text=text,
+        cites=tuple(Reference(ref=f.id) for f in debate.case.facts_on(position.id, "support")),
+    )
+
+
+def _conclusions(ranked: Sequence[Position], debate: Debate, outcome: Mapping[str, Standing]) -> Iterator[str]:
+    assert debate.bench
+    standing = [position for position in ranked if outcome[position.id].status in STANDING]
+    wanted = {seat.position: seat.looks_for for seat in debate.bench.speakers}
+    first = ranked[0]
+    look_for = f" Look for {wanted[first.id]}." if first.id in wanted else ""
+    if len(ranked) > _POSITIONS_NAMED:
+        yield f"Of all {len(ranked)} positions seated, {len(standing)} stand."
+    if not standing:
+        yield f"Nothing seated here enters the graph. A source of a better tier would bring it back.{look_for}"
+    elif rival := next(conflicting(standing[0], standing), None):
+        yield _undecided(debate)
+        leader = next((position for position in debate.topic.positions if _leads(position, standing[0], outcome)), None)
+        if leader and (reason := outcome[leader.id].lead_reason):
+            yield f'"{leader.label}" {reason[0].lower()}{reason[1:]}'
+        yield _what_would_decide(standing[0], rival, debate) + look_for
+    elif len(standing) > 1 and all(outcome[position.id].status != "rejected" for position in ranked):
+        yield "Nothing shows that they exclude each other, so each stands, with its own evidence and authors."
+    elif any(outcome[position.id].status == "rejected" for position in ranked):
+        yield f'The evidence decides for "{standing[0].label}". What it pushed out stays in the ledger.'
+    else:
+        yield f'"{standing[0].label}" has withstood the debate and enters the graph.'
+
+
+def _leads(position: Position, favourite: Position, outcome: Mapping[str, Standing]) -> bool:
+    return outcome[position.id].leading and (position.id == favourite.id or position.id in favourite.finer)
+
+
+def _undecided(debate: Debate) -> str:
+    if rulings := upheld(debate.rounds):
+        return f"With {count(len(rulings), 'motion')} upheld, the evidence still does not settle the conflict."
+    citations = [citation.source for position in debate.case.positions for citation in position.citations]
+    lacks = [
+        what
+        for what, given in (
+            ("quoted", any(s.passage for s in citations)),
+            ("dated", any(s.year for s in citations)),
+        )
+        if not given
+    ]
+    why = f"no source is {' or '.join(lacks)}" if lacks else "no motion was upheld"
+    return f"The evidence decides nothing: {why}, so the scores stand as they came."
+
+
+def _what_would_decide(favourite: Position, rival: Position, debate: Debate) -> str:
+    tiers = sorted(debate.rubric.tiers.items(), key=lambda entry: entry[1].base)
+    ways = []
+    for side, other in ((favourite, rival), (rival, favourite)):
+        extra = sum(row.value for row in debate.scores[side.id].modifiers.values())
+        target = debate.scores[other.id].value
+        enough = (
+            name for name, tier in tiers if wins(min(tier.base + extra, Decimal(1)), target, debate.rubric.resolve)
+        )
+        if tier := next(enough, None):
+            ways.append(f'a {tier} source for "{side.label}"')
+    if ways:
+        return f"It would take {', or '.join(ways)}, to push the other out."
+    return "No one new source could push either out: it would take a fault in the evidence for one of them."
+
+
+def find_concerns(
+    topic: Topic, outcome: Mapping[str, Standing], debate: Debate | Transcript | None
+) -> tuple[Concern, ...]:
+    found = []
+    if debate:
+        case = debate.case if isinstance(debate, Debate) else debate.case_file
+        slips = dict.fromkeys(fact.text for fact in case.facts if fact.kind == "slip")
+        found += [Concern(kind="slip", text=text) for text in slips]
+        if debate.stopped == "budget":
+            found.append(Concern(kind="budget", text="The debate ran out of rounds while motions were still passing."))
+        unsure = [
+            f'"{case.by_id[position].label}"'
+            for position, grades in debate.rounds[-1].grades.items()
+            if any(grade.score is None or grade.confidence in ("low", "unknown") for grade in grades.values())
+        ]
+        if unsure:
+            found.append(Concern(kind="grade", text=f"The judge could not grade {listing(unsure, 3)} with confidence."))
+    for position in topic.positions:
+        if outcome[position.id].by_tie_break:
+            found.append(Concern(kind="tie", text=f'"{position.label}" leads only by a fixed tie-break.'))
+        elif outcome[position.id].status == "held":
+            found.append(Concern(kind="held", text=f'"{position.label}" is held for want of evidence.'))
+    return tuple(found)

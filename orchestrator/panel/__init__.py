@@ -1,0 +1,1 @@
+"""Those who argue and judge."""

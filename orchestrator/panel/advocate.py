@@ -1,0 +1,155 @@
+"""The built-in advocates and challenger: an opening from the case file, then replies to the rulings."""
+
+from collections.abc import Iterable
+
+from orchestrator.debate.check import out_of_order
+from orchestrator.debate.grounds import groundless
+from orchestrator.debate.proceedings import Debate
+from orchestrator.panel.leads import Lead, leads_against, leads_for, verified
+from orchestrator.resolve.standing import beaters, strongest_first
+from orchestrator.schema.argument import Argument, Motion, Step
+from orchestrator.schema.transcript import Seat
+from orchestrator.text import figure, listing
+
+
+class _Draft:
+    def __init__(self, debate: Debate) -> None:
+        self._debate = debate
+        self._steps: dict[Step, int] = {}
+        self.motions: dict[tuple[str, ...], Motion] = {}
+
+    def say(self, step: Step) -> int:
+        """Add a step unless it has been said, and give its number."""
+        return self._steps.setdefault(step, len(self._steps) + 1)
+
+    def infer(self, text: str, *premises: int) -> int:
+        return self.say(Step(marker="S", text=text, premises=premises))
+
+    def follow(self, leads: Iterable[Lead]) -> None:
+        """An opening lays out all the evidence. A rebuttal brings up only what it has a new motion on."""
+        for lead in leads:
+            if lead.motion and self._can_move(lead.motion, lead.evidence):
+                step = self.infer(lead.inference or "", self.say(lead.evidence))
+                earlier = self.motions.get(lead.motion.key, lead.motion).steps
+                self.motions[lead.motion.key] = lead.motion.model_copy(update={"steps": (*earlier, step)})
+            elif not self._debate.rounds:
+                self.say(lead.evidence)
+
+    def _can_move(self, motion: Motion, evidence: Step) -> bool:
+        debate = self._debate
+        score = debate.scores[motion.position]
+        return not (
+            out_of_order(motion, debate) or groundless(motion, evidence.cites, debate.case, score, debate.rubric)
+        )
+
+    def finish(self) -> Argument:
+        return Argument(steps=tuple(self._steps), motions=tuple(self.motions.values()))
+
+
+def make_argument(debate: Debate, seat: Seat) -> Argument:
+    draft = _Draft(debate)
+    if seat.position:
+        draft.follow(leads_for(seat.position, debate))
+    for target in seat.opposes:
+        draft.follow(leads_against(target, debate))
+    if debate.rounds:
+        if seat.position:
+            _answer_rulings(draft, debate, seat.position)
+    elif seat.position:
+        _compare(draft, debate, seat.position)
+    else:
+        _challenge(draft, debate, seat)
+    return draft.finish()
+
+
+def _support(draft: _Draft, debate: Debate, position: str) -> int:
+    return draft.say(verified(debate.case.facts_on(position, "support")[0]))
+
+
+def _compare(draft: _Draft, debate: Debate, position: str) -> None:
+    """Set the position beside its strongest rival, and say honestly how it compares."""
+    for fact in debate.case.facts_on(position, "difference"):
+        assert fact.other
+        rival = debate.case.by_id[fact.other]
+        draft.say(verified(fact))
+        mine, theirs = debate.scores[position], debate.scores[rival.id]
+        edges = [
+            edge
+            for edge, holds in (
+                (
+                    "a better class of source",
+                    mine.breakdown.tier and mine.breakdown.base > theirs.breakdown.base,
+                ),
+                ("more independent sources", len(mine.named) > len(theirs.named)),
+                (
+                    "a passage that states it",
+                    debate.case.facts_on(position, "states") and not debate.case.facts_on(rival.id, "states"),
+                ),
+            )
+            if holds
+        ]
+        if edges:
+            premises = _support(draft, debate, position), _support(draft, debate, rival.id)
+            draft.infer(f'It has {listing(edges)}, which "{rival.label}" lacks.', *premises)
+    for fact in debate.case.facts_on(position, "slip"):
+        assert fact.other
+        suspect = debate.case.by_id[fact.other].label
+        if debate.scores[fact.other].value > debate.scores[position].value:
+            continue  # the better-sourced side is not the likelier one to have slipped
+        draft.say(
+            Step(
+                marker="~",
+                text=f'"{suspect}" may be a slip of the pen rather than a rival tradition.',
+                premises=(draft.say(verified(fact)),),
+                doubt=f'"{suspect}" looks like a slip, but its source has not been checked',
+                to_verify=f"look up the entry in {debate.scores[fact.other].counted[0].name}, and what it cites",
+            )
+        )
+
+
+def _challenge(draft: _Draft, debate: Debate, seat: Seat) -> None:
+    for target in seat.opposes:
+        score, position = debate.scores[target], debate.case.by_id[target]
+        admitted = (
+            "It is offered as a guess"
+            if score.is_speculation
+            else f"At {figure(score.value)} it is more doubted than not"
+        )
+        lack = "" if debate.case.facts_on(target, "states") else f', and no passage states "{position.label}"'
+        draft.infer(f"{admitted}{lack}. It needs {seat.looks_for}.", _support(draft, debate, target))
+
+
+def _answer_rulings(draft: _Draft, debate: Debate, position: str) -> None:
+    """Say what the last round's objections leave standing, or concede if that is too little."""
+    score, case = debate.scores[position], debate.case
+    rulings = [ruling for ruling in debate.rounds[-1].rulings if ruling.motion.position == position]
+    objections = [ruling for ruling in rulings if _is_objection(ruling.motion, debate)]
+    struck = {ruling.motion.source for ruling in objections if ruling.upheld}
+    if objections and not any(key[0] == position for key in draft.motions):
+        untouched = [work.name for work in score.named if work.id not in struck]
+        if not struck:
+            reply = "The objections to it failed, and it loses nothing."
+        elif untouched and None not in struck:
+            faulted = listing(sorted(case.name(source) for source in struck if source))
+            reply = f"The objection to {faulted} does not touch {listing(untouched)}."
+        else:
+            reply = f"The case file holds no answer to the objection, which leaves it at {figure(score.value)}."
+        draft.infer(reply, _support(draft, debate, position))
+    if not draft.motions:
+        ranked = (
+            strongest_first((case.by_id[other] for other in case.seated), debate.scores)
+            if len(case.seated) == 2
+            else []
+        )
+        if winner := next(beaters(case.by_id[position], ranked, debate.scores, debate.rubric.resolve), None):
+            step = draft.infer(
+                f'Nothing left in the case file can close the gap to "{winner.label}".',
+                _support(draft, debate, position),
+            )
+            draft.motions["concede",] = Motion(action="concede", position=position, steps=(step,))
+
+
+def _is_objection(motion: Motion, debate: Debate) -> bool:
+    if motion.modifier is None:
+        return True
+    return (debate.rubric.modifiers[motion.modifier].value < 0) == (motion.action == "add_modifier")

@@ -1,0 +1,31 @@
+"""The default panel. It needs no model, and the same case file always gets the same debate."""
+
+from collections.abc import Mapping
+
+from orchestrator.debate.proceedings import Debate, Docket, run_in_turn
+from orchestrator.debate.seating import seat_bench
+from orchestrator.panel.advocate import make_argument
+from orchestrator.panel.judge import give_verdict
+from orchestrator.schema.expert import Expert
+from orchestrator.schema.transcript import BUILT_IN, Bench, Hearing, Turn
+
+
+class BuiltInPanel:
+    name: str = BUILT_IN
+    run_all = staticmethod(run_in_turn)
+
+    def __init__(self, experts: Mapping[str, Expert]) -> None:
+        self._experts = experts
+
+    def batch_size(self) -> int:
+        return 100
+
+    def convene(self, debate: Debate) -> Bench:
+        return seat_bench(self.name, debate, self._experts)
+
+    def argue(self, debate: Debate, speaker: int) -> Turn:
+        assert debate.bench
+        return Turn(speaker=speaker, argument=make_argument(debate, debate.bench.speakers[speaker]))
+
+    def judge(self, docket: Docket) -> Hearing:
+        return Hearing(order=docket.order, verdict=give_verdict(docket))

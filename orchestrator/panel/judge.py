@@ -1,0 +1,95 @@
+"""The built-in judge: asks whether checked evidence really bears on the point, and grades each side."""
+
+from orchestrator.debate.facts import year_written
+from orchestrator.debate.proceedings import Docket, Point
+from orchestrator.match.dates import year_name
+from orchestrator.match.passages import bearing, denies
+from orchestrator.schema.anchored import Grade, Measure
+from orchestrator.schema.argument import Reference, Ruling, Verdict
+from orchestrator.schema.case import Fact
+from orchestrator.score.grades import grade_by_conditions
+from orchestrator.score.position import Score, score_position
+from orchestrator.text import clip
+
+
+def give_verdict(docket: Docket) -> Verdict:
+    rulings = tuple(_rule(point, docket) for point in docket.points)
+    passed = [ruling for ruling in rulings if ruling.upheld]
+    changed = {ruling.motion.position for ruling in passed}
+    grades = {}
+    for position in docket.order:
+        score = docket.scores[position]
+        if position in changed:  # grade the evidence as this round leaves it
+            own = [ruling for ruling in (*docket.earlier, *passed) if ruling.motion.position == position]
+            score = score_position(docket.case.supporters(docket.case.by_id[position]), docket.rubric, own)
+        grades[position] = _grade(position, score, docket)
+    return Verdict(rulings=rulings, grades=grades)
+
+
+def _rule(point: Point, docket: Docket) -> Ruling:
+    """A motion passes if any piece of its evidence carries it."""
+    findings = [
+        _weigh_fact(docket.case.fact[cite.ref], point, docket)
+        if cite.ref in docket.case.fact
+        else _weigh_words(cite, point, docket)
+        for cite in point.cites
+    ]
+    upheld, reason = max(findings, key=lambda finding: finding[0])
+    return Ruling(motion=point.motion, upheld=upheld, reason=reason)
+
+
+def _weigh_fact(fact: Fact, point: Point, docket: Docket) -> tuple[bool, str]:
+    position = docket.case.by_id[fact.position]
+    if fact.kind == "distance" and fact.source and fact.years:
+        work = docket.scores[position.id].works[fact.source]
+        written = year_written(work) or 0
+        rules = docket.rubric.debate
+        if (
+            work.tier == "primary"
+            and fact.years >= rules.later_from_years
+            and written - fact.years < rules.editions_from_year <= written
+        ):
+            return (
+                False,
+                f"{year_name(written)} is the year of an edition of {work.name}, and does not date the text.",
+            )
+    if fact.kind == "silent" and position.reading.wording:
+        return False, "A sentence can be put in other words, so a lack of shared words does not show silence."
+    if fact.kind == "support":
+        return True, f"The sources that still count do not earn {point.motion.modifier}."
+    if fact.kind == "states":
+        return True, f'{docket.case.name(fact.source or "")} also says so with no hedge: "{fact.quote}"'
+    return True, fact.text
+
+
+def _weigh_words(cite: Reference, point: Point, docket: Docket) -> tuple[bool, str]:
+    motion, quote = point.motion, cite.quote or ""
+    position, name = docket.case.by_id[motion.position], docket.case.name(cite.ref)
+    rule = docket.rubric.modifiers[motion.modifier or ""]
+    extent = bearing(quote, position, docket.rubric.match.approximate_years).extent
+    states_it = any(fact.source == cite.ref for fact in docket.case.facts_on(position.id, "states"))
+    if rule.value > 0 and denies(quote) and not denies(position.text):
+        return False, f"The sentence quoted from {name} is a denial, not a confirmation."
+    # A gain asks more than a doubt does: the sentence itself must give the value.
+    if extent == "states" or (rule.value < 0 and (extent == "states_part" or (states_it and rule.scope == "position"))):
+        return True, f'{name} shows that {rule.meaning}: "{clip(quote, 200)}"'
+    return (
+        False,
+        f'The sentence quoted from {name} does not give "{position.label}", so it may be about something else.',
+    )
+
+
+def _grade(position: str, score: Score, docket: Docket) -> dict[str, Grade]:
+    rules, works = docket.rubric.debate, score.named
+    stating = {fact.source for fact in docket.case.facts_on(position, "states")}
+    bases = [work.base for work in works if work.tier]
+    measures: dict[Measure, int] = {
+        "sources": len(works),
+        "authoritative": sum(base >= rules.authoritative_from for base in bases),
+        "secondary": sum(rules.secondary_from <= base < rules.authoritative_from for base in bases),
+        "cited": sum(any(citation.source.fully_cited for citation in work.citations) for work in works),
+        "stating": sum(work.id in stating for work in works),
+        "doubts": sum(row.value < 0 for row in score.breakdown.modifiers),
+    }
+    evidence = [work.id for work in sorted(works, key=lambda work: work.id not in stating)]
+    return {name: grade_by_conditions(rubric, measures, evidence) for name, rubric in docket.anchored.items()}

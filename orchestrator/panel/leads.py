@@ -1,0 +1,122 @@
+"""The lines of argument that a case file offers about one position, for it and against it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from orchestrator.debate.proceedings import Debate, upheld
+from orchestrator.match.passages import cued
+from orchestrator.schema.argument import Action, Motion, Reference, Step
+from orchestrator.schema.case import Fact
+from orchestrator.schema.rubric import AMBIGUOUS, CONFLICTING, CONTEMPORARY, LATER, MULTIPLE_SOURCES
+from orchestrator.score.position import WeighedWork
+
+_LONGEST_QUOTATION = 400
+
+
+@dataclass(frozen=True)
+class Lead:
+    """Something verified, and perhaps what follows from it."""
+
+    evidence: Step
+    inference: str | None = None
+    motion: Motion | None = None
+
+
+def verified(fact: Fact) -> Step:
+    return Step(marker="V", text=fact.text, cites=(Reference(ref=fact.id),))
+
+
+def _moves(fact: Fact, inference: str, action: Action, modifier: str | None = None, *, on_source: bool = True) -> Lead:
+    source = fact.source if on_source else None
+    motion = Motion(action=action, position=fact.position, source=source, modifier=modifier, tier=fact.tier)
+    return Lead(verified(fact), inference, motion)
+
+
+def leads_for(position: str, debate: Debate) -> Iterator[Lead]:
+    rules = debate.rubric.debate
+    doubted = {
+        r.motion.source
+        for r in upheld(debate.rounds)
+        if r.motion.position == position and r.motion.modifier == AMBIGUOUS
+    }
+    for fact in debate.case.facts_on(position, "support", "refined", "states", "distance"):
+        if fact.kind == "states" and fact.source in doubted:
+            yield _moves(
+                fact,
+                "The hedge is in one passage; here the same work commits itself.",
+                "remove_modifier",
+                AMBIGUOUS,
+            )
+        elif fact.years is None:
+            yield Lead(verified(fact))
+        elif 0 <= fact.years < rules.later_from_years:
+            yield _moves(fact, "That is not centuries later.", "remove_modifier", LATER)
+            if fact.years <= rules.contemporary_within_years:
+                yield _moves(fact, "It was written while witnesses were alive.", "add_modifier", CONTEMPORARY)
+    yield from _from_passages(position, debate, favourable=True)
+
+
+def leads_against(position: str, debate: Debate) -> Iterator[Lead]:
+    score, rules = debate.scores[position], debate.rubric.debate
+    for fact in debate.case.facts_on(position):
+        match fact.kind:
+            case "one_work":
+                yield _moves(
+                    fact,
+                    "Its sources are fewer than they look.",
+                    "remove_modifier",
+                    MULTIPLE_SOURCES,
+                    on_source=False,
+                )
+            case "dependent":
+                yield _moves(fact, "It is no second witness.", "discount")
+            case "misfiled":
+                yield _moves(fact, "It is being given more weight than its kind of work has.", "retier")
+            case "silent":
+                yield _moves(fact, "A passage that is silent on the point is no evidence for it.", "discount")
+            case "states_part":
+                yield Lead(verified(fact))
+            case "contradicts":
+                yield _moves(
+                    fact,
+                    "The position is at odds with its own evidence.",
+                    "add_modifier",
+                    CONFLICTING,
+                    on_source=False,
+                )
+            case "both_sides" if len(score.counted) > 1:
+                yield _moves(fact, "A source that says both cannot count for either.", "discount")
+            case "both_sides":
+                yield _moves(fact, "Its only source has not made up its mind.", "add_modifier", AMBIGUOUS)
+            case "distance" if fact.years is not None and not 0 <= fact.years <= rules.contemporary_within_years:
+                yield _moves(fact, "That is not the time of the event.", "remove_modifier", CONTEMPORARY)
+                if fact.years >= rules.later_from_years:
+                    yield _moves(fact, "At that distance it interprets; it does not witness.", "add_modifier", LATER)
+            case "support" if len(score.counted) < len(score.works):
+                gone = "What earned it has since been discounted."
+                for name, row in score.modifiers.items():
+                    if row.value > 0:
+                        yield _moves(fact, gone, "remove_modifier", name)
+    yield from _from_passages(position, debate, favourable=False)
+
+
+def _from_passages(position: str, debate: Debate, *, favourable: bool) -> Iterator[Lead]:
+    """Wording that calls for a modifier: a hedge, a find, a scholarly quarrel."""
+    for work in debate.scores[position].counted:
+        for passage in work.passages:
+            for name, rule in debate.rubric.modifiers.items():
+                if (rule.value > 0) != favourable:
+                    continue
+                for sentence, cue in cued(passage, rule.cues):
+                    source = work.id if rule.scope == "source" else None
+                    motion = Motion(action="add_modifier", position=position, source=source, modifier=name)
+                    yield Lead(
+                        _quotes(work, sentence, cue),
+                        f'The words "{cue}" suggest that {rule.meaning}.',
+                        motion,
+                    )
+
+
+def _quotes(work: WeighedWork, sentence: str, cue: str) -> Step:
+    quote = sentence if len(sentence) <= _LONGEST_QUOTATION else cue
+    return Step(marker="V", text=f"{work.name} is on record.", cites=(Reference(ref=work.id, quote=quote),))

@@ -1,0 +1,1 @@
+"""The LangGraph state graphs that every surface drives."""

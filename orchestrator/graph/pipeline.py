@@ -1,0 +1,50 @@
+"""The one graph that every claim goes through."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from langgraph.graph import END, START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+
+from orchestrator.graph.debate_loop import build_debate_graph
+from orchestrator.graph.nodes import Input, Nodes, Output, State
+from orchestrator.schema.outcome import Result
+
+Graph = CompiledStateGraph[State, None, Input, Output]
+
+# The loops end because the queue of topics only shrinks and rounds are capped, not because of this.
+_NO_STEP_LIMIT = 10**9
+
+
+@dataclass(frozen=True)
+class Run:
+    results: list[Result]
+    topics: set[str]
+    new_claims: int
+    debates: int
+    settings_changed: bool
+
+
+def build_graph(nodes: Nodes) -> Graph:
+    graph = StateGraph(State, input_schema=Input, output_schema=Output)
+    graph.add_node("read", nodes.read)
+    graph.add_sequence([("match", nodes.match), ("score", nodes.score), ("resolve", nodes.resolve)])
+    graph.add_node("debate", build_debate_graph(nodes.panel))
+    graph.add_node("record", nodes.record)
+    graph.add_node("report", nodes.report)
+
+    graph.add_edge(START, "read")
+    graph.add_conditional_edges("read", nodes.after_read)
+    graph.add_conditional_edges("resolve", nodes.after_resolve)
+    graph.add_edge("debate", "record")
+    graph.add_conditional_edges("record", nodes.after_record)
+    graph.add_edge("report", END)
+    # The ledger is the checkpoint: a run that is cut short is finished by running it again.
+    return graph.compile(checkpointer=False, name="orchestrator").with_config(recursion_limit=_NO_STEP_LIMIT)
+
+
+def run(graph: Graph, claims: Iterable[object], *, finish: bool = False) -> Run:
+    wanted = ["results", "receipts", "held", "settings_changed"]
+    state = graph.invoke({"claims": claims, "finish": finish}, output_keys=wanted)
+    receipts = state["receipts"]
+    return Run(state["results"], receipts.topics, receipts.new, state["held"], state["settings_changed"])

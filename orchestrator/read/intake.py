@@ -1,0 +1,77 @@
+"""Checks what was handed in, and makes a claim of it."""
+
+import json
+import re
+from collections.abc import Mapping
+
+from pydantic import ValidationError
+
+from orchestrator.errors import ClaimError
+from orchestrator.match.values import is_no_value
+from orchestrator.schema.base import explain
+from orchestrator.schema.claim import Claim
+from orchestrator.text import content_id
+
+MAX_CLAIM_BYTES = 1_000_000
+MAX_NESTING = 32
+MAX_ID_LENGTH = 500
+
+
+def take(given: object) -> Claim | None:
+    """The claim, with its id; None if it has no value. Raises ClaimError if it is not valid."""
+    if isinstance(given, ClaimError):
+        raise given
+    if isinstance(given, Mapping):
+        _check_limits(given)
+        if _lacks_value(given):
+            return None
+        try:
+            given = Claim.model_validate(given)
+        except ValidationError as error:
+            raise ClaimError(explain(error)) from None
+    elif isinstance(given, Claim):
+        _check_limits(fields := dict(given))
+        if _lacks_value(fields):
+            return None
+    else:
+        raise ClaimError(f"a claim is an object with fields, not {type(given).__name__}")
+
+    if given.object and is_no_value(given.object):  # its text still says something
+        given = given.model_copy(update={"object": None, "meta": {"object": given.object} | given.meta})
+    try:
+        content = given.content()
+        size = len(json.dumps(content, ensure_ascii=False, allow_nan=False).encode())
+    except ValueError as error:
+        raise ClaimError(f"cannot be stored as JSON: {error}") from None
+    if size > MAX_CLAIM_BYTES:
+        raise ClaimError(f"the claim is over the limit of {MAX_CLAIM_BYTES:,} bytes")
+    if given.id and len(given.id) > MAX_ID_LENGTH:
+        raise ClaimError(f"id: longer than {MAX_ID_LENGTH} characters")
+    return given if given.id else given.model_copy(update={"id": content_id("c", content)})
+
+
+def _lacks_value(fields: Mapping[str, object]) -> bool:
+    def blank(name: str) -> bool:
+        value = fields.get(name)
+        return value is None or (isinstance(value, str) and is_no_value(value)) or value != value  # NaN
+
+    if fields.get("subject") and fields.get("predicate") and "object" in fields:
+        return blank("object") and blank("text")
+    return bool(fields.get("text")) and blank("text") and blank("object")
+
+
+_NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
+
+
+def _check_limits(value: object, depth: int = 0, key: object = "claim") -> None:
+    if isinstance(value, str):
+        if _NOT_TEXT.search(value):
+            raise ClaimError(f"{key!a}: holds bytes that are not text; save the file as UTF-8")
+    elif depth > MAX_NESTING:
+        raise ClaimError(f"{key!a}: nested more than {MAX_NESTING} levels deep")
+    elif isinstance(value, Mapping):
+        for name, item in value.items():
+            _check_limits(item, depth + 1, key if depth else name)
+    elif isinstance(value, list | tuple):
+        for item in value:
+            _check_limits(item, depth + 1, key)

@@ -1,0 +1,35 @@
+"""Transcript files."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from orchestrator.errors import InputError
+from orchestrator.schema.base import explain
+from orchestrator.schema.transcript import TRANSCRIPT_VERSION, Transcript
+from orchestrator.text import decode
+
+
+def read_document(path: Path) -> Any:
+    try:
+        return json.loads(decode(path.read_bytes()))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not a transcript: {error}") from None
+
+
+def parse_transcript(document: object, where: object) -> Transcript:
+    if not isinstance(document, dict) or document.get("format") != "debate-transcript":
+        raise InputError(f'{where}: not a transcript: it lacks "format": "debate-transcript"')
+    if document.get("version") != TRANSCRIPT_VERSION:
+        raise InputError(
+            f"{where}: transcript version {document.get('version')}, but this release reads {TRANSCRIPT_VERSION}; "
+            "upgrade debate-orchestrator"
+        )
+    try:
+        return Transcript.model_validate(document)
+    except ValidationError as error:
+        raise InputError(f"{where}: {explain(error)}") from None

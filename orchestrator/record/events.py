@@ -1,0 +1,64 @@
+"""The events of the log. Everything else in a ledger can be rebuilt from them."""
+
+import hashlib
+from typing import ClassVar
+
+from pydantic import Field, JsonValue
+
+from orchestrator.schema.base import Frozen
+from orchestrator.schema.claim import Claim
+from orchestrator.schema.outcome import Placement, PositionRecord, TopicRecord
+from orchestrator.schema.transcript import Transcript
+
+FIRST_LINK = "0" * 64
+
+
+class Event(Frozen):
+    type: ClassVar[str]
+    version: ClassVar[int] = 1
+
+
+class SettingsAdopted(Event):
+    """From here on these settings hold, and every topic has to be resolved under them."""
+
+    type = "settings_adopted"
+    digest: str
+    settings: dict[str, JsonValue]
+    moved: dict[str, str] = Field(default_factory=dict)  # claim id: its new topic
+
+
+class ClaimSubmitted(Event):
+    type = "claim_submitted"
+    topic: str
+    claim: Claim
+
+
+class DebateHeld(Event):
+    type = "debate_held"
+    case: str
+    transcript: Transcript
+
+
+class TopicResolved(Event):
+    """Holds only the positions and placements that changed."""
+
+    type = "topic_resolved"
+    topic: TopicRecord
+    positions: tuple[PositionRecord, ...] = ()
+    dropped: tuple[str, ...] = ()
+    placements: dict[str, Placement] = Field(default_factory=dict)
+
+
+class TopicsConfirmed(Event):
+    """These were resolved again under new settings, and nothing changed."""
+
+    type = "topics_confirmed"
+    topics: tuple[str, ...]
+
+
+EVENT_TYPES = {kind.type: kind for kind in Event.__subclasses__()}
+
+
+def link(previous: str, seq: int, kind: str, version: int, at: str, body: str) -> str:
+    """The hash of an event, which takes in the hash of the one before."""
+    return hashlib.sha256(f"{previous}\n{seq}\n{kind}\n{version}\n{at}\n{body}".encode()).hexdigest()

@@ -1,0 +1,44 @@
+"""The tables of a ledger. Its format version is the number of migrations that it has had.
+
+A released migration is never edited: a change of format is a new entry.
+"""
+
+from typing import NamedTuple
+
+
+class Migration(NamedTuple):
+    name: str
+    statements: tuple[str, ...]
+
+
+MIGRATIONS = (
+    Migration(
+        "log and views",
+        (
+            """CREATE TABLE events (seq INTEGER PRIMARY KEY, type TEXT NOT NULL, version INTEGER NOT NULL,
+                at TEXT NOT NULL, hash TEXT NOT NULL, body TEXT NOT NULL)""",
+            """CREATE TRIGGER events_are_never_changed BEFORE UPDATE ON events
+                BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END""",
+            """CREATE TRIGGER events_are_never_removed BEFORE DELETE ON events
+                BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END""",
+            "CREATE TABLE head (id INTEGER PRIMARY KEY, seq INTEGER NOT NULL, hash TEXT NOT NULL)",
+            "CREATE TABLE settings (id INTEGER PRIMARY KEY, seq INTEGER NOT NULL, digest TEXT NOT NULL)",
+            """CREATE TABLE claims (id TEXT PRIMARY KEY, seq INTEGER NOT NULL, topic TEXT NOT NULL,
+                position TEXT, placement TEXT)""",
+            "CREATE INDEX claims_by_topic ON claims (topic, seq)",
+            """CREATE TABLE topics (id TEXT PRIMARY KEY, revision INTEGER NOT NULL, state TEXT NOT NULL,
+                panel TEXT, document TEXT)""",
+            "CREATE INDEX topics_by_state ON topics (state)",
+            """CREATE TABLE positions (id TEXT PRIMARY KEY, topic TEXT NOT NULL, subject TEXT NOT NULL,
+                wording TEXT NOT NULL, status TEXT NOT NULL, is_leading INTEGER NOT NULL, score REAL NOT NULL,
+                marker TEXT NOT NULL, approach TEXT NOT NULL, reason TEXT NOT NULL, document TEXT NOT NULL)""",
+            "CREATE INDEX positions_by_topic ON positions (topic)",
+            "CREATE INDEX positions_by_subject ON positions (subject, wording, id)",
+            """CREATE TABLE debates (id TEXT PRIMARY KEY, seq INTEGER NOT NULL, topic TEXT NOT NULL,
+                case_id TEXT NOT NULL, panel TEXT NOT NULL)""",
+            "CREATE INDEX debates_by_topic ON debates (topic)",
+        ),
+    ),
+)
+FORMAT_VERSION = len(MIGRATIONS)
+VIEWS = ("settings", "claims", "topics", "positions", "debates")

@@ -1,0 +1,135 @@
+"""What readers ask of a ledger."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal
+
+from orchestrator.record.ledger import Ledger
+from orchestrator.schema.config import Config
+from orchestrator.schema.outcome import STANDING, Placement, PositionRecord, Result, TopicRecord
+from orchestrator.text import fold
+
+Kind = Literal["claims", "positions", "topics", "debates"]
+_KINDS: tuple[Kind, ...] = ("claims", "positions", "topics", "debates")
+_SHORTEST_PREFIX = 6
+
+
+def results(ledger: Ledger, claims: Iterable[str]) -> dict[str, Result]:
+    """Each claim's decision on arrival, with the present state of its position."""
+    with ledger.db.transaction():
+        rows = ledger.db.rows_for(
+            """SELECT claims.id, claims.topic, placement, status, score, marker, approach, reason
+            FROM claims LEFT JOIN positions ON positions.id = claims.position WHERE claims.id IN (?)""",
+            claims,
+        )
+        topics = topic_records(ledger, {row[1] for row in rows})
+    found = {}
+    for claim, topic_id, placement, status, score, marker, approach, reason in rows:
+        if status is None or topic_id not in topics:
+            found[claim] = Result(claim=claim, decision="pending", reason="Stored, but not resolved yet.")
+            continue
+        placed, topic = Placement.model_validate_json(placement), topics[topic_id]
+        if placed.decision == "pending":
+            reason = f"Its debate is pending: {topic.pending}."
+        elif placed.decision == "duplicate":
+            reason = f"Joins an earlier claim that says the same; {reason[0].lower()}{reason[1:]}"
+        found[claim] = Result(
+            claim=claim,
+            position=placed.position,
+            decision=placed.decision,
+            status=status,
+            score=score,
+            marker=marker,
+            approach=approach,
+            debate=topic.debate if placed.position in topic.seated else placed.debate,
+            passages=list(placed.passages),
+            reason=reason,
+            warnings=list(placed.warnings),
+        )
+    return found
+
+
+def topic_records(ledger: Ledger, ids: Iterable[str]) -> dict[str, TopicRecord]:
+    rows = ledger.db.rows_for("SELECT id, document FROM topics WHERE document IS NOT NULL AND id IN (?)", ids)
+    return {topic: TopicRecord.model_validate_json(document) for topic, document in rows}
+
+
+def topic_of(ledger: Ledger, kind: Literal["claims", "positions"], key: str) -> str:
+    return str(ledger.db.rows(f"SELECT topic FROM {kind} WHERE id = ?", key)[0][0])
+
+
+def topic_positions(ledger: Ledger, topic: str) -> list[PositionRecord]:
+    """Leaders first, then by score."""
+    rows = ledger.db.rows(
+        "SELECT document FROM positions WHERE topic = ? ORDER BY is_leading DESC, score DESC, wording, id",
+        topic,
+    )
+    return [PositionRecord.model_validate_json(document) for (document,) in rows]
+
+
+def statuses(ledger: Ledger, topics: Iterable[str]) -> Counter[tuple[str, str]]:
+    """How many positions each topic has of each status."""
+    return Counter(ledger.db.rows_for("SELECT topic, status FROM positions WHERE topic IN (?)", topics))
+
+
+def position_documents(
+    ledger: Ledger, *, subject: str | None = None, everything: bool = False, leading: bool = False
+) -> Iterator[str]:
+    """Positions as JSON, in a stable order. By default those of the graph."""
+    tests, values = ["1 = 1"], []
+    if subject is not None:
+        tests.append("subject = ?")
+        values.append(subject_key(ledger, subject))
+    if not everything:
+        tests.append(f"status IN ({', '.join('?' * len(STANDING))})")
+        values += STANDING
+    if leading:
+        tests.append("is_leading = 1")
+    sql = f"SELECT document FROM positions WHERE {' AND '.join(tests)} ORDER BY subject, wording, id"
+    return (document for (document,) in ledger.db.stream(sql, *values))
+
+
+def subject_key(ledger: Ledger, name: str) -> str:
+    """The stored form of a subject, through the aliases in force."""
+    for (body,) in ledger.db.rows("SELECT body FROM settings JOIN events ON events.seq = settings.seq"):
+        name = Config(aliases=json.loads(body)["settings"]["config"].get("aliases", {})).canonical(name)
+    return fold(name)
+
+
+def find_ids(ledger: Ledger, wanted: str) -> list[tuple[Kind, str]]:
+    """The things that have this id or, failing that, a few whose id starts so."""
+    exact = [(kind, wanted) for kind in _KINDS if ledger.db.rows(f"SELECT 1 FROM {kind} WHERE id = ?", wanted)]
+    if exact or len(wanted) < _SHORTEST_PREFIX or wanted[1] != "-":
+        return exact
+    sql = "SELECT id FROM {} WHERE id > ? AND id < ? ORDER BY id LIMIT 5"
+    return [
+        (kind, key) for kind in _KINDS for (key,) in ledger.db.rows(sql.format(kind), wanted, wanted + "\U0010ffff")
+    ]
+
+
+def find_topics(ledger: Ledger, name: str) -> list[str]:
+    """The topics on a subject or, failing that, those whose statements hold these words."""
+    rows = ledger.db.rows("SELECT topic FROM positions WHERE subject = ? ORDER BY wording", subject_key(ledger, name))
+    sentences_only = "subject = '' AND" if rows else ""
+    rows += ledger.db.rows(
+        f"SELECT topic FROM positions WHERE {sentences_only} (instr(wording, ?) OR instr(subject, ?)) "
+        "ORDER BY subject, wording",
+        fold(name),
+        fold(name),
+    )
+    return list(dict.fromkeys(topic for (topic,) in rows))
+
+
+def subjects(ledger: Ledger) -> list[str]:
+    return [subject for (subject,) in ledger.db.rows("SELECT DISTINCT subject FROM positions")]
+
+
+def debate_ids(ledger: Ledger, topic: str | None = None) -> list[str]:
+    where, values = ("WHERE topic = ?", [topic]) if topic else ("", [])
+    return [debate for (debate,) in ledger.db.rows(f"SELECT id FROM debates {where} ORDER BY seq", *values)]
+
+
+def transcript_document(ledger: Ledger, debate: str) -> Any:
+    """The transcript as it was written, not as this release would write it."""
+    return json.loads(ledger.debate_event(debate))["transcript"]

@@ -1,0 +1,115 @@
+"""The Python interface."""
+
+import asyncio
+import os
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from functools import cache
+from typing import Any, Self, TypedDict
+
+from orchestrator.errors import ClaimError
+from orchestrator.graph.nodes import Nodes
+from orchestrator.graph.pipeline import Graph, build_graph, run
+from orchestrator.panel.builtin import BuiltInPanel
+from orchestrator.record.ledger import Ledger
+from orchestrator.record.queries import position_documents
+from orchestrator.schema.claim import Claim
+from orchestrator.schema.outcome import Approach, PositionRecord, Result
+from orchestrator.schema.rubric import ApproachRules
+from orchestrator.score.approach import chain_reasons
+from orchestrator.settings.load import ConfigSource, default_rubric, load_settings
+
+ClaimLike = Claim | Mapping[str, Any]
+
+
+class Orchestrator:
+    """A ledger, and the graph that decides the claims submitted to it.
+
+    `config` is the path of a TOML file or a mapping of the same shape; by default, `debate.toml` in the
+    working folder if there is one.
+    """
+
+    def __init__(self, ledger: str | os.PathLike[str] = "ledger.db", *, config: ConfigSource = None) -> None:
+        settings = load_settings(config)
+        self._ledger = Ledger(ledger, create=True)
+        self.graph: Graph = build_graph(
+            Nodes(self._ledger, settings, BuiltInPanel(settings.experts), False, lambda *_: None)
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._ledger.db.close()
+
+    def submit(self, claim: ClaimLike) -> Result:
+        """Store and decide one claim. Raises ClaimError if it is not valid."""
+        [result] = self.submit_many([claim])
+        if result.decision == "invalid":
+            raise ClaimError(result.reason)
+        return result
+
+    def submit_many(self, claims: Iterable[ClaimLike]) -> list[Result]:
+        """One result for each claim, in order. A bad one gets the decision `invalid` and stops no other."""
+        if isinstance(claims, Claim | Mapping | str):
+            raise ClaimError("submit_many takes a list of claims; for one claim, use submit")
+        return run(self.graph, claims).results
+
+    async def asubmit(self, claim: ClaimLike) -> Result:
+        return await asyncio.to_thread(self.submit, claim)
+
+    async def asubmit_many(self, claims: Iterable[ClaimLike]) -> list[Result]:
+        return await asyncio.to_thread(self.submit_many, claims)
+
+    def positions(
+        self, subject: str | None = None, *, all: bool = False, leading: bool = False
+    ) -> list[PositionRecord]:
+        """The positions of the graph; with `all`, also those held or pushed out; with `leading`, the leaders."""
+        documents = position_documents(self._ledger, subject=subject, everything=all, leading=leading)
+        return [PositionRecord.model_validate_json(document) for document in documents]
+
+
+class Recommendation(TypedDict):
+    approach: Approach
+    reasons: list[str]
+    recommendation: str
+
+
+@cache
+def _approach_rules() -> ApproachRules:
+    return default_rubric().approach
+
+
+def get_approach_recommendation(
+    confidence: float,
+    source_count: int = 1,
+    has_conflicting_views: bool = False,
+    explicit_reasoning: bool = False,
+) -> Recommendation:
+    """Whether to record a statement as a simple property or as a CRMinf reasoning chain, and why."""
+    if not 0 <= confidence <= 1:
+        raise ValueError(f"confidence should be from 0 to 1 (got {confidence})")
+    reasons = chain_reasons(
+        Decimal(str(confidence)), source_count, has_conflicting_views, explicit_reasoning, _approach_rules()
+    )
+    if reasons:
+        return {
+            "approach": "crminf",
+            "reasons": list(reasons),
+            "recommendation": f"Record a CRMinf reasoning chain: {'; '.join(reasons)}.",
+        }
+    return {"approach": "chrystallum", "reasons": [], "recommendation": "A simple property is enough."}
+
+
+def should_use_crminf(
+    confidence: float,
+    source_count: int = 1,
+    has_conflicting_views: bool = False,
+    explicit_reasoning: bool = False,
+) -> bool:
+    return bool(
+        get_approach_recommendation(confidence, source_count, has_conflicting_views, explicit_reasoning)["reasons"]
+    )

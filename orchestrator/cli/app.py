@@ -1,0 +1,37 @@
+"""The entry point, and the one place where errors become messages and exit statuses."""
+
+import gc
+import io
+import sys
+
+import typer
+
+from orchestrator.cli import export, replay, run, show, verify
+from orchestrator.cli.console import Exit, complain
+from orchestrator.errors import OrchestratorError
+
+app = typer.Typer(
+    help="Score claims from their sources, debate the close calls, and keep a record that anyone can replay.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (run.run, show.show, replay.replay, verify.verify, export.export):
+    app.command()(command)
+
+
+def main() -> None:
+    # A batch makes millions of short-lived objects and next to no cycles.
+    gc.set_threshold(100_000, 20, 100)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    try:
+        app(prog_name="debate")
+    except OrchestratorError as error:
+        complain("error", str(error))
+        sys.exit(Exit.NOTHING_DONE)
+    except OSError as error:
+        complain("error", f"{error.filename or 'output'}: {error.strerror}")
+        sys.exit(Exit.NOTHING_DONE)

@@ -1,0 +1,107 @@
+"""The batch job: opens its files, drives the graph, and writes what was asked for."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, TimeElapsedColumn
+from rich.progress import Progress as ProgressBar
+
+from orchestrator.cli.console import Exit, complain
+from orchestrator.cli.report import report
+from orchestrator.errors import InputError, LedgerError
+from orchestrator.graph.nodes import Nodes, Progress
+from orchestrator.graph.pipeline import build_graph, run
+from orchestrator.panel.builtin import BuiltInPanel
+from orchestrator.read.rows import open_rows
+from orchestrator.record.ledger import Ledger
+from orchestrator.record.queries import topic_records, transcript_document
+from orchestrator.render.exports import json_line
+from orchestrator.schema.outcome import Result, TopicRecord
+from orchestrator.settings.load import load_settings
+
+_INTERRUPTED = 130
+
+
+@dataclass(frozen=True)
+class Job:
+    files: list[str]
+    ledger: str
+    config: Path | None
+    results: Path | None
+    transcripts: Path | None
+    as_json: bool
+
+
+def run_job(job: Job) -> int:
+    # Whatever can be found wrong beforehand is, so that such a run leaves no trace.
+    settings = load_settings(job.config)
+    rows = chain(*map(open_rows, job.files))
+    _check_outputs(job)
+    places: list[tuple[str, int]] = []
+
+    def contents() -> Iterator[object]:
+        for row in rows:
+            places.append((row.file, row.line))
+            yield row.content
+
+    with Ledger(job.ledger, create=bool(job.files)) as ledger:
+        try:
+            with _progress_bar() as progress:
+                graph = build_graph(Nodes(ledger, settings, BuiltInPanel(settings.experts), False, progress))
+                done = run(graph, contents(), finish=True)
+            topics = topic_records(ledger, done.topics)
+            if job.results:
+                _write_results(done.results, job.results)
+            if job.transcripts:
+                _write_transcripts(ledger, topics.values(), job.transcripts)
+        except KeyboardInterrupt:
+            complain("interrupted", "what was stored is safe; run the same command again to finish")
+            return _INTERRUPTED
+        except (LedgerError, OSError) as error:
+            complain("error", f"{error}; what was stored is safe, and the same command will finish the job")
+            return Exit.PARTLY_DONE
+        return report(ledger, done, topics, places, as_json=job.as_json)
+
+
+def _check_outputs(job: Job) -> None:
+    if job.results:
+        inputs = [Path(name).resolve() for name in (*job.files, job.ledger, job.config or "debate.toml")]
+        if job.results.resolve() in inputs:
+            raise InputError(f"{job.results}: --results would overwrite a file that this run needs")
+        if job.results.is_dir():
+            raise InputError(f"{job.results}: --results needs a file, and this is a folder")
+        job.results.parent.mkdir(parents=True, exist_ok=True)
+    if job.transcripts:
+        if job.transcripts.is_file():
+            raise InputError(f"{job.transcripts}: --transcripts needs a folder, and this is a file")
+        job.transcripts.mkdir(parents=True, exist_ok=True)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Progress]:
+    columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    with ProgressBar(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+        names = {"read": "Reading rows", "resolve": "Resolving questions"}
+        task = bar.add_task(names["read"], total=None)
+        yield lambda stage, done, total: bar.update(task, description=names[stage], completed=done, total=total)
+
+
+def _write_results(results: Iterable[Result], path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as out:
+        out.writelines(json_line(r.model_dump_json()) for r in results if r.decision not in ("skipped", "invalid"))
+
+
+def _write_transcripts(ledger: Ledger, topics: Iterable[TopicRecord], folder: Path) -> None:
+    """Also those of earlier runs on these topics, which may have been cut short before writing them."""
+    for topic in topics:
+        if topic.debate and not topic.pending:
+            text = json.dumps(transcript_document(ledger, topic.debate), indent=1, ensure_ascii=False)
+            draft = folder / f".{topic.debate}.part"
+            draft.write_text(text + "\n", encoding="utf-8", newline="\n")
+            draft.replace(folder / f"{topic.debate}.json")

@@ -1,0 +1,101 @@
+"""Finds what a user means by a name, and gathers what there is to say of it."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from orchestrator.cli.console import complain
+from orchestrator.errors import InputError
+from orchestrator.read.transcripts import parse_transcript, read_document
+from orchestrator.record import queries
+from orchestrator.record.ledger import Ledger
+from orchestrator.render.debates import transcript_lines
+from orchestrator.render.positions import claim_lines, position_lines, topic_lines
+from orchestrator.text import count, fold, listing, nearest
+
+_TOPICS_SHOWN = 200
+
+
+class Found(NamedTuple):
+    data: object
+    lines: list[str]
+
+
+def look_up(name: str, location: str) -> Found:
+    if name.endswith(".json") and os.path.isfile(name):  # noqa: PTH113 - a long name is no error here
+        return _debate(read_document(Path(name)), name)
+    with Ledger(location) as ledger, ledger.db.transaction():
+        warn_if_unfinished(ledger)
+        match identify(ledger, name):
+            case ("claims", key):
+                return _claim(ledger, key)
+            case ("positions", key):
+                return _position(ledger, key)
+            case ("topics", key):
+                return _topic(ledger, key)
+            case ("debates", key):
+                return _debate(queries.transcript_document(ledger, key), key)
+        return _subject(ledger, name)
+
+
+def identify(ledger: Ledger, name: str) -> tuple[queries.Kind, str] | None:
+    matches = queries.find_ids(ledger, name)
+    if len(matches) > 1 and matches[0][1] != name:
+        raise InputError(f'"{name}" starts more than one id: {listing(key for _, key in matches)}')
+    return matches[0] if matches else None
+
+
+def warn_if_unfinished(ledger: Ledger) -> None:
+    if unfinished := ledger.unfinished_topics():
+        complain(
+            "warning",
+            f"{count(len(unfinished), 'topic')} unresolved or pending; `debate run` finishes the work",
+        )
+
+
+def _debate(document: object, where: str) -> Found:
+    transcript = parse_transcript(document, where)
+    try:
+        return Found(document, transcript_lines(transcript))
+    except (LookupError, ValueError) as error:
+        raise InputError(f"{where}: the transcript does not hold together: {error!r}") from None
+
+
+def _topic(ledger: Ledger, key: str) -> Found:
+    topic = queries.topic_records(ledger, [key]).get(key)
+    if topic is None:
+        raise InputError(f"{key}: not resolved yet; `debate run` finishes the work")
+    positions = queries.topic_positions(ledger, key)
+    data = topic.model_dump(mode="json") | {"positions": [p.model_dump(mode="json") for p in positions]}
+    return Found(data, list(topic_lines(topic, positions)))
+
+
+def _position(ledger: Ledger, key: str) -> Found:
+    topic = queries.topic_of(ledger, "positions", key)
+    position = next(p for p in queries.topic_positions(ledger, topic) if p.id == key)
+    lines = position_lines(position, queries.topic_records(ledger, [topic])[topic])
+    return Found(position.model_dump(mode="json"), list(lines))
+
+
+def _claim(ledger: Ledger, key: str) -> Found:
+    claim, result = ledger.claims([key])[key], queries.results(ledger, [key])[key]
+    lines = list(claim_lines(claim, result))
+    if result.position:
+        lines += ["", *_position(ledger, result.position).lines]
+    return Found(
+        result.model_dump(mode="json") | {"submitted": claim.model_dump(mode="json", exclude_defaults=True)},
+        lines,
+    )
+
+
+def _subject(ledger: Ledger, name: str) -> Found:
+    keys = queries.find_topics(ledger, name) if name.strip() else []
+    if not keys:
+        similar = nearest(fold(name), queries.subjects(ledger), cutoff=0.7)
+        hint = f'; did you mean "{similar}"?' if similar else ""
+        raise InputError(f'{ledger.db.name} has no id, subject or statement "{name}"{hint}')
+    if len(keys) > _TOPICS_SHOWN:
+        complain("warning", f"{len(keys):,} topics match; these are the first {_TOPICS_SHOWN}")
+    topics = [_topic(ledger, key) for key in keys[:_TOPICS_SHOWN]]
+    lines = [line for topic in topics for line in (*topic.lines, "")]
+    return Found({"topics": [topic.data for topic in topics]}, lines[:-1])

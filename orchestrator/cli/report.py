@@ -1,0 +1,93 @@
+"""Gathers the summary of a run, and prints it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import get_args
+
+from orchestrator.cli.console import Exit, complain, say, say_json
+from orchestrator.graph.pipeline import Run
+from orchestrator.record.ledger import Ledger
+from orchestrator.record.queries import statuses, topic_positions
+from orchestrator.render.summary import CONTESTS_SHOWN, Problem, Summary, summary_lines
+from orchestrator.schema.outcome import Decision, Status, TopicRecord
+from orchestrator.text import count, listing
+
+_WARNINGS_SHOWN = 20
+
+
+def report(
+    ledger: Ledger,
+    run: Run,
+    topics: Mapping[str, TopicRecord],
+    places: Sequence[tuple[str, int]],
+    *,
+    as_json: bool,
+) -> Exit:
+    decisions = Counter(result.decision for result in run.results)
+    by_status: Counter[str] = Counter()
+    contested = []
+    for (topic, status), number in statuses(ledger, topics).items():
+        by_status[status] += number
+        contested += [topic] * (status == "contested")
+    summary = Summary(
+        claims=len(run.results) - decisions["skipped"] - decisions["invalid"],
+        new_claims=run.new_claims,
+        skipped=decisions["skipped"],
+        invalid=decisions["invalid"],
+        pending=sum(bool(topic.pending) for topic in topics.values()),
+        debates=run.debates,
+        model_calls=0,
+        decisions={name: decisions[name] for name in get_args(Decision) if decisions[name]},
+        statuses={name: by_status[name] for name in get_args(Status) if by_status[name]},
+        topics=len(topics),
+        contested_topics=len(contested),
+        review=sum(bool(topic.concerns) for topic in topics.values()),
+        warnings=[*_run_warnings(run, topics.values()), *_claim_warnings(run, places)],
+        errors=[
+            Problem(file=file, line=line, reason=result.reason)
+            for (file, line), result in zip(places, run.results, strict=True)
+            if result.decision == "invalid"
+        ],
+    )
+    for problem in summary.errors:
+        complain("error", f"{problem.file}, line {problem.line}: {problem.reason}")
+    for warning in summary.warnings[:_WARNINGS_SHOWN]:
+        complain("warning", warning)
+    if len(summary.warnings) > _WARNINGS_SHOWN:
+        complain("warning", f"{len(summary.warnings) - _WARNINGS_SHOWN:,} more; --json lists them all")
+
+    if as_json:
+        say_json(summary.model_dump(mode="json"))
+    else:
+        contested.sort(key=lambda topic: topics[topic].question)
+        shown = {topic: topic_positions(ledger, topic) for topic in contested[:CONTESTS_SHOWN]}
+        say(summary_lines(summary, topics, shown))
+        if topics:
+            say(
+                [
+                    "",
+                    "For the reasons: debate show ID_OR_SUBJECT. For every position: debate export --all --format csv.",
+                ]
+            )
+    return Exit.PARTLY_DONE if summary.invalid or summary.pending else Exit.DONE
+
+
+def _run_warnings(run: Run, topics: Iterable[TopicRecord]) -> Iterator[str]:
+    if run.settings_changed:
+        yield "the configuration or rubric differs from the last run's, so the whole ledger was resolved again"
+    if undeclared := Counter(topic.undeclared for topic in topics if topic.undeclared).most_common():
+        names = listing((f'"{name}" ({count(times, "subject")})' for name, times in undeclared), 12)
+        yield (
+            f"sources give different values for {names}. Undeclared, these never conflict. To say whether one value "
+            f'or many can hold, put [predicates."{undeclared[0][0]}"] in debate.toml, with values = "one" or "many"'
+        )
+
+
+def _claim_warnings(run: Run, places: Sequence[tuple[str, int]]) -> Iterator[str]:
+    """Each distinct warning once, at its first place."""
+    where = defaultdict(list)
+    for place, result in zip(places, run.results, strict=True):
+        for warning in result.warnings:
+            where[warning].append(place)
+    for warning, ((file, line), *others) in where.items():
+        yield f"{file}, line {line}{f' and {len(others):,} more' if others else ''}: {warning}"

@@ -1,0 +1,56 @@
+"""`debate verify`."""
+
+from typing import Annotated
+
+import typer
+
+from orchestrator.cli.console import DEFAULT_LEDGER, Exit, JsonOption, LedgerOption, say, say_json
+from orchestrator.text import count
+
+_PROBLEMS_SHOWN = 20
+
+
+def verify(
+    ledger: LedgerOption = DEFAULT_LEDGER,
+    rebuild: Annotated[
+        bool, typer.Option("--rebuild", help="If the log is sound and a view is not, rebuild the views.")
+    ] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Check the log's hash chain, and every view against the log."""
+    from orchestrator.record import verify as checks
+    from orchestrator.record.ledger import Ledger
+
+    with Ledger(ledger) as opened:
+        found = checks.verify(opened)
+        if rebuilt := rebuild and bool(found.view_problems):
+            checks.rebuild_views(opened)
+            found = checks.verify(opened)
+    problems = found.log_problems + found.view_problems
+    if as_json:
+        say_json(
+            {
+                "ok": not problems,
+                "events": found.events,
+                "head": found.head,
+                "problems": problems,
+                "rebuilt": rebuilt,
+            }
+        )
+    elif problems:
+        say(
+            [
+                f"{ledger} has {count(len(problems), 'problem')}:",
+                *(f"  {p}" for p in problems[:_PROBLEMS_SHOWN]),
+            ]
+        )
+        say(["The log itself is sound, so --rebuild can mend the views."] * (not found.log_problems))
+    else:
+        say(["Rebuilt the views from the log."] * rebuilt)
+        say(
+            [
+                f"{ledger} is sound: {count(found.events, 'event')}, and the views match them.",
+                f"Head: {found.head}",
+            ]
+        )
+    raise typer.Exit(Exit.CHECK_FAILED if problems else Exit.DONE)

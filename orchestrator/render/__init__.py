@@ -1,0 +1,1 @@
+"""Records as text for people and as rows for other programs."""

@@ -1,0 +1,130 @@
+"""A transcript as lines of text."""
+
+from collections.abc import Iterator
+
+from orchestrator.schema.anchored import Grade
+from orchestrator.schema.argument import Motion, Step, StepCheck
+from orchestrator.schema.case import CaseFile
+from orchestrator.schema.topic import Marker
+from orchestrator.schema.transcript import Round, Seat, Stop, Transcript, Turn
+from orchestrator.score.markers import preamble
+from orchestrator.text import clip, count, figure, listing
+
+_STOPS: dict[Stop, str] = {
+    "nothing_new": "the round upheld nothing new",
+    "concession": "a side conceded",
+    "budget": "the budget of rounds was spent",
+}
+
+
+def describe_motion(motion: Motion, case: CaseFile) -> str:
+    label = f'"{case.by_id[motion.position].label}"' if motion.position in case.by_id else motion.position
+    target = f"{case.name(motion.source)} for {label}" if motion.source else label
+    return {
+        "add_modifier": f"add {motion.modifier} to {target}",
+        "remove_modifier": f"remove {motion.modifier} from {target}",
+        "retier": f"re-tier {target} as {motion.tier}",
+        "discount": f"discount {target}",
+        "concede": f"concede {label}",
+    }[motion.action]
+
+
+def transcript_lines(transcript: Transcript) -> list[str]:
+    page = _Page(transcript)
+    body = list(page.lines())  # numbers the steps, which the preamble then counts
+    return [*preamble(page.steps), "", *body]
+
+
+class _Page:
+    """Steps are numbered through the whole debate, so that the warning can point at them."""
+
+    def __init__(self, transcript: Transcript) -> None:
+        self._transcript = transcript
+        self._case = transcript.case_file
+        self.steps: list[tuple[Marker, str]] = []
+
+    def lines(self) -> Iterator[str]:
+        transcript = self._transcript
+        yield f"Debate {transcript.id}: {self._case.question}"
+        yield f"Panel: {transcript.panel.name}"
+        for seated in self._case.seated:
+            position = self._case.by_id[seated]
+            authors = listing(
+                (f"{claim} by {agent}" if agent else claim for claim, agent in position.claims.items()), 3
+            )
+            score = figure(transcript.scores_before[seated].score)
+            yield f"  [{position.marker}] {position.label}  {score}  (claimed in {authors})"
+        for number, held in enumerate(transcript.rounds, 1):
+            yield ""
+            yield f"Round {number}: {'openings' if number == 1 else 'rebuttals'}"
+            yield from self._round(held, is_last=number == len(transcript.rounds))
+        yield ""
+        yield f"Stopped after {count(len(transcript.rounds), 'round')}: {_STOPS[transcript.stopped]}."
+        yield ""
+        yield "Synthesis"
+        offset = len(self.steps)
+        for step in transcript.synthesis:
+            yield from self._step(step, StepCheck(marker=step.marker), offset)
+        for concern in transcript.concerns:
+            yield f"  Needs a look: {concern.text}"
+
+    def _label(self, position: str) -> str:
+        return f'"{self._case.by_id[position].label}"'
+
+    def _speaker(self, seat: Seat) -> str:
+        if seat.position:
+            return f"{seat.title}, for {self._label(seat.position)}"
+        return f"{seat.title}, against {listing(map(self._label, seat.opposes))}"
+
+    def _round(self, held: Round, *, is_last: bool) -> Iterator[str]:
+        for turn in held.turns:
+            if turn.argument.steps or turn.argument.motions:
+                yield f"  {self._speaker(self._transcript.panel.speakers[turn.speaker])}"
+                yield from self._turn(turn)
+        yield f"  {self._transcript.panel.judge.title}"
+        for ruling in held.rulings:
+            motion = describe_motion(ruling.motion, self._case)
+            yield f"    {'Upheld' if ruling.upheld else 'Denied'}: {motion}. {ruling.reason}"
+        if not held.rulings:
+            yield "    No motion to rule on."
+        for position, score in held.scores.items():
+            grades = held.grades.get(position, {}) if is_last else {}
+            yield "; ".join(
+                [
+                    f"    {self._label(position)}: score {figure(score)}",
+                    *(_grade(*entry) for entry in grades.items()),
+                ]
+            )
+
+    def _turn(self, turn: Turn) -> Iterator[str]:
+        offset = len(self.steps)
+        for step, check in zip(turn.argument.steps, turn.check.steps, strict=True):
+            yield from self._step(step, check, offset)
+        for motion, ruled in zip(turn.argument.motions, turn.check.motions, strict=True):
+            void = f" Void: {ruled.reason}." if ruled.void else ""
+            yield f"    Moves to {describe_motion(motion, self._case)}{_from_steps(motion.steps, offset)}.{void}"
+
+    def _step(self, step: Step, check: StepCheck, offset: int) -> Iterator[str]:
+        self.steps.append((check.marker, clip(check.reason or step.doubt or step.text, 200)))
+        yield f"    {len(self.steps)}. [{check.marker}] {step.text}{_from_steps(step.premises, offset)}"
+        for cite in step.cites:
+            fact = self._case.fact.get(cite.ref)
+            if fact and fact.text != step.text and fact.kind != "support":
+                yield f"         Case file: {fact.text}"
+            if quote := cite.quote or (fact and fact.quote):
+                yield f'         {self._case.name(fact.source or fact.id if fact else cite.ref)}: "{quote}"'
+        if check.marker != step.marker:
+            yield f"         Demoted from [{step.marker}]: {check.reason}."
+        if check.marker == "~" and step.to_verify:
+            yield f"         To verify: {step.to_verify}"
+
+
+def _from_steps(numbers: tuple[int, ...], offset: int) -> str:
+    return f" (from {', '.join(str(number + offset) for number in numbers)})" if numbers else ""
+
+
+def _grade(rubric: str, grade: Grade) -> str:
+    if grade.score is None:
+        return f"{rubric} not graded ({listing(grade.nulls_with_reasons.values())})"
+    label = grade.anchor_applied.description.partition(".")[0] if grade.anchor_applied else ""
+    return f"{rubric} {float(grade.score):g} ({label})"

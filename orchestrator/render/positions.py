@@ -1,0 +1,87 @@
+"""Topics, positions and claims as lines of text."""
+
+from collections.abc import Iterator, Sequence
+
+from orchestrator.schema.claim import Claim, Source
+from orchestrator.schema.outcome import Breakdown, PositionRecord, Result, TopicRecord
+from orchestrator.text import clip, figure, listing, short
+
+
+def backers(position: PositionRecord, limit: int = 3) -> str:
+    return listing((work.name for work in position.sources if not work.discounted), limit)
+
+
+def topic_lines(topic: TopicRecord, positions: Sequence[PositionRecord]) -> Iterator[str]:
+    yield f"{topic.question}  ({short(topic.id)})"
+    has_runners_up = not all(position.leading for position in positions)
+    for position in positions:
+        state = f"{figure(position.score)} {position.status}{', leading' * (position.leading and has_runners_up)}"
+        yield f"  {position.marker} {position.label}  {state}  ({short(position.id)})"
+        yield f"      from {backers(position)}"
+        if position.status not in ("accepted", "provisional"):
+            yield f"      {position.reason}"
+        if position.lead_reason:
+            yield f"      {position.lead_reason}"
+    for concern in topic.concerns:
+        yield f"  Needs a look: {concern.text}"
+    if topic.pending:
+        yield f"  Debate pending: {topic.pending}"
+    elif topic.debate:
+        yield f"  Debated: debate show {short(topic.debate)}"
+
+
+def waterfall(breakdown: Breakdown, score: float) -> Iterator[str]:
+    """One row for each contribution to a score."""
+    yield f"   {figure(breakdown.base):<6} base: {breakdown.why}"
+    for row in breakdown.modifiers:
+        amount = f"{'-' if row.value < 0 else '+'}{figure(abs(row.value))}"
+        yield f"  {amount:<7} {row.name} (by {listing(row.by)}): {row.why}"
+    total = breakdown.base + sum(row.value for row in breakdown.modifiers)
+    yield f"  ={figure(score):<6}" + ("" if 0 <= total <= 1 else " (a score stays within 0 and 1)")
+
+
+def _citation(source: Source) -> Iterator[str]:
+    details = [str(part) for part in (source.year, source.locator, source.url) if part and part != source.label]
+    if source.derived_from:
+        details.append(f"derived from {listing(source.derived_from)}")
+    if details:
+        yield f"      {', '.join([source.label, *details])}"
+    if source.passage:
+        yield f'      "{clip(source.passage, 500)}"'
+
+
+def position_lines(position: PositionRecord, topic: TopicRecord) -> Iterator[str]:
+    yield f"{position.marker} {position.text}  ({position.id})"
+    yield f"  {position.status}{', leading' if position.leading else ''}. {position.reason}"
+    if position.lead_reason:
+        yield f"  {position.lead_reason}"
+    yield f"  Marked {position.marker} because {position.marker_reason}."
+    yield f"  Recorded as {position.approach}: {'; '.join(position.approach_reasons) or 'a simple property will do'}."
+    yield ""
+    yield "Score"
+    yield from waterfall(position.breakdown, position.score)
+    yield ""
+    yield "Sources"
+    for work in position.sources:
+        notes = [
+            work.tier or "no tier",
+            *["discounted in debate"] * work.discounted,
+            *["through a finer value"] * bool(work.via),
+        ]
+        yield f"  {work.name} ({', '.join(notes)})"
+        yield from dict.fromkeys(line for source in work.citations for line in _citation(source))
+    yield ""
+    yield f"Claims: {listing(position.claims, 12)}"
+    yield f"Topic: {topic.question}  ({short(topic.id)})"
+    for debate in position.debates:
+        yield f"Debate: {short(debate)}" + ("" if debate == topic.debate else " (lapsed: the case has changed since)")
+
+
+def claim_lines(claim: Claim, result: Result) -> Iterator[str]:
+    statement = claim.text or f"{claim.subject}, {claim.predicate}: {claim.object}"
+    yield f"Claim {claim.id}{f' by {claim.agent}' if claim.agent else ''}: {statement}"
+    yield f"  Decision on arrival: {result.decision}"
+    if result.decision == "pending":
+        yield f"  {result.reason}"
+    for warning in result.warnings:
+        yield f"  Warning: {warning}"

@@ -1,0 +1,108 @@
+"""What a run prints when it ends."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import get_args
+
+from orchestrator.render.positions import backers
+from orchestrator.schema.base import Frozen
+from orchestrator.schema.outcome import Concern, PositionRecord, TopicRecord
+from orchestrator.text import count, figure, listing, short
+
+CONTESTS_SHOWN = 25
+_ITEMS_SHOWN = 8
+_VALUES_SHOWN = 3
+_CONCERN_HEADINGS = {
+    "slip": "Likely copying mistakes",
+    "budget": "Debates that ran out of rounds",
+    "grade": "Evidence that the judge could not grade",
+    "tie": "Leaders chosen only by tie-break",
+    "held": "Held out of the graph",
+}
+
+
+class Problem(Frozen):
+    file: str
+    line: int
+    reason: str
+
+
+class Summary(Frozen):
+    """The counts are for this run. Statuses are of the topics that it touched."""
+
+    claims: int
+    new_claims: int
+    skipped: int
+    invalid: int
+    pending: int
+    debates: int
+    model_calls: int
+    decisions: dict[str, int]
+    statuses: dict[str, int]
+    topics: int
+    contested_topics: int
+    review: int
+    warnings: list[str]
+    errors: list[Problem]
+
+
+def summary_lines(
+    summary: Summary, topics: Mapping[str, TopicRecord], contested: Mapping[str, list[PositionRecord]]
+) -> Iterator[str]:
+    yield from _counts(summary)
+    if contested:
+        shown = f", {len(contested)} shown" if len(contested) < summary.contested_topics else ""
+        yield ""
+        yield f"Contested: {count(summary.contested_topics, 'question')}{shown} (the leader comes first)"
+        for topic, positions in contested.items():
+            yield from _contest(topics[topic], positions)
+    if summary.review:
+        yield ""
+        yield f"Needs a look: {count(summary.review, 'question')}"
+        yield from _concerns(topics)
+    if waiting := Counter(topic.pending for topic in topics.values() if topic.pending):
+        yield ""
+        yield f"Pending: {count(summary.pending, 'debate')}. Nothing is lost: run again to finish."
+        for reason, times in waiting.most_common(_ITEMS_SHOWN):
+            questions = listing((topic.question for topic in topics.values() if topic.pending == reason), 3)
+            yield f"  {times:,}: {reason}"
+            yield f"      {questions}"
+
+
+def _counts(summary: Summary) -> Iterator[str]:
+    known = summary.claims - summary.new_claims
+    parts = [count(summary.claims, "claim") + (f" ({known:,} seen before)" if known else "")]
+    parts += [f"{summary.skipped:,} skipped for having no value"] * bool(summary.skipped)
+    parts += [f"{summary.invalid:,} invalid"] * bool(summary.invalid)
+    yield f"Read {count(summary.claims + summary.skipped + summary.invalid, 'row')}: {', '.join(parts)}."
+    if summary.decisions:
+        yield f"Decisions: {_tally(summary.decisions)}."
+    yield f"Held {count(summary.debates, 'debate')}, with {count(summary.model_calls, 'model call')}."
+    if summary.statuses:
+        yield f"Positions on {count(summary.topics, 'question')}: {_tally(summary.statuses)}."
+
+
+def _tally(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{number:,} {name}" for name, number in counts.items())
+
+
+def _contest(topic: TopicRecord, positions: list[PositionRecord]) -> Iterator[str]:
+    """The leader, then what stands against it. A coarser value that only backs another is left out."""
+    contested = [position for position in positions if position.status == "contested"]
+    backing = {position.id for position in contested if any(work.via for work in position.sources)}
+    rivals = [position for position in contested if position.leading or position.id not in backing]
+    values = [f"{p.label} [{figure(p.score)}, {backers(p, 2)}]" for p in rivals[:_VALUES_SHOWN]]
+    more = f" | {len(rivals) - _VALUES_SHOWN:,} more" if len(rivals) > _VALUES_SHOWN else ""
+    yield f"  {topic.question}  ({short(topic.id)})"
+    yield f"      {' | '.join(values)}{more}"
+
+
+def _concerns(topics: Mapping[str, TopicRecord]) -> Iterator[str]:
+    ordered = sorted(topics.values(), key=lambda topic: topic.question)
+    for kind in get_args(Concern.model_fields["kind"].annotation):
+        found = [(topic, concern) for topic in ordered for concern in topic.concerns if concern.kind == kind]
+        if found:
+            shown = f", {_ITEMS_SHOWN} shown" if len(found) > _ITEMS_SHOWN else ""
+            yield f"  {_CONCERN_HEADINGS[kind]} ({len(found):,}{shown})"
+        for topic, concern in found[:_ITEMS_SHOWN]:
+            yield f"    {topic.question}  ({short(topic.id)}): {concern.text}"

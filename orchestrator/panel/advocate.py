@@ -57,6 +57,9 @@ def make_argument(debate: Debate, seat: Seat) -> Argument:
             _answer_rulings(draft, debate, seat.position)
     elif seat.position:
         _compare(draft, debate, seat.position)
+        for reasoning in debate.case.by_id[seat.position].reasoning[:3]:
+            doubt = "it is the claimant's own reasoning, which no source in the case file confirms"
+            draft.say(Step(marker="~", text=reasoning, doubt=doubt, to_verify=f"look for {seat.looks_for}"))
     else:
         _challenge(draft, debate, seat)
     return draft.finish()
@@ -90,7 +93,7 @@ def _compare(draft: _Draft, debate: Debate, position: str) -> None:
         ]
         if edges:
             premises = _support(draft, debate, position), _support(draft, debate, rival.id)
-            draft.infer(f'It has {listing(edges)}, which "{rival.label}" lacks.', *premises)
+            draft.infer(f'Set against "{rival.label}", it has {listing(edges)}.', *premises)
     for fact in debate.case.facts_on(position, "slip"):
         assert fact.other
         suspect = debate.case.by_id[fact.other].label

@@ -112,11 +112,11 @@ def _from_passages(position: str, debate: Debate, *, favourable: bool) -> Iterat
                     motion = Motion(action="add_modifier", position=position, source=source, modifier=name)
                     yield Lead(
                         _quotes(work, sentence, cue),
-                        f'The words "{cue}" suggest that {rule.meaning}.',
+                        f"That suggests that {rule.meaning}.",
                         motion,
                     )
 
 
 def _quotes(work: WeighedWork, sentence: str, cue: str) -> Step:
     quote = sentence if len(sentence) <= _LONGEST_QUOTATION else cue
-    return Step(marker="V", text=f"{work.name} is on record.", cites=(Reference(ref=work.id, quote=quote),))
+    return Step(marker="V", text=f'{work.name} says "{cue}".', cites=(Reference(ref=work.id, quote=quote),))

@@ -41,6 +41,7 @@ class _Page:
     def __init__(self, transcript: Transcript) -> None:
         self._transcript = transcript
         self._case = transcript.case_file
+        self._last_quote = ""
         self.steps: list[tuple[Marker, str]] = []
 
     def lines(self) -> Iterator[str]:
@@ -111,7 +112,9 @@ class _Page:
             fact = self._case.fact.get(cite.ref)
             if fact and fact.text != step.text and fact.kind != "support":
                 yield f"         Case file: {fact.text}"
-            if quote := cite.quote or (fact and fact.quote):
+            quote = cite.quote or (fact and fact.quote)
+            if quote and quote != self._last_quote:
+                self._last_quote = quote
                 yield f'         {self._case.name(fact.source or fact.id if fact else cite.ref)}: "{quote}"'
         if check.marker != step.marker:
             yield f"         Demoted from [{step.marker}]: {check.reason}."

@@ -7,12 +7,14 @@ from decimal import Decimal
 from functools import cache
 from typing import Any, Self, TypedDict
 
+from langchain_core.language_models import BaseChatModel
+
 from orchestrator.errors import ClaimError
-from orchestrator.graph.nodes import Nodes
-from orchestrator.graph.pipeline import Graph, build_graph, run
-from orchestrator.panel.builtin import BuiltInPanel
+from orchestrator.graph.assembly import Assembly, ModelChoice
+from orchestrator.graph.pipeline import Graph, run
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import position_documents
+from orchestrator.schema.calls import Usage
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.outcome import Approach, PositionRecord, Result
 from orchestrator.schema.rubric import ApproachRules
@@ -25,16 +27,32 @@ ClaimLike = Claim | Mapping[str, Any]
 class Orchestrator:
     """A ledger, and the graph that decides the claims submitted to it.
 
+    `model` is `PROVIDER:NAME` or any LangChain chat model; with none, the built-in panel debates.
     `config` is the path of a TOML file or a mapping of the same shape; by default, `debate.toml` in the
-    working folder if there is one.
+    working folder if there is one. The caps hold for the life of the object.
     """
 
-    def __init__(self, ledger: str | os.PathLike[str] = "ledger.db", *, config: ConfigSource = None) -> None:
-        settings = load_settings(config)
-        self._ledger = Ledger(ledger, create=True)
-        self.graph: Graph = build_graph(
-            Nodes(self._ledger, settings, BuiltInPanel(settings.experts), False, lambda *_: None)
+    def __init__(
+        self,
+        ledger: str | os.PathLike[str] = "ledger.db",
+        model: str | BaseChatModel | None = None,
+        config: ConfigSource = None,
+        *,
+        base_url: str | None = None,
+        concurrency: int | None = None,
+        max_calls: int | None = None,
+        max_tokens: int | None = None,
+    ) -> None:
+        self._assembly = Assembly(
+            load_settings(config), ModelChoice(model, base_url, concurrency, max_calls, max_tokens)
         )
+        self._ledger = Ledger(ledger, create=True)
+        self.graph: Graph = self._assembly.graph(self._ledger)
+
+    @property
+    def usage(self) -> Usage:
+        """The calls that this object has made to models, and their tokens."""
+        return sum(list(self._assembly.meter.usage.values()), Usage())
 
     def __enter__(self) -> Self:
         return self
@@ -84,10 +102,7 @@ def _approach_rules() -> ApproachRules:
 
 
 def get_approach_recommendation(
-    confidence: float,
-    source_count: int = 1,
-    has_conflicting_views: bool = False,
-    explicit_reasoning: bool = False,
+    confidence: float, source_count: int = 1, has_conflicting_views: bool = False, explicit_reasoning: bool = False
 ) -> Recommendation:
     """Whether to record a statement as a simple property or as a CRMinf reasoning chain, and why."""
     if not 0 <= confidence <= 1:
@@ -105,10 +120,7 @@ def get_approach_recommendation(
 
 
 def should_use_crminf(
-    confidence: float,
-    source_count: int = 1,
-    has_conflicting_views: bool = False,
-    explicit_reasoning: bool = False,
+    confidence: float, source_count: int = 1, has_conflicting_views: bool = False, explicit_reasoning: bool = False
 ) -> bool:
     return bool(
         get_approach_recommendation(confidence, source_count, has_conflicting_views, explicit_reasoning)["reasons"]

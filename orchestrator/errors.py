@@ -19,3 +19,7 @@ class SettingsError(OrchestratorError):
 
 class LedgerError(OrchestratorError):
     """The ledger cannot be opened, read or written."""
+
+
+class BadReply(OrchestratorError):
+    """A model's reply cannot be used. The message is sent back to the model."""

@@ -15,10 +15,11 @@ from rich.progress import Progress as ProgressBar
 from orchestrator.cli.console import Exit, complain
 from orchestrator.cli.report import report
 from orchestrator.errors import InputError, LedgerError
-from orchestrator.graph.nodes import Nodes, Progress
-from orchestrator.graph.pipeline import build_graph, run
-from orchestrator.panel.builtin import BuiltInPanel
+from orchestrator.graph.assembly import Assembly, ModelChoice
+from orchestrator.graph.nodes import Progress
+from orchestrator.graph.pipeline import run
 from orchestrator.read.rows import open_rows
+from orchestrator.record.database import TEMPORARY
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import topic_records, transcript_document
 from orchestrator.render.exports import json_line
@@ -33,6 +34,7 @@ class Job:
     files: list[str]
     ledger: str
     config: Path | None
+    choice: ModelChoice
     results: Path | None
     transcripts: Path | None
     as_json: bool
@@ -40,7 +42,7 @@ class Job:
 
 def run_job(job: Job) -> int:
     # Whatever can be found wrong beforehand is, so that such a run leaves no trace.
-    settings = load_settings(job.config)
+    assembly = Assembly(load_settings(job.config), job.choice)
     rows = chain(*map(open_rows, job.files))
     _check_outputs(job)
     places: list[tuple[str, int]] = []
@@ -50,11 +52,10 @@ def run_job(job: Job) -> int:
             places.append((row.file, row.line))
             yield row.content
 
-    with Ledger(job.ledger, create=bool(job.files)) as ledger:
+    with _open_ledger(job) as ledger:
         try:
             with _progress_bar() as progress:
-                graph = build_graph(Nodes(ledger, settings, BuiltInPanel(settings.experts), False, progress))
-                done = run(graph, contents(), finish=True)
+                done = run(assembly.graph(ledger, progress), contents(), finish=True)
             topics = topic_records(ledger, done.topics)
             if job.results:
                 _write_results(done.results, job.results)
@@ -66,7 +67,17 @@ def run_job(job: Job) -> int:
         except (LedgerError, OSError) as error:
             complain("error", f"{error}; what was stored is safe, and the same command will finish the job")
             return Exit.PARTLY_DONE
-        return report(ledger, done, topics, places, as_json=job.as_json)
+        return report(ledger, done, topics, places, assembly, as_json=job.as_json)
+
+
+def _open_ledger(job: Job) -> Ledger:
+    if not job.choice.dry_run:
+        return Ledger(job.ledger, create=bool(job.files))
+    scratch = Ledger(TEMPORARY, create=True)
+    if Path(job.ledger).exists() or not job.files:
+        with Ledger(job.ledger) as real:
+            real.db.copy_to(scratch.db)
+    return scratch
 
 
 def _check_outputs(job: Job) -> None:

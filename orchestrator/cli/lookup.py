@@ -47,10 +47,7 @@ def identify(ledger: Ledger, name: str) -> tuple[queries.Kind, str] | None:
 
 def warn_if_unfinished(ledger: Ledger) -> None:
     if unfinished := ledger.unfinished_topics():
-        complain(
-            "warning",
-            f"{count(len(unfinished), 'topic')} unresolved or pending; `debate run` finishes the work",
-        )
+        complain("warning", f"{count(len(unfinished), 'topic')} unresolved or pending; `debate run` finishes the work")
 
 
 def _debate(document: object, where: str) -> Found:
@@ -83,8 +80,7 @@ def _claim(ledger: Ledger, key: str) -> Found:
     if result.position:
         lines += ["", *_position(ledger, result.position).lines]
     return Found(
-        result.model_dump(mode="json") | {"submitted": claim.model_dump(mode="json", exclude_defaults=True)},
-        lines,
+        result.model_dump(mode="json") | {"submitted": claim.model_dump(mode="json", exclude_defaults=True)}, lines
     )
 
 

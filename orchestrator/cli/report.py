@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import get_args
 
 from orchestrator.cli.console import Exit, complain, say, say_json
+from orchestrator.graph.assembly import Assembly
 from orchestrator.graph.pipeline import Run
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import statuses, topic_positions
-from orchestrator.render.summary import CONTESTS_SHOWN, Problem, Summary, summary_lines
+from orchestrator.render.summary import CONTESTS_SHOWN, Forecast, Problem, Summary, forecast_lines, summary_lines
+from orchestrator.schema.calls import Usage, cost_of
 from orchestrator.schema.outcome import Decision, Status, TopicRecord
 from orchestrator.text import count, listing
 
@@ -20,6 +22,7 @@ def report(
     run: Run,
     topics: Mapping[str, TopicRecord],
     places: Sequence[tuple[str, int]],
+    assembly: Assembly,
     *,
     as_json: bool,
 ) -> Exit:
@@ -29,6 +32,7 @@ def report(
     for (topic, status), number in statuses(ledger, topics).items():
         by_status[status] += number
         contested += [topic] * (status == "contested")
+    spent = sum(assembly.meter.usage.values(), Usage())
     summary = Summary(
         claims=len(run.results) - decisions["skipped"] - decisions["invalid"],
         new_claims=run.new_claims,
@@ -36,13 +40,22 @@ def report(
         invalid=decisions["invalid"],
         pending=sum(bool(topic.pending) for topic in topics.values()),
         debates=run.debates,
-        model_calls=0,
+        model_calls=spent.calls,
+        input_tokens=spent.input_tokens,
+        output_tokens=spent.output_tokens,
+        cost=cost_of(assembly.meter.usage, assembly.settings.config.prices),
+        dry_run=_forecast(assembly),
+        pending_reasons=dict(Counter(topic.pending for topic in topics.values() if topic.pending).most_common()),
         decisions={name: decisions[name] for name in get_args(Decision) if decisions[name]},
         statuses={name: by_status[name] for name in get_args(Status) if by_status[name]},
         topics=len(topics),
         contested_topics=len(contested),
         review=sum(bool(topic.concerns) for topic in topics.values()),
-        warnings=[*_run_warnings(run, topics.values()), *_claim_warnings(run, places)],
+        warnings=[
+            *_panel_warnings(assembly, topics.values()),
+            *_run_warnings(run, topics.values()),
+            *_claim_warnings(run, places),
+        ],
         errors=[
             Problem(file=file, line=line, reason=result.reason)
             for (file, line), result in zip(places, run.results, strict=True)
@@ -55,9 +68,13 @@ def report(
         complain("warning", warning)
     if len(summary.warnings) > _WARNINGS_SHOWN:
         complain("warning", f"{len(summary.warnings) - _WARNINGS_SHOWN:,} more; --json lists them all")
+    for reason, times in list(summary.pending_reasons.items())[:_WARNINGS_SHOWN]:
+        complain("error", f"{count(times, 'debate')} pending: {reason}")
 
     if as_json:
         say_json(summary.model_dump(mode="json"))
+    elif summary.dry_run:
+        say(forecast_lines(summary, summary.dry_run))
     else:
         contested.sort(key=lambda topic: topics[topic].question)
         shown = {topic: topic_positions(ledger, topic) for topic in contested[:CONTESTS_SHOWN]}
@@ -70,6 +87,23 @@ def report(
                 ]
             )
     return Exit.PARTLY_DONE if summary.invalid or summary.pending else Exit.DONE
+
+
+def _forecast(assembly: Assembly) -> Forecast | None:
+    if assembly.rehearsal is None:
+        return Forecast() if assembly.dry_run else None
+    expected = assembly.rehearsal.expected
+    cost = cost_of(expected, assembly.settings.config.prices)
+    return Forecast(**sum(expected.values(), Usage()).model_dump(), most_calls=assembly.rehearsal.most_calls, cost=cost)
+
+
+def _panel_warnings(assembly: Assembly, topics: Iterable[TopicRecord]) -> Iterator[str]:
+    awaited = sorted({topic.panel for topic in topics if topic.pending and topic.panel})
+    if awaited and not assembly.panel_was_chosen:
+        yield f"debates are waiting for {listing(awaited)}: pass --model to go on, or --model builtin to do without"
+    prices = assembly.settings.config.prices
+    if prices and (unpriced := sorted(assembly.meter.usage.keys() - prices.keys())):
+        yield f"no cost is given, because [prices] lacks {listing(unpriced)}"
 
 
 def _run_warnings(run: Run, topics: Iterable[TopicRecord]) -> Iterator[str]:

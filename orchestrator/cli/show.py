@@ -9,8 +9,7 @@ from orchestrator.cli.console import DEFAULT_LEDGER, JsonOption, LedgerOption, s
 
 def show(
     name: Annotated[
-        str,
-        typer.Argument(metavar="ID", help="An id or its start, a subject, a few words, or a transcript file."),
+        str, typer.Argument(metavar="ID", help="An id or its start, a subject, a few words, or a transcript file.")
     ],
     ledger: LedgerOption = DEFAULT_LEDGER,
     format: Annotated[Literal["text"], typer.Option(help="How to write it.")] = "text",

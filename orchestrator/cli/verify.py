@@ -29,28 +29,12 @@ def verify(
     problems = found.log_problems + found.view_problems
     if as_json:
         say_json(
-            {
-                "ok": not problems,
-                "events": found.events,
-                "head": found.head,
-                "problems": problems,
-                "rebuilt": rebuilt,
-            }
+            {"ok": not problems, "events": found.events, "head": found.head, "problems": problems, "rebuilt": rebuilt}
         )
     elif problems:
-        say(
-            [
-                f"{ledger} has {count(len(problems), 'problem')}:",
-                *(f"  {p}" for p in problems[:_PROBLEMS_SHOWN]),
-            ]
-        )
+        say([f"{ledger} has {count(len(problems), 'problem')}:", *(f"  {p}" for p in problems[:_PROBLEMS_SHOWN])])
         say(["The log itself is sound, so --rebuild can mend the views."] * (not found.log_problems))
     else:
         say(["Rebuilt the views from the log."] * rebuilt)
-        say(
-            [
-                f"{ledger} is sound: {count(found.events, 'event')}, and the views match them.",
-                f"Head: {found.head}",
-            ]
-        )
+        say([f"{ledger} is sound: {count(found.events, 'event')}, and the views match them.", f"Head: {found.head}"])
     raise typer.Exit(Exit.CHECK_FAILED if problems else Exit.DONE)

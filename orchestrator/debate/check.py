@@ -7,7 +7,7 @@ from orchestrator.debate.grounds import groundless, malformed
 from orchestrator.debate.proceedings import Debate, Point
 from orchestrator.schema.argument import Argument, Check, Motion, MotionCheck, Reference, Step, StepCheck
 from orchestrator.schema.case import CaseFile
-from orchestrator.schema.transcript import Seat
+from orchestrator.schema.transcript import Seat, Turn
 from orchestrator.text import clip, fold, words
 
 
@@ -17,6 +17,15 @@ def check_argument(argument: Argument, seat: Seat, debate: Debate) -> Check:
         steps.append(_check_step(step, steps, debate.case))
     faults = [_fault(motion, argument, steps, seat, debate) for motion in argument.motions]
     return Check(steps=tuple(steps), motions=tuple(MotionCheck(void=bool(why), reason=why) for why in faults))
+
+
+def as_checked(turn: Turn) -> Argument:
+    """The argument with the markers that the check left it."""
+    steps = tuple(
+        step if step.marker == check.marker else step.model_copy(update={"marker": check.marker})
+        for step, check in zip(turn.argument.steps, turn.check.steps, strict=True)
+    )
+    return Argument(steps=steps, motions=turn.argument.motions)
 
 
 def point_of(motion: Motion, argument: Argument) -> Point:

@@ -20,10 +20,7 @@ def difference(a: Position, b: Position) -> str:
         )
     mine, theirs = words(a.object or ""), words(b.object or "")
     if set(mine) != set(theirs) and not set(mine).isdisjoint(theirs):
-        extras = [
-            ("first", [w for w in mine if w not in theirs]),
-            ("second", [w for w in theirs if w not in mine]),
-        ]
+        extras = [("first", [w for w in mine if w not in theirs]), ("second", [w for w in theirs if w not in mine])]
         return (
             f"{pair} differ in part: "
             + "; ".join(f"only the {side} has {listing(extra, 6)}" for side, extra in extras if extra)

@@ -59,6 +59,7 @@ class Docket:
     round: int
     order: tuple[str, ...]
     points: tuple[Point, ...]
+    steps: tuple[Step, ...]  # all that passed the check, sorted by their text
     earlier: tuple[Ruling, ...]
     case: CaseFile
     scores: Scores
@@ -70,6 +71,9 @@ class Panel(Protocol):
     """Built-in, model or recorded: case file in, typed argument out."""
 
     name: str
+
+    def begin(self) -> None:
+        """A run starts: forget whatever stopped the last one."""
 
     def batch_size(self) -> int:
         """How many debates to hold side by side."""

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from orchestrator.debate.check import point_of
+from orchestrator.debate.check import as_checked, point_of
 from orchestrator.debate.proceedings import Debate, Docket, Point, upheld
 from orchestrator.schema.anchored import Grade, Grades
-from orchestrator.schema.argument import Motion, Ruling
+from orchestrator.schema.argument import Motion, Ruling, Step
 from orchestrator.schema.transcript import Hearing, Round, Stop
 from orchestrator.score.grades import null_grade
 from orchestrator.score.position import score_topic
@@ -25,15 +25,22 @@ def _points(debate: Debate) -> list[Point]:
     points: dict[tuple[str, ...], Point] = {}
     for index, motion in _live_motions(debate.current):
         if motion.action != "concede" and motion.key not in points:
-            point = point_of(motion, debate.current.turns[index].argument)
+            point = point_of(motion, as_checked(debate.current.turns[index]))
             points[motion.key] = replace(point, motion=motion.model_copy(update={"steps": ()}))
     return [points[key] for key in sorted(points)]
+
+
+def _sound_steps(debate: Debate) -> tuple[Step, ...]:
+    assert debate.current
+    sound = (step for turn in debate.current.turns for step in as_checked(turn).steps if step.marker != "~")
+    return tuple(sorted(dict.fromkeys(sound), key=lambda step: step.text))
 
 
 def dockets(debate: Debate) -> list[Docket]:
     """One for each order in which the judge hears the positions."""
     assert debate.bench
     heard, points = debate.bench.heard, _points(debate)
+    steps = _sound_steps(debate)
     orders = dict.fromkeys([heard, heard[::-1]] if debate.bench.both_orders else [heard])
     return [
         Docket(
@@ -41,6 +48,7 @@ def dockets(debate: Debate) -> list[Docket]:
             round=len(debate.rounds) + 1,
             order=order,
             points=tuple(sorted(points, key=lambda point: order.index(point.motion.position))),
+            steps=steps,
             earlier=tuple(upheld(debate.rounds)),
             case=debate.case,
             scores=debate.scores,

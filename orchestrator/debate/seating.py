@@ -46,12 +46,7 @@ def seat_bench(name: str, debate: Debate, experts: Mapping[str, Expert], most: i
     def seat(expert: str, position: str | None = None, targets: tuple[str, ...] = ()) -> Seat:
         who = experts[expert]
         return Seat(
-            role=who.role,
-            expert=expert,
-            title=who.title,
-            looks_for=who.looks_for,
-            position=position,
-            opposes=targets,
+            role=who.role, expert=expert, title=who.title, looks_for=who.looks_for, position=position, opposes=targets
         )
 
     speakers = [

@@ -32,9 +32,7 @@ def _where_it_ends(position: Position, debate: Debate, standing: Standing) -> St
     sources = listing(work.name for work in after.counted)
     text = f'"{position.label}", from {sources}, {moved} {figure(after.value)} and is {status}.'
     return Step(
-        marker="V",
-        text=text,
-        cites=tuple(Reference(ref=f.id) for f in debate.case.facts_on(position.id, "support")),
+        marker="V", text=text, cites=tuple(Reference(ref=f.id) for f in debate.case.facts_on(position.id, "support"))
     )
 
 
@@ -72,10 +70,7 @@ def _undecided(debate: Debate) -> str:
     citations = [citation.source for position in debate.case.positions for citation in position.citations]
     lacks = [
         what
-        for what, given in (
-            ("quoted", any(s.passage for s in citations)),
-            ("dated", any(s.year for s in citations)),
-        )
+        for what, given in (("quoted", any(s.passage for s in citations)), ("dated", any(s.year for s in citations)))
         if not given
     ]
     why = f"no source is {' or '.join(lacks)}" if lacks else "no motion was upheld"

@@ -62,6 +62,7 @@ class Nodes:
 
     def read(self, state: State) -> State:
         """Store every claim before any is resolved, so that a topic is debated once."""
+        self.panel.begin()
         changed = self._admission.adopt_settings()
         receipts = Receipts()
         for chunk in chunks(state.get("claims", ()), _CLAIMS_PER_WRITE):
@@ -163,13 +164,7 @@ class Nodes:
             matter.pending = before.pending
         else:
             matter.to_hold = Debate(
-                matter.debate,
-                matter.topic,
-                case,
-                self._rubric,
-                self.settings.anchored,
-                matter.scores,
-                matter.scores,
+                matter.debate, matter.topic, case, self._rubric, self.settings.anchored, matter.scores, matter.scores
             )
 
     def _write(self, matters: list[Matter]) -> tuple[int, list[str]]:

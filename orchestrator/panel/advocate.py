@@ -79,10 +79,7 @@ def _compare(draft: _Draft, debate: Debate, position: str) -> None:
         edges = [
             edge
             for edge, holds in (
-                (
-                    "a better class of source",
-                    mine.breakdown.tier and mine.breakdown.base > theirs.breakdown.base,
-                ),
+                ("a better class of source", mine.breakdown.tier and mine.breakdown.base > theirs.breakdown.base),
                 ("more independent sources", len(mine.named) > len(theirs.named)),
                 (
                     "a passage that states it",

@@ -17,6 +17,9 @@ class BuiltInPanel:
     def __init__(self, experts: Mapping[str, Expert]) -> None:
         self._experts = experts
 
+    def begin(self) -> None:
+        pass
+
     def batch_size(self) -> int:
         return 100
 

@@ -1,9 +1,10 @@
 """The built-in judge: asks whether checked evidence really bears on the point, and grades each side."""
 
 from orchestrator.debate.facts import year_written
+from orchestrator.debate.grounds import groundless
 from orchestrator.debate.proceedings import Docket, Point
 from orchestrator.match.dates import year_name
-from orchestrator.match.passages import bearing, denies
+from orchestrator.match.passages import bearing, cued, denies
 from orchestrator.schema.anchored import Grade, Measure
 from orchestrator.schema.argument import Reference, Ruling, Verdict
 from orchestrator.schema.case import Fact
@@ -33,6 +34,7 @@ def _rule(point: Point, docket: Docket) -> Ruling:
         if cite.ref in docket.case.fact
         else _weigh_words(cite, point, docket)
         for cite in point.cites
+        if not groundless(point.motion, [cite], docket.case, docket.scores[point.motion.position], docket.rubric)
     ]
     upheld, reason = max(findings, key=lambda finding: finding[0])
     return Ruling(motion=point.motion, upheld=upheld, reason=reason)
@@ -65,7 +67,9 @@ def _weigh_fact(fact: Fact, point: Point, docket: Docket) -> tuple[bool, str]:
 def _weigh_words(cite: Reference, point: Point, docket: Docket) -> tuple[bool, str]:
     motion, quote = point.motion, cite.quote or ""
     position, name = docket.case.by_id[motion.position], docket.case.name(cite.ref)
-    rule = docket.rubric.modifiers[motion.modifier or ""]
+    rule = docket.rubric.modifiers.get(motion.modifier or "")
+    if rule is None or motion.action != "add_modifier" or not any(cued(quote, rule.cues)):
+        return False, "The built-in judge cannot tell from these words alone."
     extent = bearing(quote, position, docket.rubric.match.approximate_years).extent
     states_it = any(fact.source == cite.ref for fact in docket.case.facts_on(position.id, "states"))
     if rule.value > 0 and denies(quote) and not denies(position.text):

@@ -42,10 +42,7 @@ def leads_for(position: str, debate: Debate) -> Iterator[Lead]:
     for fact in debate.case.facts_on(position, "support", "refined", "states", "distance"):
         if fact.kind == "states" and fact.source in doubted:
             yield _moves(
-                fact,
-                "The hedge is in one passage; here the same work commits itself.",
-                "remove_modifier",
-                AMBIGUOUS,
+                fact, "The hedge is in one passage; here the same work commits itself.", "remove_modifier", AMBIGUOUS
             )
         elif fact.years is None:
             yield Lead(verified(fact))
@@ -62,11 +59,7 @@ def leads_against(position: str, debate: Debate) -> Iterator[Lead]:
         match fact.kind:
             case "one_work":
                 yield _moves(
-                    fact,
-                    "Its sources are fewer than they look.",
-                    "remove_modifier",
-                    MULTIPLE_SOURCES,
-                    on_source=False,
+                    fact, "Its sources are fewer than they look.", "remove_modifier", MULTIPLE_SOURCES, on_source=False
                 )
             case "dependent":
                 yield _moves(fact, "It is no second witness.", "discount")
@@ -78,11 +71,7 @@ def leads_against(position: str, debate: Debate) -> Iterator[Lead]:
                 yield Lead(verified(fact))
             case "contradicts":
                 yield _moves(
-                    fact,
-                    "The position is at odds with its own evidence.",
-                    "add_modifier",
-                    CONFLICTING,
-                    on_source=False,
+                    fact, "The position is at odds with its own evidence.", "add_modifier", CONFLICTING, on_source=False
                 )
             case "both_sides" if len(score.counted) > 1:
                 yield _moves(fact, "A source that says both cannot count for either.", "discount")
@@ -110,11 +99,7 @@ def _from_passages(position: str, debate: Debate, *, favourable: bool) -> Iterat
                 for sentence, cue in cued(passage, rule.cues):
                     source = work.id if rule.scope == "source" else None
                     motion = Motion(action="add_modifier", position=position, source=source, modifier=name)
-                    yield Lead(
-                        _quotes(work, sentence, cue),
-                        f"That suggests that {rule.meaning}.",
-                        motion,
-                    )
+                    yield Lead(_quotes(work, sentence, cue), f"That suggests that {rule.meaning}.", motion)
 
 
 def _quotes(work: WeighedWork, sentence: str, cue: str) -> Step:

@@ -1,8 +1,17 @@
 """A panel that says again what a transcript recorded."""
 
-from orchestrator.debate.proceedings import Debate, Docket, run_in_turn
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from orchestrator.debate.proceedings import Adjourned, Debate, Docket, run_in_turn
+from orchestrator.errors import BadReply
+from orchestrator.panel.replies import parse_argument, parse_verdict
 from orchestrator.schema.argument import Argument, Verdict
-from orchestrator.schema.transcript import Bench, Hearing, Transcript, Turn
+from orchestrator.schema.calls import Reply
+from orchestrator.schema.transcript import Bench, Contribution, Hearing, Transcript, Turn
+
+T = TypeVar("T")
 
 
 class RecordedPanel:
@@ -14,6 +23,9 @@ class RecordedPanel:
         self.name = "recorded"
         self.transcripts: dict[str, Transcript] = {}
 
+    def begin(self) -> None:
+        pass
+
     def batch_size(self) -> int:
         return 1
 
@@ -24,12 +36,26 @@ class RecordedPanel:
         for recorded in self.transcripts[debate.id].rounds[len(debate.rounds) :][:1]:
             for turn in recorded.turns:
                 if turn.speaker == speaker:
-                    return Turn(speaker=speaker, argument=turn.argument)
+                    rubric = self.transcripts[debate.id].rubric
+                    said = _reread(turn, turn.argument, partial(parse_argument, case=debate.case, rubric=rubric))
+                    return turn.model_copy(update={"argument": said})
         return Turn(speaker=speaker, argument=Argument())
 
     def judge(self, docket: Docket) -> Hearing:
         rounds = self.transcripts[docket.debate].rounds
         for hearing in rounds[min(docket.round, len(rounds)) - 1].hearings:
             if hearing.order == docket.order:
-                return hearing
+                motions = [ruling.motion for ruling in hearing.verdict.rulings]
+                parse = partial(
+                    parse_verdict, case=docket.case, order=docket.order, motions=motions, anchored=docket.anchored
+                )
+                return hearing.model_copy(update={"verdict": _reread(hearing, hearing.verdict, parse)})
         return Hearing(order=docket.order, verdict=Verdict())
+
+
+def _reread(contribution: Contribution, recorded: T, parse: Callable[[Reply], T]) -> T:
+    """A model's own words are parsed again, rather than what was once made of them."""
+    try:
+        return parse(contribution.replies[-1]) if contribution.replies else recorded
+    except BadReply as error:
+        raise Adjourned(f"a recorded reply cannot be used: {error}") from None

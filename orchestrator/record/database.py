@@ -55,6 +55,10 @@ class Database:
         with self._lock:
             self._connection.close()
 
+    def copy_to(self, other: "Database") -> None:
+        with self._lock, self._errors():
+            self._connection.backup(other._connection)
+
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[None]:
         """One snapshot. A writer takes the lock at the start, so that it never has to give up midway."""
@@ -96,10 +100,7 @@ class Database:
 
     def _version(self) -> int:
         with self.transaction():
-            [(application,)], [(version,)] = (
-                self.rows("PRAGMA application_id"),
-                self.rows("PRAGMA user_version"),
-            )
+            [(application,)], [(version,)] = (self.rows("PRAGMA application_id"), self.rows("PRAGMA user_version"))
             if application != _APPLICATION_ID and self.rows("SELECT 1 FROM sqlite_master LIMIT 1"):
                 raise LedgerError(f"{self.name}: a database, but not a ledger")
         if version > FORMAT_VERSION:

@@ -6,6 +6,7 @@ from typing import ClassVar
 from pydantic import Field, JsonValue
 
 from orchestrator.schema.base import Frozen
+from orchestrator.schema.calls import Call
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.outcome import Placement, PositionRecord, TopicRecord
 from orchestrator.schema.transcript import Transcript
@@ -31,6 +32,11 @@ class ClaimSubmitted(Event):
     type = "claim_submitted"
     topic: str
     claim: Claim
+
+
+class ModelCalled(Event):
+    type = "model_called"
+    call: Call
 
 
 class DebateHeld(Event):

@@ -37,8 +37,10 @@ MIGRATIONS = (
             """CREATE TABLE debates (id TEXT PRIMARY KEY, seq INTEGER NOT NULL, topic TEXT NOT NULL,
                 case_id TEXT NOT NULL, panel TEXT NOT NULL)""",
             "CREATE INDEX debates_by_topic ON debates (topic)",
+            "CREATE TABLE replies (id INTEGER PRIMARY KEY, turn TEXT NOT NULL)",
+            "CREATE INDEX replies_by_turn ON replies (turn)",
         ),
     ),
 )
 FORMAT_VERSION = len(MIGRATIONS)
-VIEWS = ("settings", "claims", "topics", "positions", "debates")
+VIEWS = ("settings", "claims", "topics", "positions", "debates", "replies")

@@ -62,8 +62,7 @@ def topic_of(ledger: Ledger, kind: Literal["claims", "positions"], key: str) -> 
 def topic_positions(ledger: Ledger, topic: str) -> list[PositionRecord]:
     """Leaders first, then by score."""
     rows = ledger.db.rows(
-        "SELECT document FROM positions WHERE topic = ? ORDER BY is_leading DESC, score DESC, wording, id",
-        topic,
+        "SELECT document FROM positions WHERE topic = ? ORDER BY is_leading DESC, score DESC, wording, id", topic
     )
     return [PositionRecord.model_validate_json(document) for (document,) in rows]
 

@@ -11,6 +11,7 @@ from orchestrator.record.events import (
     ClaimSubmitted,
     DebateHeld,
     Event,
+    ModelCalled,
     SettingsAdopted,
     TopicResolved,
     TopicsConfirmed,
@@ -45,11 +46,16 @@ def _(event: ClaimSubmitted, seq: int, db: Database) -> None:
 
 
 @project.register
+def _(event: ModelCalled, seq: int, db: Database) -> None:
+    if event.call.reply:
+        db.write("INSERT INTO replies VALUES (?, ?)", [(seq, event.call.turn)])
+
+
+@project.register
 def _(event: DebateHeld, seq: int, db: Database) -> None:
     held = event.transcript
     db.write(
-        "INSERT INTO debates VALUES (?, ?, ?, ?, ?)",
-        [(held.id, seq, held.case_file.id, event.case, held.panel.name)],
+        "INSERT INTO debates VALUES (?, ?, ?, ?, ?)", [(held.id, seq, held.case_file.id, event.case, held.panel.name)]
     )
 
 
@@ -71,17 +77,13 @@ def _(event: TopicResolved, seq: int, db: Database) -> None:
         [(seq, "pending" if topic.pending else "settled", topic.panel, topic.model_dump_json(), topic.id)],
     )
     db.write(
-        "DELETE FROM topics WHERE id = ? AND NOT EXISTS (SELECT 1 FROM claims WHERE topic = ?)",
-        [(topic.id, topic.id)],
+        "DELETE FROM topics WHERE id = ? AND NOT EXISTS (SELECT 1 FROM claims WHERE topic = ?)", [(topic.id, topic.id)]
     )
 
 
 @project.register
 def _(event: TopicsConfirmed, seq: int, db: Database) -> None:
-    db.write(
-        "UPDATE topics SET revision = ?, state = 'settled' WHERE id = ?",
-        [(seq, topic) for topic in event.topics],
-    )
+    db.write("UPDATE topics SET revision = ?, state = 'settled' WHERE id = ?", [(seq, topic) for topic in event.topics])
 
 
 def _position_row(p: PositionRecord) -> tuple[object, ...]:

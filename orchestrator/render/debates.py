@@ -6,7 +6,7 @@ from orchestrator.schema.anchored import Grade
 from orchestrator.schema.argument import Motion, Step, StepCheck
 from orchestrator.schema.case import CaseFile
 from orchestrator.schema.topic import Marker
-from orchestrator.schema.transcript import Round, Seat, Stop, Transcript, Turn
+from orchestrator.schema.transcript import Contribution, Round, Seat, Stop, Transcript, Turn
 from orchestrator.score.markers import preamble
 from orchestrator.text import clip, count, figure, listing
 
@@ -54,7 +54,8 @@ class _Page:
                 (f"{claim} by {agent}" if agent else claim for claim, agent in position.claims.items()), 3
             )
             score = figure(transcript.scores_before[seated].score)
-            yield f"  [{position.marker}] {position.label}  {score}  (claimed in {authors})"
+            unheard = "" if seated in transcript.panel.heard else "; left out, with no advocate"
+            yield f"  [{position.marker}] {position.label}  {score}  (claimed in {authors}{unheard})"
         for number, held in enumerate(transcript.rounds, 1):
             yield ""
             yield f"Round {number}: {'openings' if number == 1 else 'rebuttals'}"
@@ -81,8 +82,10 @@ class _Page:
         for turn in held.turns:
             if turn.argument.steps or turn.argument.motions:
                 yield f"  {self._speaker(self._transcript.panel.speakers[turn.speaker])}"
+                yield from _conditions(turn)
                 yield from self._turn(turn)
-        yield f"  {self._transcript.panel.judge.title}"
+        yield f"  {self._transcript.panel.judge.title}" + ", in both orders" * (len(held.hearings) > 1)
+        yield from dict.fromkeys(line for hearing in held.hearings for line in _conditions(hearing))
         for ruling in held.rulings:
             motion = describe_motion(ruling.motion, self._case)
             yield f"    {'Upheld' if ruling.upheld else 'Denied'}: {motion}. {ruling.reason}"
@@ -91,10 +94,7 @@ class _Page:
         for position, score in held.scores.items():
             grades = held.grades.get(position, {}) if is_last else {}
             yield "; ".join(
-                [
-                    f"    {self._label(position)}: score {figure(score)}",
-                    *(_grade(*entry) for entry in grades.items()),
-                ]
+                [f"    {self._label(position)}: score {figure(score)}", *(_grade(*entry) for entry in grades.items())]
             )
 
     def _turn(self, turn: Turn) -> Iterator[str]:
@@ -120,6 +120,14 @@ class _Page:
             yield f"         Demoted from [{step.marker}]: {check.reason}."
         if check.marker == "~" and step.to_verify:
             yield f"         To verify: {step.to_verify}"
+
+
+def _conditions(contribution: Contribution) -> Iterator[str]:
+    if contribution.left_out:
+        omissions = listing((f"{name}: {number:,}" for name, number in contribution.left_out.items()), 9)
+        yield f"    (Left out of the prompt: {omissions}.)"
+    if len(contribution.replies) > 1:
+        yield f"    (Asked again after {count(len(contribution.replies) - 1, 'unusable reply', 'unusable replies')}.)"
 
 
 def _from_steps(numbers: tuple[int, ...], offset: int) -> str:

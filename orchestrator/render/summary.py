@@ -1,11 +1,11 @@
 """What a run prints when it ends."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import get_args
 
 from orchestrator.render.positions import backers
 from orchestrator.schema.base import Frozen
+from orchestrator.schema.calls import Usage
 from orchestrator.schema.outcome import Concern, PositionRecord, TopicRecord
 from orchestrator.text import count, figure, listing, short
 
@@ -27,6 +27,13 @@ class Problem(Frozen):
     reason: str
 
 
+class Forecast(Usage):
+    """What a dry run expects of the real one."""
+
+    most_calls: int = 0
+    cost: float | None = None
+
+
 class Summary(Frozen):
     """The counts are for this run. Statuses are of the topics that it touched."""
 
@@ -37,6 +44,11 @@ class Summary(Frozen):
     pending: int
     debates: int
     model_calls: int
+    input_tokens: int
+    output_tokens: int
+    cost: float | None
+    dry_run: Forecast | None
+    pending_reasons: dict[str, int]
     decisions: dict[str, int]
     statuses: dict[str, int]
     topics: int
@@ -60,24 +72,43 @@ def summary_lines(
         yield ""
         yield f"Needs a look: {count(summary.review, 'question')}"
         yield from _concerns(topics)
-    if waiting := Counter(topic.pending for topic in topics.values() if topic.pending):
+    if summary.pending:
         yield ""
         yield f"Pending: {count(summary.pending, 'debate')}. Nothing is lost: run again to finish."
-        for reason, times in waiting.most_common(_ITEMS_SHOWN):
-            questions = listing((topic.question for topic in topics.values() if topic.pending == reason), 3)
-            yield f"  {times:,}: {reason}"
-            yield f"      {questions}"
+        for reason, times in list(summary.pending_reasons.items())[:_ITEMS_SHOWN]:
+            questions = sorted(topic.question for topic in topics.values() if topic.pending == reason)
+            yield f"  {times:,} because {reason}"
+            yield f"      {listing(questions, 3)}"
 
 
-def _counts(summary: Summary) -> Iterator[str]:
+def forecast_lines(summary: Summary, forecast: Forecast) -> Iterator[str]:
+    yield "Dry run: no model was called, and nothing was stored."
+    yield _rows(summary)
+    spending = _spending(forecast.input_tokens, forecast.output_tokens, forecast.cost)
+    yield f"Expect {count(summary.debates, 'debate')}, with about {count(forecast.calls, 'model call')}{spending}."
+    if forecast.calls:
+        yield f"If every debate ran all its rounds: {count(forecast.most_calls, 'call')}. Retries come on top."
+
+
+def _rows(summary: Summary) -> str:
     known = summary.claims - summary.new_claims
     parts = [count(summary.claims, "claim") + (f" ({known:,} seen before)" if known else "")]
     parts += [f"{summary.skipped:,} skipped for having no value"] * bool(summary.skipped)
     parts += [f"{summary.invalid:,} invalid"] * bool(summary.invalid)
-    yield f"Read {count(summary.claims + summary.skipped + summary.invalid, 'row')}: {', '.join(parts)}."
+    return f"Read {count(summary.claims + summary.skipped + summary.invalid, 'row')}: {', '.join(parts)}."
+
+
+def _spending(tokens_in: int, tokens_out: int, cost: float | None) -> str:
+    price = "" if cost is None else f", costing {cost:,.{2 if cost >= 1 else 4}f}"
+    return f" ({tokens_in:,} tokens in, {tokens_out:,} out{price})" if tokens_in or tokens_out else ""
+
+
+def _counts(summary: Summary) -> Iterator[str]:
+    yield _rows(summary)
     if summary.decisions:
         yield f"Decisions: {_tally(summary.decisions)}."
-    yield f"Held {count(summary.debates, 'debate')}, with {count(summary.model_calls, 'model call')}."
+    spending = _spending(summary.input_tokens, summary.output_tokens, summary.cost)
+    yield f"Held {count(summary.debates, 'debate')}, with {count(summary.model_calls, 'model call')}{spending}."
     if summary.statuses:
         yield f"Positions on {count(summary.topics, 'question')}: {_tally(summary.statuses)}."
 

@@ -101,8 +101,7 @@ def _stands(position: Position, rival: Position | None, scores: Scores, rules: R
     if score.value >= rules.accepted_from:
         return Standing(status="accepted", reason=f"{stands}.")
     return Standing(
-        status="provisional",
-        reason=f"{stands}, provisionally: acceptance takes {figure(rules.accepted_from)}.",
+        status="provisional", reason=f"{stands}, provisionally: acceptance takes {figure(rules.accepted_from)}."
     )
 
 

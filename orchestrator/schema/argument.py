@@ -10,6 +10,10 @@ from orchestrator.schema.topic import Marker
 
 Action = Literal["add_modifier", "remove_modifier", "retier", "discount", "concede"]
 
+# What a model may bring in one turn.
+MOST_STEPS = 6
+MOST_MOTIONS = 4
+
 
 class Reference(Frozen):
     """A fact of the case file, or one of its sources with the words quoted."""

@@ -6,6 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from orchestrator.schema.base import Frozen
+from orchestrator.schema.calls import CallRules, Models, Price
 from orchestrator.schema.claim import SOURCE_FIELDS, Source
 from orchestrator.text import fold, nearest
 
@@ -27,6 +28,9 @@ class Config(Frozen):
     sources: dict[str, Source] = Field(default_factory=dict)
     rubric: str | None = None
     folder: str | None = None
+    models: Models = Models()
+    calls: CallRules = CallRules()
+    prices: dict[str, Price] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _is_unambiguous(self) -> Self:

@@ -7,6 +7,7 @@ from pydantic import Field
 from orchestrator.schema.anchored import AnchoredRubric, Grades
 from orchestrator.schema.argument import Argument, Check, Ruling, Step, Verdict
 from orchestrator.schema.base import Exact, Frozen
+from orchestrator.schema.calls import Reply
 from orchestrator.schema.case import CaseFile
 from orchestrator.schema.expert import Role
 from orchestrator.schema.outcome import Breakdown, Concern, Standing
@@ -26,6 +27,8 @@ class Seat(Frozen):
     looks_for: str
     position: str | None = None  # the one that an advocate speaks for
     opposes: tuple[str, ...] = ()
+    model: str | None = None
+    prompts: dict[str, str] = Field(default_factory=dict)  # template: its SHA-256
 
 
 class Bench(Frozen):
@@ -42,13 +45,20 @@ class Bench(Frozen):
         return tuple(seat.position for seat in self.speakers if seat.position)
 
 
-class Turn(Frozen):
+class Contribution(Frozen):
+    """What a model adds to the record. Both fields are empty for the built-in panel."""
+
+    replies: tuple[Reply, ...] = ()  # the last one was used; any before it could not be
+    left_out: dict[str, int] = Field(default_factory=dict)  # of its prompt, to keep that within bounds
+
+
+class Turn(Contribution):
     speaker: int  # index into the panel's speakers
     argument: Argument
     check: Check = Check()
 
 
-class Hearing(Frozen):
+class Hearing(Contribution):
     """The judge's verdict, with the positions shown in one order."""
 
     order: tuple[str, ...]

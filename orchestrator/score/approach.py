@@ -7,11 +7,7 @@ from orchestrator.text import figure
 
 
 def chain_reasons(
-    score: Decimal,
-    source_count: int,
-    has_conflicting_views: bool,
-    explicit_reasoning: bool,
-    rules: ApproachRules,
+    score: Decimal, source_count: int, has_conflicting_views: bool, explicit_reasoning: bool, rules: ApproachRules
 ) -> tuple[str, ...]:
     """Every reason for a chain. With none, a simple property will do."""
     reasons = []

@@ -1,16 +1,20 @@
-"""Grades on an anchored rubric, from conditions that code can check."""
+"""Grades on an anchored rubric, from conditions that code can check or as a model proposes them."""
 
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 
 from orchestrator.schema.anchored import (
+    RATIONALE_LIMIT,
     Anchor,
     AnchoredRubric,
     AppliedAnchor,
+    Certainty,
     Condition,
     Grade,
     Measure,
     NullReason,
 )
+from orchestrator.text import clip, count
 
 Measures = Mapping[Measure, int]
 
@@ -63,3 +67,32 @@ def _unmet(condition: Condition, measures: Measures) -> list[str]:
         for name, most in condition.at_most.items()
         if measures[name] > most
     ]
+
+
+def grade_as_proposed(
+    rubric: AnchoredRubric,
+    score: Decimal,
+    certainty: Certainty,
+    evidence: Sequence[str],
+    invented: int,
+    rationale: str | None,
+) -> Grade:
+    """A model's grade, held to the rules. `invented` counts its references that are not in the evidence."""
+    anchors = rubric.ascending
+    if not anchors[0].value <= score <= anchors[-1].top:
+        raise ValueError(f"the grade {float(score):g} is off its scale, {anchors[0].value} to {anchors[-1].top}")
+    if not evidence:
+        return null_grade("not_found_in_evidence", "The grade cites nothing that is in the case file.")
+    anchor = next(anchor for anchor in reversed(anchors) if anchor.value <= score)
+    allowed = anchor.value + (score - anchor.value) // rubric.precision * rubric.precision
+    notes = [f"Lowered from {float(score):g}, which falls between two values of the scale."] * (allowed != score)
+    notes += [f"Dropped {count(invented, 'reference')} not in the case file."] * bool(invented)
+    lowered: dict[Certainty, Certainty] = {"high": "medium", "medium": "low"}
+    return Grade(
+        score=allowed,
+        anchor_applied=applied(anchor),
+        evidence_refs=tuple(evidence),
+        confidence=lowered.get(certainty, certainty) if notes else certainty,
+        rationale=rationale and clip(rationale, RATIONALE_LIMIT),
+        extraction_notes=tuple(notes),
+    )

@@ -26,6 +26,7 @@ class Settings:
     rubric: Rubric
     anchored: dict[str, AnchoredRubric]  # those that debates are graded on
     experts: dict[str, Expert]
+    folder: Path | None  # the user's own agents, prompts and rubrics
 
 
 def load_settings(source: ConfigSource = None) -> Settings:
@@ -53,7 +54,7 @@ def load_settings(source: ConfigSource = None) -> Settings:
     anchored = {
         name: validate(AnchoredRubric, read_toml(rubrics[name]), rubrics[name]) for name in rubric.debate.graded_on
     }
-    return Settings(config, rubric, anchored, _load_experts(folder))
+    return Settings(config, rubric, anchored, _load_experts(folder), folder)
 
 
 def default_rubric() -> Rubric:

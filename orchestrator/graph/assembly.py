@@ -1,0 +1,111 @@
+"""Puts a graph together from a ledger, the settings and a choice of model. Every surface starts here."""
+
+from dataclasses import dataclass
+from typing import get_args
+
+from langchain_core.language_models import BaseChatModel
+
+from orchestrator.debate.proceedings import Panel
+from orchestrator.errors import SettingsError
+from orchestrator.graph.nodes import Nodes, Progress
+from orchestrator.graph.pipeline import Graph, build_graph
+from orchestrator.llm.caller import Caller
+from orchestrator.llm.meter import Meter
+from orchestrator.llm.providers import Client, check_name, connect, name_of
+from orchestrator.panel.builtin import BuiltInPanel
+from orchestrator.panel.model import ModelPanel
+from orchestrator.panel.rehearsal import RehearsalPanel
+from orchestrator.record.journal import LedgerJournal
+from orchestrator.record.ledger import Ledger
+from orchestrator.schema.calls import Models, ModelSpec
+from orchestrator.schema.expert import Role
+from orchestrator.schema.transcript import BUILT_IN
+from orchestrator.settings.load import Settings
+from orchestrator.settings.prompts import render_prompts
+
+Cast = dict[Role, ModelSpec | BaseChatModel]
+_ROLES: tuple[Role, ...] = get_args(Role)
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    """What the caller asked for, over and above the configuration."""
+
+    model: str | BaseChatModel | None = None
+    base_url: str | None = None
+    concurrency: int | None = None
+    max_calls: int | None = None
+    max_tokens: int | None = None
+    dry_run: bool = False
+
+
+class Assembly:
+    """Made before the ledger is opened, so that a missing key or extra is found before any work."""
+
+    def __init__(self, settings: Settings, choice: ModelChoice) -> None:
+        for name, least in (("concurrency", 1), ("max_calls", 0), ("max_tokens", 0)):
+            if (value := getattr(choice, name)) is not None and value < least:
+                raise SettingsError(f"{name} should be at least {least} (got {value})")
+        rules = settings.config.calls
+        self.settings = settings
+        self.meter = Meter(choice.concurrency or rules.concurrency, choice.max_calls, choice.max_tokens)
+        self.rehearsal: RehearsalPanel | None = None
+        self.dry_run = choice.dry_run
+        cast = _cast(settings.config.models, choice)
+        self.panel_was_chosen = bool(cast)
+        self._names = {role: m.name if isinstance(m, ModelSpec) else name_of(m) for role, m in cast.items()}
+        played = {role: model for role, model in cast.items() if self._names[role] != BUILT_IN}
+        self._prompts = render_prompts(settings) if played else {}
+        self._clients: dict[Role, Client] = {}
+        for role, model in played.items():
+            if twin := next((self._clients[other] for other in self._clients if played[other] is model), None):
+                self._clients[role] = twin
+            elif not isinstance(model, ModelSpec):
+                self._clients[role] = Client(self._names[role], model, rules)
+            elif check_name(model) and not choice.dry_run:
+                self._clients[role] = connect(model, rules)
+
+    def graph(self, ledger: Ledger, progress: Progress = lambda *_: None) -> Graph:
+        return build_graph(Nodes(ledger, self.settings, self._panel(ledger), self.panel_was_chosen, progress))
+
+    def _panel(self, ledger: Ledger) -> Panel:
+        journal = LedgerJournal(ledger)
+        if not self._prompts:
+            return BuiltInPanel(self.settings.experts)
+        if self.dry_run:
+            self.rehearsal = RehearsalPanel(self.settings, self._prompts, self._names, journal)
+            return self.rehearsal
+        caller = Caller(self._clients, self.settings.config.calls, self.meter, journal)
+        return ModelPanel(self.settings, self._prompts, self._names, caller, self.meter)
+
+
+def _cast(configured: Models, choice: ModelChoice) -> Cast:
+    """The model of each role; empty if none was asked for."""
+    if choice.model == BUILT_IN:
+        return dict.fromkeys(_ROLES, ModelSpec(name=BUILT_IN))
+    default: ModelSpec | BaseChatModel | None = configured.default
+    if isinstance(choice.model, BaseChatModel):
+        default = choice.model
+    elif isinstance(choice.model, str):
+        if not configured.default or configured.default.name != choice.model:
+            default = ModelSpec(name=choice.model)
+    elif choice.model is not None:
+        raise SettingsError(f"model should be a name or a LangChain chat model, not {type(choice.model).__name__}")
+
+    own: dict[Role, ModelSpec] = {role: spec for role in _ROLES if (spec := getattr(configured, role))}
+    if choice.base_url:
+        if not isinstance(default, ModelSpec) and not own:
+            raise SettingsError("a base URL needs a model named as PROVIDER:NAME")
+        # It serves the default model, and the roles of that provider that have no address of their own.
+        provider = default.name.partition(":")[0] + ":" if isinstance(default, ModelSpec) else ""
+        address = {"base_url": choice.base_url}
+        own = {
+            r: s.model_copy(update=address) if s.name.startswith(provider) and not s.base_url else s
+            for r, s in own.items()
+        }
+        default = default.model_copy(update=address) if isinstance(default, ModelSpec) else default
+    if default is None and own:
+        default = own.get("advocate") if "judge" in own else None  # a challenger argues as an advocate does
+        if default is None:
+            raise SettingsError('models.default: is missing, and not every role has a model; name one, or "builtin"')
+    return {role: own.get(role, default) for role in _ROLES} if default is not None else {}

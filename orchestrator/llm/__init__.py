@@ -1,0 +1,1 @@
+"""Calls to language models: providers, retries, caps and the journal."""

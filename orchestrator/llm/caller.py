@@ -1,0 +1,193 @@
+"""Gets a usable reply out of a model, or adjourns the debate. Tenacity is the only layer of retry."""
+
+import json
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+from typing import Any, Protocol, TypeVar
+
+from tenacity import (
+    RetryCallState,
+    Retrying,
+    retry_if_exception,
+    retry_if_exception_type,
+    stop_after_attempt,
+    wait_exponential,
+    wait_random,
+)
+
+from orchestrator.debate.proceedings import Adjourned
+from orchestrator.errors import BadReply
+from orchestrator.llm.failures import CallFailed, Kind, diagnose
+from orchestrator.llm.meter import Meter, most_tokens
+from orchestrator.llm.providers import Client
+from orchestrator.schema.calls import Call, CallRules, Message, Reply, Usage
+from orchestrator.schema.expert import Role
+from orchestrator.text import count, digest
+
+T = TypeVar("T")
+
+_LONGEST_BACKOFF = 60
+# So many debates lost in a row, with no answer between them, mean that the server is down.
+_LOSSES_THAT_STOP = 20
+
+
+class Journal(Protocol):
+    def replies(self, turn: str) -> list[Reply]: ...
+
+    def write(self, call: Call) -> None: ...
+
+
+@dataclass(frozen=True)
+class Request:
+    debate: str
+    role: Role
+    model: str
+    messages: tuple[Message, ...]
+    schema: Mapping[str, Any]
+
+    @property
+    def turn(self) -> str:
+        """Names the question, so that an answer to it is never paid for twice."""
+        return digest([self.model, [message.content for message in self.messages]])
+
+
+def recall(replies: Sequence[Reply], parse: Callable[[Reply], T]) -> T:
+    """What the last of a turn's replies says. Raises BadReply if there is none, or it cannot be used."""
+    if not replies:
+        raise BadReply("")
+    return parse(replies[-1])
+
+
+class Caller:
+    def __init__(self, clients: Mapping[Role, Client], rules: CallRules, meter: Meter, journal: Journal) -> None:
+        self._clients = clients
+        self._rules = rules
+        self._meter = meter
+        self._journal = journal
+        self._lost: set[str] = set()
+        self._backoff = wait_exponential(rules.backoff, _LONGEST_BACKOFF) + wait_random(0, rules.backoff)
+
+    def ask(self, request: Request, parse: Callable[[Reply], T]) -> tuple[T, tuple[Reply, ...]]:
+        """The parsed answer, and every reply that it took, those of earlier runs included."""
+        turn = request.turn
+        replies = self._journal.replies(turn)
+        try:
+            return recall(replies, parse), tuple(replies)
+        except BadReply as error:
+            complaint = str(error)
+
+        def ask_once() -> T:
+            nonlocal complaint
+            replies.append(self._send(_with_complaint(request, complaint), turn))
+            try:
+                return parse(replies[-1])
+            except BadReply as error:
+                complaint = str(error)
+                raise
+
+        asks = Retrying(
+            retry=retry_if_exception_type(BadReply), stop=stop_after_attempt(self._rules.asks), reraise=True
+        )
+        try:
+            return asks(ask_once), tuple(replies)
+        except BadReply as error:
+            times = count(self._rules.asks, "try", "tries")
+            raise Adjourned(f"{request.model} gave no usable reply as {request.role} in {times}: {error}") from None
+
+    def _send(self, request: Request, turn: str) -> Reply:
+        attempts = Retrying(
+            retry=retry_if_exception(lambda e: isinstance(e, CallFailed) and e.kind not in (Kind.FATAL, Kind.REJECTED)),
+            stop=stop_after_attempt(self._rules.attempts),
+            wait=self._wait,
+            sleep=self._meter.sleep,
+            reraise=True,
+        )
+        try:
+            reply = attempts(self._attempt, request, turn)
+        except CallFailed as failure:
+            if failure.kind is not Kind.REJECTED:
+                self._lost.add(request.debate)
+            if failure.kind is Kind.UNREACHABLE or len(self._lost) >= _LOSSES_THAT_STOP:
+                self._meter.halt(str(failure))
+            raise Adjourned(str(failure)) from None
+        self._lost.clear()
+        return reply
+
+    def _wait(self, state: RetryCallState) -> float:
+        failure = state.outcome and state.outcome.exception()
+        assert isinstance(failure, CallFailed)
+        if failure.kind is Kind.NO_SCHEMAS:
+            return 0
+        if failure.retry_after is not None:
+            return failure.retry_after + wait_random(0, self._rules.backoff)(state)
+        seconds = self._backoff(state)
+        if failure.kind is Kind.RATE_LIMIT:
+            self._meter.slow_down(seconds)
+        return seconds
+
+    def _attempt(self, request: Request, turn: str) -> Reply:
+        client = self._clients[request.role]
+        sent_schema = client.schema_style is not None
+        prompt = "".join(message.content for message in request.messages)
+        ticket = self._meter.enter(most_tokens(prompt + json.dumps(request.schema) * sent_schema), client.reply_tokens)
+        started, reply, failure = time.monotonic(), None, None
+        try:
+            try:
+                reply = self._within_timeout(lambda: client.complete(request.messages, request.schema))
+            except Adjourned:
+                raise
+            except Exception as error:
+                failure = diagnose(error, client, sent_schema=sent_schema)
+                self._react(failure, client)
+            seconds = round(time.monotonic() - started, 3)
+            about = {"turn": turn, "debate": request.debate, "role": request.role, "model": client.name}
+            self._journal.write(
+                Call(request=request.messages, reply=reply, error=failure and str(failure), seconds=seconds, **about)
+            )
+        finally:
+            # Last, so that no other request starts before this one's failure has had its effect.
+            used = (
+                Usage(calls=1, input_tokens=reply.input_tokens, output_tokens=reply.output_tokens)
+                if reply
+                else Usage(calls=1)
+            )
+            self._meter.leave(ticket, client.name, used, presumed=failure is not None and failure.kind is Kind.TIMEOUT)
+        if reply is None:
+            assert failure
+            raise failure
+        return reply
+
+    def _react(self, failure: CallFailed, client: Client) -> None:
+        if failure.kind is Kind.FATAL:
+            self._meter.halt(str(failure))
+        elif failure.kind is Kind.RATE_LIMIT:
+            self._meter.slow_down(failure.retry_after or self._rules.backoff)
+        elif failure.kind is Kind.NO_SCHEMAS:
+            client.schema_style = None
+
+    def _within_timeout(self, call: Callable[[], Reply]) -> Reply:
+        """An SDK's timeout is for each read, and some models have none, so the whole call gets a deadline here."""
+        outcome: Future[Reply] = Future()
+
+        def work() -> None:
+            try:
+                outcome.set_result(call())
+            except BaseException as error:
+                outcome.set_exception(error)
+            self._meter.wake()
+
+        threading.Thread(target=work, daemon=True).start()
+        self._meter.wait_for(outcome.done, self._rules.timeout)
+        return outcome.result(timeout=0)
+
+
+def _with_complaint(request: Request, complaint: str) -> Request:
+    if not complaint:
+        return request
+    *earlier, last = request.messages
+    reason = complaint.replace("<", "&lt;")  # it may repeat what the model wrote
+    note = f"\n\nYour last reply could not be used: {reason}. Reply again, with the JSON object alone."
+    return replace(request, messages=(*earlier, Message(role="user", content=last.content + note)))

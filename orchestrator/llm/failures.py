@@ -1,0 +1,108 @@
+"""What a failed call means, whichever SDK raised it."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from enum import Enum, auto
+from typing import Any
+
+from langchain_core import exceptions
+
+from orchestrator.llm.providers import Client
+from orchestrator.text import clip
+
+# OpenAI sends a spent quota as a 429, and Anthropic as a 400.
+_QUOTA = re.compile(r"insufficient_quota|credit balance|billing_(?:hard_limit|error|not_active)|api usage limits", re.I)
+_UNKNOWN_MODEL = re.compile(
+    r"model_not_found|(?:unknown|invalid) model|model\b[^.]{0,80}(?:not found|does not exist)", re.I
+)
+_NO_SCHEMAS = re.compile(r"response_format|json_schema|\bformat\b", re.I)
+_LONGEST_WAIT = 900  # seconds; asked to wait longer, the run stops instead
+_STATUS_OF = {
+    exceptions.ModelAuthenticationError: 401,
+    exceptions.ModelPermissionDeniedError: 403,
+    exceptions.ModelNotFoundError: 404,
+    exceptions.ModelRateLimitError: 429,
+}
+
+
+class Kind(Enum):
+    FATAL = auto()  # no call can succeed
+    RATE_LIMIT = auto()
+    TRANSIENT = auto()
+    TIMEOUT = auto()
+    UNREACHABLE = auto()
+    NO_SCHEMAS = auto()  # the server does not take a JSON schema
+    REJECTED = auto()  # this request cannot succeed
+
+
+class CallFailed(Exception):
+    def __init__(self, kind: Kind, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.retry_after = retry_after
+
+
+def diagnose(error: BaseException, client: Client, *, sent_schema: bool) -> CallFailed:
+    # Ollama's client drops the response, with its headers, but leaves it on the error that it replaces.
+    response = next((found for e in _causes(error) if (found := getattr(e, "response", None)) is not None), None)
+    status = getattr(error, "status_code", None) or next((s for k, s in _STATUS_OF.items() if isinstance(error, k)), 0)
+    kinds = " ".join(kind.__name__ for cause in _causes(error) for kind in type(cause).__mro__)
+    said = client.redact(str(error))
+    retry_after = _retry_after(getattr(response, "headers", None) or {})
+
+    def failed(kind: Kind, what: str) -> CallFailed:
+        return CallFailed(kind, f"{client.name} {what}: {clip(_gist(error, client), 200)}", retry_after)
+
+    if status == 402 or _QUOTA.search(said):
+        return failed(Kind.FATAL, "has no quota left")
+    if status in (401, 403):
+        where = f" in {client.key_env}" if client.key_env else ""
+        return CallFailed(Kind.FATAL, f"{client.name} refused the key{where} (HTTP {status})")
+    if status == 404 or (status == 400 and _UNKNOWN_MODEL.search(said)):
+        return failed(Kind.FATAL, f"is not known at that address (HTTP {status})")
+    if retry_after and retry_after > _LONGEST_WAIT:
+        return failed(Kind.FATAL, f"asks for a wait of {retry_after:,.0f} s")
+    if status == 429:
+        return failed(Kind.RATE_LIMIT, "is rate limited (HTTP 429)")
+    if status in (408, 409) or (isinstance(status, int) and status >= 500):
+        return failed(Kind.TRANSIENT, f"failed (HTTP {status})")
+    if status in (400, 422) and sent_schema and _NO_SCHEMAS.search(said):
+        return failed(Kind.NO_SCHEMAS, "takes no JSON schema")
+    if isinstance(status, int) and status >= 400:
+        return failed(Kind.REJECTED, f"rejected the request (HTTP {status})")
+    if "Timeout" in kinds:
+        return CallFailed(Kind.TIMEOUT, f"{client.name} timed out; [calls] timeout allows more time")
+    if re.search("ConnectError|ConnectionRefused", kinds):
+        return failed(Kind.UNREACHABLE, "cannot be reached")
+    if status == -1 or getattr(error, "is_retryable", False) or re.search("Connection|TransportError", kinds):
+        return failed(Kind.TRANSIENT, "broke off")
+    return failed(Kind.REJECTED, f"raised {type(error).__name__}")
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    for _ in range(8):
+        if error is None:
+            return
+        yield error
+        error = error.__cause__ or error.__context__
+
+
+def _gist(error: BaseException, client: Client) -> str:
+    """The server's own message, without the JSON around it."""
+    body: Any = getattr(error, "body", None)
+    while isinstance(body, dict):
+        body = body.get("message") or body.get("error")
+    return " ".join(client.redact(str(body or error)).split()).rstrip(".")
+
+
+def _retry_after(headers: Any) -> float | None:
+    for name, scale in (("retry-after-ms", 1000), ("retry-after", 1)):
+        value = str(headers.get(name, "")).strip()
+        if re.fullmatch(r"\d+(\.\d+)?", value):
+            return float(value) / scale
+    try:
+        return max(0.0, (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds())
+    except (ValueError, TypeError):
+        return None

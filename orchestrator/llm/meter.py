@@ -1,0 +1,113 @@
+"""The gate that every request passes: caps, concurrency and rate limits, shared by all threads."""
+
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
+
+from orchestrator.debate.proceedings import Adjourned
+from orchestrator.schema.calls import Usage
+
+INTERRUPTED = "the run was interrupted"
+
+
+def likely_tokens(text: str) -> int:
+    return round(len(text.encode()) / 3.5)
+
+
+def most_tokens(text: str) -> int:
+    """Generous, since ids and JSON split into more tokens than prose does."""
+    return len(text.encode()) // 2 + 16
+
+
+class Ticket(NamedTuple):
+    """What has been set aside for one request."""
+
+    input_tokens: int
+    output_tokens: int
+
+
+class Meter:
+    def __init__(self, concurrency: int, max_calls: int | None = None, max_tokens: int | None = None) -> None:
+        self.usage: dict[str, Usage] = defaultdict(Usage)
+        self.concurrency = concurrency
+        self._max_calls, self._max_tokens = max_calls, max_tokens
+        self._changed = threading.Condition()
+        self._calls = self._tokens = self._reserved = self._in_flight = 0
+        self._allowed = float(concurrency)  # halved by a rate limit, and regained call by call
+        self._not_before = 0.0
+        self._undercount = 1.0  # the most by which a server's count has exceeded our estimate
+        self._halted: str | None = None
+
+    def enter(self, input_tokens: int, output_tokens: int) -> Ticket:
+        """Wait for a turn. Raises Adjourned if the request could break a cap, or the run has stopped."""
+        with self._changed:
+            while True:
+                ticket = Ticket(round(input_tokens * self._undercount), output_tokens)
+                if reason := self._halted or self._over_cap(sum(ticket)):
+                    raise Adjourned(reason)
+                # Requests in flight may well use less than was set aside for them, so it pays to wait.
+                fits = self._max_tokens is None or self._tokens + self._reserved + sum(ticket) <= self._max_tokens
+                pause = self._not_before - time.monotonic()
+                if fits and pause <= 0 and self._in_flight < int(self._allowed):
+                    break
+                self._changed.wait(pause if pause > 0 else None)
+            self._calls += 1
+            self._in_flight += 1
+            self._reserved += sum(ticket)
+            return ticket
+
+    def leave(self, ticket: Ticket, model: str, used: Usage, *, presumed: bool = False) -> None:
+        """With `presumed`, the server may have done the work unseen, so the whole ticket counts against the cap."""
+        with self._changed:
+            self.usage[model] += used
+            self._in_flight -= 1
+            self._reserved -= sum(ticket)
+            self._tokens += sum(ticket) if presumed else used.tokens
+            self._undercount *= max(1.0, used.input_tokens / ticket.input_tokens)
+            if used.tokens:
+                self._allowed = min(self.concurrency, self._allowed + 1 / self._allowed)
+            self._changed.notify_all()
+
+    def slow_down(self, seconds: float) -> None:
+        with self._changed:
+            if time.monotonic() >= self._not_before:  # the calls of one burst count as one signal
+                self._allowed = max(1.0, self._allowed / 2)
+            self._not_before = max(self._not_before, time.monotonic() + seconds)
+
+    def halt(self, reason: str | None) -> None:
+        """Refuse all further requests, for this reason. None lifts that."""
+        with self._changed:
+            if reason in (None, INTERRUPTED) or self._halted is None:
+                self._halted = reason
+            self._changed.notify_all()
+
+    def wake(self) -> None:
+        with self._changed:
+            self._changed.notify_all()
+
+    def sleep(self, seconds: float) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._halted, seconds)
+
+    def wait_for(self, is_done: Callable[[], bool], seconds: float) -> None:
+        """Only an interrupt gives up on a request in flight: any other stop still wants its answer kept."""
+        with self._changed:
+            self._changed.wait_for(lambda: is_done() or self._halted == INTERRUPTED, seconds)
+            if self._halted == INTERRUPTED and not is_done():
+                raise Adjourned(INTERRUPTED)
+
+    def calls_left(self, tokens_each: int) -> int | None:
+        """About how many more calls the caps allow; None without a cap, or once there is nothing to ration."""
+        with self._changed:
+            limits = [] if self._max_calls is None else [self._max_calls - self._calls]
+            limits += [] if self._max_tokens is None else [(self._max_tokens - self._tokens) // tokens_each]
+            return None if self._halted else min(limits, default=None)
+
+    def _over_cap(self, tokens: int) -> str | None:
+        if self._max_calls is not None and self._calls >= self._max_calls:
+            return f"the cap of {self._max_calls:,} calls was reached"
+        if self._max_tokens is not None and self._tokens + tokens > self._max_tokens:
+            return f"another call could pass the cap of {self._max_tokens:,} tokens"
+        return None

@@ -1,0 +1,110 @@
+"""The panel of language models."""
+
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any, Protocol, TypeVar
+
+from orchestrator.debate.proceedings import Adjourned, Debate, Docket, run_in_turn
+from orchestrator.debate.seating import JUDGE, seat_bench
+from orchestrator.llm.caller import Request
+from orchestrator.llm.meter import INTERRUPTED, Meter
+from orchestrator.panel.briefs import Brief, judge_brief, speaker_brief
+from orchestrator.panel.builtin import BuiltInPanel
+from orchestrator.panel.replies import parse_argument, parse_verdict
+from orchestrator.panel.reply_schemas import argument_schema, verdict_schema
+from orchestrator.schema.calls import Message, Reply
+from orchestrator.schema.expert import Role
+from orchestrator.schema.transcript import BUILT_IN, Bench, Hearing, Seat, Turn
+from orchestrator.settings.load import Settings
+from orchestrator.settings.prompts import Prompt
+
+T = TypeVar("T")
+
+_CALLS_PER_DEBATE = 5  # about; used only to size batches
+_TOKENS_PER_CALL = 4000
+
+
+class Asker(Protocol):
+    def ask(self, request: Request, parse: Callable[[Reply], T]) -> tuple[T, tuple[Reply, ...]]: ...
+
+
+class ModelPanel:
+    """`models` names the model of each role. A role whose model is `builtin` is played as on that panel."""
+
+    def __init__(
+        self, settings: Settings, prompts: Mapping[str, Prompt], models: Mapping[Role, str], caller: Asker, meter: Meter
+    ) -> None:
+        alike = len(set(models.values())) == 1
+        self.name = models["judge"] if alike else ", ".join(f"{role} {model}" for role, model in models.items())
+        self._models = models
+        self._caller = caller
+        self._meter = meter
+        self._experts = settings.experts
+        self._rules = settings.config.calls
+        self._prompts = prompts
+        self._built_in = BuiltInPanel(settings.experts)
+
+    def begin(self) -> None:
+        self._meter.halt(None)
+
+    def batch_size(self) -> int:
+        """Enough to keep every connection busy, but under a cap no more than can be finished."""
+        full = 4 * self._meter.concurrency
+        left = self._meter.calls_left(_TOKENS_PER_CALL)
+        return full if left is None or left <= 0 else max(1, min(full, left // _CALLS_PER_DEBATE))
+
+    def convene(self, debate: Debate) -> Bench:
+        bench = seat_bench(self.name, debate, self._experts, self._rules.advocates)
+        return Bench(
+            name=self.name,
+            speakers=tuple(map(self._fill, bench.speakers)),
+            judge=self._fill(bench.judge),
+            both_orders=self._models["judge"] != BUILT_IN,
+        )
+
+    def argue(self, debate: Debate, speaker: int) -> Turn:
+        assert debate.bench
+        seat = debate.bench.speakers[speaker]
+        if seat.model is None:
+            return self._built_in.argue(debate, speaker)
+        brief = speaker_brief(debate, seat, self._rules.prompt_chars)
+        request = self._request(debate.id, seat.expert, brief, argument_schema(debate.bench.heard, debate.rubric))
+        argument, replies = self._caller.ask(request, lambda reply: parse_argument(reply, debate.case, debate.rubric))
+        return Turn(speaker=speaker, argument=argument, replies=replies, left_out=brief.left_out)
+
+    def judge(self, docket: Docket) -> Hearing:
+        if self._models["judge"] == BUILT_IN:
+            return self._built_in.judge(docket)
+        brief = judge_brief(docket, self._rules.prompt_chars)
+        request = self._request(
+            docket.debate, JUDGE, brief, verdict_schema(docket.order, len(brief.motions), docket.anchored)
+        )
+        parse = partial(
+            parse_verdict, case=docket.case, order=docket.order, motions=brief.motions, anchored=docket.anchored
+        )
+        verdict, replies = self._caller.ask(request, parse)
+        return Hearing(order=docket.order, verdict=verdict, replies=replies, left_out=brief.left_out)
+
+    def run_all(self, tasks: Sequence[Callable[[], T]]) -> list[T | Adjourned]:
+        # More threads than connections, so that one that is backing off does not idle a connection.
+        with ThreadPoolExecutor(2 * self._meter.concurrency) as pool:
+            try:
+                return [outcome for [outcome] in pool.map(lambda task: run_in_turn([task]), tasks)]
+            except BaseException:
+                self._meter.halt(INTERRUPTED)
+                pool.shutdown(cancel_futures=True)
+                raise
+
+    def _fill(self, seat: Seat) -> Seat:
+        if (model := self._models[seat.role]) == BUILT_IN:
+            return seat
+        return seat.model_copy(update={"model": model, "prompts": self._prompts[seat.expert].hashes})
+
+    def _request(self, debate: str, expert: str, brief: Brief, schema: Mapping[str, Any]) -> Request:
+        role = self._experts[expert].role
+        messages = (
+            Message(role="system", content=self._prompts[expert].text),
+            Message(role="user", content=brief.text),
+        )
+        return Request(debate, role, self._models[role], messages, schema)

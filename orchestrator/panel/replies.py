@@ -1,0 +1,197 @@
+"""Turns a model's reply into an argument or a verdict. A reply that is off the schema is never either."""
+
+import re
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StrictBool,
+    ValidationError,
+    model_validator,
+)
+
+from orchestrator.errors import BadReply
+from orchestrator.panel.reply_text import answer_in
+from orchestrator.schema.anchored import AnchoredRubric, Certainty, Grade, NullReason
+from orchestrator.schema.argument import (
+    MOST_MOTIONS,
+    MOST_STEPS,
+    Action,
+    Argument,
+    Motion,
+    Reference,
+    Ruling,
+    Step,
+    Verdict,
+)
+from orchestrator.schema.base import explain
+from orchestrator.schema.calls import Reply
+from orchestrator.schema.case import CaseFile
+from orchestrator.schema.rubric import Rubric
+from orchestrator.score.grades import grade_as_proposed, null_grade
+from orchestrator.text import clip, short
+
+M = TypeVar("M", bound=BaseModel)
+
+# An escape such as \ud800 is valid JSON but not valid text.
+_Text = Annotated[
+    str, BeforeValidator(lambda text: re.sub("[\x00\ud800-\udfff]", "\ufffd", text) if isinstance(text, str) else text)
+]
+_Prose = Annotated[_Text, AfterValidator(lambda text: clip(" ".join(text.split()), 1000))]
+_Name = Annotated[_Text, AfterValidator(lambda text: clip(text.strip(), 100))]
+
+
+class _Loose(BaseModel):
+    """Keys that were not asked for, such as a score of the model's own, are ignored."""
+
+    model_config = ConfigDict(allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, given: Any) -> Any:
+        if isinstance(given, dict):
+            return {key: value for key, value in given.items() if value not in (None, "") or key == "score"}
+        return given
+
+
+class _Cite(_Loose):
+    ref: _Name
+    quote: Annotated[_Text, Field(max_length=5000)] | None = None
+
+
+class _Step(_Loose):
+    marker: Annotated[Literal["V", "S", "~"], BeforeValidator(lambda marker: str(marker).strip("[] ").upper())]
+    text: _Prose
+    cites: list[Annotated[_Cite, BeforeValidator(lambda c: {"ref": c} if isinstance(c, str) else c)]] = Field(
+        [], max_length=12
+    )
+    premises: list[int] = Field([], max_length=2 * MOST_STEPS)
+    doubt: _Prose | None = None
+    to_verify: _Prose | None = None
+
+
+class _Motion(_Loose):
+    action: Action
+    position: _Name
+    source: _Name | None = None
+    modifier: _Name | None = None
+    tier: _Name | None = None
+    steps: list[int] = Field([], max_length=2 * MOST_STEPS)
+
+
+class _Argument(_Loose):
+    # Twice what was asked for: a reply is not worth paying for again over one step too many.
+    steps: list[_Step] = Field(min_length=1, max_length=2 * MOST_STEPS)
+    motions: list[_Motion] = Field([], max_length=2 * MOST_MOTIONS)
+
+
+class _Ruling(_Loose):
+    reason: _Prose
+    upheld: StrictBool
+
+
+class _Grade(_Loose):
+    score: Annotated[float, Field(strict=True)] | None
+    confidence: Certainty = "unknown"
+    evidence_refs: list[_Name] = []
+    rationale: _Prose | None = None
+    null_reason: Any = None
+
+
+class _Verdict(_Loose):
+    rulings: Annotated[dict[str, _Ruling], BeforeValidator(lambda rulings: rulings or {})] = {}
+    grades: dict[str, dict[str, _Grade]]
+
+
+def _read(model: type[M], reply: Reply, key: str) -> M:
+    try:
+        return model.model_validate(answer_in(reply, key))
+    except ValidationError as error:
+        raise BadReply(f"it was off the schema ({clip(explain(error), 300)})") from None
+
+
+def _full_ids(case: CaseFile) -> dict[str, str]:
+    """Prompts show short ids."""
+    return {short(key): key for key in (*case.by_id, *case.citations)}
+
+
+def parse_argument(reply: Reply, case: CaseFile, rubric: Rubric) -> Argument:
+    said, ids = _read(_Argument, reply, "steps"), _full_ids(case)
+    steps = tuple(
+        Step(
+            marker=step.marker,
+            text=step.text,
+            cites=tuple(Reference(ref=ids.get(cite.ref, cite.ref), quote=cite.quote) for cite in step.cites),
+            premises=tuple(step.premises),
+            doubt=step.doubt,
+            to_verify=step.to_verify,
+        )
+        for step in said.steps
+    )
+    return Argument(steps=steps, motions=tuple(_motion(motion, ids, rubric) for motion in said.motions))
+
+
+def _motion(said: _Motion, ids: Mapping[str, str], rubric: Rubric) -> Motion:
+    """Without the fields that its action has no use for, so that equal motions look equal."""
+    modifier = said.modifier if said.action.endswith("_modifier") else None
+    of_position = said.action == "concede" or (
+        modifier in rubric.modifiers and rubric.modifiers[modifier or ""].scope == "position"
+    )
+    return Motion(
+        action=said.action,
+        position=ids.get(said.position, said.position),
+        source=None if of_position or not said.source else ids.get(said.source, said.source),
+        modifier=modifier,
+        tier=said.tier if said.action == "retier" else None,
+        steps=tuple(said.steps),
+    )
+
+
+def parse_verdict(
+    reply: Reply,
+    case: CaseFile,
+    order: Sequence[str],
+    motions: Sequence[Motion],
+    anchored: Mapping[str, AnchoredRubric],
+) -> Verdict:
+    said, ids = _read(_Verdict, reply, "grades"), _full_ids(case)
+    numbered = {f"M{number}": motion for number, motion in enumerate(motions, 1)}
+    missing = [f"a ruling on {key}" for key in numbered if key not in said.rulings]
+    missing += [
+        f"{name} for {short(p)}" for p in order for name in anchored if name not in said.grades.get(short(p), {})
+    ]
+    if missing:
+        raise BadReply(f"it lacked {', '.join(missing[:6])}")
+    return Verdict(
+        rulings=tuple(
+            Ruling(motion=m, upheld=said.rulings[key].upheld, reason=said.rulings[key].reason)
+            for key, m in numbered.items()
+        ),
+        grades={
+            position: {
+                name: _grade(said.grades[short(position)][name], scale, case, ids) for name, scale in anchored.items()
+            }
+            for position in order
+        },
+    )
+
+
+def _grade(said: _Grade, rubric: AnchoredRubric, case: CaseFile, ids: Mapping[str, str]) -> Grade:
+    if said.score is None:
+        reasons: tuple[NullReason, ...] = ("ambiguous_in_evidence", "not_found_in_evidence", "not_applicable")
+        reason = next((reason for reason in reasons if reason == said.null_reason), reasons[0])
+        return null_grade(reason, said.rationale or "The judge gave no grade.")
+    cited = list(dict.fromkeys(ids.get(ref, ref) for ref in said.evidence_refs))
+    real = [ref for ref in cited if ref in case.fact or ref in case.citations]
+    try:
+        return grade_as_proposed(
+            rubric, Decimal(repr(said.score)), said.confidence, real, len(cited) - len(real), said.rationale
+        )
+    except ValueError as error:
+        raise BadReply(str(error)) from None

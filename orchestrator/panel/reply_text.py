@@ -1,0 +1,44 @@
+"""Finds the JSON answer in a reply as models really write it."""
+
+import json
+import re
+from typing import Any
+
+from orchestrator.errors import BadReply
+from orchestrator.schema.calls import Reply
+
+_LANDMARK = re.compile(r'<(/?)(?:think|thinking|reasoning)>|\{(?=\s*")')
+_END_OF_THOUGHT = re.compile(r"</(?:think|thinking|reasoning)>")
+_DECODER = json.JSONDecoder(strict=False)  # models put raw line breaks in strings
+_MOST_FALSE_STARTS = 200
+
+
+def answer_in(reply: Reply, key: str) -> dict[str, Any]:
+    """The one JSON object with that key, outside any block of thinking."""
+    if reply.finish == "refused":
+        raise BadReply("it was a refusal")
+    if reply.finish == "cut_off":
+        raise BadReply("it was cut off before the end, so it needs to be shorter")
+    if not reply.text.strip():
+        raise BadReply("it was empty")
+
+    text, at, false_starts = reply.text, 0, 0
+    answers: list[dict[str, Any]] = []
+    while (found := _LANDMARK.search(text, at)) and false_starts < _MOST_FALSE_STARTS:
+        at = found.end()
+        if found[1] == "/":  # some servers leave off the opening tag
+            answers.clear()
+        elif found[1] == "":
+            end = _END_OF_THOUGHT.search(text, at)
+            at = end.end() if end else len(text)
+        else:
+            try:
+                value, at = _DECODER.raw_decode(text, found.start())
+            except (ValueError, RecursionError):
+                false_starts += 1
+                continue
+            if key in value and value not in answers:
+                answers.append(value)
+    if len(answers) != 1:
+        raise BadReply(f'it held {"more than one" if answers else "no complete"} JSON object with the key "{key}"')
+    return answers[0]

@@ -65,7 +65,8 @@ def _check_step(step: Step, earlier: Sequence[StepCheck], case: CaseFile) -> Ste
 
 
 def _confirms(cite: Reference, case: CaseFile) -> bool:
-    return cite.ref in case.fact or bool(cite.quote)
+    """A position may be referred to, but is no evidence for itself."""
+    return cite.ref in case.fact or (cite.ref in case.citations and bool(cite.quote))
 
 
 def _false_citation(cite: Reference, case: CaseFile) -> str | None:
@@ -74,6 +75,8 @@ def _false_citation(cite: Reference, case: CaseFile) -> str | None:
     elif cite.ref in case.citations:
         texts = [citation.source.passage or "" for citation in case.citations[cite.ref]]
         where = f"any passage from {case.name(cite.ref)}"
+    elif cite.ref in case.by_id:
+        texts, where = [case.by_id[cite.ref].text], "the position that it cites"
     else:
         return f'it cites "{clip(cite.ref, 60)}", which is not in the case file'
     if cite.quote and not any(_is_quoted(cite.quote, text) for text in texts):

@@ -165,6 +165,8 @@ class Caller:
             self._meter.halt(str(failure))
         elif failure.kind is Kind.RATE_LIMIT:
             self._meter.slow_down(failure.retry_after or self._rules.backoff)
+        elif failure.kind is Kind.TIMEOUT:  # a local server is often slow because it has too much at once
+            self._meter.slow_down(self._rules.backoff)
         elif failure.kind is Kind.NO_SCHEMAS:
             client.schema_style = None
 

@@ -35,7 +35,7 @@ class Meter:
         self._max_calls, self._max_tokens = max_calls, max_tokens
         self._changed = threading.Condition()
         self._calls = self._tokens = self._reserved = self._in_flight = 0
-        self._allowed = float(concurrency)  # halved by a rate limit, and regained call by call
+        self._allowed = float(concurrency)  # halved by a rate limit or a timeout, and regained call by call
         self._not_before = 0.0
         self._undercount = 1.0  # the most by which a server's count has exceeded our estimate
         self._halted: str | None = None

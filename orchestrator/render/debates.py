@@ -115,7 +115,8 @@ class _Page:
             quote = cite.quote or (fact and fact.quote)
             if quote and quote != self._last_quote:
                 self._last_quote = quote
-                yield f'         {self._case.name(fact.source or fact.id if fact else cite.ref)}: "{quote}"'
+                speaker = self._case.name(fact.source or fact.id if fact else cite.ref)
+                yield f'         {speaker}{" (unverified)" * (check.marker == "~")}: "{quote}"'
         if check.marker != step.marker:
             yield f"         Demoted from [{step.marker}]: {check.reason}."
         if check.marker == "~" and step.to_verify:

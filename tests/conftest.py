@@ -1,0 +1,97 @@
+import json
+import os
+import socket
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from orchestrator import Orchestrator
+from orchestrator.cli.app import main
+from tests.helpers import ROOT
+
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+DATA = Path(os.environ.get("DEBATE_DATA", ROOT.parent / "shared/data")).resolve()
+
+
+@pytest.fixture(autouse=True)
+def _isolated(tmp_path, monkeypatch):
+    """Each test has its own folder, no real key, and no way off this machine."""
+    monkeypatch.chdir(tmp_path)
+    for name in list(os.environ):
+        if name.upper().startswith(("OPENAI_", "ANTHROPIC_", "OLLAMA_", "LANGSMITH_", "LANGCHAIN_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    resolve = socket.getaddrinfo
+    refused = []
+
+    def loopback_only(host, *rest, **options):
+        if host != "127.0.0.1":
+            refused.append(host)
+            raise OSError(f"a test tried to reach {host}")
+        return resolve(host, *rest, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
+    yield
+    assert not refused
+
+
+@dataclass
+class Finished:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def rows(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture
+def debate(monkeypatch, capsys):
+    """Runs the command in this process, which spares each test the import of LangGraph."""
+
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["debate", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return Finished(stop.value.code, *capsys.readouterr())
+
+    return call
+
+
+@pytest.fixture
+def orchestrator():
+    with Orchestrator() as opened:
+        yield opened
+
+
+@pytest.fixture
+def argued(debate):
+    """Submits claims to `ledger.db`; gives their results and the transcript of their debate, which must replay."""
+
+    def submit(*claims, **options):
+        with Orchestrator(**options) as opened:
+            results = opened.submit_many(claims)
+        held = next(result.debate for result in results if result.debate)
+        assert debate("replay", held).status == 0
+        return results, debate("show", held, "--json").json
+
+    return submit
+
+
+@pytest.fixture
+def data():
+    if not DATA.is_dir():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no data sets in {DATA}; set DEBATE_DATA")
+    return DATA

@@ -1,0 +1,27 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import ROOT
+
+
+@pytest.mark.skipif(not os.environ.get("CI"), reason="installs packages from the index; set CI=true to run it")
+def test_a_wheel_runs_the_example_from_another_folder():
+    def run(*command, status=0):
+        finished = subprocess.run(command, capture_output=True, text=True)
+        assert finished.returncode == status, finished.stderr
+        return finished
+
+    run(sys.executable, "-m", "build", "--outdir", "dist", ROOT)  # by way of the sdist
+    run(sys.executable, "-m", "venv", "clean")
+    run("clean/bin/pip", "install", "--no-compile", *Path("dist").glob("*.whl"))
+    shutil.copytree(ROOT / "examples", ".", dirs_exist_ok=True)
+
+    assert json.loads(run("clean/bin/debate", "run", "rome.jsonl", "--json").stdout)["debates"] > 0
+    assert "Expect" in run("clean/bin/debate", "run", "rome.jsonl", "--model", "openai:x", "--dry-run").stdout
+    assert 'pip install ".[openai]"' in run("clean/bin/debate", "run", "--model", "openai:x", status=2).stderr

@@ -1,0 +1,143 @@
+import io
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from orchestrator import Claim, ClaimError
+
+CLAIMS = [
+    {
+        "subject": "Zoë",
+        "predicate": "date of death",
+        "object": "1050",
+        "source": "Psellos, Chronographia",
+        "confidence": 0.85,
+    },
+    {
+        "subject": "Nero",
+        "predicate": "motto",
+        "object": 'He said "no"\nand left',
+        "modifiers": ["weak_consensus", "primary_ambiguous"],
+    },
+]
+TABLE = (
+    "subject,predicate,object,source,confidence,modifiers\n"
+    'Zoë,date of death,1050,"Psellos, Chronographia",0.85,\n'
+    'Nero,motto,"He said ""no""\nand left",,,weak_consensus; primary_ambiguous\n'
+)
+SEMICOLONS = (
+    "Claims of 2026;;;;;\r\n\r\n Subject ;PREDICATE;Object;Source;Confidence;Modifiers\r\n"
+    "Zoë;date of death;1050;Psellos, Chronographia;0,85;\r\n;;;;;\r\n"
+    'Nero;motto;"He said ""no""\nand left";;;"weak_consensus;primary_ambiguous"'
+)
+LINES = "\n".join(map(json.dumps, CLAIMS))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("plain.csv", TABLE.encode()),
+        ("excel.csv", TABLE.encode("utf-8-sig")),
+        ("unicode.txt", TABLE.replace("0.85", "85%").encode("utf-16")),
+        ("german.csv", SEMICOLONS.encode("cp1252")),
+        ("list.json", json.dumps(CLAIMS, indent=2).encode()),
+        ("wrapped.json", json.dumps({"claims": CLAIMS}).encode("utf-8-sig")),
+        ("misnamed.json", LINES.encode()),
+        ("windows.jsonl", LINES.replace("\n", "\r\n\r\n").encode()),
+        ("-", TABLE.encode()),
+    ],
+)
+def test_every_form_of_a_file_gives_the_same_claims(debate, orchestrator, monkeypatch, name, content):
+    orchestrator.submit_many(CLAIMS)
+    Path(name).write_bytes(content)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
+    summary = debate("run", name, "--json").json
+    assert (summary["claims"], summary["new_claims"], summary["invalid"]) == (2, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('{"text": "x",', "not valid JSON at column"),
+        ("[1, 2]", "not list"),
+        ('{"subject": "Nero", "predicate": "motto"}', "no object"),
+        ('{"text": "x", "confidence": 7}', "confidence: should be less than or equal to 1 (got 7)"),
+        ('{"text": "x", "confidence": NaN}', "confidence"),
+        ('{"text": "x", "exclusive": "perhaps"}', "exclusive"),
+        ('{"text": "x", "sources": [{"title": []}]}', "sources.0.title"),
+        ('{"text": "\\ud800"}', "not text"),
+        ('{"text": "' + "x" * 1_000_001 + '"}', "over the limit"),
+        ('{"text": "x", "meta": ' + "[" * 50 + "]" * 50 + "}", "nested"),
+        ("[" * 100_000, "nested"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_bad_line_is_named_and_the_rest_go_through(debate, line, cause):
+    Path("claims.jsonl").write_text(f'{{"text": "First"}}\n\n{line}\n{{"text": "Last"}}\n')
+    finished = debate("run", "claims.jsonl", "--json")
+    assert (finished.status, finished.json["claims"], finished.json["invalid"]) == (3, 2, 1)
+    assert "claims.jsonl, line 3: " in finished.err
+    assert cause in finished.json["errors"][0]["reason"]
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [(b'"Open,primary', "quotation mark"), (b"One, two,primary", "3 cells under 2"), (b"Bad \xff,primary", "not text")],
+)
+def test_a_bad_row_swallows_no_other(debate, row, cause):
+    Path("claims.csv").write_bytes(
+        'text,tier\n"Zoë\nagain",primary\n'.encode() + row + b'\nThird,primary\n"Fourth",primary\n'
+    )
+    summary = debate("run", "claims.csv", "--json").json
+    [error] = summary["errors"]
+    assert (summary["claims"], error["line"], cause in error["reason"]) == (3, 4, True)
+
+
+def test_an_item_of_a_json_list_is_named_by_its_line(debate):
+    Path("claims.json").write_text('[\n {"text": "First"},\n\n {"tier":\n "primary"}\n]')
+    assert debate("run", "claims.json", "--json").json["errors"][0]["line"] == 4
+
+
+def test_a_row_with_no_value_is_skipped_and_no_error(debate):
+    rows = "".join(f"Nero,height,{value}\n" for value in ("?", "Not Available", "", "n/a", "0"))
+    Path("claims.csv").write_text(f"subject,predicate,object\n{rows}")
+    finished = debate("run", "claims.csv", "--json")
+    assert (finished.status, finished.json["skipped"], finished.json["claims"]) == (0, 4, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("absent.csv", None, "No such file"),
+        ("columns.csv", b"who,what\nNero,fire", "no header"),
+        ("twice.csv", b"text,Text\na,b", "appears twice"),
+        ("broken.json", b'[{"text": "a"},\n{"text" "b"}]', "line 2"),
+        ("sheet.xlsx", b"PK\x03\x04\x14\x00", "save it as CSV"),
+    ],
+)
+def test_an_unreadable_file_stops_the_run_before_any_work(debate, name, content, message):
+    Path("good.jsonl").write_text(LINES)
+    if content:
+        Path(name).write_bytes(content)
+    refused = debate("run", "good.jsonl", name)
+    assert (refused.status, refused.out) == (2, "")
+    assert name in refused.err
+    assert message in refused.err
+    assert not Path("ledger.db").exists()
+
+
+def test_unknown_columns_are_kept_and_near_misses_reported(debate):
+    Path("claims.csv").write_text("id,text,teir,shelf\nc1,Rome burned,primary,B7\n")
+    finished = debate("run", "claims.csv")
+    assert '"teir" is no field and went to meta; did you mean tier?' in finished.err
+    assert "shelf" not in finished.err
+    assert debate("show", "c1", "--json").json["submitted"]["meta"] == {"teir": "primary", "shelf": "B7"}
+
+
+def test_submit_many_has_one_result_for_each_item(orchestrator):
+    items = [Claim(text="Rome burned"), {"tier": "primary"}, Claim(subject="Nero", predicate="height", object="?")]
+    assert [result.decision for result in orchestrator.submit_many(items)] == ["accept", "invalid", "skipped"]
+    with pytest.raises(ClaimError, match="needs text"):
+        orchestrator.submit(items[1])

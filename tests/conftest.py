@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 from orchestrator import Orchestrator
 from orchestrator.cli.app import main
 from tests.helpers import ROOT
+from tests.wire import ModelServer
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -95,3 +96,10 @@ def data():
     if not DATA.is_dir():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no data sets in {DATA}; set DEBATE_DATA")
     return DATA
+
+
+@pytest.fixture
+def server():
+    with ModelServer() as running:
+        yield running
+        running.shutdown()

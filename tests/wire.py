@@ -1,0 +1,103 @@
+"""Each provider's wire format, and a model server on loopback that speaks OpenAI's."""
+
+import json
+import threading
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import httpcore2
+import httpx
+from respx.mocks import HTTPCoreMocker
+
+from orchestrator.testing import Prompt
+
+
+class BothHttpCores(HTTPCoreMocker):
+    """The OpenAI and Anthropic SDKs send through httpx2, which respx does not intercept by itself."""
+
+    name = "both_httpcores"
+    targets = [*HTTPCoreMocker.targets, *(t.replace("httpcore", "httpcore2") for t in HTTPCoreMocker.targets)]  # noqa: RUF012
+
+    @classmethod
+    def from_sync_httpx_response(cls, httpx_response, target, **kwargs):
+        if type(target).__module__.startswith("httpcore2"):
+            return httpcore2.Response(
+                httpx_response.status_code, headers=httpx_response.headers.raw, content=httpx_response.stream
+            )
+        return super().from_sync_httpx_response(httpx_response, target, **kwargs)
+
+
+def prompt_in(body):
+    messages = body["messages"]
+    return Prompt(body.get("system") or messages[0]["content"], messages[-1]["content"])
+
+
+def openai_reply(text, stop="complete"):
+    message = {"role": "assistant", "content": text}
+    if stop == "refused":
+        message["refusal"] = "I cannot help with that."
+    choice = {"index": 0, "message": message, "finish_reason": "length" if stop == "cut_off" else "stop"}
+    usage = {"prompt_tokens": 1000, "completion_tokens": 50, "total_tokens": 1050}
+    return httpx.Response(
+        200,
+        json={"id": "c", "object": "chat.completion", "created": 1, "model": "m", "choices": [choice], "usage": usage},
+    )
+
+
+def anthropic_reply(text, stop="complete"):
+    """With its thinking, and its text in two parts."""
+    parts = [{"type": "thinking", "thinking": '{"steps": [], "grades": {}}', "signature": "s"}]
+    parts += [{"type": "text", "text": part} for part in (text[:20], text[20:])]
+    reason = {"complete": "end_turn", "cut_off": "max_tokens", "refused": "refusal"}[stop]
+    message = {"id": "m", "type": "message", "role": "assistant", "model": "m", "content": parts, "stop_reason": reason}
+    return httpx.Response(200, json=message | {"usage": {"input_tokens": 1000, "output_tokens": 50}})
+
+
+def ollama_reply(text, stop="complete"):
+    """Streamed as JSON Lines. Ollama has no field for a refusal, which arrives as prose."""
+    text = "I cannot help with that." if stop == "refused" else text
+    lines = [{"message": {"role": "assistant", "content": part}, "done": False} for part in (text[:20], text[20:], "")]
+    lines[-1] |= {
+        "done": True,
+        "done_reason": "length" if stop == "cut_off" else "stop",
+        "prompt_eval_count": 1000,
+        "eval_count": 50,
+    }
+    return httpx.Response(200, text="\n".join(json.dumps({"model": "m"} | line) for line in lines))
+
+
+def error_reply(provider, status, message="It went wrong", code="error", **headers):
+    body = {
+        "openai": {"error": {"message": message, "type": code, "code": code}},
+        "anthropic": {"type": "error", "error": {"type": code, "message": message}},
+        "ollama": {"error": message},
+    }[provider]
+    return httpx.Response(status, json=body, headers={name.replace("_", "-"): value for name, value in headers.items()})
+
+
+class ModelServer(ThreadingHTTPServer):
+    """`answer` takes the Prompt and gives a dict to reply with, or a whole response."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.answer = Prompt.plain_reply
+        self.prompts = []
+        self.options = ["--model", "openai:mock", "--base-url", f"http://127.0.0.1:{self.server_port}/v1"]
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        prompt = prompt_in(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        self.server.prompts.append(prompt)
+        answer = self.server.answer(prompt)
+        response = openai_reply(json.dumps(answer)) if isinstance(answer, dict) else answer
+        with suppress(ConnectionError):  # the client may have been killed
+            self.send_response(response.status_code)
+            for header in response.headers.items():
+                self.send_header(*header)
+            self.end_headers()
+            self.wfile.write(response.content)
+
+    def log_message(self, *_):
+        pass

@@ -31,7 +31,7 @@ def decode(data: bytes) -> str:
     for encoding, high_bytes in (("utf-16-le", start[1::2]), ("utf-16-be", start[::2])):
         if high_bytes.count(0) > 0.8 * len(high_bytes) > 0 and start.count(0) < 0.6 * len(start):
             return data.decode(encoding)
-    if 0 in start or data.startswith((b"PK\x03\x04", b"%PDF", b"\xd0\xcf\x11\xe0")):
+    if start.count(0) > 4 or data.startswith((b"PK\x03\x04", b"%PDF", b"\xd0\xcf\x11\xe0")):
         raise ValueError("not a text file")
     try:
         return data.decode("utf-8-sig")

@@ -70,6 +70,14 @@ def test_the_judge_rules_on_the_evidence(argued, sources, ruled, score):
     assert result.score == score
 
 
+def test_a_passage_that_leaves_the_question_open_takes_neither_side(argued):
+    source = cited("Tacitus", passage="It is uncertain whether Nero started the fire.")
+    denial = {"text": "Nero did not start the fire", "tier": "secondary_academic"}
+    (result, _), transcript = argued({"text": "Nero started the fire", "sources": [source]}, denial)
+    assert (result.passages, result.status) == (["unclear"], "contested")
+    assert rulings(transcript) == [(1, "add_modifier", "primary_ambiguous", True)]
+
+
 def test_a_source_on_both_sides_counts_for_neither(argued, orchestrator):
     claims = [death("44 BCE", cited("Dio"), cited("Syme", "secondary_academic")), death("40 BCE", cited("Dio"))]
     results, _ = argued(*claims)

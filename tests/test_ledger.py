@@ -6,8 +6,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import TypedDict
 
 import pytest
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import START, StateGraph
 
 from orchestrator import ClaimError, Orchestrator
 from tests.helpers import COMMAND, EXAMPLE, cited, close_calls, death, outcome, write_claims
@@ -152,6 +155,14 @@ def test_the_graph_and_the_async_calls_give_the_same_results(orchestrator):
     results = asyncio.run(orchestrator.asubmit_many(claims))
     assert orchestrator.graph.invoke({"claims": claims}) == {"results": results}
     assert asyncio.run(orchestrator.asubmit(claims[1])) == results[1]
+
+
+def test_the_graph_runs_inside_a_graph_that_has_a_checkpointer(orchestrator):
+    outer = StateGraph(TypedDict("Outer", {"claims": list, "results": list}))
+    outer.add_node("decide", orchestrator.graph).add_edge(START, "decide")
+    compiled = outer.compile(checkpointer=InMemorySaver())
+    state = compiled.invoke({"claims": close_calls(1)}, {"configurable": {"thread_id": "1"}})
+    assert [result.decision for result in state["results"]] == ["accept", "additive"]
 
 
 @pytest.mark.parametrize(

@@ -110,6 +110,10 @@ def test_agents_without_sources_never_make_an_agreement():
     assert score(*(death("44 BCE", tier="tertiary", agent=agent) for agent in "abcd")) == 0.6
 
 
+def test_a_placeholder_is_no_source():
+    assert score(death("44 BCE", "Dio", "Appian", "Unknown", tier="tertiary", confidence="n/a")) == 0.6
+
+
 def test_the_highest_declared_confidence_is_the_base(orchestrator):
     orchestrator.submit_many([death("44 BCE", confidence=0.7), death("44 BCE", confidence=0.9)])
     [position] = orchestrator.positions()

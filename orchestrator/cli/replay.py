@@ -11,7 +11,7 @@ from orchestrator.errors import InputError
 
 def replay(
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="ID_OR_FILE...", help="Transcript files, folders of them, or ids.")
+        list[str] | None, typer.Argument(metavar="ID_OR_FILE", help="Transcript files, folders of them, or ids.")
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every debate in the ledger.")] = False,
     rubric: Annotated[Path | None, typer.Option(metavar="FILE", help="Show what this rubric would change.")] = None,

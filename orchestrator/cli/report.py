@@ -107,6 +107,8 @@ def _panel_warnings(assembly: Assembly, topics: Iterable[TopicRecord]) -> Iterat
 
 
 def _run_warnings(run: Run, topics: Iterable[TopicRecord]) -> Iterator[str]:
+    if not run.results and not run.topics:
+        yield "there was nothing to do: no rows, and nothing pending"
     if run.settings_changed:
         yield "the configuration or rubric differs from the last run's, so the whole ledger was resolved again"
     if undeclared := Counter(topic.undeclared for topic in topics if topic.undeclared).most_common():

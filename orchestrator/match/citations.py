@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from orchestrator.match.values import is_no_value
 from orchestrator.match.works import Identity, Work, name_key, work_id
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.schema.config import Config
@@ -35,6 +36,8 @@ class Citer:
         )
         cited = []
         for given in claim.sources or (Source(),):
+            if given.name and is_no_value(given.name):  # "unknown" is no witness
+                given = given.model_copy(update={"name": None})
             source = self._complete(given) if self._known else given
             given_tier = source.tier or claim.tier
             tier = slug(given_tier or "")

@@ -10,7 +10,7 @@ from orchestrator.match.sentences import read_sentence, relate_sentences, stem
 from orchestrator.schema.topic import Position, Reading, Relation, Span
 from orchestrator.text import fold, has_phrase, words
 
-_DENIAL = re.compile(r"\b(?:not|never|no|nor|whether)\b|n't\b")
+_DENIAL = re.compile(r"\b(?:not|never|no|nor)\b|n't\b")
 # A capital must follow, and a word of some length precede, so that "c. 140" and "M. Antonius" stay whole.
 _SENTENCE_END = re.compile(r"(?<=[^\s.]{2}[.!?])\s+(?=[\"“]?[A-Z])|\n\s*\n")
 _GRAMMAR = frozenset({"be", "by", "in", "of", "on", "to", "at", "and", "#"})
@@ -36,6 +36,8 @@ def bearing(passage: str, position: Position, approximate_years: int) -> Bearing
             extent = _of_sentence(sentence, position, approximate_years)
         else:
             extent = _of_value(sentence, position, approximate_years)
+        if extent != "silent" and has_phrase(sentence, "whether"):  # it raises the question, and takes no side
+            extent = "states_part"
         found.setdefault(extent, sentence)
     for extent in ("states", "contradicts", "states_part"):
         if extent in found:

@@ -25,6 +25,8 @@ def take(given: object) -> Claim | None:
         _check_limits(given)
         if _lacks_value(given):
             return None
+        if isinstance(confidence := given.get("confidence"), str) and is_no_value(confidence):
+            given = {**given, "confidence": None}
         try:
             given = Claim.model_validate(given)
         except ValidationError as error:

@@ -103,3 +103,11 @@ def server():
     with ModelServer() as running:
         yield running
         running.shutdown()
+
+
+@pytest.fixture
+def dead_end():
+    """An address that is ours and refuses every connection, so that a request which misses a mock goes nowhere."""
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{reserved.getsockname()[1]}"

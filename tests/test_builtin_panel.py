@@ -52,7 +52,6 @@ COPIED = "On the Ides of March in 44 BCE the dictator was struck down by a band 
         ),
         ([cited("A", passage="He died in 40 BCE.")], ("add_modifier", "conflicting_sources", True), 0.725),
         ([cited("A", passage="A coin dates it to 44 BCE.")], ("add_modifier", "archaeological_support", True), 1),
-        ([cited("A", passage="No coin dates it to 44 BCE.")], ("add_modifier", "archaeological_support", False), 0.925),
         ([cited("A", passage=f"{STATES} The day is disputed.")], ("add_modifier", "weak_consensus", True), 0.775),
         (
             [cited("A", passage=f"{STATES} It was probably raining.")],
@@ -62,12 +61,18 @@ COPIED = "On the Ides of March in 44 BCE the dictator was struck down by a band 
         ([cited("A", year=1917)], ("add_modifier", "later_interpretation", False), 0.925),
         ([cited("Encyclopedia", url="https://en.wikipedia.org/wiki/Caesar")], ("retier", None, True), 0.7),
     ],
-    ids=["copied", "silent", "contrary", "coin", "no coin", "disputed", "stray hedge", "edition", "misfiled"],
+    ids=["copied", "silent", "contrary", "coin", "disputed", "stray hedge", "edition", "misfiled"],
 )
 def test_the_judge_rules_on_the_evidence(argued, sources, ruled, score):
     (result, _), transcript = argued(death("44 BCE", *sources), RIVAL)
     assert rulings(transcript) == [(1, *ruled)]
     assert result.score == score
+
+
+@pytest.mark.parametrize("sentence", ["No coin dates it to 44 BCE.", "That has never been disputed."])
+def test_a_cue_that_is_denied_is_no_ground(argued, sentence):
+    (result, _), transcript = argued(death("44 BCE", cited("A", passage=f"{STATES} {sentence}")), RIVAL)
+    assert (result.score, rulings(transcript)) == (0.925, [])
 
 
 def test_a_passage_that_leaves_the_question_open_takes_neither_side(argued):

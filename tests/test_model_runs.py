@@ -1,7 +1,6 @@
 """Whole runs against a model server on loopback."""
 
 import signal
-import socket
 import subprocess
 import threading
 import time
@@ -156,12 +155,9 @@ def test_a_named_model_takes_over_from_the_built_in_panel_and_not_the_reverse(de
     assert (held, len(server.prompts)) == ([2, 2, 0, 0], 8)
 
 
-def test_a_server_that_is_not_there_stops_the_run(debate):
+def test_a_server_that_is_not_there_stops_the_run(debate, dead_end):
     Path("debate.toml").write_text("calls = { backoff = 0.01, attempts = 2, concurrency = 1 }")
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))  # ours, but not listening
-        address = f"http://127.0.0.1:{closed.getsockname()[1]}/v1"
-        stopped = debate("run", write_claims(close_calls(20)), "--model", "openai:m", "--base-url", address, "--json")
+    stopped = debate("run", write_claims(close_calls(20)), "--model", "openai:m", "--base-url", dead_end, "--json")
     assert (stopped.status, stopped.json["pending"], "cannot be reached" in stopped.err) == (3, 20, True)
     assert stopped.json["model_calls"] <= 4
 

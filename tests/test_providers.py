@@ -19,9 +19,9 @@ from tests.wire import BothHttpCores, anthropic_reply, error_reply, ollama_reply
 
 KEY = "sk-test-0123456789abcdef"
 PROVIDERS = {
-    "openai": ("https://api.openai.com/v1/chat/completions", openai_reply),
-    "anthropic": ("https://api.anthropic.com/v1/messages", anthropic_reply),
-    "ollama": ("http://127.0.0.1:11434/api/chat", ollama_reply),
+    "openai": ("/v1/chat/completions", openai_reply),
+    "anthropic": ("/v1/messages", anthropic_reply),
+    "ollama": ("/api/chat", ollama_reply),
 }
 FAST = "[calls]\nbackoff = 0.01\nattempts = 3\nconcurrency = 1\n"
 
@@ -47,14 +47,16 @@ class Endpoint:
 
 
 @pytest.fixture
-def endpoints(monkeypatch):
+def endpoints(monkeypatch, dead_end):
+    for name, path in (("OPENAI_BASE_URL", "/v1"), ("ANTHROPIC_BASE_URL", ""), ("OLLAMA_HOST", "")):
+        monkeypatch.setenv(name, dead_end + path)
     for name in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY"):
         monkeypatch.setenv(name, KEY)
     Path("debate.toml").write_text(FAST)
     with respx.mock(using=BothHttpCores.name, assert_all_called=False) as router:
         found = {name: Endpoint(name) for name in PROVIDERS}
-        for name, (url, _) in PROVIDERS.items():
-            router.post(url).mock(side_effect=found[name])
+        for name, (path, _) in PROVIDERS.items():
+            router.post(dead_end + path).mock(side_effect=found[name])
         yield found
 
 
@@ -93,8 +95,9 @@ def test_a_debate_is_held_counted_and_priced(run, endpoint, debate):
         'I weighed {both} sides, and {"the": "file"} too. Here: %s Hope that helps {}',
         '<think>Perhaps {"steps": [{"marker": "~", "text": "draft"}]}?</think>\n%s',
         'Perhaps {"steps": [{"marker": "~", "text": "draft"}]}?</think>%s',
+        'I skip the <think> block. The shape is {"steps": [], "grades": {}}. Here: %s',
     ],
-    ids=["fence", "prose", "think", "unopened think"],
+    ids=["fence", "prose", "think", "unopened think", "shape first"],
 )
 def test_a_wrapped_reply_is_read(run, endpoint, wrapping):
     endpoint.first = [lambda answer: endpoint.reply(wrapping % answer)] * 4
@@ -169,11 +172,27 @@ def test_a_failure_that_no_call_can_escape_stops_the_run_at_once(run, endpoint, 
     assert told in stopped.err
 
 
-def test_a_rejected_request_costs_only_its_own_debate(run, endpoint):
-    endpoint.first = [error_reply(endpoint.name, 400, "The prompt is too long")]
+@pytest.mark.parametrize(
+    ("status", "message"),
+    [(400, "The prompt is too long"), (400, "Bad input: your credit balance"), (403, "Flagged by moderation")],
+)
+def test_a_rejected_request_costs_only_its_own_debate(run, endpoint, status, message):
+    endpoint.first = [error_reply(endpoint.name, status, message)]
     finished = run(endpoint, 3)
     assert (finished.status, finished.json["pending"], finished.json["debates"]) == (3, 1, 2)
-    assert "too long" in finished.err
+    assert message in finished.err
+
+
+def test_an_error_in_the_body_of_a_success_is_retried(run, endpoints):
+    endpoint = endpoints["openai"]
+    endpoint.first = [httpx.Response(200, json={"error": {"code": 429}}), httpx.Response(200, html="<p>Wait</p>")]
+    assert run(endpoint).status == 0
+
+
+def test_a_key_with_a_line_break_is_refused_unseen(debate, endpoints, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", f"{KEY}\n# production")
+    refused = debate("run", write_claims(close_calls(1)), "--model", "openai:m")
+    assert (refused.status, "line break" in refused.err, KEY in refused.err) == (2, True, False)
 
 
 def test_a_call_that_hangs_times_out_and_is_retried(run, endpoint):
@@ -234,8 +253,9 @@ def test_a_model_object_does_not_retry_on_its_own(endpoints, provider, chat):
         (["--model", "openai:m"], "set OPENAI_API_KEY"),
         (["--model", "anthropic:m"], "set ANTHROPIC_API_KEY"),
         (["--model", "m"], "write PROVIDER:NAME"),
-        (["--model", "openai:m", "--base-url", "127.0.0.1:8080"], "http://"),
-        (["--base-url", "http://127.0.0.1:8080"], "needs a model"),
+        (["--model", "openai:m", "--base-url", "nowhere"], "http://"),
+        (["--model", "ollama:m", "--base-url", "http://127.0.0.1:80a", "--dry-run"], "http://"),
+        (["--base-url", "http://127.0.0.1"], "needs a model"),
     ],
 )
 def test_what_is_missing_is_said_before_any_work(debate, options, message):

@@ -5,16 +5,20 @@ from collections.abc import Sequence
 
 from orchestrator.debate.grounds import groundless, malformed
 from orchestrator.debate.proceedings import Debate, Point
+from orchestrator.match.passages import is_quoted
 from orchestrator.schema.argument import Argument, Check, Motion, MotionCheck, Reference, Step, StepCheck
 from orchestrator.schema.case import CaseFile
 from orchestrator.schema.transcript import Seat, Turn
-from orchestrator.text import clip, fold, words
+from orchestrator.text import clip, tidy, words
+
+_SHORTEST_QUOTATION = 3  # words; fewer may just be a term in quotation marks
 
 
 def check_argument(argument: Argument, seat: Seat, debate: Debate) -> Check:
     steps: list[StepCheck] = []
     for step in argument.steps:
-        steps.append(_check_step(step, steps, debate.case))
+        invented = _invented_words(step, debate.case) if seat.model and '"' in tidy(step.text) else None
+        steps.append(StepCheck(marker="~", reason=invented) if invented else _check_step(step, steps, debate.case))
     faults = [_fault(motion, argument, steps, seat, debate) for motion in argument.motions]
     return Check(steps=tuple(steps), motions=tuple(MotionCheck(void=bool(why), reason=why) for why in faults))
 
@@ -79,16 +83,21 @@ def _false_citation(cite: Reference, case: CaseFile) -> str | None:
         texts, where = [case.by_id[cite.ref].text], "the position that it cites"
     else:
         return f'it cites "{clip(cite.ref, 60)}", which is not in the case file'
-    if cite.quote and not any(_is_quoted(cite.quote, text) for text in texts):
+    if cite.quote and not any(is_quoted(cite.quote, text) for text in texts):
         return f'the words "{clip(cite.quote, 80)}" are not in {where}'
     return None
 
 
-def _is_quoted(quote: str, text: str) -> bool:
-    """Case, spacing and the marks around a quotation do not matter. Whole words do."""
-    core = fold(quote).strip(" \"'.,;:")
-    # Scripts that are written without spaces have no word boundary to ask for.
-    return bool(words(core)) and bool(re.search(rf"(?<![a-z0-9]){re.escape(core)}(?![a-z0-9])", fold(text)))
+def _invented_words(step: Step, case: CaseFile) -> str | None:
+    """A quotation in the step's own text has to be in the case file, like one in its citations."""
+    texts = [case.question, *(fact.text for fact in case.facts), *(position.text for position in case.positions)]
+    texts += [f"{c.name} {c.source.passage or ''}" for cited in case.citations.values() for c in cited]
+    if any(is_quoted(step.text, text) for text in texts):
+        return None
+    for quote in re.findall(r'"([^"]*)"', tidy(step.text)):
+        if len(words(quote)) >= _SHORTEST_QUOTATION and not any(is_quoted(quote, text) for text in texts):
+            return f'the words "{clip(quote, 80)}" are not in the case file'
+    return None
 
 
 def _fault(motion: Motion, argument: Argument, steps: Sequence[StepCheck], seat: Seat, debate: Debate) -> str | None:

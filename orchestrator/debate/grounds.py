@@ -6,11 +6,12 @@ judge. So no judge, however pliant, can move a score on evidence that is beside 
 
 from collections.abc import Iterable
 
-from orchestrator.match.passages import cued
+from orchestrator.match.passages import bearing, cued, sentences_around
 from orchestrator.schema.argument import Motion, Reference
 from orchestrator.schema.case import CaseFile, Fact
 from orchestrator.schema.rubric import AMBIGUOUS, CONFLICTING, CONTEMPORARY, LATER, MULTIPLE_SOURCES, Rubric
 from orchestrator.score.position import Score
+from orchestrator.text import has_phrase
 
 
 def malformed(motion: Motion, score: Score, rubric: Rubric) -> str | None:
@@ -43,7 +44,8 @@ def malformed(motion: Motion, score: Score, rubric: Rubric) -> str | None:
 def groundless(motion: Motion, cites: Iterable[Reference], case: CaseFile, score: Score, rubric: Rubric) -> str | None:
     """What the motion would have had to cite, if it did not. `cites` have been verified."""
     counted = {work.id for work in score.counted}
-    facts, quotes = [], []
+    facts: list[Fact] = []
+    quotes: list[str] = []
     for cite in cites:
         fact = case.fact.get(cite.ref)
         source = fact.source if fact else cite.ref
@@ -51,12 +53,22 @@ def groundless(motion: Motion, cites: Iterable[Reference], case: CaseFile, score
             continue
         if fact and fact.position == motion.position:
             facts.append(fact)
-        elif not fact and cite.quote:
-            quotes.append(cite.quote)
+        elif cite.ref in counted and cite.quote:
+            quotes += [s for passage in score.works[cite.ref].passages for s in sentences_around(cite.quote, passage)]
     if quotes and not rubric.debate.quotations_need_cues:
         return None
+    quotes = [sentence for sentence in quotes if _could_show(sentence, motion, case, rubric)]
     has_it, needed = _requirement(motion, facts, quotes, score, rubric)
     return None if has_it else f"it needs {needed}"
+
+
+def _could_show(sentence: str, motion: Motion, case: CaseFile, rubric: Rubric) -> bool:
+    """A sentence that names a modifier is addressed to the panel. One that earns a gain has to give the value."""
+    if any(has_phrase(sentence, name) for name in rubric.modifiers if "_" in name):
+        return False
+    if motion.modifier is None or rubric.modifiers[motion.modifier].value <= 0:
+        return True
+    return bearing(sentence, case.by_id[motion.position], rubric.match.approximate_years).extent == "states"
 
 
 def _requirement(

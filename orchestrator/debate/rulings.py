@@ -88,7 +88,7 @@ def _combine(motions: Sequence[Motion], hearings: Sequence[Hearing]) -> list[Rul
     verdicts = [{ruling.motion.key: ruling for ruling in hearing.verdict.rulings} for hearing in hearings]
     combined = []
     for motion in motions:
-        unheard = Ruling(motion=motion, upheld=False, reason="The judge gave no ruling on it.")
+        unheard = Ruling(motion=motion, upheld=False, reason="It never reached the judge, so it cannot pass.")
         rulings = [verdict.get(motion.key, unheard) for verdict in verdicts] or [unheard]
         ruling = min(rulings, key=lambda ruling: ruling.upheld)
         if not ruling.upheld and any(other.upheld for other in rulings):

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeVar
+from weakref import WeakValueDictionary
 
 from tenacity import (
     RetryCallState,
@@ -20,6 +21,7 @@ from tenacity import (
 
 from orchestrator.debate.proceedings import Adjourned
 from orchestrator.errors import BadReply
+from orchestrator.llm.breaker import Breaker
 from orchestrator.llm.failures import CallFailed, Kind, diagnose
 from orchestrator.llm.meter import Meter, most_tokens
 from orchestrator.llm.providers import Client
@@ -30,8 +32,7 @@ from orchestrator.text import count, digest
 T = TypeVar("T")
 
 _LONGEST_BACKOFF = 60
-# So many debates lost in a row, with no answer between them, mean that the server is down.
-_LOSSES_THAT_STOP = 20
+_PATIENCE = 5  # timeouts' worth of nothing but failure, after which the run stops
 
 
 class Journal(Protocol):
@@ -67,13 +68,26 @@ class Caller:
         self._rules = rules
         self._meter = meter
         self._journal = journal
-        self._lost: set[str] = set()
+        self._breakers = {role: Breaker(_PATIENCE * rules.timeout) for role in clients}
+        self._turn_locks: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
+        self._lock = threading.Lock()
         self._backoff = wait_exponential(rules.backoff, _LONGEST_BACKOFF) + wait_random(0, rules.backoff)
+
+    def start_over(self) -> None:
+        for breaker in self._breakers.values():
+            breaker.reset()
 
     def ask(self, request: Request, parse: Callable[[Reply], T]) -> tuple[T, tuple[Reply, ...]]:
         """The parsed answer, and every reply that it took, those of earlier runs included."""
         turn = request.turn
+        with self._lock:
+            only_one = self._turn_locks.setdefault(turn, threading.Semaphore())
+        with only_one:  # a second thread with the same question then finds it in the journal
+            return self._ask(request, turn, parse)
+
+    def _ask(self, request: Request, turn: str, parse: Callable[[Reply], T]) -> tuple[T, tuple[Reply, ...]]:
         replies = self._journal.replies(turn)
+        failed_before = bool(replies)
         try:
             return recall(replies, parse), tuple(replies)
         except BadReply as error:
@@ -91,11 +105,19 @@ class Caller:
         asks = Retrying(
             retry=retry_if_exception_type(BadReply), stop=stop_after_attempt(self._rules.asks), reraise=True
         )
+        breaker = self._breakers[request.role]
         try:
-            return asks(ask_once), tuple(replies)
+            answer = asks(ask_once)
         except BadReply as error:
             times = count(self._rules.asks, "try", "tries")
-            raise Adjourned(f"{request.model} gave no usable reply as {request.role} in {times}: {error}") from None
+            hint = "; [calls] reply_tokens allows more" * (replies[-1].finish == "cut_off")
+            reason = f"{request.model} gave no usable reply as {request.role} in {times}: {error}{hint}"
+            # Debates that are known to fail must not keep a rerun from reaching the others.
+            if not failed_before and breaker.debate_lost(request.debate):
+                self._meter.halt(reason)
+            raise Adjourned(reason) from None
+        breaker.reset()
+        return answer, tuple(replies)
 
     def _send(self, request: Request, turn: str) -> Reply:
         attempts = Retrying(
@@ -106,15 +128,12 @@ class Caller:
             reraise=True,
         )
         try:
-            reply = attempts(self._attempt, request, turn)
+            return attempts(self._attempt, request, turn)
         except CallFailed as failure:
-            if failure.kind is not Kind.REJECTED:
-                self._lost.add(request.debate)
-            if failure.kind is Kind.UNREACHABLE or len(self._lost) >= _LOSSES_THAT_STOP:
+            is_down = failure.kind is not Kind.REJECTED and self._breakers[request.role].debate_lost(request.debate)
+            if is_down or failure.kind is Kind.UNREACHABLE:
                 self._meter.halt(str(failure))
             raise Adjourned(str(failure)) from None
-        self._lost.clear()
-        return reply
 
     def _wait(self, state: RetryCallState) -> float:
         failure = state.outcome and state.outcome.exception()
@@ -141,7 +160,7 @@ class Caller:
                 raise
             except Exception as error:
                 failure = diagnose(error, client, sent_schema=sent_schema)
-                self._react(failure, client)
+                self._react(failure, request)
             seconds = round(time.monotonic() - started, 3)
             about = {"turn": turn, "debate": request.debate, "role": request.role, "model": client.name}
             self._journal.write(
@@ -160,15 +179,17 @@ class Caller:
             raise failure
         return reply
 
-    def _react(self, failure: CallFailed, client: Client) -> None:
-        if failure.kind is Kind.FATAL:
+    def _react(self, failure: CallFailed, request: Request) -> None:
+        if failure.kind is Kind.REJECTED:
+            return
+        if failure.kind is Kind.FATAL or self._breakers[request.role].attempt_failed(request.debate):
             self._meter.halt(str(failure))
         elif failure.kind is Kind.RATE_LIMIT:
             self._meter.slow_down(failure.retry_after or self._rules.backoff)
         elif failure.kind is Kind.TIMEOUT:  # a local server is often slow because it has too much at once
             self._meter.slow_down(self._rules.backoff)
         elif failure.kind is Kind.NO_SCHEMAS:
-            client.schema_style = None
+            self._clients[request.role].schema_style = None
 
     def _within_timeout(self, call: Callable[[], Reply]) -> Reply:
         """An SDK's timeout is for each read, and some models have none, so the whole call gets a deadline here."""

@@ -13,11 +13,13 @@ from orchestrator.llm.providers import Client
 from orchestrator.text import clip
 
 # OpenAI sends a spent quota as a 429, and Anthropic as a 400.
-_QUOTA = re.compile(r"insufficient_quota|credit balance|billing_(?:hard_limit|error|not_active)|api usage limits", re.I)
+_QUOTA = re.compile(r"insufficient_quota|billing_|(?:your credit balance|you have reached your .*usage limits)", re.I)
+_MODERATION = re.compile(r"moderation|flagged|content.(?:policy|filter)|guardrail", re.I)
 _UNKNOWN_MODEL = re.compile(
     r"model_not_found|(?:unknown|invalid) model|model\b[^.]{0,80}(?:not found|does not exist)", re.I
 )
 _NO_SCHEMAS = re.compile(r"response_format|json_schema|\bformat\b", re.I)
+_OPENING = 100
 _LONGEST_WAIT = 900  # seconds; asked to wait longer, the run stops instead
 _STATUS_OF = {
     exceptions.ModelAuthenticationError: 401,
@@ -50,17 +52,24 @@ def diagnose(error: BaseException, client: Client, *, sent_schema: bool) -> Call
     status = getattr(error, "status_code", None) or next((s for k, s in _STATUS_OF.items() if isinstance(error, k)), 0)
     kinds = " ".join(kind.__name__ for cause in _causes(error) for kind in type(cause).__mro__)
     said = client.redact(str(error))
+    # Only the code and the opening words are the server's own: the rest may repeat the request.
+    verdict = f"{getattr(error, 'code', None) or ''} {_gist(error, client)[:_OPENING]}"
+    if not status and error.args and isinstance(error.args[0], dict):  # an error in the body of a 200
+        code = str(error.args[0].get("code"))
+        status = int(code) if code.isdecimal() else 502
     retry_after = _retry_after(getattr(response, "headers", None) or {})
 
     def failed(kind: Kind, what: str) -> CallFailed:
         return CallFailed(kind, f"{client.name} {what}: {clip(_gist(error, client), 200)}", retry_after)
 
-    if status == 402 or _QUOTA.search(said):
+    if status == 402 or _QUOTA.match(verdict.strip()) or (status == 429 and "insufficient_quota" in said):
         return failed(Kind.FATAL, "has no quota left")
-    if status in (401, 403):
+    if status == 401:  # without the server's words, which tend to show part of the key
         where = f" in {client.key_env}" if client.key_env else ""
-        return CallFailed(Kind.FATAL, f"{client.name} refused the key{where} (HTTP {status})")
-    if status == 404 or (status == 400 and _UNKNOWN_MODEL.search(said)):
+        return CallFailed(Kind.FATAL, f"{client.name} refused the key{where} (HTTP 401)")
+    if status == 403 and not _MODERATION.search(said):
+        return failed(Kind.FATAL, "refused the key (HTTP 403)")
+    if status == 404 or (status == 400 and _UNKNOWN_MODEL.search(verdict)):
         return failed(Kind.FATAL, f"is not known at that address (HTTP {status})")
     if retry_after and retry_after > _LONGEST_WAIT:
         return failed(Kind.FATAL, f"asks for a wait of {retry_after:,.0f} s")
@@ -76,6 +85,8 @@ def diagnose(error: BaseException, client: Client, *, sent_schema: bool) -> Call
         return CallFailed(Kind.TIMEOUT, f"{client.name} timed out; [calls] timeout allows more time")
     if re.search("ConnectError|ConnectionRefused", kinds):
         return failed(Kind.UNREACHABLE, "cannot be reached")
+    if "Unexpected response type" in said:  # a proxy's own page
+        return failed(Kind.TRANSIENT, "did not answer in JSON")
     if status == -1 or getattr(error, "is_retryable", False) or re.search("Connection|TransportError", kinds):
         return failed(Kind.TRANSIENT, "broke off")
     return failed(Kind.REJECTED, f"raised {type(error).__name__}")

@@ -89,7 +89,7 @@ class Meter:
 
     def sleep(self, seconds: float) -> None:
         with self._changed:
-            self._changed.wait_for(lambda: self._halted, seconds)
+            self._changed.wait_for(lambda: self._halted or self._over_cap(0), seconds)
 
     def wait_for(self, is_done: Callable[[], bool], seconds: float) -> None:
         """Only an interrupt gives up on a request in flight: any other stop still wants its answer kept."""

@@ -2,13 +2,13 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
+from langchain_core.messages.ai import UsageMetadata
 from pydantic import SecretStr
 
 from orchestrator.errors import SettingsError
@@ -34,6 +34,7 @@ _CUT_OFF = {"length", "max_tokens", "model_context_window_exceeded", "incomplete
 _REFUSED = {"refusal", "content_filter", "safety"}
 _LONGEST_REPLY = 200_000
 _SHORTEST_SECRET = 8
+_SHORTEST_REAL_KEY = 16  # a placeholder such as "anything" must not be cut out of a quotation
 
 
 class Client:
@@ -43,7 +44,7 @@ class Client:
         self._model, self.reply_tokens = _tame(model, rules)
         kinds = {kind.__name__ for kind in type(model).__mro__}
         self.schema_style = "openai" if "BaseChatOpenAI" in kinds else "ollama" if "ChatOllama" in kinds else None
-        self._secrets = _secrets_of(model)
+        self._secrets = sorted(set(_secrets_in(dict(model))), key=len, reverse=True)
 
     def complete(self, messages: Sequence[Message], schema: Mapping[str, Any]) -> Reply:
         """One request. The schema is a help to servers that can keep to one; the reply is checked regardless."""
@@ -55,20 +56,22 @@ class Client:
             wanted = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
             extra = {"extra_body": {"response_format": wanted} | (getattr(self._model, "extra_body", None) or {})}
         answer = self._model.invoke([(message.role, message.content) for message in messages], **extra)
-        text = self.redact(answer.text)
-        usage = answer.usage_metadata
+        text = self.redact(answer.text, _SHORTEST_REAL_KEY)
+        # Some servers report no usage, or zeros, or count hidden reasoning only in the total.
+        usage = answer.usage_metadata or UsageMetadata(input_tokens=0, output_tokens=0, total_tokens=0)
+        read = usage["input_tokens"] or sum(likely_tokens(message.content) for message in messages)
         return Reply(
             model=self.name,
             text=text[:_LONGEST_REPLY],
             finish="cut_off" if len(text) > _LONGEST_REPLY else _finish(answer),
-            input_tokens=usage["input_tokens"] if usage else sum(likely_tokens(m.content) for m in messages),
-            output_tokens=usage["output_tokens"] if usage else likely_tokens(text),
+            input_tokens=read,
+            output_tokens=max(usage["output_tokens"] or likely_tokens(text), usage["total_tokens"] - read),
         )
 
-    def redact(self, text: str) -> str:
+    def redact(self, text: str, shortest: int = _SHORTEST_SECRET) -> str:
         """Servers echo keys, and whatever they say ends up in the ledger."""
         for secret in self._secrets:
-            text = text.replace(secret, "[key]")
+            text = text.replace(secret, "[key]") if len(secret) >= shortest else text
         return re.sub("[\x00\ud800-\udfff]", "\ufffd", text)
 
 
@@ -79,8 +82,12 @@ def check_name(spec: ModelSpec) -> tuple[str, str]:
             f'model "{spec.name}": write PROVIDER:NAME, with openai, anthropic or ollama as the provider; '
             "for a server that speaks OpenAI's protocol, openai:NAME with --base-url"
         )
-    if spec.base_url and not re.fullmatch(r"https?://[^\s/]+(/\S*)?", spec.base_url):
-        raise SettingsError(f'model "{spec.name}": the base URL should start with http:// or https:// and a host')
+    # Strict, because Ollama's client turns to its default address when it cannot read one.
+    address = re.fullmatch(
+        r"https?://(?:[^\s/]*@)?(?:[\w.-]+|\[[\da-fA-F:]+\])(?::(\d{1,5}))?(?:/\S*)?", spec.base_url or ""
+    )
+    if spec.base_url and (not address or not 0 < int(address[1] or 80) < 2**16):
+        raise SettingsError(f'model "{spec.name}": the base URL should look like http://HOST:PORT/PATH')
     return provider, name
 
 
@@ -98,6 +105,8 @@ def connect(spec: ModelSpec, rules: CallRules) -> Client:
         ) from None
     if key_env and not key and (spec.key_env or not spec.base_url):
         raise SettingsError(f'model "{spec.name}" needs a key: set {key_env}')
+    if not re.fullmatch("[!-~]*", key):
+        raise SettingsError(f"{key_env} holds a space, a line break or another character that no key has")
 
     settings: dict[str, Any] = {"model": name} | ({"base_url": spec.base_url} if spec.base_url else {})
     if provider == "ollama":
@@ -136,16 +145,16 @@ def _tame(model: BaseChatModel, rules: CallRules) -> tuple[BaseChatModel, int]:
     return tamed, limit
 
 
-def _secrets_of(model: BaseChatModel) -> list[str]:
-    found = []
-    for _, value in model:
+def _secrets_in(settings: Mapping[Any, Any]) -> Iterator[str]:
+    for name, value in settings.items():
         if isinstance(value, SecretStr):
-            found.append(value.get_secret_value())
-        elif isinstance(value, str) and value.startswith("http"):
-            found.append(urlsplit(value).password or "")
-        elif isinstance(value, dict) and isinstance(value.get("headers"), dict):
-            found.append(str(value["headers"].get("Authorization", "")).removeprefix("Bearer "))
-    return [secret for secret in found if len(secret) >= _SHORTEST_SECRET]
+            yield value.get_secret_value()
+        elif isinstance(value, Mapping):
+            yield from _secrets_in(value)
+        elif isinstance(value, str) and (login := re.match(r"https?://[^/:@]*:([^/]*)@", value)):
+            yield login[1]
+        elif isinstance(value, str) and re.search("auth|key|secret|token", str(name), re.I):
+            yield value.removeprefix("Bearer ")
 
 
 def _finish(answer: AIMessage) -> Finish:

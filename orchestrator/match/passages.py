@@ -46,11 +46,26 @@ def bearing(passage: str, position: Position, approximate_years: int) -> Bearing
 
 
 def cued(passage: str, cues: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Each sentence that holds a cue, with the words that matched."""
+    """Each sentence that holds a cue, with the words that matched. "Never been disputed" holds none."""
     pattern = cue_pattern(tuple(cues))
     for sentence in sentences_of(passage):
-        if found := pattern.search(fold(sentence)):
-            yield sentence, found[0]
+        for clause in re.split(r"[,;:]| but ", fold(sentence)):
+            if (found := pattern.search(clause)) and not _DENIAL.search(clause[: found.start()]):
+                yield sentence, found[0]
+                break
+
+
+def is_quoted(quote: str, text: str) -> bool:
+    """Case, spacing and the marks around a quotation do not matter. Whole words do."""
+    core = fold(quote).strip(" \"'.,;:")
+    # Scripts that are written without spaces have no word boundary to ask for.
+    return bool(words(core)) and bool(re.search(rf"(?<![a-z0-9]){re.escape(core)}(?![a-z0-9])", fold(text)))
+
+
+def sentences_around(quote: str, passage: str) -> list[str]:
+    """The whole sentences that a quotation was taken from."""
+    parts = sentences_of(quote)
+    return [sentence for sentence in sentences_of(passage) if any(is_quoted(part, sentence) for part in parts)]
 
 
 def denies(sentence: str) -> bool:

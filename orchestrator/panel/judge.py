@@ -4,7 +4,7 @@ from orchestrator.debate.facts import year_written
 from orchestrator.debate.grounds import groundless
 from orchestrator.debate.proceedings import Docket, Point
 from orchestrator.match.dates import year_name
-from orchestrator.match.passages import bearing, cued, denies
+from orchestrator.match.passages import bearing, cued
 from orchestrator.schema.anchored import Grade, Measure
 from orchestrator.schema.argument import Reference, Ruling, Verdict
 from orchestrator.schema.case import Fact
@@ -72,10 +72,8 @@ def _weigh_words(cite: Reference, point: Point, docket: Docket) -> tuple[bool, s
         return False, "The built-in judge cannot tell from these words alone."
     extent = bearing(quote, position, docket.rubric.match.approximate_years).extent
     states_it = any(fact.source == cite.ref for fact in docket.case.facts_on(position.id, "states"))
-    if rule.value > 0 and denies(quote) and not denies(position.text):
-        return False, f"The sentence quoted from {name} is a denial, not a confirmation."
-    # A gain asks more than a doubt does: the sentence itself must give the value.
-    if extent == "states" or (rule.value < 0 and (extent == "states_part" or (states_it and rule.scope == "position"))):
+    # A quarrel among scholars may be told in a sentence of its own. A hedge has to be on the value.
+    if extent != "silent" or (states_it and rule.scope == "position"):
         return True, f'{name} shows that {rule.meaning}: "{clip(quote, 200)}"'
     return (
         False,

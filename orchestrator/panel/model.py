@@ -26,6 +26,8 @@ _TOKENS_PER_CALL = 4000
 
 
 class Asker(Protocol):
+    def start_over(self) -> None: ...
+
     def ask(self, request: Request, parse: Callable[[Reply], T]) -> tuple[T, tuple[Reply, ...]]: ...
 
 
@@ -47,6 +49,7 @@ class ModelPanel:
 
     def begin(self) -> None:
         self._meter.halt(None)
+        self._caller.start_over()
 
     def batch_size(self) -> int:
         """Enough to keep every connection busy, but under a cap no more than can be finished."""
@@ -56,9 +59,11 @@ class ModelPanel:
 
     def convene(self, debate: Debate) -> Bench:
         bench = seat_bench(self.name, debate, self._experts, self._rules.advocates)
+        # Two positions get four calls a round, so a challenger beside their advocates is the built-in one.
+        is_pair = len(bench.heard) == 2
         return Bench(
             name=self.name,
-            speakers=tuple(map(self._fill, bench.speakers)),
+            speakers=tuple(seat if is_pair and not seat.position else self._fill(seat) for seat in bench.speakers),
             judge=self._fill(bench.judge),
             both_orders=self._models["judge"] != BUILT_IN,
         )

@@ -35,6 +35,10 @@ class RehearsalPanel(ModelPanel):
         self.expected: dict[str, Usage] = defaultdict(Usage)
         self.most_calls = 0  # if every debate ran all its rounds
 
+    def start_over(self) -> None:
+        self.expected.clear()
+        self.most_calls = 0
+
     def ask(self, request: Request, parse: Callable[[Reply], T]) -> tuple[T, tuple[Reply, ...]]:
         replies = self._journal.replies(request.turn)
         try:

@@ -17,7 +17,7 @@ from pydantic import (
 )
 
 from orchestrator.errors import BadReply
-from orchestrator.panel.reply_text import answer_in
+from orchestrator.panel.reply_text import answers_in
 from orchestrator.schema.anchored import AnchoredRubric, Certainty, Grade, NullReason
 from orchestrator.schema.argument import (
     MOST_MOTIONS,
@@ -106,14 +106,20 @@ class _Grade(_Loose):
 
 class _Verdict(_Loose):
     rulings: Annotated[dict[str, _Ruling], BeforeValidator(lambda rulings: rulings or {})] = {}
-    grades: dict[str, dict[str, _Grade]]
+    grades: dict[str, dict[str, _Grade]] = Field(min_length=1)
 
 
 def _read(model: type[M], reply: Reply, key: str) -> M:
-    try:
-        return model.model_validate(answer_in(reply, key))
-    except ValidationError as error:
-        raise BadReply(f"it was off the schema ({clip(explain(error), 300)})") from None
+    """The one answer that fits. Prose may well show the empty shape first."""
+    fitting, fault = [], ""
+    for answer in answers_in(reply, key):
+        try:
+            fitting.append(model.model_validate(answer))
+        except ValidationError as error:
+            fault = clip(explain(error), 300)
+    if len(fitting) != 1:
+        raise BadReply("it held more than one answer" if fitting else f"it was off the schema ({fault})")
+    return fitting[0]
 
 
 def _full_ids(case: CaseFile) -> dict[str, str]:

@@ -13,8 +13,8 @@ _DECODER = json.JSONDecoder(strict=False)  # models put raw line breaks in strin
 _MOST_FALSE_STARTS = 200
 
 
-def answer_in(reply: Reply, key: str) -> dict[str, Any]:
-    """The one JSON object with that key, outside any block of thinking."""
+def answers_in(reply: Reply, key: str) -> list[dict[str, Any]]:
+    """Each JSON object with that key, outside any block of thinking. There is at least one."""
     if reply.finish == "refused":
         raise BadReply("it was a refusal")
     if reply.finish == "cut_off":
@@ -30,7 +30,8 @@ def answer_in(reply: Reply, key: str) -> dict[str, Any]:
             answers.clear()
         elif found[1] == "":
             end = _END_OF_THOUGHT.search(text, at)
-            at = end.end() if end else len(text)
+            # An unclosed tag starts a thought only at the very beginning; later, it is just being mentioned.
+            at = end.end() if end else at if text[: found.start()].strip() else len(text)
         else:
             try:
                 value, at = _DECODER.raw_decode(text, found.start())
@@ -39,6 +40,6 @@ def answer_in(reply: Reply, key: str) -> dict[str, Any]:
                 continue
             if key in value and value not in answers:
                 answers.append(value)
-    if len(answers) != 1:
-        raise BadReply(f'it held {"more than one" if answers else "no complete"} JSON object with the key "{key}"')
-    return answers[0]
+    if not answers:
+        raise BadReply(f'it held no complete JSON object with the key "{key}"')
+    return answers

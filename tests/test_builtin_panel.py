@@ -46,9 +46,9 @@ COPIED = "On the Ides of March in 44 BCE the dictator was struck down by a band 
     [
         ([cited("A", passage=COPIED), cited("B", passage=COPIED), cited("C")], ("discount", None, True), 0.925),
         (
-            [cited("A", passage="He was fond of horses."), cited("B", "secondary_academic")],
+            [cited("A", passage="He was fond of horses."), cited("B"), cited("C")],
             ("discount", None, True),
-            0.825,
+            0.925,
         ),
         ([cited("A", passage="He died in 40 BCE.")], ("add_modifier", "conflicting_sources", True), 0.725),
         ([cited("A", passage="A coin dates it to 44 BCE.")], ("add_modifier", "archaeological_support", True), 1),
@@ -83,19 +83,18 @@ def test_a_passage_that_leaves_the_question_open_takes_neither_side(argued):
     assert rulings(transcript) == [(1, "add_modifier", "primary_ambiguous", True)]
 
 
-def test_a_source_on_both_sides_counts_for_neither(argued, orchestrator):
-    claims = [death("44 BCE", cited("Dio"), cited("Syme", "secondary_academic")), death("40 BCE", cited("Dio"))]
-    results, _ = argued(*claims)
-    assert [result.score for result in results] == [0.825, 0.825]
+def test_a_source_on_both_sides_is_discounted_or_else_doubted(argued, orchestrator):
+    results, _ = argued(death("44 BCE", cited("Dio"), cited("Appian")), death("40 BCE", cited("Dio")))
+    assert [result.score for result in results] == [0.925, 0.825]
     discounted = {p.object: [work.name for work in p.sources if work.discounted] for p in orchestrator.positions()}
     assert discounted == {"44 BCE": ["Dio"], "40 BCE": []}
 
 
-def test_the_last_source_is_never_discounted(argued):
-    silent = [cited(name, tier, passage="He liked horses.") for name, tier in (("A", "primary"), ("B", "tertiary"))]
-    (result, _), transcript = argued(death("44 BCE", *silent), RIVAL)
-    assert sorted(upheld for *_, upheld in rulings(transcript)) == [False, True]
-    assert result.score == 0.925
+@pytest.mark.parametrize("passage", [None, "Cicero was dead by 40 BCE."])
+def test_a_weak_source_that_agrees_costs_nothing_in_debate(argued, passage):
+    latin = cited("Suetonius", passage="Idibus Martiis occisus est.")
+    (result, _), _ = argued(death("44 BCE", latin, cited("Blog", "inference", passage=passage)), RIVAL)
+    assert (result.score, result.status) == (0.925, "contested")
 
 
 def test_where_the_evidence_decides_nothing_it_says_what_would(argued):

@@ -110,6 +110,23 @@ def test_a_quotation_in_the_text_of_a_step_is_checked_too(argued, quoted, marker
     assert transcript["rounds"][0]["turns"][0]["check"]["steps"][0]["marker"] == marker
 
 
+def test_the_best_source_stays_when_a_round_would_discount_them_all(argued):
+    def discount_all(prompt):
+        silent = [(p["id"], f) for p in prompt.positions for f in p["facts"] if "does not mention" in f["text"]]
+        steps = [{"marker": "V", "text": "It is silent.", "cites": [fact["id"]]} for _, fact in silent]
+        motions = [
+            {"action": "discount", "position": p, "source": f["source"], "steps": [n]}
+            for n, (p, f) in enumerate(silent, 1)
+        ]
+        return prompt.argument(steps, motions)
+
+    sources = [cited(name, tier, passage="He liked horses.") for name, tier in (("A", "primary"), ("B", "tertiary"))]
+    (result, _), transcript = argued(
+        death("44 BCE", *sources), CLAIMS[1], model=ScriptedModel(advocate=discount_all, judge=lenient)
+    )
+    assert (result.score, sorted(upheld for *_, upheld in rulings(transcript))) == (0.925, [False, True])
+
+
 def test_two_guesses_take_four_calls_and_still_face_a_challenger(argued):
     model = ScriptedModel()
     _, transcript = argued(*(death(year, tier="speculation") for year in ("44 BCE", "40 BCE")), model=model)

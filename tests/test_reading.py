@@ -95,6 +95,13 @@ def test_a_bad_row_swallows_no_other(debate, row, cause):
     assert (summary["claims"], error["line"], cause in error["reason"]) == (3, 4, True)
 
 
+@pytest.mark.parametrize("first", ["{", "[1, 2]"])
+def test_a_bad_first_line_is_only_a_bad_line(debate, first):
+    Path("claims.jsonl").write_text(f"{first}\n{LINES}")
+    summary = debate("run", "claims.jsonl", "--json").json
+    assert (summary["claims"], summary["errors"][0]["line"]) == (2, 1)
+
+
 def test_an_item_of_a_json_list_is_named_by_its_line(debate):
     Path("claims.json").write_text('[\n {"text": "First"},\n\n {"tier":\n "primary"}\n]')
     assert debate("run", "claims.json", "--json").json["errors"][0]["line"] == 4

@@ -59,7 +59,12 @@ def test_replay_stops_at_the_first_difference(debate, transcript, old, new, plac
 def test_another_rubric_shows_what_would_change(debate, transcript, rubric, change):
     Path("other.toml").write_text(rubric)
     replayed = debate("replay", save(transcript), "--rubric", "other.toml")
-    assert (replayed.status, change in replayed.out) == (0, True)
+    assert (replayed.status, change in replayed.out, replayed.err) == (0, True, "")
+
+
+def test_a_rubric_that_replay_cannot_follow_all_the_way_gets_a_warning(debate, transcript):
+    Path("other.toml").write_text("match.approximate_years = 10")
+    assert "match.approximate_years" in debate("replay", save(transcript), "--rubric", "other.toml").err
 
 
 @pytest.mark.parametrize(

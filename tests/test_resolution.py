@@ -86,6 +86,12 @@ def test_a_declared_number_never_beats_a_sourced_position(orchestrator):
     }
 
 
+@pytest.mark.parametrize("declared", ["3 May 44 BCE", "43-40 BCE"])
+def test_a_declared_number_does_not_take_the_lead_without_a_conflict_either(orchestrator, declared):
+    orchestrator.submit_many([death("45-43 BCE", cited("Dio")), death(declared, confidence=0.95)])
+    assert [position.object for position in orchestrator.positions(leading=True)] == ["45-43 BCE"]
+
+
 def test_a_declared_number_does_beat_a_weakly_sourced_position():
     assert decide(death("44 BCE", tier="inference"), death("40 BCE", confidence=0.99))[1].decision == "replace"
 

@@ -76,6 +76,9 @@ SYME = {"author": "Ronald Syme", "title": "The Roman Revolution", "year": 1939}
         ("Suetonius, Life of Caesar 82", {"author": "Suetonius", "title": "Life of Caesar", "locator": "81"}),
         (SYME, {"author": "Syme, R.", "title": "Roman Revolution"}),
         (SYME, "Syme 1939"),
+        (SYME, "Syme, The Roman Revolution (1939)"),
+        (SYME, "Syme, The Roman Revolution, 2nd ed."),
+        ("Tacitus, Annals 1.5", "Tac. Ann. 2.7"),
         ("https://www.example.org/caesar/?utm_source=feed#death", {"url": "http://example.org/caesar"}),
         ("doi:10.1000/182", "https://doi.org/10.1000/182"),
         ("Livy", {"name": "Florus", "derived_from": "Livy"}),
@@ -95,11 +98,28 @@ def test_one_work_counts_once(one, other):
         ("Badian 1990", "Badian 1992"),
         ({"author": "Suetonius", "title": "Life of Caesar"}, {"author": "Nicolaus", "title": "Life of Caesar"}),
         ("https://example.org/page?id=1", "https://example.org/page?id=2"),
+        ({"author": "John Smith", "title": "Rome"}, {"author": "John Brown", "title": "Rome"}),
+        ({"title": "Annals", "url": "https://example.org/"}, {"title": "Letters", "url": "https://example.org"}),
         ("史記", "漢書"),
     ],
 )
 def test_different_works_count_apart(one, other):
     assert score(death("44 BCE", one, other, "Plutarch", tier="primary")) == 0.975
+
+
+@pytest.mark.parametrize("bridge", [{"name": "Digest", "derived_from": ["Suetonius", "Plutarch"]}, "Life of Caesar"])
+def test_a_source_that_fits_two_works_does_not_make_them_one(bridge):
+    lives = [{"name": author, "author": author, "title": "Life of Caesar"} for author in ("Suetonius", "Plutarch")]
+    assert score(death("44 BCE", *lives, bridge, tier="primary")) == 0.925
+    assert score(death("44 BCE", *lives, "Dio", tier="primary"), death("44 BCE", bridge, tier="tertiary")) == 0.975
+
+
+def test_an_anonymous_guess_that_agrees_lowers_nothing():
+    assert score(death("44 BCE", tier="primary"), death("44 BCE", tier="speculation")) == 0.925
+
+
+def test_a_number_declared_on_a_finer_value_does_not_displace_a_tier():
+    assert score(death("44 BCE", cited("Primer", "tertiary")), death("15 March 44 BCE", confidence=0.95)) == 0.6
 
 
 def test_a_work_with_two_tiers_takes_the_lower():

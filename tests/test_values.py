@@ -31,6 +31,11 @@ def relation(strong, weak, config=None):
         ("circa 140", "135–145", "duplicate"),
         ("57-55 BCE", "between 57 and 55 BC", "duplicate"),
         ("1914-18", "1914 to 1918", "duplicate"),
+        ("44/3 BC", "44 or 43 BC", "duplicate"),
+        ("AD 161-80", "161 to 180", "duplicate"),
+        ("c. 100-c. 120", "95-125", "duplicate"),
+        ("March 15-17, 44 BC", "15-17 March 44 BCE", "duplicate"),
+        ("1990.0", "1990", "duplicate"),
         ("1st century BC", "100-1 BCE", "duplicate"),
         ("-0026-01-16", "27 BC", "refines"),
         ("0069-01-15", "January 69", "refines"),
@@ -49,7 +54,9 @@ def test_dates_compare_by_meaning(one, other, expected):
     assert relation(death(one), death(other)) == expected
 
 
-@pytest.mark.parametrize("value", ["03/04/1920", "31 February 1900", "0 BC", "March 15", "-44", "in spring"])
+@pytest.mark.parametrize(
+    "value", ["03/04/1920", "31 February 1900", "0 BC", "March 15", "-44", "in spring", "100 or 44 BC"]
+)
 def test_an_unreadable_date_is_kept_and_pushes_nothing_out(value):
     known, unreadable = decide(death("44 BCE", tier="inference"), death(value, cited("Dio")))
     assert (known.status, unreadable.decision) == ("provisional", "additive")
@@ -65,6 +72,7 @@ def test_an_unreadable_date_is_kept_and_pushes_nothing_out(value):
         ("0014-08-19", "14", "refines"),
         ("CIL VI 1284", "CIL VI 1285", "conflict"),
         ("12345678901234567890123456789", "12345678901234567890123456788", "conflict"),
+        ("Rome", "Rome, Italy", "perspective"),
         ("44 BCE", "the Ides", "perspective"),
     ],
 )
@@ -119,6 +127,8 @@ def test_values_conflict_only_where_their_periods_overlap(start, end, expected):
         ("Caesar had 10 legions", "Caesar had 12 legions", "conflict"),
         ("Caesar had about 10 legions", "Caesar had about 12 legions", "perspective"),
         ("Some senators were armed", "Some senators were not armed", "perspective"),
+        ("Caesar crossed the Rhine in 55 BC", "Caesar crossed the Rhine in 53 BC", "perspective"),
+        ("Marius was made consul in 107 BC", "Marius was made consul in 104 BC", "perspective"),
         ("Rome fell because of plague", "Rome fell because of invasions", "perspective"),
         ("Marius was consul in 107 BCE", "Marius was consul in 104 BCE", "apart"),
         ("Caesar was consul in 59 BCE", "Caesar was pontifex maximus in 59 BCE", "apart"),
@@ -131,6 +141,11 @@ def test_values_conflict_only_where_their_periods_overlap(start, end, expected):
 )
 def test_sentences_are_matched_by_their_words(one, other, expected):
     assert relation({"text": one}, {"text": other}) == expected
+
+
+def test_a_claim_can_say_that_the_thing_happened_once():
+    crossing = {"text": "Caesar crossed the Rubicon in 49 BC", "exclusive": True}
+    assert relation(crossing, {"text": "Caesar crossed the Rubicon in 50 BC"}) == "conflict"
 
 
 def test_a_pronoun_means_the_subject():

@@ -6,15 +6,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from orchestrator.cli.console import Exit, say, say_json
+from orchestrator.cli.console import Exit, complain, say, say_json
 from orchestrator.cli.lookup import identify
 from orchestrator.errors import InputError
-from orchestrator.graph.replay import Replayer
+from orchestrator.graph.replay import Replayer, beyond_replay
 from orchestrator.read.transcripts import parse_transcript, read_document
 from orchestrator.record import queries
 from orchestrator.record.ledger import Ledger
 from orchestrator.settings.load import amend_rubric
-from orchestrator.text import count, short
+from orchestrator.text import count, listing, short
 
 Documents = Iterable[tuple[str, Any]]
 
@@ -69,6 +69,7 @@ def compare(found: Documents, *, as_json: bool) -> Exit:
 
 def what_if(found: Documents, rubric: Path, *, as_json: bool) -> Exit:
     replayer, total, changed = Replayer(), 0, []
+    unseen: set[str] = set()
     for where, document in found:
         transcript = parse_transcript(document, where)
         amended = amend_rubric(transcript.rubric, rubric)
@@ -77,13 +78,18 @@ def what_if(found: Documents, rubric: Path, *, as_json: bool) -> Exit:
             return Exit.CHECK_FAILED
         changes, note = replayer.under_rubric(transcript, amended)
         total += 1
+        unseen |= beyond_replay(transcript.rubric, amended)
         if changes or note:
             changed.append({"debate": transcript.id, "note": note, "changes": list(map(asdict, changes))})
             if not as_json:
                 say([f"{transcript.case_file.question}  ({short(transcript.id)}){f': {note}' if note else ''}"])
                 say(f"  {change.label}: {change.before} -> {change.after}" for change in changes)
+    if unseen:
+        complain(
+            "warning", f"a real run may change more: {listing(sorted(unseen))} can alter what is matched and argued"
+        )
     if as_json:
-        say_json({"replayed": total, "changed": changed})
+        say_json({"replayed": total, "changed": changed, "not_fully_replayed": sorted(unseen)})
     else:
         say([f"{rubric} would change {len(changed):,} of {count(total, 'debate')}."])
     return Exit.DONE

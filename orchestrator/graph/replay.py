@@ -104,3 +104,19 @@ def _differences(recorded: Any, replayed: Any, path: str = "") -> Iterator[str]:
     else:
         was, now = (clip(json.dumps(value, ensure_ascii=False), 80) for value in (recorded, replayed))
         yield f"{path}: recorded {was}, replayed {now}"
+
+
+def beyond_replay(recorded: Rubric, other: Rubric) -> set[str]:
+    """The changed keys that act before a debate's first turn, and so could lead to other turns than those recorded."""
+    keys = {
+        f"{table}.{name}"
+        for table in ("match", "debate")
+        for name, value in getattr(other, table)
+        if value != getattr(getattr(recorded, table), name)
+    }
+    for table, wordlist in (("tiers", "known_works"), ("modifiers", "cues")):
+        before = getattr(recorded, table)
+        for name, entry in getattr(other, table).items():
+            if name not in before or getattr(entry, wordlist) != getattr(before[name], wordlist):
+                keys.add(f"{table}.{name}")
+    return keys

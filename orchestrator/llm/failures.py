@@ -53,7 +53,7 @@ def diagnose(error: BaseException, client: Client, *, sent_schema: bool) -> Call
     kinds = " ".join(kind.__name__ for cause in _causes(error) for kind in type(cause).__mro__)
     said = client.redact(str(error))
     # Only the code and the opening words are the server's own: the rest may repeat the request.
-    verdict = f"{getattr(error, 'code', None) or ''} {_gist(error, client)[:_OPENING]}"
+    code, opening = str(getattr(error, "code", "")), _gist(error, client)[:_OPENING]
     if not status and error.args and isinstance(error.args[0], dict):  # an error in the body of a 200
         code = str(error.args[0].get("code"))
         status = int(code) if code.isdecimal() else 502
@@ -62,14 +62,14 @@ def diagnose(error: BaseException, client: Client, *, sent_schema: bool) -> Call
     def failed(kind: Kind, what: str) -> CallFailed:
         return CallFailed(kind, f"{client.name} {what}: {clip(_gist(error, client), 200)}", retry_after)
 
-    if status == 402 or _QUOTA.match(verdict.strip()) or (status == 429 and "insufficient_quota" in said):
+    if status == 402 or _QUOTA.match(code) or _QUOTA.match(opening) or (status == 429 and "insufficient_quota" in said):
         return failed(Kind.FATAL, "has no quota left")
     if status == 401:  # without the server's words, which tend to show part of the key
         where = f" in {client.key_env}" if client.key_env else ""
         return CallFailed(Kind.FATAL, f"{client.name} refused the key{where} (HTTP 401)")
     if status == 403 and not _MODERATION.search(said):
         return failed(Kind.FATAL, "refused the key (HTTP 403)")
-    if status == 404 or (status == 400 and _UNKNOWN_MODEL.search(verdict)):
+    if status == 404 or (status == 400 and _UNKNOWN_MODEL.search(f"{code} {opening}")):
         return failed(Kind.FATAL, f"is not known at that address (HTTP {status})")
     if retry_after and retry_after > _LONGEST_WAIT:
         return failed(Kind.FATAL, f"asks for a wait of {retry_after:,.0f} s")

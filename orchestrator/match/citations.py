@@ -64,8 +64,9 @@ def merge_citations(sources: Iterable[Cited], works: Mapping[Identity, Work]) ->
         if cited.source.label:
             work = works[Identity.of(cited.source)]
         else:
+            # Nothing says that two claims with no agent are by one author, so one's tier does not cap the other's.
             name = f"agent {cited.agent}" if cited.agent else "an unnamed agent"
-            work = Work(work_id(f"agent: {cited.agent}"), name)
+            work = Work(work_id(f"agent: {cited.agent or [cited.source.tier]}"), name)
         alike[work, cited.source.model_dump_json(exclude_defaults=True), cited.modifiers].append(cited)
     return tuple(
         Citation(

@@ -40,6 +40,7 @@ _WRITTEN = re.compile(
     rf"(?:(?P<era_before>{_ERA}) ?)?(?P<year>\d{{1,4}})(?: ?(?P<era>{_ERA}))?"
 )
 _RANGE_JOINT = re.compile(r" ?(?:-|/|\.\.) ?| (?:to|and|or|until) ")
+_DAYS_OF_A_MONTH = re.compile(rf"({_MONTH}) ({_DAY}) ?- ?({_DAY}),? (.+)")
 
 _DAY_AND_MONTH = rf"(?:(?:{_DAY} (?:of )?)?{_MONTH}(?: {_DAY} ?,?(?= ))?,? )"
 _IN_PROSE = re.compile(
@@ -106,8 +107,8 @@ def parse_date(text: str, approximate_years: int) -> Span | None:
     if len(text) > _LONGEST_DATE:
         return None
     text = re.sub(r"^(?:in|on|from|between) ", "", fold(text))
-    exact = re.sub(rf"^{_ABOUT} ?(?=[\d-]|{_MONTH}|a\.?d)| ?\(\?\)| ?\?", "", text).strip()
-    span = _single(exact) or _range(exact)
+    exact = re.sub(rf"(?:^|(?<=-)|(?<=- )|(?<=to )){_ABOUT} ?(?=[\d-]|{_MONTH}|a\.?d)| ?\(\?\)| ?\?", "", text).strip()
+    span = _single(exact.removesuffix(".0")) or _range(exact)
     if span is None or exact == text:
         return span
     return years(year_of(span.first) - approximate_years, year_of(span.last) + approximate_years)
@@ -156,14 +157,29 @@ def _written(found: re.Match[str]) -> Span | None:
 
 
 def _range(text: str) -> Span | None:
+    if found := _DAYS_OF_A_MONTH.fullmatch(text):
+        text = found.expand(r"\2-\3 \1 \4")
     for joint in _RANGE_JOINT.finditer(text):
         start, end = text[: joint.start()], text[joint.end() :]
-        if start.isdecimal() and end.isdecimal() and len(end) < len(start):
-            end = start[: -len(end)] + end  # 1914-18
+        end = _with_leading_digits(start, end)
         first, last = _single(_complete(start, end)), _single(end)
         if first and last and first.first <= last.last:
-            return Span(first.first, last.last)
+            # "44 or 43 BCE" is a range, but "100 or 44 BCE" is two dates.
+            return None if "or" in joint[0] and last.first > first.last + 1 else Span(first.first, last.last)
     return None
+
+
+def _with_leading_digits(start: str, end: str) -> str:
+    """Spell out the end of `1914-18`, `AD 161-80` and `44/3 BCE`."""
+    opening, closing = re.fullmatch(rf"(?:{_ERA} ?)?(\d+)", start), re.fullmatch(rf"(\d+)( ?{_ERA})?", end)
+    if not opening or not closing or len(closing[1]) >= len(opening[1]) or "b" in start:
+        return end
+    whole = opening[1][: -len(closing[1])] + closing[1]
+    if "b" not in end:
+        return whole + (closing[2] or "")
+    # Years BCE count down, so "100-1 BCE" is as written. Only the very next year is ever shortened.
+    following = str(int(opening[1]) - 1)
+    return following + closing[2] if following.endswith(closing[1]) else end
 
 
 def _complete(start: str, end: str) -> str:

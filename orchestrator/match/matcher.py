@@ -89,7 +89,7 @@ class Matcher:
         label = _label(spokesman)
         marker, marker_reason = best_marker([cited.source for cited in entry.sources] for entry in group)
         declared = [claim.confidence for claim in claims if claim.confidence is not None]
-        values = self.predicate(shown.predicate).values if shown.is_triple else "many"
+        values = self.predicate(shown.predicate).values if shown.is_triple else None
         return Position(
             id=position_id,
             label=label,

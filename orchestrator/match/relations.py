@@ -20,7 +20,7 @@ def relate(a: Position, b: Position) -> Relation:
     if not periods_overlap(a.period, b.period):
         return Relation.UNRELATED
     if a.reading.wording:
-        relation = relate_sentences(a.reading, b.reading)
+        relation = relate_sentences(a.reading, b.reading, exclusive=a.exclusive or b.exclusive)
     elif a.exclusive or b.exclusive:
         relation = relate_values(a.reading, b.reading)
     else:

@@ -28,6 +28,11 @@ _REPEATABLE = _set(
     "again appoint attack become campaign celebrate elect erupt flood govern have hold invade live marry meet "
     "rebel reign revolt rule sack serve stay travel visit win"
 )
+# Things that happen once, so that another date is one. Of any other verb, words alone cannot tell.
+_ONCE_ONLY = _set(
+    "abdicate assassinate begin born build complete create dedicate destroy die discover end establish execute fall "
+    "fight finish found happen invent kill murder occur open place publish sign start write written"
+)
 _PAST = {
     "became": "become", "began": "begin", "built": "build", "died": "die", "fell": "fall", "fought": "fight",
     "gave": "give", "had": "have", "has": "have", "held": "hold", "led": "lead", "left": "leave",
@@ -59,6 +64,7 @@ def stem(word: str) -> str:
 
 
 _REPEATABLE_STEMS = frozenset(map(stem, _REPEATABLE))
+_ONCE_ONLY_STEMS = frozenset(map(stem, _ONCE_ONLY))
 
 
 @lru_cache(maxsize=4096)
@@ -74,6 +80,7 @@ def read_sentence(text: str, subject: str | None, approximate_years: int) -> Sen
         quantities=tuple(quantities),
         denied=(len(spoken) - len(plain)) % 2 == 1,
         repeatable=bool(quantities) or is_state or not _REPEATABLE_STEMS.isdisjoint(frame),
+        once_only=not _ONCE_ONLY_STEMS.isdisjoint(frame) or copula == len(plain) - 1,
         vague=not _VAGUE.isdisjoint(plain) or len(spoken) - len(plain) > 1,
     )
     key = f"{' '.join(spoken) or tidy(text)} @{span and tuple(span)}"
@@ -144,8 +151,8 @@ def _question(frame: list[str], copula: int | None, span: Span | None) -> str:
 _CAUSE_STEMS = frozenset(map(stem, _CAUSES))
 
 
-def relate_sentences(a: Reading, b: Reading) -> Relation:
-    """Of two sentences on one question."""
+def relate_sentences(a: Reading, b: Reading, *, exclusive: bool = False) -> Relation:
+    """Of two sentences on one question. `exclusive` is a claim's word that the thing happened once."""
     assert a.wording
     assert b.wording
     one, other = a.wording, b.wording
@@ -165,4 +172,6 @@ def relate_sentences(a: Reading, b: Reading) -> Relation:
     if a.span is None or b.span is None:
         return Relation.REFINES
     by_date = relate_values(a, b)
-    return Relation.UNRELATED if one.repeatable and by_date.overlaps else by_date
+    if exclusive or not by_date.overlaps:
+        return by_date
+    return Relation.UNRELATED if one.repeatable else by_date if one.once_only else Relation.PERSPECTIVE

@@ -44,7 +44,7 @@ def _names(text: str, _: int) -> Reading | None:
 
 
 def _text(text: str, _: int) -> Reading | None:
-    return Reading(kind="text", key="text " + fold(text))
+    return Reading(kind="text", key="text " + fold(text).removesuffix("."))
 
 
 # What to try for each kind, in order. None is a predicate that declares no kind.
@@ -76,5 +76,7 @@ def relate_values(a: Reading, b: Reading) -> Relation:
         if a.span.contains(b.span) or b.span.contains(a.span):
             return Relation.REFINES
         return Relation.PERSPECTIVE if a.span.meets(b.span) else Relation.CONFLICT
+    if a.key.startswith(f"{b.key}, ") or b.key.startswith(f"{a.key}, "):  # "Rome" and "Rome, Italy"
+        return Relation.PERSPECTIVE
     # Values that cannot be compared may both be true.
     return Relation.CONFLICT if a.kind == b.kind != "unreadable" else Relation.PERSPECTIVE

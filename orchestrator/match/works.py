@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
@@ -18,9 +18,10 @@ _PLACE_WORD = r"(?:(?:pp?|pg|ch|chap|bk|sec|col|fol|vol)(?:\. ?| )|(?:pages?|cha
 _PLACE = r"[\divxlc]+[a-z]?(?:[.:,-] ?\d+[a-z]?)*(?: ?ff?\.?)?"
 _LOCATORS = (
     re.compile(rf"[,;: (]+{_PLACE_WORD}{_PLACE}\)?\.?$"),
-    re.compile(r"(?<=[^\W\d]),? (?:\d+|[ivxlc]+)[.:]\d+(?:[.:-]\d+)*[a-z]?$"),  # Livy 21.3
+    re.compile(r"(?:(?<=[^\W\d])|(?<=[^\W\d]\.)),? (?:\d+|[ivxlc]+)[.:]\d+(?:[.:-]\d+)*[a-z]?$"),  # Livy 21.3
     re.compile(r"(?<=\d{4}):? ?[,:] ?\d{1,3}(?:-\d+)?$"),  # Syme 1939, 52
 )
+_EDITION = re.compile(r",? \(?(?:\d+(?:st|nd|rd|th)|rev\.) ed(?:\.|n\.?|ition)\)?$|(?<=\w\w) \(\d{4}\)$")
 _TITLE_THEN_NUMBER = re.compile(r"(.+, .*[^\W\d]\.?),? \d{1,3}(?:-\d+)?")  # Suetonius, Caesar 82
 _CATALOGUE_ENTRY = re.compile(r"[A-Z]{2,}\b[^a-z]*\d")  # CIL 6.1284 is a thing of its own, not a page
 
@@ -47,9 +48,11 @@ class Identity(NamedTuple):
 
 class _Keys(NamedTuple):
     own: frozenset[str]
-    answers_to: frozenset[str]  # shorter forms, which join it only to a source that is cited so
+    parents: frozenset[str]
+    answers_to: frozenset[str]  # shorter forms by which it may be cited
     title: str
     author: frozenset[str]
+    spelled: tuple[str, ...]  # its words in order; an abbreviated one keeps its full stop
 
 
 def _plain_words(text: str) -> list[str]:
@@ -69,6 +72,7 @@ def _without_locator(name: str) -> str:
         return text
     for locator in (_LOCATORS[0], *_LOCATORS):  # twice for "vol. 2, p. 14"
         text = locator.sub("", text)
+    text = _EDITION.sub("", text) if ", " in text else text
     found = _TITLE_THEN_NUMBER.fullmatch(text)
     return found[1] if found else text
 
@@ -94,18 +98,58 @@ def surnames(author: str) -> frozenset[str]:
 @lru_cache(maxsize=16384)
 def _keys(source: Identity) -> _Keys:
     author, title = source.author or "", source.title or ""
-    own = {name_key(name) for name in (source.name, *source.derived_from) if name}
-    if source.url:
-        own.add(_url_key(source.url))
+    own = {name_key(source.name)} if source.name else set()
     if title:
         own.add(name_key(f"{author}, {title}" if author else title))
     elif author:
         own.add(name_key(f"{author} {source.year or ''}"))
     elif source.name and ", " in source.name:
         author, _, title = _without_locator(source.name).partition(", ")
+    # The address of a whole site does not make its works one.
+    if source.url and (not own or re.search(r"/|\[\(", _url_key(source.url))):
+        own.add(_url_key(source.url))
     authors = {author, *surnames(author)} - {""}
     shorter = {*authors, *(f"{name} {source.year}" for name in authors if source.year), title} - {""}
-    return _Keys(frozenset(own), frozenset(map(_bag, shorter)), _bag(title), surnames(author))
+    spelled = re.findall(r"\w+\.?", _without_locator(source.name or f"{author} {title}"))
+    parents = frozenset(map(name_key, source.derived_from))
+    return _Keys(frozenset(own), parents, frozenset(map(_bag, shorter)), _bag(title), surnames(author), tuple(spelled))
+
+
+def _abbreviates(brief: tuple[str, ...], full: tuple[str, ...]) -> bool:
+    """`Tac. Ann.` for `Tacitus, Annals`."""
+    return (
+        len(brief) == len(full)
+        and brief != full
+        and all(
+            whole.startswith(word[:-1])
+            if word.endswith(".") and word[:-1].isalpha() and len(word) > 3
+            else word == whole
+            for word, whole in zip(brief, full, strict=True)
+        )
+    )
+
+
+def _links(entries: set[_Keys]) -> Iterator[Iterable[str]]:
+    """Sets of keys that name one work.
+
+    What could belong to several works (a bare title, a digest of three authors) is tied to just one of them.
+    It is then no further witness, and they stay independent of each other.
+    """
+    cited = {key for entry in entries for key in entry.own}
+    meant, by_title = defaultdict(list), defaultdict(list)
+    for entry in entries:
+        yield entry.own | (entry.parents - cited) | set(sorted(entry.parents & cited)[:1])
+        for key in entry.answers_to & cited - entry.own:
+            meant[key].append(min(entry.own))
+        if entry.title and entry.author:
+            by_title[entry.title].append(entry)
+        if len(entry.spelled) > 1 and any(word.endswith(".") and len(word) > 3 for word in entry.spelled):
+            meant[min(entry.own)] += [min(other.own) for other in entries if _abbreviates(entry.spelled, other.spelled)]
+    yield from ((key, min(fuller)) for key, fuller in meant.items() if fuller)
+    for alike in by_title.values():
+        for one, other in combinations(alike, 2):
+            if one.author <= other.author or other.author <= one.author:  # "R. Syme" and "Syme, Ronald"
+                yield one.own | other.own
 
 
 def group_works(labels: Mapping[Identity, str]) -> dict[Identity, Work]:
@@ -118,21 +162,10 @@ def group_works(labels: Mapping[Identity, str]) -> dict[Identity, Work]:
             key = above
         return key
 
-    def join(keys: Iterable[str]) -> None:
-        roots = set(map(root, keys))
-        parent.update(dict.fromkeys(roots, min(roots)))
-
     keys = {source: _keys(source) for source in labels}
-    cited_as = {key for entry in keys.values() for key in entry.own}
-    by_title = defaultdict(set)
-    for entry in keys.values():
-        join(entry.own | (entry.answers_to & cited_as))
-        if entry.title and entry.author:
-            by_title[entry.title].add(entry)
-    for entries in by_title.values():
-        for one, other in combinations(entries, 2):
-            if one.author & other.author:  # "R. Syme" and "Syme, Ronald"
-                join(one.own | other.own)
+    for linked in _links(set(keys.values())):
+        roots = set(map(root, linked))
+        parent.update(dict.fromkeys(roots, min(roots)))
 
     members = defaultdict(list)
     for source, entry in keys.items():

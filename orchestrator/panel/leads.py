@@ -55,7 +55,9 @@ def leads_for(position: str, debate: Debate) -> Iterator[Lead]:
 
 def leads_against(position: str, debate: Debate) -> Iterator[Lead]:
     score, rules = debate.scores[position], debate.rubric.debate
+    mainstay = _mainstay(position, debate)
     for fact in debate.case.facts_on(position):
+        is_weaker = fact.source in score.works and score.works[fact.source or ""].value < score.counted[0].value
         match fact.kind:
             case "one_work":
                 yield _moves(
@@ -65,18 +67,20 @@ def leads_against(position: str, debate: Debate) -> Iterator[Lead]:
                 yield _moves(fact, "It is no second witness.", "discount")
             case "misfiled":
                 yield _moves(fact, "It is being given more weight than its kind of work has.", "retier")
-            case "silent":
+            case "silent" if fact.source != mainstay:
                 yield _moves(fact, "A passage that is silent on the point is no evidence for it.", "discount")
-            case "states_part":
+            case "silent" | "states_part":
                 yield Lead(verified(fact))
+            case "contradicts" if is_weaker:
+                yield _moves(fact, "It is no evidence for a value that it does not give.", "discount")
             case "contradicts":
                 yield _moves(
                     fact, "The position is at odds with its own evidence.", "add_modifier", CONFLICTING, on_source=False
                 )
-            case "both_sides" if len(score.counted) > 1:
+            case "both_sides" if fact.source != mainstay:
                 yield _moves(fact, "A source that says both cannot count for either.", "discount")
             case "both_sides":
-                yield _moves(fact, "Its only source has not made up its mind.", "add_modifier", AMBIGUOUS)
+                yield _moves(fact, "Its best source has not made up its mind.", "add_modifier", AMBIGUOUS)
             case "distance" if fact.years is not None and not 0 <= fact.years <= rules.contemporary_within_years:
                 yield _moves(fact, "That is not the time of the event.", "remove_modifier", CONTEMPORARY)
                 if fact.years >= rules.later_from_years:
@@ -87,6 +91,13 @@ def leads_against(position: str, debate: Debate) -> Iterator[Lead]:
                     if row.value > 0:
                         yield _moves(fact, gone, "remove_modifier", name)
     yield from _from_passages(position, debate, favourable=False)
+
+
+def _mainstay(position: str, debate: Debate) -> str | None:
+    """The best source, if no sound one is as good. Were it discounted, a weak source's agreement would cost points."""
+    faulted = {fact.source for fact in debate.case.facts_on(position, "silent", "both_sides", "dependent")}
+    best, *rest = debate.scores[position].counted
+    return None if any(work.value == best.value and work.id not in faulted for work in rest) else best.id
 
 
 def _from_passages(position: str, debate: Debate, *, favourable: bool) -> Iterator[Lead]:

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,7 +39,9 @@ def _records(text: str, suffix: str) -> Iterator[tuple[int, object]]:
     # What is in the file counts for more than its name.
     looks_like_json = re.match(r'\s*(\{|\[\s*([]{"[]|$))', text)
     is_one_line_each = re.match(r"\s*\{.*\}[ \t]*(\r\n?|\n)\s*\S", text)
-    if is_one_line_each or (suffix in (".jsonl", ".ndjson") and not re.match(r"\s*(\[|\{\s*$)", text[:200], re.M)):
+    if is_one_line_each or suffix in (".jsonl", ".ndjson"):
+        with suppress(ValueError):
+            return json_records(text)  # one document after all
         return json_lines(text)
     if looks_like_json or suffix == ".json":
         return json_records(text)

@@ -60,7 +60,8 @@ def choose_leaders(standing: Sequence[Position], scores: Scores, grades: Grades,
 
 def _rank(position: Position, protected: Sequence[Position], scores: Scores, grades: Grades) -> _Rank:
     score = scores[position.id]
-    ceiling = next(conflicting(position, protected), None) if score.breakdown.declared else None
+    rivals = (p for p in protected if relate(position, p) is Relation.CONFLICT or _answers_same_question(position, p))
+    ceiling = next(rivals, None) if score.breakdown.declared else None
     capped = ceiling is not None and scores[ceiling.id].rank <= score.rank
     marks = grades.get(position.id, {}).values()
     return _Rank(
@@ -80,12 +81,13 @@ def _answers_same_question(a: Position, b: Position) -> bool:
 
 def _finest(position: Position, unbeaten: Sequence[Position], scores: Scores, rules: Resolution) -> Position:
     """Step down to the best finer value for as long as there is a well-supported one."""
-    if position.reading.wording:
+    if position.reading.wording and not position.exclusive:
         return position
     enough = min(rules.well_supported_from, scores[position.id].rank)
     finer = set(position.finer)
     for other in unbeaten if finer else ():
-        if other.id in finer and scores[other.id].value >= enough:
+        outclassed = scores[other.id].breakdown.declared and is_protected(scores[position.id], rules)
+        if other.id in finer and scores[other.id].value >= enough and not outclassed:
             return _finest(other, unbeaten, scores, rules)
     return position
 

@@ -1,5 +1,6 @@
 """What all the models share."""
 
+from contextlib import suppress
 from decimal import Decimal
 from typing import Annotated
 
@@ -28,6 +29,7 @@ def explain(error: ValidationError) -> str:
         elif detail["type"] == "missing":
             cause = "is missing"
         elif key and isinstance(detail["input"], str | int | float):
-            cause += f" (got {clip(repr(detail['input']), 60)})"
+            with suppress(ValueError):  # a number too long to print
+                cause += f" (got {clip(repr(detail['input']), 60)})"
         mistakes[key] = f"{key}: {cause}" if key else cause
     return "; ".join(mistakes.values())

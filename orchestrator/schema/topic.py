@@ -52,6 +52,7 @@ class Wording(Frozen):
     quantities: tuple[str, ...] = ()
     denied: bool = False
     repeatable: bool = False
+    once_only: bool = False
     vague: bool = False
 
 

@@ -124,7 +124,8 @@ def _weigh(supporters: Sequence[Position], rubric: Rubric) -> dict[str, WeighedW
     works: dict[str, WeighedWork] = {}
     declared: dict[str, list[Decimal]] = defaultdict(list)
     for supporter in supporters:
-        untiered = not any(citation.source.tier for citation in supporter.citations)
+        # A tier on either the position or its lender puts the rubric in charge.
+        untiered = not any(citation.source.tier for citation in (*supporters[0].citations, *supporter.citations))
         for citation in supporter.citations:
             if citation.work not in works:
                 works[citation.work] = WeighedWork(citation.work, citation.name, citation.named)

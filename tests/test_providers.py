@@ -211,6 +211,14 @@ def test_a_broken_connection_is_retried(run, endpoint):
     assert run(endpoint).json["debates"] == 1
 
 
+def test_the_schema_offers_only_ids_that_the_prompt_shows(run, endpoints):
+    run(endpoints["openai"])
+    body = endpoints["openai"].bodies[0]
+    step = body["response_format"]["json_schema"]["schema"]["properties"]["steps"]["items"]
+    shown = {entry["id"] for position in prompt_in(body).positions for entry in position["sources"] + position["facts"]}
+    assert set(step["properties"]["cites"]["items"]["properties"]["ref"]["enum"]) == shown
+
+
 def test_a_server_that_takes_no_schema_is_asked_without_one(run, endpoints):
     endpoint = endpoints["openai"]
     endpoint.first = [error_reply("openai", 400, "response_format json_schema is unavailable")]

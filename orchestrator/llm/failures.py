@@ -13,7 +13,7 @@ from orchestrator.llm.providers import Client
 from orchestrator.text import clip
 
 # OpenAI sends a spent quota as a 429, and Anthropic as a 400.
-_QUOTA = re.compile(r"insufficient_quota|billing_|(?:your credit balance|you have reached your .*usage limits)", re.I)
+_QUOTA = re.compile(r"insufficient_quota|billing_|your credit balance|you have reached your .*usage limits", re.I)
 _MODERATION = re.compile(r"moderation|flagged|content.(?:policy|filter)|guardrail", re.I)
 _UNKNOWN_MODEL = re.compile(
     r"model_not_found|(?:unknown|invalid) model|model\b[^.]{0,80}(?:not found|does not exist)", re.I

@@ -15,6 +15,7 @@ _TASK_CHARS = 800  # set aside for the task and the tags
 class Brief(NamedTuple):
     text: str
     left_out: dict[str, int]
+    refs: list[str]  # the ids of the sources and facts that it shows
     motions: tuple[Motion, ...] = ()  # those put to the judge, as M1, M2, ...
 
 
@@ -33,7 +34,9 @@ def speaker_brief(debate: Debate, seat: Seat, budget: int) -> Brief:
         "speak_for": seat.position and short(seat.position),
         "examine": [short(position) for position in seat.opposes],
     }
-    return Brief("\n\n".join([fence("case_file", case), *sections, fence("task", task)]), omitted | left_out)
+    return Brief(
+        "\n\n".join([fence("case_file", case), *sections, fence("task", task)]), omitted | left_out, _refs(case)
+    )
 
 
 def judge_brief(docket: Docket, budget: int) -> Brief:
@@ -58,7 +61,14 @@ def judge_brief(docket: Docket, budget: int) -> Brief:
     }
     left_out |= _counted(motions=len(docket.points) - len(points), steps=len(docket.steps) - len(arguments))
     text = "\n\n".join([fence("case_file", case), *sections, fence("task", task)])
-    return Brief(text, left_out, tuple(point.motion for point in points))
+    return Brief(text, left_out, _refs(case), tuple(point.motion for point in points))
+
+
+def _refs(case: dict[str, Any]) -> list[str]:
+    shown = (
+        entry for position in case["positions"] for part in ("sources", "facts") for entry in position.get(part, ())
+    )
+    return sorted({entry["id"] for entry in shown})
 
 
 def _last_round(last: Round, speakers: Sequence[Seat], budget: int) -> tuple[dict[str, Any], dict[str, int]]:

@@ -74,7 +74,9 @@ class ModelPanel:
         if seat.model is None:
             return self._built_in.argue(debate, speaker)
         brief = speaker_brief(debate, seat, self._rules.prompt_chars)
-        request = self._request(debate.id, seat.expert, brief, argument_schema(debate.bench.heard, debate.rubric))
+        request = self._request(
+            debate.id, seat.expert, brief, argument_schema(debate.bench.heard, brief.refs, debate.rubric)
+        )
         argument, replies = self._caller.ask(request, lambda reply: parse_argument(reply, debate.case, debate.rubric))
         return Turn(speaker=speaker, argument=argument, replies=replies, left_out=brief.left_out)
 
@@ -83,7 +85,7 @@ class ModelPanel:
             return self._built_in.judge(docket)
         brief = judge_brief(docket, self._rules.prompt_chars)
         request = self._request(
-            docket.debate, JUDGE, brief, verdict_schema(docket.order, len(brief.motions), docket.anchored)
+            docket.debate, JUDGE, brief, verdict_schema(docket.order, brief.refs, len(brief.motions), docket.anchored)
         )
         parse = partial(
             parse_verdict, case=docket.case, order=docket.order, motions=brief.motions, anchored=docket.anchored

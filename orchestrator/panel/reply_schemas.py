@@ -32,30 +32,36 @@ def _one_of(choices: Iterable[str]) -> Schema:
     return {"type": "string", "enum": list(choices)}
 
 
-_ID = _text(12)
+def _ref(refs: Sequence[str]) -> Schema:
+    """Left free, a small model writes names and dates where an id belongs."""
+    return _one_of(refs) if refs else _text(12)
+
+
 _STEP_NUMBERS = _list({"type": "integer", "minimum": 1, "maximum": MOST_STEPS}, 4)
 
 
-def argument_schema(positions: Sequence[str], rubric: Rubric) -> Schema:
+def argument_schema(positions: Sequence[str], refs: Sequence[str], rubric: Rubric) -> Schema:
     step = _object(
         {"marker": _one_of("VS~"), "text": _text(300)},
-        cites=_list(_object({"ref": _ID}, quote=_text(300)), 3),
+        cites=_list(_object({"ref": _ref(refs)}, quote=_text(300)), 3),
         premises=_STEP_NUMBERS,
         doubt=_text(200),
         to_verify=_text(200),
     )
     motion = _object(
         {"action": _one_of(get_args(Action)), "position": _one_of(map(short, positions)), "steps": _STEP_NUMBERS},
-        source=_ID,
+        source=_ref([ref for ref in refs if ref.startswith("s-")]),
         modifier=_one_of(rubric.modifiers),
         tier=_one_of(rubric.tiers),
     )
     return _object({"steps": _list(step, MOST_STEPS, 1), "motions": _list(motion, MOST_MOTIONS)})
 
 
-def verdict_schema(positions: Sequence[str], motions: int, anchored: Mapping[str, AnchoredRubric]) -> Schema:
+def verdict_schema(
+    positions: Sequence[str], refs: Sequence[str], motions: int, anchored: Mapping[str, AnchoredRubric]
+) -> Schema:
     ruling = _object({"reason": _text(300), "upheld": {"type": "boolean"}})
-    grades = _object({name: _grade(rubric) for name, rubric in anchored.items()})
+    grades = _object({name: _grade(rubric, refs) for name, rubric in anchored.items()})
     return _object(
         {
             "rulings": _object({f"M{number}": ruling for number in range(1, motions + 1)}),
@@ -64,7 +70,7 @@ def verdict_schema(positions: Sequence[str], motions: int, anchored: Mapping[str
     )
 
 
-def _grade(rubric: AnchoredRubric) -> Schema:
+def _grade(rubric: AnchoredRubric, refs: Sequence[str]) -> Schema:
     whole = rubric.precision % 1 == 0 and all(anchor.value % 1 == 0 for anchor in rubric.anchors)
     number = int if whole else float
     low, high = number(rubric.ascending[0].value), number(rubric.ascending[-1].top)
@@ -72,7 +78,7 @@ def _grade(rubric: AnchoredRubric) -> Schema:
     return _object(
         {
             "rationale": _text(RATIONALE_LIMIT),
-            "evidence_refs": _list(_ID, 8),
+            "evidence_refs": _list(_ref(refs), 8),
             "score": score,
             "confidence": _one_of(get_args(Certainty)),
         },

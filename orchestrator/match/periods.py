@@ -1,5 +1,7 @@
 """Periods of validity."""
 
+from math import inf
+
 from orchestrator.match.dates import parse_date
 from orchestrator.match.values import is_no_value
 from orchestrator.schema.topic import Period, Span
@@ -25,6 +27,11 @@ def period_key(period: Period | None) -> tuple[object, ...]:
     if period is None:
         return ()
     return (period.start and period.start.first, period.end and period.end.last, period.unreadable)
+
+
+def period_bounds(period: Period | None) -> tuple[float, float]:
+    start, end = (period.start, period.end) if period else (None, None)
+    return (start.first if start else -inf, end.last if end else inf)
 
 
 def periods_overlap(a: Period | None, b: Period | None) -> bool:

@@ -5,10 +5,11 @@ Relations are worked out when asked for and never listed: a topic can hold thous
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import inf
 
 from orchestrator.match.dates import describe
-from orchestrator.match.periods import period_key, periods_overlap
+from orchestrator.match.periods import period_bounds, period_key, periods_overlap
 from orchestrator.match.sentences import relate_sentences
 from orchestrator.match.values import relate_values
 from orchestrator.schema.topic import Position, Relation
@@ -47,13 +48,30 @@ def overlapping(position: Position, among: Iterable[Position]) -> Iterator[Posit
     return (other for other in among if relate(position, other).overlaps)
 
 
-def arenas(positions: Sequence[Position]) -> list[list[Position]]:
-    """Split positions, in order, into groups between which nothing conflicts or refines."""
+def circles(positions: Sequence[Position]) -> list[list[Position]]:
+    """Split positions, keeping their order, into groups between which all are unrelated."""
     if not can_relate(positions):
         return [[position] for position in positions]
+    era, reach, eras = 0, -inf, {}
+    for first, last, position_id in sorted((*period_bounds(p.period), p.id) for p in positions):
+        era += first > reach
+        reach, eras[position_id] = max(reach, last), era
+    return _grouped(positions, lambda position: eras[position.id])
+
+
+def arenas(positions: Sequence[Position]) -> list[list[Position]]:
+    """Split further, into groups between which nothing conflicts or refines."""
+    return [
+        arena
+        for circle in circles(positions)
+        for arena in _grouped(circle, lambda position: position.reading.wording and position.reading.wording.frame)
+    ]
+
+
+def _grouped(positions: Iterable[Position], key: Callable[[Position], object]) -> list[list[Position]]:
     groups = defaultdict(list)
     for position in positions:
-        groups[position.reading.wording and position.reading.wording.frame].append(position)
+        groups[key(position)].append(position)
     return list(groups.values())
 
 

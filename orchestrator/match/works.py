@@ -136,15 +136,17 @@ def _links(entries: set[_Keys]) -> Iterator[Iterable[str]]:
     It is then no further witness, and they stay independent of each other.
     """
     cited = {key for entry in entries for key in entry.own}
-    meant, by_title = defaultdict(list), defaultdict(list)
+    meant, by_title, by_opening = defaultdict(list), defaultdict(list), defaultdict(list)
     for entry in entries:
         yield entry.own | (entry.parents - cited) | set(sorted(entry.parents & cited)[:1])
         for key in entry.answers_to & cited - entry.own:
             meant[key].append(min(entry.own))
         if entry.title and entry.author:
             by_title[entry.title].append(entry)
-        if len(entry.spelled) > 1 and any(word.endswith(".") and len(word) > 3 for word in entry.spelled):
-            meant[min(entry.own)] += [min(other.own) for other in entries if _abbreviates(entry.spelled, other.spelled)]
+        by_opening[tuple(word[:3] for word in entry.spelled)].append(entry)
+    for alike in by_opening.values():
+        for brief in (entry for entry in alike if len(entry.spelled) > 1 and "." in "".join(entry.spelled)):
+            meant[min(brief.own)] += [min(full.own) for full in alike if _abbreviates(brief.spelled, full.spelled)]
     yield from ((key, min(fuller)) for key, fuller in meant.items() if fuller)
     for alike in by_title.values():
         for one, other in combinations(alike, 2):

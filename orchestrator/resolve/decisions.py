@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
 
-from orchestrator.match.relations import arenas, can_relate, overlapping
+from orchestrator.match.relations import arenas, circles, overlapping
 from orchestrator.resolve.standing import beaters, strongest_first
 from orchestrator.schema.outcome import STANDING, Decision, Standing
 from orchestrator.schema.rubric import Resolution
@@ -35,8 +35,9 @@ def read_decisions(
     standing = sorted((p for p in topic.positions if outcome[p.id].status in STANDING), key=lambda p: first[p.id])
     beside_earlier = {
         position.id
-        for index, position in enumerate(standing if can_relate(standing) else ())
-        if any(overlapping(position, islice(standing, index)))
+        for circle in circles(standing)
+        for index, position in enumerate(circle)
+        if any(overlapping(position, islice(circle, index)))
     }
 
     def opening(position: str) -> Decision:

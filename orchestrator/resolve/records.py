@@ -2,7 +2,7 @@
 
 from orchestrator.match.matcher import Understood
 from orchestrator.match.passages import bearing
-from orchestrator.match.relations import can_relate, overlapping
+from orchestrator.match.relations import can_relate, circles, overlapping
 from orchestrator.schema.outcome import PositionRecord, Standing, Support, WorkRecord
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position, Topic
@@ -12,8 +12,7 @@ from orchestrator.score.position import Score
 
 def disputed(topic: Topic) -> set[str]:
     """The ids of the positions that overlap another, standing or not."""
-    rivals = topic.positions if can_relate(topic.positions) else ()
-    return {position.id for position in rivals if any(overlapping(position, rivals))}
+    return {p.id for circle in circles(topic.positions) for p in circle if any(overlapping(p, circle))}
 
 
 def position_record(

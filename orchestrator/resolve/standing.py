@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import takewhile
 
-from orchestrator.match.relations import arenas, can_relate, conflicting, name_difference, overlapping
+from orchestrator.match.relations import arenas, circles, conflicting, name_difference, overlapping
 from orchestrator.resolve.leading import choose_leaders
 from orchestrator.resolve.table import beats, is_close, is_weak, wins
 from orchestrator.schema.anchored import Grades
@@ -29,9 +29,9 @@ def seat(topic: Topic, scores: Scores, rules: Resolution) -> tuple[str, ...]:
     """The ids of the positions that the rules cannot settle."""
     seated = set()
     ranked = strongest_first(topic.positions, scores)
-    if can_relate(ranked):
-        for index, position in enumerate(ranked):
-            if position.id not in seated and (rival := _close_rival(ranked, index, scores, rules)):
+    for circle in circles(ranked):
+        for index, position in enumerate(circle):
+            if position.id not in seated and (rival := _close_rival(circle, index, scores, rules)):
                 seated |= {position.id, rival.id}
     if weak := {position.id for position in ranked if is_weak(scores[position.id], rules)}:
         undebated = settle(topic, scores, rules)

@@ -20,10 +20,11 @@ _STOPS: dict[Stop, str] = {
 def describe_motion(motion: Motion, case: CaseFile) -> str:
     label = f'"{case.by_id[motion.position].label}"' if motion.position in case.by_id else motion.position
     target = f"{case.name(motion.source)} for {label}" if motion.source else label
+    modifier, tier = motion.modifier or "an unnamed modifier", motion.tier or "an unnamed tier"
     return {
-        "add_modifier": f"add {motion.modifier} to {target}",
-        "remove_modifier": f"remove {motion.modifier} from {target}",
-        "retier": f"re-tier {target} as {motion.tier}",
+        "add_modifier": f"add {modifier} to {target}",
+        "remove_modifier": f"remove {modifier} from {target}",
+        "retier": f"re-tier {target} as {tier}",
         "discount": f"discount {target}",
         "concede": f"concede {label}",
     }[motion.action]

@@ -52,7 +52,7 @@ class Orchestrator:
     @property
     def usage(self) -> Usage:
         """The calls that this object has made to models, and their tokens."""
-        return sum(list(self._assembly.meter.usage.values()), Usage())
+        return self._assembly.meter.total()
 
     def __enter__(self) -> Self:
         return self

@@ -18,6 +18,8 @@ _TYPOGRAPHY = str.maketrans(
 )
 # \w leaves out combining marks, which are the vowels of many scripts.
 _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0eff])+")
+# JSON can carry these, but they cannot be stored or printed.
+NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
 
 
 def decode(data: bytes) -> str:
@@ -38,6 +40,10 @@ def decode(data: bytes) -> str:
     except UnicodeDecodeError:
         is_mostly_utf8 = not data.decode("utf-8", "ignore").isascii()
         return data.decode("utf-8-sig" if is_mostly_utf8 else "cp1252", "surrogateescape")
+
+
+def mend(text: str) -> str:
+    return NOT_TEXT.sub("\ufffd", text)
 
 
 def tidy(text: str) -> str:

@@ -24,9 +24,7 @@ from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import topic_records, transcript_document
 from orchestrator.render.exports import json_line
 from orchestrator.schema.outcome import Result, TopicRecord
-from orchestrator.settings.load import load_settings
-
-_INTERRUPTED = 130
+from orchestrator.settings.load import DEFAULT_CONFIG, load_settings
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,7 @@ class Job:
     as_json: bool
 
 
-def run_job(job: Job) -> int:
+def run_job(job: Job) -> Exit:
     # Whatever can be found wrong beforehand is, so that such a run leaves no trace.
     assembly = Assembly(load_settings(job.config), job.choice)
     rows = chain(*map(open_rows, job.files))
@@ -63,7 +61,7 @@ def run_job(job: Job) -> int:
                 _write_transcripts(ledger, topics.values(), job.transcripts)
         except KeyboardInterrupt:
             complain("interrupted", "what was stored is safe; run the same command again to finish")
-            return _INTERRUPTED
+            return Exit.INTERRUPTED
         except (LedgerError, OSError) as error:
             complain("error", f"{error}; what was stored is safe, and the same command will finish the job")
             return Exit.PARTLY_DONE
@@ -82,7 +80,7 @@ def _open_ledger(job: Job) -> Ledger:
 
 def _check_outputs(job: Job) -> None:
     if job.results:
-        inputs = [Path(name).resolve() for name in (*job.files, job.ledger, job.config or "debate.toml")]
+        inputs = [path.resolve() for path in (*map(Path, job.files), Path(job.ledger), job.config or DEFAULT_CONFIG)]
         if job.results.resolve() in inputs:
             raise InputError(f"{job.results}: --results would overwrite a file that this run needs")
         if job.results.is_dir():

@@ -24,6 +24,7 @@ class Exit(IntEnum):
     CHECK_FAILED = 1
     NOTHING_DONE = 2
     PARTLY_DONE = 3
+    INTERRUPTED = 130
 
 
 def say(lines: Iterable[str]) -> None:

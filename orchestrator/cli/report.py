@@ -32,7 +32,7 @@ def report(
     for (topic, status), number in statuses(ledger, topics).items():
         by_status[status] += number
         contested += [topic] * (status == "contested")
-    spent = sum(assembly.meter.usage.values(), Usage())
+    spent = assembly.meter.total()
     summary = Summary(
         claims=len(run.results) - decisions["skipped"] - decisions["invalid"],
         new_claims=run.new_claims,

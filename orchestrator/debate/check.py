@@ -38,8 +38,7 @@ def point_of(motion: Motion, argument: Argument) -> Point:
     for number in range(max(needed, default=0), 0, -1):
         if number in needed:
             needed.update(argument.steps[number - 1].premises)
-    steps = tuple(argument.steps[number - 1] for number in sorted(needed))
-    return Point(motion, steps, tuple(cite for step in steps for cite in step.cites))
+    return Point(motion, tuple(argument.steps[number - 1] for number in sorted(needed)))
 
 
 def out_of_order(motion: Motion, debate: Debate) -> str | None:

@@ -94,18 +94,14 @@ def _requirement(
         )
     if adding:
         by_fact = {AMBIGUOUS: "both_sides", CONFLICTING: "contradicts"}.get(name) in kinds
-        return by_fact or any(
-            any(cued(quote, cues)) for quote in quotes
-        ), f"a fact or quotation which shows that {rubric.modifiers[name].meaning}"
+        by_quote = any(any(cued(quote, cues)) for quote in quotes)
+        return by_fact or by_quote, f"a fact or quotation which shows that {rubric.modifiers[name].meaning}"
     if name == AMBIGUOUS:
         plain = [f for f in facts if f.kind == "states" and not any(cued(f.quote or "", cues))]
         return bool(plain), "a fact that the source states the value without hedging"
-    shrunk = len(score.counted) < len(score.works)
     if name == MULTIPLE_SOURCES:
-        return "one_work" in kinds or (
-            shrunk and "support" in kinds
-        ), "a fact that its sources are fewer than they seemed"
-    lost = {work.discounted for work in score.works.values() for passage in work.passages if any(cued(passage, cues))}
-    return lost == {
-        True
-    } and "support" in kinds, "the fact on its support, once every source that showed it is discounted"
+        shrunk = "support" in kinds and len(score.counted) < len(score.works)
+        return "one_work" in kinds or shrunk, "a fact that its sources are fewer than they seemed"
+    showing = [work for work in score.works.values() if any(any(cued(passage, cues)) for passage in work.passages)]
+    all_lost = bool(showing) and all(work.discounted for work in showing)
+    return all_lost and "support" in kinds, "the fact on its support, once every source that showed it is discounted"

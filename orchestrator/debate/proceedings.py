@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
 from orchestrator.debate.facts import find_facts
+from orchestrator.resolve.standing import strongest_first
 from orchestrator.schema.anchored import AnchoredRubric
 from orchestrator.schema.argument import Motion, Reference, Ruling, Step
 from orchestrator.schema.case import CaseFile
 from orchestrator.schema.rubric import Rubric
-from orchestrator.schema.topic import Topic
+from orchestrator.schema.topic import Position, Topic
 from orchestrator.schema.transcript import Bench, Hearing, Round, Stop, Transcript, Turn
 from orchestrator.score.position import Scores
 from orchestrator.text import content_id, digest
@@ -41,6 +42,10 @@ class Debate:
     def is_running(self) -> bool:
         return self.stopped is None and self.adjourned is None
 
+    def ranked(self) -> list[Position]:
+        """The seated positions, strongest first as the scores now stand."""
+        return strongest_first((self.case.by_id[position] for position in self.case.seated), self.scores)
+
 
 @dataclass(frozen=True)
 class Point:
@@ -48,7 +53,10 @@ class Point:
 
     motion: Motion
     steps: tuple[Step, ...]
-    cites: tuple[Reference, ...]
+
+    @property
+    def cites(self) -> list[Reference]:
+        return [cite for step in self.steps for cite in step.cites]
 
 
 @dataclass(frozen=True)

@@ -22,10 +22,11 @@ def _live_motions(current: Round) -> Iterator[tuple[int, Motion]]:
 def _points(debate: Debate) -> list[Point]:
     """Each distinct motion once, in an order that does not give away who made it."""
     assert debate.current
+    arguments = [as_checked(turn) for turn in debate.current.turns]
     points: dict[tuple[str, ...], Point] = {}
     for index, motion in _live_motions(debate.current):
         if motion.action != "concede" and motion.key not in points:
-            point = point_of(motion, as_checked(debate.current.turns[index]))
+            point = point_of(motion, arguments[index])
             points[motion.key] = replace(point, motion=motion.model_copy(update={"steps": ()}))
     return [points[key] for key in sorted(points)]
 

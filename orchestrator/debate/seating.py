@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from orchestrator.debate.proceedings import Debate
 from orchestrator.match.passages import cue_pattern
 from orchestrator.match.relations import can_relate, overlapping
-from orchestrator.resolve.standing import strongest_first
 from orchestrator.resolve.table import is_weak
 from orchestrator.schema.expert import Expert
 from orchestrator.schema.topic import Position
@@ -35,7 +34,7 @@ def choose_expert(position: Position, experts: Mapping[str, Expert]) -> str:
 
 def seat_bench(name: str, debate: Debate, experts: Mapping[str, Expert], most: int | None = None) -> Bench:
     """An advocate for each of the `most` strongest positions. Each position has one opponent."""
-    ranked = strongest_first((debate.case.by_id[position] for position in debate.case.seated), debate.scores)[:most]
+    ranked = debate.ranked()[:most]
     rivals = ranked if can_relate(ranked) else []
     opposes = defaultdict(list)
     for position in ranked:

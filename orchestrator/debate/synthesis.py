@@ -5,7 +5,6 @@ from decimal import Decimal
 
 from orchestrator.debate.proceedings import Debate, upheld
 from orchestrator.match.relations import conflicting
-from orchestrator.resolve.standing import strongest_first
 from orchestrator.resolve.table import wins
 from orchestrator.schema.argument import Reference, Step
 from orchestrator.schema.outcome import STANDING, Concern, Standing
@@ -17,7 +16,7 @@ _POSITIONS_NAMED = 5
 
 
 def synthesise(debate: Debate, outcome: Mapping[str, Standing]) -> tuple[Step, ...]:
-    ranked = strongest_first((debate.case.by_id[position] for position in debate.case.seated), debate.scores)
+    ranked = debate.ranked()
     ranked.sort(key=lambda position: not outcome[position.id].leading)
     steps = [_where_it_ends(position, debate, outcome[position.id]) for position in ranked[:_POSITIONS_NAMED]]
     premises = tuple(range(1, len(steps) + 1))

@@ -62,7 +62,9 @@ class Assembly:
                 self._clients[role] = twin
             elif not isinstance(model, ModelSpec):
                 self._clients[role] = Client(self._names[role], model, rules)
-            elif check_name(model) and not choice.dry_run:
+            elif choice.dry_run:
+                check_name(model)
+            else:
                 self._clients[role] = connect(model, rules)
 
     def graph(self, ledger: Ledger, progress: Progress = lambda *_: None) -> Graph:

@@ -51,16 +51,16 @@ def diagnose(error: BaseException, client: Client, *, sent_schema: bool) -> Call
     response = next((found for e in _causes(error) if (found := getattr(e, "response", None)) is not None), None)
     status = getattr(error, "status_code", None) or next((s for k, s in _STATUS_OF.items() if isinstance(error, k)), 0)
     kinds = " ".join(kind.__name__ for cause in _causes(error) for kind in type(cause).__mro__)
-    said = client.redact(str(error))
+    said, gist = client.redact(str(error)), _gist(error, client)
     # Only the code and the opening words are the server's own: the rest may repeat the request.
-    code, opening = str(getattr(error, "code", "")), _gist(error, client)[:_OPENING]
+    code, opening = str(getattr(error, "code", "")), gist[:_OPENING]
     if not status and error.args and isinstance(error.args[0], dict):  # an error in the body of a 200
         code = str(error.args[0].get("code"))
         status = int(code) if code.isdecimal() else 502
     retry_after = _retry_after(getattr(response, "headers", None) or {})
 
     def failed(kind: Kind, what: str) -> CallFailed:
-        return CallFailed(kind, f"{client.name} {what}: {clip(_gist(error, client), 200)}", retry_after)
+        return CallFailed(kind, f"{client.name} {what}: {clip(gist, 200)}", retry_after)
 
     if status == 402 or _QUOTA.match(code) or _QUOTA.match(opening) or (status == 429 and "insufficient_quota" in said):
         return failed(Kind.FATAL, "has no quota left")

@@ -40,6 +40,10 @@ class Meter:
         self._undercount = 1.0  # the most by which a server's count has exceeded our estimate
         self._halted: str | None = None
 
+    def total(self) -> Usage:
+        with self._changed:
+            return sum(self.usage.values(), Usage())
+
     def enter(self, input_tokens: int, output_tokens: int) -> Ticket:
         """Wait for a turn. Raises Adjourned if the request could break a cap, or the run has stopped."""
         with self._changed:

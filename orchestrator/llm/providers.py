@@ -14,7 +14,7 @@ from pydantic import SecretStr
 from orchestrator.errors import SettingsError
 from orchestrator.llm.meter import likely_tokens
 from orchestrator.schema.calls import CallRules, Finish, Message, ModelSpec, Reply
-from orchestrator.text import clip
+from orchestrator.text import clip, mend
 
 
 class _Provider(NamedTuple):
@@ -72,7 +72,7 @@ class Client:
         """Servers echo keys, and whatever they say ends up in the ledger."""
         for secret in self._secrets:
             text = text.replace(secret, "[key]") if len(secret) >= shortest else text
-        return re.sub("[\x00\ud800-\udfff]", "\ufffd", text)
+        return mend(text)
 
 
 def check_name(spec: ModelSpec) -> tuple[str, str]:

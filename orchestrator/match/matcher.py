@@ -87,7 +87,7 @@ class Matcher:
         spokesman = min(group, key=_spelling)
         shown, subject = spokesman.claim, self._subject(spokesman.claim)
         label = _label(spokesman)
-        marker, marker_reason = best_marker([cited.source for cited in entry.sources] for entry in group)
+        marker, marker_reason = best_marker(cited.source for entry in group for cited in entry.sources)
         declared = [claim.confidence for claim in claims if claim.confidence is not None]
         values = self.predicate(shown.predicate).values if shown.is_triple else None
         return Position(
@@ -141,19 +141,13 @@ def _label(entry: Understood) -> str:
     if claim.is_triple and span and re.fullmatch(r"-\d{4}|[+-]?\d{4}-\d\d(-\d\d.*)?", label):
         label = describe(span)  # few readers see 27 BCE in -0026
     label = clip(label, 200)
-    if entry.period is None:
-        return label
-    start, end = claim.valid_from, claim.valid_to
-    period = (
-        start
-        if start == end
-        else f"{start} to {end}"
-        if start and end
-        else f"from {start}"
-        if start
-        else f"until {end}"
-    )
-    return f"{label} ({period})"
+    return f"{label} ({_period_as_written(claim.valid_from, claim.valid_to)})" if entry.period else label
+
+
+def _period_as_written(start: str | None, end: str | None) -> str:
+    if start and end:
+        return start if start == end else f"{start} to {end}"
+    return f"from {start}" if start else f"until {end}"
 
 
 def _question(positions: Sequence[Position]) -> str:

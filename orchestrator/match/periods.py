@@ -16,9 +16,8 @@ def read_period(valid_from: str | None, valid_to: str | None, approximate_years:
     if not any(ends):
         return None
     start, end = spans = [parse_date(text, approximate_years) for text in ends]
-    if any(text and span is None for text, span in zip(ends, spans, strict=True)):
-        return Period(unreadable=fold(" to ".join(ends)))
-    if start and end and start.first > end.last:
+    has_no_date = any(text and span is None for text, span in zip(ends, spans, strict=True))
+    if has_no_date or (start and end and start.first > end.last):
         return Period(unreadable=fold(" to ".join(ends)))
     return Period(start=start, end=end)
 

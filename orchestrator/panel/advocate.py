@@ -6,7 +6,7 @@ from orchestrator.debate.check import out_of_order
 from orchestrator.debate.grounds import groundless
 from orchestrator.debate.proceedings import Debate
 from orchestrator.panel.leads import Lead, leads_against, leads_for, verified
-from orchestrator.resolve.standing import beaters, strongest_first
+from orchestrator.resolve.standing import beaters
 from orchestrator.schema.argument import Argument, Motion, Step
 from orchestrator.schema.transcript import Seat
 from orchestrator.text import figure, listing
@@ -135,18 +135,13 @@ def _answer_rulings(draft: _Draft, debate: Debate, position: str) -> None:
         else:
             reply = f"The case file holds no answer to the objection, which leaves it at {figure(score.value)}."
         draft.infer(reply, _support(draft, debate, position))
-    if not draft.motions:
-        ranked = (
-            strongest_first((case.by_id[other] for other in case.seated), debate.scores)
-            if len(case.seated) == 2
-            else []
-        )
-        if winner := next(beaters(case.by_id[position], ranked, debate.scores, debate.rubric.resolve), None):
-            step = draft.infer(
-                f'Nothing left in the case file can close the gap to "{winner.label}".',
-                _support(draft, debate, position),
-            )
-            draft.motions["concede",] = Motion(action="concede", position=position, steps=(step,))
+    if draft.motions or len(case.seated) != 2:  # a concession would end the debate for any third position too
+        return
+    if winner := next(beaters(case.by_id[position], debate.ranked(), debate.scores, debate.rubric.resolve), None):
+        support = _support(draft, debate, position)
+        step = draft.infer(f'Nothing left in the case file can close the gap to "{winner.label}".', support)
+        concession = Motion(action="concede", position=position, steps=(step,))
+        draft.motions[concession.key] = concession
 
 
 def _is_objection(motion: Motion, debate: Debate) -> bool:

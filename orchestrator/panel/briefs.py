@@ -42,9 +42,7 @@ def speaker_brief(debate: Debate, seat: Seat, budget: int) -> Brief:
 def judge_brief(docket: Docket, budget: int) -> Brief:
     # What is left out must not depend on the order of the positions, or no motion could pass in both.
     by_key = sorted(docket.points, key=lambda point: point.motion.key)
-    entries = [{"id": "M000"} | _point(point) for point in by_key]
-    kept = {id(entry) for entry in within(entries, budget // 3)}
-    fitting = {point.motion.key for point, entry in zip(by_key, entries, strict=True) if id(entry) in kept}
+    fitting = {point.motion.key for point in within(by_key, budget // 3, lambda point: {"id": "M000"} | _point(point))}
     points = [point for point in docket.points if point.motion.key in fitting]
     arguments = within([_step(step) for step in docket.steps], budget // 6)
     sections = [

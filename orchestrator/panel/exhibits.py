@@ -2,8 +2,8 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from orchestrator.match.passages import bearing, cued, sentences_of
 from orchestrator.schema.case import CaseFile
@@ -11,6 +11,8 @@ from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position
 from orchestrator.score.position import Score, Scores, WeighedWork
 from orchestrator.text import clip, short, words
+
+T = TypeVar("T")
 
 _GAP = " […] "
 _ESCAPES = str.maketrans({"<": "\\u003c", ">": "\\u003e", "`": "\\u0060"})
@@ -45,11 +47,11 @@ def fence(tag: str, data: object) -> str:
     return f"<{tag}>\n{encode(data)}\n</{tag}>"
 
 
-def within(items: Sequence[Any], budget: int) -> list[Any]:
+def within(items: Sequence[T], budget: int, shown_as: Callable[[T], object] = lambda item: item) -> list[T]:
     """As many of the items as fit, in order."""
     kept = []
     for item in items:
-        if (size := len(encode(item)) + 2) <= budget:
+        if (size := len(encode(shown_as(item))) + 2) <= budget:
             kept.append(item)
             budget -= size
     return kept

@@ -1,6 +1,5 @@
 """Turns a model's reply into an argument or a verdict. A reply that is off the schema is never either."""
 
-import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Annotated, Any, Literal, TypeVar
@@ -35,14 +34,11 @@ from orchestrator.schema.calls import Reply
 from orchestrator.schema.case import CaseFile
 from orchestrator.schema.rubric import Rubric
 from orchestrator.score.grades import grade_as_proposed, null_grade
-from orchestrator.text import clip, short
+from orchestrator.text import clip, mend, short
 
 M = TypeVar("M", bound=BaseModel)
 
-# An escape such as \ud800 is valid JSON but not valid text.
-_Text = Annotated[
-    str, BeforeValidator(lambda text: re.sub("[\x00\ud800-\udfff]", "\ufffd", text) if isinstance(text, str) else text)
-]
+_Text = Annotated[str, BeforeValidator(lambda text: mend(text) if isinstance(text, str) else text)]
 _Prose = Annotated[_Text, AfterValidator(lambda text: clip(" ".join(text.split()), 1000))]
 _Name = Annotated[_Text, AfterValidator(lambda text: clip(text.strip(), 100))]
 

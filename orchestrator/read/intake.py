@@ -1,7 +1,6 @@
 """Checks what was handed in, and makes a claim of it."""
 
 import json
-import re
 from collections.abc import Mapping
 
 from pydantic import ValidationError
@@ -10,7 +9,7 @@ from orchestrator.errors import ClaimError
 from orchestrator.match.values import is_no_value
 from orchestrator.schema.base import explain
 from orchestrator.schema.claim import Claim
-from orchestrator.text import content_id
+from orchestrator.text import NOT_TEXT, content_id
 
 MAX_CLAIM_BYTES = 1_000_000
 MAX_NESTING = 32
@@ -62,12 +61,9 @@ def _lacks_value(fields: Mapping[str, object]) -> bool:
     return bool(fields.get("text")) and blank("text") and blank("object")
 
 
-_NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
-
-
 def _check_limits(value: object, depth: int = 0, key: object = "claim") -> None:
     if isinstance(value, str):
-        if _NOT_TEXT.search(value):
+        if NOT_TEXT.search(value):
             raise ClaimError(f"{key!a}: holds bytes that are not text; save the file as UTF-8")
     elif depth > MAX_NESTING:
         raise ClaimError(f"{key!a}: nested more than {MAX_NESTING} levels deep")

@@ -16,9 +16,9 @@ _OUTCOMES: tuple[tuple[Marker, str], ...] = (
 )
 
 
-def best_marker(claims: Iterable[Sequence[Source]]) -> tuple[Marker, str]:
-    """The marker of the best claim, with the reason. Each claim is given as its sources."""
-    return _OUTCOMES[min(_outcome(source) for sources in claims for source in sources)]
+def best_marker(sources: Iterable[Source]) -> tuple[Marker, str]:
+    """The marker that the best of a position's sources earns it, with the reason."""
+    return _OUTCOMES[min(map(_outcome, sources))]
 
 
 def _outcome(source: Source) -> int:

@@ -2,11 +2,13 @@
 
 import gc
 import io
+import pkgutil
 import sys
+from importlib import import_module
 
 import typer
 
-from orchestrator.cli import export, replay, run, show, verify
+from orchestrator.cli import commands
 from orchestrator.cli.console import Exit, complain
 from orchestrator.errors import OrchestratorError
 
@@ -17,8 +19,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (run.run, show.show, replay.replay, verify.verify, export.export):
-    app.command()(command)
+for module in pkgutil.iter_modules(commands.__path__):
+    app.command()(getattr(import_module(f"{commands.__name__}.{module.name}"), module.name))
 
 
 def main() -> None:

@@ -41,7 +41,7 @@ class Job:
 def run_job(job: Job) -> Exit:
     # Whatever can be found wrong beforehand is, so that such a run leaves no trace.
     assembly = Assembly(load_settings(job.config), job.choice)
-    rows = chain(*map(open_rows, job.files))
+    rows = chain(*(open_rows(name, assembly.settings.config) for name in job.files))
     _check_outputs(job)
     places: list[tuple[str, int]] = []
 

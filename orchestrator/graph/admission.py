@@ -32,7 +32,7 @@ class Admission:
         # Only what can change an outcome: where the files lie, and who argues, cannot.
         self._settings = {
             "config": settings.config.model_dump(
-                mode="json", exclude_defaults=True, include={"predicates", "aliases", "sources"}
+                mode="json", exclude_defaults=True, include={"predicates", "aliases", "sources", "formats"}
             ),
             "rubric": settings.rubric.model_dump(mode="json"),
             "anchored": {name: scale.model_dump(mode="json") for name, scale in settings.anchored.items()},

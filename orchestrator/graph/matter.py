@@ -121,8 +121,6 @@ def _placements(
             decision=decided.decision if decided else decisions[entry.id],
             debate=decided.debate if decided else matter.debate if position.id in seated else None,
             passages=passage_support(entry, position, rubric),
-            warnings=claim_warnings(
-                entry, matcher.predicate(entry.claim.predicate), score.breakdown, score.value, rubric
-            ),
+            warnings=claim_warnings(entry, matcher, score.breakdown, score.value, rubric),
         )
     return placements

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from orchestrator.schema.topic import Span
+from orchestrator.schema.reading import Span
 from orchestrator.text import fold
 
 MONTHS = (

@@ -11,17 +11,19 @@ from orchestrator.match.dates import describe
 from orchestrator.match.periods import period_key, read_period
 from orchestrator.match.relations import refinements
 from orchestrator.match.sentences import read_sentence
+from orchestrator.match.style import Style
 from orchestrator.match.values import read_value
 from orchestrator.match.works import Identity, Work, group_works
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.config import Config, Predicate, predicate_key
+from orchestrator.schema.reading import Reading
 from orchestrator.schema.rubric import Rubric
-from orchestrator.schema.topic import Period, Position, Reading, Topic
+from orchestrator.schema.topic import Period, Position, Topic
 from orchestrator.score.markers import best_marker
 from orchestrator.text import clip, content_id, fold, slug, tidy
 
 # Raise this when the same claims would be matched differently: ledgers then match theirs again.
-MATCHING_VERSION = 1
+MATCHING_VERSION = 2
 
 
 class Understood(NamedTuple):
@@ -40,6 +42,7 @@ class Matcher:
         self._rubric = rubric
         self._citer = Citer(config, rubric)
         self._slack = rubric.match.approximate_years
+        self.style = Style(self._slack, config.formats)
         self._predicates = {
             predicate_key(name): Predicate(values="one", kind="date") for name in rubric.match.one_valued_dates
         } | {predicate_key(name): Predicate(values="one") for name in rubric.match.one_valued}
@@ -61,10 +64,10 @@ class Matcher:
         assert claim.id
         if claim.is_triple:
             value = self._config.canonical(claim.object or "")
-            reading = read_value(value, self.predicate(claim.predicate).kind, self._slack)
+            reading = read_value(value, self.predicate(claim.predicate).kind, self.style)
         else:
             reading = read_sentence(claim.text or "", self._subject(claim), self._slack).reading
-        period = read_period(claim.valid_from, claim.valid_to, self._slack)
+        period = read_period(claim.valid_from, claim.valid_to, self.style)
         return Understood(claim.id, claim, reading, period, self._citer.cite(claim))
 
     def build_topic(self, topic_id: str, claims: Sequence[Understood]) -> Topic:

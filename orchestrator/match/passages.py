@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 from orchestrator.match.dates import dates_in, describe
 from orchestrator.match.sentences import read_sentence, relate_sentences, stem
-from orchestrator.schema.topic import Position, Reading, Relation, Span
+from orchestrator.schema.reading import Reading, Span
+from orchestrator.schema.topic import Position, Relation
 from orchestrator.text import fold, has_phrase, words
 
 _DENIAL = re.compile(r"\b(?:not|never|no|nor)\b|n't\b")

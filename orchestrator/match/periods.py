@@ -3,19 +3,21 @@
 from math import inf
 
 from orchestrator.match.dates import parse_date
+from orchestrator.match.style import Style
 from orchestrator.match.values import is_no_value
-from orchestrator.schema.topic import Period, Span
+from orchestrator.schema.reading import Span
+from orchestrator.schema.topic import Period
 from orchestrator.text import fold
 
 _OPEN_ENDS = frozenset({"now", "present", "ongoing", "today"})
 
 
-def read_period(valid_from: str | None, valid_to: str | None, approximate_years: int) -> Period | None:
+def read_period(valid_from: str | None, valid_to: str | None, style: Style) -> Period | None:
     """None for a claim that holds at all times."""
     ends = ["" if not end or is_no_value(end) or fold(end) in _OPEN_ENDS else end for end in (valid_from, valid_to)]
     if not any(ends):
         return None
-    start, end = spans = [parse_date(text, approximate_years) for text in ends]
+    start, end = spans = [parse_date(text, style.approximate_years) for text in ends]
     has_no_date = any(text and span is None for text, span in zip(ends, spans, strict=True))
     if has_no_date or (start and end and start.first > end.last):
         return Period(unreadable=fold(" to ".join(ends)))

@@ -3,7 +3,6 @@
 Relations are worked out when asked for and never listed: a topic can hold thousands of positions.
 """
 
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import inf
@@ -11,7 +10,7 @@ from math import inf
 from orchestrator.match.dates import describe
 from orchestrator.match.periods import period_bounds, period_key, periods_overlap
 from orchestrator.match.sentences import relate_sentences
-from orchestrator.match.values import relate_values
+from orchestrator.match.values import finer_values, relate_values
 from orchestrator.schema.topic import Position, Relation
 
 
@@ -79,14 +78,15 @@ def refinements(positions: Sequence[Position]) -> dict[str, tuple[str, ...]]:
     """For each position, the ids of those that say the same more exactly."""
     finer = {}
     for arena in arenas(positions):
-        dated = sorted((p.reading.span, p.id, p) for p in arena if p.reading.span)
-        starts = [span.first for span, _, _ in dated]
+        saying = defaultdict(list)
+        for position in arena:
+            saying[position.reading.key].append(position)
+        keys = finer_values([alike[0].reading for alike in saying.values()]) if len(saying) > 1 else {}
         for coarse in arena:
-            if span := coarse.reading.span:
-                nearby = dated[bisect_left(starts, span.first) : bisect_right(starts, span.last)]
-                inside = [position for other, _, position in nearby if span.contains(other)]
+            if coarse.reading.wording and not coarse.reading.span:
+                inside = [position for position in arena if position.reading.span]
             else:
-                inside = [position for _, _, position in dated] if coarse.reading.wording else []
+                inside = [position for key in keys.get(coarse.reading.key, ()) for position in saying[key]]
             finer[coarse.id] = tuple(sorted(p.id for p in inside if relate(coarse, p) is Relation.REFINES))
     return finer
 

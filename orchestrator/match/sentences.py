@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from orchestrator.match.dates import dates_in
 from orchestrator.match.values import relate_values
-from orchestrator.schema.topic import Reading, Relation, Span, Wording
+from orchestrator.schema.reading import Reading, Span
+from orchestrator.schema.topic import Relation
+from orchestrator.schema.wording import Wording
 from orchestrator.text import fold, tidy
 
 

@@ -1,14 +1,18 @@
 """Reads the object of a triple as a value of its kind, and compares two values."""
 
 import re
-from collections.abc import Callable
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Collection
 from decimal import Decimal
 from functools import lru_cache
 
 from orchestrator.match.dates import parse_date, year_of, years
+from orchestrator.match.people import finer_names, read_name, read_names, relate_names
+from orchestrator.match.style import Style
 from orchestrator.schema.config import Kind
-from orchestrator.schema.topic import Reading, Relation
-from orchestrator.text import fold, tidy, words
+from orchestrator.schema.reading import Reading
+from orchestrator.schema.topic import Relation
+from orchestrator.text import clip, fold, tidy
 
 _NO_VALUE = frozenset({"", "-", "--", "n/a", "#n/a", "n.a.", "n.d.", "not available", "not known", "null", "unknown"})
 _NUMBER = re.compile(r"[+-]?(?:[1-9]\d{0,2}(?:,\d{3}){1,10}|0|[1-9]\d{0,30})(?:\.\d{1,30})?")
@@ -37,12 +41,6 @@ def _number(text: str, _: int) -> Reading | None:
     return Reading(kind="number", key=key, span=years(int(key), int(key)) if could_be_year else None)
 
 
-def _names(text: str, _: int) -> Reading | None:
-    """Word order and punctuation do not tell names apart: `Syme, Ronald` is `Ronald Syme`."""
-    parts = sorted(word for word in words(text) if word != "and")
-    return Reading(kind="text", key="names " + " ".join(parts)) if parts else None
-
-
 def _text(text: str, _: int) -> Reading | None:
     return Reading(kind="text", key="text " + fold(text).removesuffix("."))
 
@@ -53,17 +51,17 @@ _READERS: dict[Kind | None, tuple[Callable[[str, int], Reading | None], ...]] = 
     "date": (_date,),
     "time": (_text,),
     "number": (_number,),
-    "name": (_names,),
-    "names": (_names,),
+    "name": (lambda text, _: read_name(text),),
+    "names": (lambda text, _: read_names(text),),
     "id": (_text,),
     "text": (_text,),
 }
 
 
 @lru_cache(maxsize=16384)
-def read_value(text: str, kind: Kind | None, approximate_years: int) -> Reading:
+def read_value(text: str, kind: Kind | None, style: Style) -> Reading:
     for reader in _READERS[kind]:
-        if reading := reader(text, approximate_years):
+        if reading := reader(text, style.approximate_years):
             return reading
     return Reading(kind="unreadable", key="text " + fold(text))
 
@@ -72,6 +70,8 @@ def relate_values(a: Reading, b: Reading) -> Relation:
     """How two values bear on each other where only one can hold."""
     if a.key == b.key:
         return Relation.DUPLICATE
+    if a.kind == b.kind == "names":
+        return relate_names(a, b)
     if a.span and b.span:
         if a.span.contains(b.span) or b.span.contains(a.span):
             return Relation.REFINES
@@ -80,3 +80,20 @@ def relate_values(a: Reading, b: Reading) -> Relation:
         return Relation.PERSPECTIVE
     # Values that cannot be compared may both be true.
     return Relation.CONFLICT if a.kind == b.kind != "unreadable" else Relation.PERSPECTIVE
+
+
+def finer_values(readings: Collection[Reading]) -> dict[str, list[str]]:
+    """For the key of each reading, the keys of those that say the same more exactly. Not every pair is compared."""
+    finer = finer_names([reading for reading in readings if reading.kind == "names"])
+    dated = sorted((reading.span, reading.key) for reading in readings if reading.span)
+    starts = [span.first for span, _ in dated]
+    for span, key in dated:
+        nearby = dated[bisect_left(starts, span.first) : bisect_right(starts, span.last)]
+        finer[key] = [inner for other, inner in nearby if span.contains(other) and inner != key]
+    return finer
+
+
+def value_warning(text: str, kind: Kind | None, style: Style) -> str | None:
+    if read_value(text, kind, style).kind != "unreadable":
+        return None
+    return f'"{clip(text, 60)}" cannot be read as a {kind}: it is kept, and pushes nothing out'

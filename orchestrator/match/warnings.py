@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
 
-from orchestrator.match.matcher import Understood
+from orchestrator.match.matcher import Matcher, Understood
+from orchestrator.match.values import value_warning
 from orchestrator.schema.claim import CLAIM_FIELDS, SOURCE_FIELDS
-from orchestrator.schema.config import Predicate
 from orchestrator.schema.outcome import Breakdown
 from orchestrator.schema.rubric import Rubric
 from orchestrator.text import clip, figure, nearest, slug
 
 
 def claim_warnings(
-    entry: Understood, predicate: Predicate, breakdown: Breakdown, score: Decimal, rubric: Rubric
+    entry: Understood, matcher: Matcher, breakdown: Breakdown, score: Decimal, rubric: Rubric
 ) -> tuple[str, ...]:
-    found = [*_about_tiers(entry, breakdown, rubric), *_about_fields(entry, predicate, rubric)]
+    found = [*_about_tiers(entry, breakdown, rubric), *_about_fields(entry, matcher, rubric)]
     declared = entry.claim.confidence
     if declared is not None and not breakdown.declared and Decimal(repr(declared)) != score:
         found.append(f"the declared confidence {figure(declared)} is not used: the rubric gives {figure(score)}")
@@ -37,15 +37,14 @@ def _about_tiers(entry: Understood, breakdown: Breakdown, rubric: Rubric) -> Ite
         yield f"no tier given: {used}; the nearest known tier is {closest}"
 
 
-def _about_fields(entry: Understood, predicate: Predicate, rubric: Rubric) -> Iterator[str]:
-    claim = entry.claim
+def _about_fields(entry: Understood, matcher: Matcher, rubric: Rubric) -> Iterator[str]:
+    claim, predicate = entry.claim, matcher.predicate(entry.claim.predicate)
     for name in claim.modifiers:
         if slug(name) not in rubric.modifiers:
             closest = nearest(slug(name), rubric.modifiers)
             yield f'unknown modifier "{clip(name, 60)}" is ignored; the nearest known one is {closest}'
-    if entry.reading.kind == "unreadable":
-        value = clip(claim.object or "", 60)
-        yield f'"{value}" cannot be read as a {predicate.kind}: it is kept, and pushes nothing out'
+    if claim.is_triple and (warning := value_warning(claim.object or "", predicate.kind, matcher.style)):
+        yield warning
     if entry.period and entry.period.unreadable:
         period = clip(f"{claim.valid_from or '?'} to {claim.valid_to or '?'}", 60)
         yield f'the period "{period}" is unreadable or runs backwards: it is kept, and pushes nothing out'

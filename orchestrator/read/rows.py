@@ -10,6 +10,7 @@ from typing import NamedTuple
 from orchestrator.errors import InputError
 from orchestrator.read.documents import json_lines, json_records
 from orchestrator.read.tables import table_records
+from orchestrator.schema.config import Config
 from orchestrator.text import decode
 
 
@@ -19,7 +20,7 @@ class Row(NamedTuple):
     content: object  # the fields, or the ClaimError that says why there are none
 
 
-def open_rows(name: str) -> Iterator[Row]:
+def open_rows(name: str, config: Config) -> Iterator[Row]:
     """Raises at once, before any row, if the file as a whole cannot be read. `-` is standard input."""
     label = "standard input" if name == "-" else name
     try:

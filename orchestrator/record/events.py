@@ -5,9 +5,11 @@ from typing import ClassVar
 
 from pydantic import Field, JsonValue
 
+from orchestrator.schema.anchored import Grade
 from orchestrator.schema.base import Frozen
 from orchestrator.schema.calls import Call
 from orchestrator.schema.claim import Claim
+from orchestrator.schema.marks import Override
 from orchestrator.schema.outcome import Placement, PositionRecord, TopicRecord
 from orchestrator.schema.transcript import Transcript
 
@@ -60,6 +62,20 @@ class TopicsConfirmed(Event):
 
     type = "topics_confirmed"
     topics: tuple[str, ...]
+
+
+class MarkerOverridden(Event):
+    type = "marker_overridden"
+    override: Override
+
+
+class GradeGiven(Event):
+    """`key` is the digest of the evidence and the rubric."""
+
+    type = "grade_given"
+    key: str
+    grader: str
+    grade: Grade
 
 
 EVENT_TYPES = {kind.type: kind for kind in Event.__subclasses__()}

@@ -1,11 +1,12 @@
 """Appends to the log, and answers what the graph needs to know."""
 
+import json
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Self
+from typing import Any, Self
 
 from orchestrator.record.database import Database
 from orchestrator.record.events import FIRST_LINK, ClaimSubmitted, DebateHeld, Event, link
@@ -63,6 +64,10 @@ class Ledger:
 
     def settings_digest(self) -> str | None:
         return next((digest for (digest,) in self.db.rows("SELECT digest FROM settings")), None)
+
+    def settings(self) -> dict[str, Any] | None:
+        rows = self.db.rows("SELECT body FROM settings JOIN events ON events.seq = settings.seq")
+        return next((json.loads(body)["settings"] for (body,) in rows), None)
 
     def claims(self, ids: Iterable[str]) -> dict[str, Claim]:
         rows = self.db.rows_for(f"SELECT claims.id, body FROM {_CLAIM_EVENTS} WHERE claims.id IN (?)", ids)

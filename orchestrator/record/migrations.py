@@ -41,6 +41,14 @@ MIGRATIONS = (
             "CREATE INDEX replies_by_turn ON replies (turn)",
         ),
     ),
+    Migration(
+        "links, track records, markers and grades",
+        (
+            "CREATE TABLE overrides (id INTEGER PRIMARY KEY, target TEXT NOT NULL, document TEXT NOT NULL)",
+            "CREATE INDEX overrides_by_target ON overrides (target)",
+            "CREATE TABLE grades (id TEXT PRIMARY KEY, seq INTEGER NOT NULL)",
+        ),
+    ),
 )
 FORMAT_VERSION = len(MIGRATIONS)
-VIEWS = ("settings", "claims", "topics", "positions", "debates", "replies")
+VIEWS = ("settings", "claims", "topics", "positions", "debates", "replies", "overrides", "grades")

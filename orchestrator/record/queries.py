@@ -91,8 +91,8 @@ def position_documents(
 
 def subject_key(ledger: Ledger, name: str) -> str:
     """The stored form of a subject, through the aliases in force."""
-    for (body,) in ledger.db.rows("SELECT body FROM settings JOIN events ON events.seq = settings.seq"):
-        name = Config(aliases=json.loads(body)["settings"]["config"].get("aliases", {})).canonical(name)
+    if settings := ledger.settings():
+        name = Config(aliases=settings["config"].get("aliases", {})).canonical(name)
     return fold(name)
 
 

@@ -11,6 +11,8 @@ from orchestrator.record.events import (
     ClaimSubmitted,
     DebateHeld,
     Event,
+    GradeGiven,
+    MarkerOverridden,
     ModelCalled,
     SettingsAdopted,
     TopicResolved,
@@ -84,6 +86,16 @@ def _(event: TopicResolved, seq: int, db: Database) -> None:
 @project.register
 def _(event: TopicsConfirmed, seq: int, db: Database) -> None:
     db.write("UPDATE topics SET revision = ?, state = 'settled' WHERE id = ?", [(seq, topic) for topic in event.topics])
+
+
+@project.register
+def _(event: MarkerOverridden, seq: int, db: Database) -> None:
+    db.write("INSERT INTO overrides VALUES (?, ?, ?)", [(seq, event.override.target, event.override.model_dump_json())])
+
+
+@project.register
+def _(event: GradeGiven, seq: int, db: Database) -> None:
+    db.write("INSERT INTO grades VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET seq = excluded.seq", [(event.key, seq)])
 
 
 def _position_row(p: PositionRecord) -> tuple[object, ...]:

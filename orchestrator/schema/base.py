@@ -1,5 +1,6 @@
 """What all the models share."""
 
+import operator
 from contextlib import suppress
 from decimal import Decimal
 from typing import Annotated
@@ -11,6 +12,9 @@ from orchestrator.text import clip
 # Decimal inside, so that 0.80 - 0.65 is 0.15; a plain number in JSON.
 Exact = Annotated[Decimal, PlainSerializer(float, return_type=float, when_used="json")]
 Fraction = Annotated[Exact, Field(ge=0, le=1)]
+
+# For a field that an earlier format lacks: left out while empty, so that what that format stored reads back the same.
+SPARSE = Field(exclude_if=operator.not_)
 
 
 class Frozen(BaseModel):

@@ -22,10 +22,20 @@ class Predicate(Frozen):
     kind: Kind | None = None
 
 
+class Formats(Frozen):
+    """How to read what could be read in two ways."""
+
+    dates: Literal["day-first", "month-first"] | None = None
+    decimal: Literal[".", ","] | None = None
+
+
 class Config(Frozen):
     predicates: dict[str, Predicate] = Field(default_factory=dict)
     aliases: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     sources: dict[str, Source] = Field(default_factory=dict)
+    formats: Formats = Formats()
+    columns: dict[str, str] = Field(default_factory=dict)  # a column's name in the file: the field that it holds
+    notation: str | None = None
     rubric: str | None = None
     folder: str | None = None
     models: Models = Models()

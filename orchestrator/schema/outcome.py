@@ -1,10 +1,10 @@
 """What the rules conclude, in the forms that are stored, exported and returned."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_serializer
 
-from orchestrator.schema.base import Exact, Frozen
+from orchestrator.schema.base import SPARSE, Exact, Frozen
 from orchestrator.schema.claim import Source
 
 Status = Literal["accepted", "provisional", "contested", "held", "rejected", "superseded"]
@@ -81,6 +81,7 @@ class PositionRecord(Frozen):
     lead_reason: str | None
     marker: str
     marker_reason: str
+    notes: Annotated[tuple[str, ...], SPARSE] = ()  # on an override, or a translation of notation
     approach: Approach
     approach_reasons: tuple[str, ...]
     claims: tuple[str, ...]

@@ -2,12 +2,13 @@
 
 from enum import StrEnum
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from pydantic import Field
 
 from orchestrator.schema.base import Exact, Frozen
 from orchestrator.schema.claim import Source
+from orchestrator.schema.reading import Reading, Span
 
 Marker = Literal["V", "S", "~"]
 
@@ -24,45 +25,12 @@ class Relation(StrEnum):
         return self is Relation.CONFLICT or self is Relation.PERSPECTIVE
 
 
-class Span(NamedTuple):
-    """The first and last day that a date may mean, numbered as in `match.dates`."""
-
-    first: int
-    last: int
-
-    def contains(self, other: "Span") -> bool:
-        return self.first <= other.first and other.last <= self.last
-
-    def meets(self, other: "Span") -> bool:
-        return self.first <= other.last and other.first <= self.last
-
-
 class Period(Frozen):
     """When a claim holds. A missing end is open."""
 
     start: Span | None = None
     end: Span | None = None
     unreadable: str | None = None
-
-
-class Wording(Frozen):
-    """A sentence with its date, quantities and denial taken out."""
-
-    frame: str
-    quantities: tuple[str, ...] = ()
-    denied: bool = False
-    repeatable: bool = False
-    once_only: bool = False
-    vague: bool = False
-
-
-class Reading(Frozen):
-    """What a value or sentence was understood to say. Equal keys say the same."""
-
-    kind: Literal["date", "number", "text", "sentence", "unreadable"]
-    key: str
-    span: Span | None = None
-    wording: Wording | None = None
 
 
 class Citation(Frozen):

@@ -29,12 +29,12 @@ def _outcome(source: Source) -> int:
     return 0 if source.passage or source.paraphrase else 1
 
 
-def preamble(steps: Sequence[tuple[Marker, str]]) -> list[str]:
+def preamble(steps: Sequence[tuple[Marker, str]], kind: str = "analysis") -> list[str]:
     """The lines that open a rendered analysis, from each step's marker and one-line reason."""
     doubts = [f"- Step {number}: {why}" for number, (marker, why) in enumerate(steps, 1) if marker == "~"]
     tally = Counter(marker for marker, _ in steps)
     summary = f"Confidence: {tally['V']} verified, {tally['S']} suggested, {tally['~']} speculative"
     if not doubts:
         return [summary]
-    warning = f"WARNING: This analysis contains {len(doubts)} speculative step(s) that need verification."
+    warning = f"WARNING: This {kind} contains {len(doubts)} speculative step(s) that need verification."
     return [warning, "", "Speculative steps:", *doubts, "", summary]

@@ -54,7 +54,7 @@ def load_settings(source: ConfigSource = None) -> Settings:
     anchored = {
         name: validate(AnchoredRubric, read_toml(rubrics[name]), rubrics[name]) for name in rubric.debate.graded_on
     }
-    return Settings(config, rubric, anchored, _load_experts(folder), folder)
+    return Settings(config, rubric, anchored, load_experts(folder), folder)
 
 
 def default_rubric() -> Rubric:
@@ -67,7 +67,7 @@ def amend_rubric(rubric: Rubric, path: Path) -> Rubric:
     return validate(Rubric, overlay(rubric.model_dump(), read_toml(path)), path)
 
 
-def _load_experts(folder: Path | None) -> dict[str, Expert]:
+def load_experts(folder: Path | None) -> dict[str, Expert]:
     paths = collect("agents", ".toml", folder)
     experts = {slug(name): validate(Expert, read_toml(path), path) for name, path in paths.items()}
     for name, role in (("generalist", "advocate"), ("challenger", "challenger"), ("judge", "judge")):

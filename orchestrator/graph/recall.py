@@ -1,0 +1,34 @@
+"""Reads a ledger under its own settings, for the commands that take no configuration."""
+
+from collections.abc import Iterable, Iterator
+
+from orchestrator.match.matcher import Matcher
+from orchestrator.record.database import chunks
+from orchestrator.record.ledger import Ledger, StoredTopic
+from orchestrator.schema.anchored import AnchoredRubric
+from orchestrator.schema.config import Config
+from orchestrator.schema.rubric import Rubric
+from orchestrator.schema.topic import Topic
+from orchestrator.settings.load import Settings, load_experts, load_settings
+
+_TOPICS_PER_PAGE = 100
+
+
+def ledger_settings(ledger: Ledger) -> Settings:
+    """Those of its latest run, as far as they bear on an outcome."""
+    stored = ledger.settings()
+    if stored is None:
+        return load_settings({})
+    anchored = {name: AnchoredRubric.model_validate(scale) for name, scale in stored["anchored"].items()}
+    config, rubric = Config.model_validate(stored["config"]), Rubric.model_validate(stored["rubric"])
+    return Settings(config, rubric, anchored, load_experts(None), None)
+
+
+def recall_topics(ledger: Ledger, ids: Iterable[str]) -> Iterator[tuple[StoredTopic, Topic]]:
+    """Each topic as it is stored, and as it is matched: with the readings and relations of its positions."""
+    settings = ledger_settings(ledger)
+    matcher = Matcher(settings.config, settings.rubric)
+    for page in chunks(ids, _TOPICS_PER_PAGE):
+        found = {stored.id: stored for stored in ledger.load_topics(page)}
+        for stored in (found[topic] for topic in page):
+            yield stored, matcher.build_topic(stored.id, [matcher.understand(claim) for claim in stored.claims])

@@ -1,0 +1,20 @@
+"""The markers that people have set."""
+
+from collections.abc import Iterable
+
+from orchestrator.record.ledger import Ledger
+from orchestrator.schema.marks import Override
+
+
+def history(ledger: Ledger, targets: Iterable[str]) -> list[Override]:
+    """Every override and undo of these claims or steps, each one's oldest first."""
+    rows = ledger.db.rows_for("SELECT document FROM overrides WHERE target IN (?) ORDER BY id", targets)
+    return [Override.model_validate_json(document) for (document,) in rows]
+
+
+def in_force(ledger: Ledger, targets: Iterable[str]) -> dict[str, Override]:
+    stacks: dict[str, list[Override]] = {}
+    for override in history(ledger, targets):
+        earlier = stacks.get(override.target, [])
+        stacks[override.target] = [*earlier, override] if override.marker else earlier[:-1]
+    return {target: stack[-1] for target, stack in stacks.items() if stack}

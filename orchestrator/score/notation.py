@@ -1,0 +1,95 @@
+"""Translates a statement into the user's notation, where that cannot change what it says."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from orchestrator.schema.notation import Convention, Profile, Translation
+from orchestrator.score import spans
+from orchestrator.score.spans import Span
+from orchestrator.text import words
+
+_LETTER = r"[\w\u0300-\u036f]"
+# An era is one only beside a date (BC is also a side of a triangle), and its two names never mean two things.
+_ERA = re.compile(r"(?i)B\.? ?C\.?(?: ?E\.?)?|A\.? ?D\.?|C\.? ?E\.?")
+_DATE_BEFORE = re.compile(r"(?i)(?:\d(?:s|st|nd|rd|th)?|\bcentur(?:y|ies)|\bmillenni(?:um|a)|\bc(?:ent)?\.)[\s~]*\Z")
+_DATE_AFTER = re.compile(r"[\s~]*\d")
+_SMALL_WORDS = frozenset({"a", "an", "the", "of", "for", "in", "t"})
+
+
+def translate(text: str, profile: Profile, keep: Iterable[Span] = ()) -> Translation:
+    """Whole tokens only, all at once, and none in a quotation, a code block, an address or a span to `keep`."""
+    if not any(convention.theirs in text for convention in profile.conventions):
+        return Translation(text=text)
+    own = spans.blank(text, [*spans.quotations(text), *spans.code_blocks(text), *spans.addresses(text), *keep])
+    places: dict[Convention, list[Span]] = {}
+    for convention in sorted(profile.conventions, key=lambda convention: -len(convention.theirs)):
+        # `T` must not be found again in the `T*` that it is written as.
+        done = occurrences(convention.ours, text) if convention.theirs in convention.ours else []
+        if found := [span for span in occurrences(convention.theirs, text) if _is_free(span, own, done)]:
+            places[convention] = found
+            own = spans.blank(own, found)
+
+    refusals = []
+    while clashes := {c: why for c in places if (why := _collision(c, places, text, profile))}:
+        refusals += [f"`{c.theirs}` is not written as `{c.ours}`: {why}" for c, why in clashes.items()]
+        places = {convention: found for convention, found in places.items() if convention not in clashes}
+
+    pieces, last = [], 0
+    for (start, end), ours in sorted((span, c.ours) for c, found in places.items() for span in found):
+        ends_sentence = text[end - 1] == "." and not ours.endswith(".") and re.match(r"\s*\Z|\s+[A-Z]", text[end:])
+        pieces += [text[last:start], ours, "." * bool(ends_sentence)]
+        last = end
+    applied = sorted(places, key=lambda convention: places[convention])
+    return Translation(text="".join([*pieces, text[last:]]), applied=tuple(applied), refusals=tuple(sorted(refusals)))
+
+
+def occurrences(token: str, text: str) -> list[Span]:
+    """Where it stands whole: `r(T)` in `2r(T)`, but not in `tr(T)`."""
+    found = [match.span(1) for match in _pattern(token).finditer(text)] if token in text else []
+    if _ERA.fullmatch(token):
+        return [
+            (start, end)
+            for start, end in found
+            if _DATE_BEFORE.search(text, max(0, start - 20), start) or _DATE_AFTER.match(text, end)
+        ]
+    return found
+
+
+@lru_cache(maxsize=1024)
+def _pattern(token: str) -> re.Pattern[str]:
+    before = after = ""
+    if re.match(_LETTER, token):
+        before = rf"(?<!{_LETTER})(?<!\\)(?<![^\W\d][.'’])" + r"\d*" * (not token[0].isdigit())
+    elif not token.startswith("\\"):
+        before = f"(?<!{re.escape(token[0])})"
+    if re.match(r"\\[A-Za-z]+\Z", token):
+        after = "(?![A-Za-z])"
+    elif re.match(_LETTER, token[-1]) or token[-1] == ".":
+        after = rf"(?!{_LETTER}|\.[^\W\d]\." + "|['’′]" * (len(token) == 1) + ")"
+    elif token[-1] not in ")]}":
+        after = f"(?![={re.escape(token[-1])}])"
+    return re.compile(f"{before}({re.escape(token)}){after}")
+
+
+def _is_free(span: Span, own: str, done: list[Span]) -> bool:
+    return "\0" not in own[slice(*span)] and not any(start <= span[0] < end for start, end in done)
+
+
+def _collision(convention: Convention, places: dict[Convention, list[Span]], text: str, profile: Profile) -> str | None:
+    if _ERA.fullmatch(convention.theirs):
+        return None
+    ours = convention.ours
+    if occurrences(ours, spans.blank(text, [span for found in places.values() for span in found], " ")):
+        return f"the statement already uses `{ours}`"
+    for other in places:
+        if other.ours == ours and other != convention:
+            return f"the statement also has `{other.theirs}`, and the two would become one symbol"
+    return next((f"the profile already uses `{ours}` for {use}" for use in _other_uses(convention, profile)), None)
+
+
+def _other_uses(convention: Convention, profile: Profile) -> Iterator[str]:
+    meant = set(words(convention.meaning or "")) - _SMALL_WORDS
+    for known in profile.symbols:
+        if known.symbol == convention.ours and (meant or known.reserved) and meant.isdisjoint(words(known.meaning)):
+            yield known.meaning

@@ -1,0 +1,112 @@
+"""Loads a notation profile, and keeps its log."""
+
+import codecs
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from orchestrator.errors import SettingsError
+from orchestrator.schema.notation import Convention, Profile, Symbol
+from orchestrator.settings.conventions import Line, entries
+from orchestrator.settings.files import read_text
+from orchestrator.text import decode, mend
+
+DEFAULT_PROFILE = Path("NOTATION.md")
+LOG_TITLE = "Notation Conflicts Log"
+
+_LOG = re.compile(r"(?i)[\s#*_\d.]*(?:notation )?conflicts? log[\s#*_:]*")
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
+
+
+def load_profile(path: Path) -> Profile:
+    lines = _LINE.findall(mend(read_text(path)))
+    log = _log_lines(lines)
+    conventions: dict[str, Convention] = {}
+    symbols = []
+    for number, entry in entries([line for line in _read(lines) if line.number - 1 not in log]):
+        if isinstance(entry, Symbol):
+            symbols.append(entry)
+        elif (first := conventions.setdefault(entry.theirs, entry)).ours != entry.ours:
+            raise SettingsError(f"{path}, line {number}: {entry}, but an earlier line has {first}; keep one")
+    return Profile(conventions=tuple(conventions.values()), symbols=tuple(symbols))
+
+
+def log_conflicts(path: Path, entries: Iterable[str]) -> None:
+    """Add the entries that the log lacks. Every byte that the file has stays."""
+    wanted = dict.fromkeys(f"- {' '.join(mend(entry).split())}".replace("<!--", "<! --") for entry in entries)
+    if not wanted:
+        return
+    try:
+        data = path.read_bytes()
+        text = decode(data)
+        encoding = _encoding(data, text)
+        lines = _LINE.findall(text)
+        log = _log_lines(lines)
+        logged = {lines[index].strip() for index in log}
+        spelled = (entry.encode(encoding, "xmlcharrefreplace").decode(encoding) for entry in wanted)
+        if new := [entry for entry in spelled if entry not in logged]:
+            end = max((index + 1 for index in log if lines[index].strip()), default=len(lines))
+            cut = len(data) - len("".join(lines[end:]).encode(encoding, "surrogateescape"))
+            _replace(path, data[:cut] + _addition(lines[:end], new, bool(log)).encode(encoding) + data[cut:])
+    except OSError as error:
+        raise SettingsError(f"{path}: cannot write its log: {error.strerror}") from None
+    except ValueError as error:
+        raise SettingsError(f"{path}: {error}") from None
+
+
+def _read(lines: list[str]) -> Iterator[Line]:
+    """The lines under their headings, with comments and fences blanked. Headings come as empty lines."""
+    text = "\n".join(line.rstrip("\r\n") for line in lines)
+    heading = ""
+    for number, line in enumerate(_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text).split("\n"), 1):
+        if line.startswith("#"):
+            heading = line
+        yield Line(number, "" if line.lstrip().startswith(("#", "```", "~~~")) else line, heading)
+
+
+def _log_lines(lines: list[str]) -> range:
+    """From the log's heading to the next heading that is not under it."""
+    start = next((index for index, line in enumerate(lines) if len(line) < 99 and _LOG.fullmatch(line)), len(lines))
+    depth = (start < len(lines) and len(lines[start]) - len(lines[start].lstrip("#"))) or 6
+    for index in range(start + 1, len(lines)):
+        if re.match(rf"#{{1,{depth}}}\s", lines[index]):
+            return range(start, index)
+        if index > start + 1 and re.fullmatch(r"(?:={3,}|-{3,})\s*", lines[index]) and lines[index - 1][0].isalpha():
+            return range(start, index - 1)
+    return range(start, len(lines))
+
+
+def _addition(before: list[str], new: list[str], has_log: bool) -> str:
+    newline = next((line[len(line.rstrip("\r\n")) :] for line in before), "") or "\n"
+    last = before[-1] if before else newline
+    gap = [""] if last.strip() and not (has_log and last.startswith("- ")) else []
+    title = [] if has_log else [f"## {LOG_TITLE}", ""]
+    return newline * (last[-1] not in "\r\n") + "".join(line + newline for line in (*gap, *title, *new))
+
+
+def _encoding(data: bytes, text: str) -> str:
+    """The one that `decode` found."""
+    for encoding, mark in (("utf-16-le", codecs.BOM_UTF16_LE), ("utf-16-be", codecs.BOM_UTF16_BE)):
+        if data and data.removeprefix(mark) == text.encode(encoding, "replace"):
+            return encoding
+    return "utf-8" if data.endswith(text.encode("utf-8", "surrogateescape")) else "cp1252"
+
+
+def _replace(path: Path, data: bytes) -> None:
+    """All at once, so that a crash leaves the old file or the new."""
+    target = path.resolve()
+    target.open("ab").close()  # a file that is read-only is not to be replaced either
+    handle, name = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
+    try:
+        with os.fdopen(handle, "wb") as draft:
+            draft.write(data)
+            draft.flush()
+            os.fsync(handle)
+        shutil.copymode(target, name)
+        Path(name).replace(target)
+    finally:
+        Path(name).unlink(missing_ok=True)

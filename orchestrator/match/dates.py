@@ -23,8 +23,8 @@ _MONTH_NUMBERS = {
     spelling: number for number, name in enumerate(MONTHS, 1) for spelling in (name.lower(), name[:3].lower())
 } | {"sept": 9}
 
-_MONTH = rf"(?:{'|'.join(sorted(_MONTH_NUMBERS, key=len, reverse=True))})\.?"
-_ERA = r"(?:b\.? ?c\.?(?: ?e\.?)?|a\.? ?d\.?|c\.? ?e\.?)"
+MONTH = rf"(?:{'|'.join(sorted(_MONTH_NUMBERS, key=len, reverse=True))})\.?"
+ERA = r"(?:b\.? ?c\.?(?: ?e\.?)?|a\.? ?d\.?|c\.? ?e\.?)"
 _ABOUT = r"(?:circa|ca?\.?|about|around|approx(?:\.|imately)?|~)"
 _ORDINAL = r"(?:st|nd|rd|th)"
 _DAY = rf"\d{{1,2}}{_ORDINAL}?"
@@ -32,22 +32,22 @@ _DAY = rf"\d{{1,2}}{_ORDINAL}?"
 _ISO = re.compile(r"([+-]?\d{4})(?:-(\d\d)(?:-(\d\d)(?:[t ]00:00(?::00(?:\.0+)?)?(?:z|\+00:00)?)?)?)?")
 _YEAR_FIRST = re.compile(r"(\d{4})[/.](\d\d?)[/.](\d\d?)")
 _YEAR_LAST = re.compile(r"(\d\d?)([/.-])(\d\d?)\2(\d{4})")
-_CENTURY = re.compile(rf"(?:the )?([1-9]\d?){_ORDINAL} (?:century|cent\.|c\.)(?: ({_ERA}))?")
-_DECADE = re.compile(rf"(?:the )?([1-9]\d{{0,2}}0)'?s(?: ({_ERA}))?")
+_CENTURY = re.compile(rf"(?:the )?([1-9]\d?){_ORDINAL} (?:century|cent\.|c\.)(?: ({ERA}))?")
+_DECADE = re.compile(rf"(?:the )?([1-9]\d{{0,2}}0)'?s(?: ({ERA}))?")
 _WRITTEN = re.compile(
-    rf"(?:(?:(?:the )?(?P<day>{_DAY})\.?[ -](?:of )?)?(?P<month>{_MONTH})"
+    rf"(?:(?:(?:the )?(?P<day>{_DAY})\.?[ -](?:of )?)?(?P<month>{MONTH})"
     rf"(?: (?P<day_after>{_DAY}))?,?[ -])?"
-    rf"(?:(?P<era_before>{_ERA}) ?)?(?P<year>\d{{1,4}})(?: ?(?P<era>{_ERA}))?"
+    rf"(?:(?P<era_before>{ERA}) ?)?(?P<year>\d{{1,4}})(?: ?(?P<era>{ERA}))?"
 )
 _RANGE_JOINT = re.compile(r" ?(?:-|/|\.\.) ?| (?:to|and|or|until) ")
-_DAYS_OF_A_MONTH = re.compile(rf"({_MONTH}) ({_DAY}) ?- ?({_DAY}),? (.+)")
+_DAYS_OF_A_MONTH = re.compile(rf"({MONTH}) ({_DAY}) ?- ?({_DAY}),? (.+)")
 
-_DAY_AND_MONTH = rf"(?:(?:{_DAY} (?:of )?)?{_MONTH}(?: {_DAY} ?,?(?= ))?,? )"
+_DAY_AND_MONTH = rf"(?:(?:{_DAY} (?:of )?)?{MONTH}(?: {_DAY} ?,?(?= ))?,? )"
 _IN_PROSE = re.compile(
     rf"(?<![\w.,-])(?:(?:circa|ca?\.|around) ?)?(?:"
     rf"-?\d{{4}}-\d\d-\d\d"
-    rf"|[1-9]\d?{_ORDINAL} century(?: {_ERA})?"
-    rf"|(?:between \d{{1,4}} and |\d{{1,4}}(?: ?- ?| to )|{_DAY_AND_MONTH})?\d{{1,4}} ?{_ERA}"
+    rf"|[1-9]\d?{_ORDINAL} century(?: {ERA})?"
+    rf"|(?:between \d{{1,4}} and |\d{{1,4}}(?: ?- ?| to )|{_DAY_AND_MONTH})?\d{{1,4}} ?{ERA}"
     rf"|{_DAY_AND_MONTH}?a\.?d\.? ?\d{{1,4}}"
     rf"|{_DAY_AND_MONTH}\d{{2,4}}"
     rf"|(?:(?<=\bin )|(?<=around )|(?<=circa )|(?<=\bc\. ))(?:\d{{4}}|\d{{2,3}}(?! ?[a-z%]))"
@@ -84,18 +84,23 @@ def year_of(day: int) -> int:
     return day // _YEAR_DAYS
 
 
+def calendar_day(day: int) -> tuple[int, int, int]:
+    """The year, month and day of the month."""
+    year, day_of_year = divmod(day, _YEAR_DAYS)
+    return year, day_of_year // _MONTH_DAYS + 1, day_of_year % _MONTH_DAYS + 1
+
+
 def year_name(year: int) -> str:
     return f"{1 - year} BCE" if year < 1 else f"{year} CE" if year < 1000 else str(year)
 
 
 def describe(span: Span) -> str:
     """A span in plain words, such as `16 January 27 BCE`."""
-    year, day_of_year = divmod(span.first, _YEAR_DAYS)
-    month, day = divmod(day_of_year, _MONTH_DAYS)
+    year, month, day = calendar_day(span.first)
     if span.first == span.last:
-        return f"{day + 1} {MONTHS[month]} {year_name(year)}"
-    if day == 0 and span.last - span.first == _MONTH_DAYS - 1:
-        return f"{MONTHS[month]} {year_name(year)}"
+        return f"{day} {MONTHS[month - 1]} {year_name(year)}"
+    if day == 1 and span.last - span.first == _MONTH_DAYS - 1:
+        return f"{MONTHS[month - 1]} {year_name(year)}"
     if year == year_of(span.last):
         return year_name(year)
     return f"{year_name(year)} to {year_name(year_of(span.last))}"
@@ -107,7 +112,7 @@ def parse_date(text: str, approximate_years: int) -> Span | None:
     if len(text) > _LONGEST_DATE:
         return None
     text = re.sub(r"^(?:in|on|from|between) ", "", fold(text))
-    exact = re.sub(rf"(?:^|(?<=-)|(?<=- )|(?<=to )){_ABOUT} ?(?=[\d-]|{_MONTH}|a\.?d)| ?\(\?\)| ?\?", "", text).strip()
+    exact = re.sub(rf"(?:^|(?<=-)|(?<=- )|(?<=to )){_ABOUT} ?(?=[\d-]|{MONTH}|a\.?d)| ?\(\?\)| ?\?", "", text).strip()
     span = _single(exact.removesuffix(".0")) or _range(exact)
     if span is None or exact == text:
         return span
@@ -171,7 +176,7 @@ def _range(text: str) -> Span | None:
 
 def _with_leading_digits(start: str, end: str) -> str:
     """Spell out the end of `1914-18`, `AD 161-80` and `44/3 BCE`."""
-    opening, closing = re.fullmatch(rf"(?:{_ERA} ?)?(\d+)", start), re.fullmatch(rf"(\d+)( ?{_ERA})?", end)
+    opening, closing = re.fullmatch(rf"(?:{ERA} ?)?(\d+)", start), re.fullmatch(rf"(\d+)( ?{ERA})?", end)
     if not opening or not closing or len(closing[1]) >= len(opening[1]) or "b" in start:
         return end
     whole = opening[1][: -len(closing[1])] + closing[1]
@@ -190,7 +195,7 @@ def _complete(start: str, end: str) -> str:
     year = f"{found['year']} {found['era'] or found['era_before'] or ''}".strip()
     if found["day"] and re.fullmatch(_DAY, start):
         return f"{start} {found['month']} {year}"
-    if found["month"] and re.fullmatch(rf"(?:{_DAY} )?{_MONTH}", start):
+    if found["month"] and re.fullmatch(rf"(?:{_DAY} )?{MONTH}", start):
         return f"{start} {year}"
-    has_era = re.search(rf"(?<![a-z]){_ERA}(?![a-z])", start)
+    has_era = re.search(rf"(?<![a-z]){ERA}(?![a-z])", start)
     return f"{start} bce" if _is_bce(found["era"]) and not has_era else start

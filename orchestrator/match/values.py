@@ -1,69 +1,72 @@
 """Reads the object of a triple as a value of its kind, and compares two values."""
 
 import re
-from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Collection
-from decimal import Decimal
 from functools import lru_cache
 
-from orchestrator.match.dates import parse_date, year_of, years
+from orchestrator.match.kinds.amounts import amount_of, amount_refines, amounts_conflict
+from orchestrator.match.kinds.axes import nearby
+from orchestrator.match.kinds.clocks import clock_refines, clocks_conflict
+from orchestrator.match.kinds.clutter import LONGEST_VALUE, unmarked
+from orchestrator.match.kinds.days import could_be_count, date_trouble, has_open_order, read_date
+from orchestrator.match.kinds.identifiers import detect_identifier, read_identifier
+from orchestrator.match.kinds.numbers import read_number
+from orchestrator.match.kinds.texts import detect_text, read_text
+from orchestrator.match.kinds.times import read_moment, read_time
 from orchestrator.match.people import finer_names, read_name, read_names, relate_names
 from orchestrator.match.style import Style
 from orchestrator.schema.config import Kind
 from orchestrator.schema.reading import Reading
 from orchestrator.schema.topic import Relation
-from orchestrator.text import clip, fold, tidy
+from orchestrator.text import clip, fold
 
 _NO_VALUE = frozenset({"", "-", "--", "n/a", "#n/a", "n.a.", "n.d.", "not available", "not known", "null", "unknown"})
-_NUMBER = re.compile(r"[+-]?(?:[1-9]\d{0,2}(?:,\d{3}){1,10}|0|[1-9]\d{0,30})(?:\.\d{1,30})?")
+_LEADING_ZERO = re.compile(r"0\d+")
 
 
 def is_no_value(text: str) -> bool:
     return fold(text).strip("?()[] ") in _NO_VALUE
 
 
-def _date(text: str, approximate_years: int) -> Reading | None:
-    span = parse_date(text, approximate_years)
-    if span is None:
+def _detect(text: str, style: Style) -> Reading | None:
+    """None for a date that could be two."""
+    if identifier := detect_identifier(text):
+        return identifier
+    if (
+        len(text) > LONGEST_VALUE
+        or _LEADING_ZERO.fullmatch(text)
+        or not re.search(r"(?i)\d|noon|midday|midnight", text)
+    ):
+        return read_text(text)
+    if moment := read_moment(text, style):
+        return moment
+    date = read_date(text, style)
+    if date and not could_be_count(text):
+        return date
+    if not date and has_open_order(text, style):
         return None
-    year = year_of(span.first)
-    # A year shares its key with the bare number, so that `14` and `AD 14` meet with no kind declared.
-    key = str(year) if year > 0 and span == years(year, year) else f"days {span.first} {span.last}"
-    return Reading(kind="date", key=key, span=span)
+    return read_number(text, style, declared=False) or date or detect_text(text)
 
 
-def _number(text: str, _: int) -> Reading | None:
-    if not _NUMBER.fullmatch(text := tidy(text)):
-        return None
-    key = f"{Decimal(text.replace(',', '')):f}"
-    key = key.rstrip("0").rstrip(".") if "." in key else key
-    could_be_year = key.isdecimal() and 1 <= int(key) <= 9999
-    return Reading(kind="number", key=key, span=years(int(key), int(key)) if could_be_year else None)
-
-
-def _text(text: str, _: int) -> Reading | None:
-    return Reading(kind="text", key="text " + fold(text).removesuffix("."))
-
-
-# What to try for each kind, in order. None is a predicate that declares no kind.
-_READERS: dict[Kind | None, tuple[Callable[[str, int], Reading | None], ...]] = {
-    None: (_number, _date, _text),
-    "date": (_date,),
-    "time": (_text,),
-    "number": (_number,),
-    "name": (lambda text, _: read_name(text),),
-    "names": (lambda text, _: read_names(text),),
-    "id": (_text,),
-    "text": (_text,),
+# None is a predicate that declares no kind.
+_READERS: dict[Kind | None, Callable[[str, Style], Reading | None]] = {
+    None: _detect,
+    "date": read_date,
+    "time": read_time,
+    "number": read_number,
+    "name": lambda text, _: read_name(text),
+    "names": lambda text, _: read_names(text),
+    "id": lambda text, _: read_identifier(text),
+    "text": lambda text, _: read_text(text),
 }
 
 
 @lru_cache(maxsize=16384)
 def read_value(text: str, kind: Kind | None, style: Style) -> Reading:
-    for reader in _READERS[kind]:
-        if reading := reader(text, style.approximate_years):
-            return reading
-    return Reading(kind="unreadable", key="text " + fold(text))
+    too_long = kind in ("time", "number", "id") and len(text) > (LONGEST_VALUE * 10 if kind == "id" else LONGEST_VALUE)
+    reading = None if too_long else _READERS[kind](unmarked(text), style)
+    return reading or Reading(kind="unreadable", key="text " + fold(text))
 
 
 def relate_values(a: Reading, b: Reading) -> Relation:
@@ -72,28 +75,55 @@ def relate_values(a: Reading, b: Reading) -> Relation:
         return Relation.DUPLICATE
     if a.kind == b.kind == "names":
         return relate_names(a, b)
+    if _refines(a, b) or _refines(b, a):
+        return Relation.REFINES
+    return Relation.CONFLICT if _conflict(a, b) else Relation.PERSPECTIVE
+
+
+def _are_amounts(a: Reading, b: Reading) -> bool:
+    return a.kind == b.kind == "number" and bool(a.amount or b.amount)
+
+
+def _refines(fine: Reading, coarse: Reading) -> bool:
+    if _are_amounts(fine, coarse):
+        return amount_refines(amount_of(fine), amount_of(coarse))
+    if coarse.clock:
+        return fine.clock is not None and clock_refines(fine.clock, coarse.clock)
+    if fine.span and coarse.span:
+        return coarse.span.contains(fine.span)
+    return fine.core == coarse.key
+
+
+def _conflict(a: Reading, b: Reading) -> bool:
+    """Of values where neither refines the other. Those that cannot be compared may both be true."""
+    if _are_amounts(a, b):
+        return amounts_conflict(amount_of(a), amount_of(b))
+    if a.clock and b.clock:
+        return clocks_conflict(a.clock, b.clock)
     if a.span and b.span:
-        if a.span.contains(b.span) or b.span.contains(a.span):
-            return Relation.REFINES
-        return Relation.PERSPECTIVE if a.span.meets(b.span) else Relation.CONFLICT
-    if a.key.startswith(f"{b.key}, ") or b.key.startswith(f"{a.key}, "):  # "Rome" and "Rome, Italy"
-        return Relation.PERSPECTIVE
-    # Values that cannot be compared may both be true.
-    return Relation.CONFLICT if a.kind == b.kind != "unreadable" else Relation.PERSPECTIVE
+        return not a.span.meets(b.span)
+    one, other = a.core or a.key, b.core or b.key
+    if one == other or one.startswith(f"{other}, ") or other.startswith(f"{one}, "):  # "Rome" and "Rome, Italy"
+        return False
+    return a.kind == b.kind != "unreadable"
 
 
 def finer_values(readings: Collection[Reading]) -> dict[str, list[str]]:
     """For the key of each reading, the keys of those that say the same more exactly. Not every pair is compared."""
-    finer = finer_names([reading for reading in readings if reading.kind == "names"])
-    dated = sorted((reading.span, reading.key) for reading in readings if reading.span)
-    starts = [span.first for span, _ in dated]
-    for span, key in dated:
-        nearby = dated[bisect_left(starts, span.first) : bisect_right(starts, span.last)]
-        finer[key] = [inner for other, inner in nearby if span.contains(other) and inner != key]
-    return finer
+    finer = defaultdict(list, finer_names([reading for reading in readings if reading.kind == "names"]))
+    for fine, coarse in nearby(readings):
+        if _refines(fine, coarse):
+            finer[coarse.key].append(fine.key)
+    return dict(finer)
 
 
 def value_warning(text: str, kind: Kind | None, style: Style) -> str | None:
-    if read_value(text, kind, style).kind != "unreadable":
+    reading = read_value(text, kind, style)
+    if kind is None and reading.clock and has_open_order(unmarked(text), style):
+        return f"{date_trouble(unmarked(text), style)}: only the time beside it is compared"
+    if reading.kind != "unreadable":
         return None
-    return f'"{clip(text, 60)}" cannot be read as a {kind}: it is kept, and pushes nothing out'
+    cause = date_trouble(unmarked(text), style) if kind in (None, "date") else None
+    noun = {"id": "an identifier", "names": "a list of names", "time": "a time of day"}.get(kind or "", f"a {kind}")
+    cause = cause or f'"{clip(text, 60)}" cannot be read as {noun}'
+    return f"{cause}: it is kept, and pushes nothing out"

@@ -1,8 +1,11 @@
 """What a value or a sentence was understood to say."""
 
-from typing import Literal, NamedTuple
+from decimal import Decimal
+from typing import Annotated, Literal, NamedTuple
 
-from orchestrator.schema.base import Frozen
+from pydantic import Field
+
+from orchestrator.schema.base import SPARSE, Frozen
 from orchestrator.schema.wording import Wording
 
 
@@ -19,11 +22,38 @@ class Span(NamedTuple):
         return self.first <= other.last and other.first <= self.last
 
 
+End = Annotated[Decimal, Field(allow_inf_nan=True)]
+
+
+class Amount(Frozen):
+    """A figure or a range, in base units. Rounding may hide anything from `least` to `most`."""
+
+    low: End
+    high: End
+    least: End
+    most: End
+    dimension: str = ""  # such as `meter^2`
+    label: str = ""  # a currency, `%` or what is counted: no other converts to it
+
+
+class Clock(Frozen):
+    """The first and last second after local midnight that a time may mean."""
+
+    first: int
+    last: int
+    zone: int | str | None = None  # seconds ahead of UTC, or a name that does not fix them
+    day: int | str | None = None  # a Gregorian ordinal, or words that do not fix one
+    may_be_pm: bool = False
+
+
 class Reading(Frozen):
     """Equal keys say the same."""
 
-    kind: Literal["date", "number", "names", "text", "sentence", "unreadable"]
+    kind: Literal["date", "time", "number", "names", "id", "text", "sentence", "unreadable"]
     key: str
     span: Span | None = None
     wording: Wording | None = None
     names: tuple[str, ...] = ()  # the people that it names, each in canonical form
+    amount: Annotated[Amount | None, SPARSE] = None  # a plain whole number has none: its key says it all
+    clock: Annotated[Clock | None, SPARSE] = None
+    core: Annotated[str, SPARSE] = ""  # the key that it would have without a detail, such as a remark in brackets

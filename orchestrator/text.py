@@ -27,19 +27,33 @@ def decode(data: bytes) -> str:
 
     Stray bytes in a file that is otherwise UTF-8 come out as lone surrogates, for the reader to report.
     """
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16")
-    start = data[:200]
-    for encoding, high_bytes in (("utf-16-le", start[1::2]), ("utf-16-be", start[::2])):
-        if high_bytes.count(0) > 0.8 * len(high_bytes) > 0 and start.count(0) < 0.6 * len(start):
-            return data.decode(encoding)
-    if start.count(0) > 4 or data.startswith((b"PK\x03\x04", b"%PDF", b"\xd0\xcf\x11\xe0")):
+    if wide := _wide_encoding(data):
+        try:
+            return data.decode(wide, "surrogatepass")
+        except UnicodeDecodeError:
+            raise ValueError(f"starts as {wide.upper()} but is damaged or cut short; save it again") from None
+    if data[:200].count(0) > 4 or data.startswith((b"PK\x03\x04", b"%PDF", b"\xd0\xcf\x11\xe0")):
         raise ValueError("not a text file")
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        is_mostly_utf8 = not data.decode("utf-8", "ignore").isascii()
-        return data.decode("utf-8-sig" if is_mostly_utf8 else "cp1252", "surrogateescape")
+        sound = data.decode("utf-8", "ignore")
+        strays, accented = len(data) - len(sound.encode()), len(sound) - len(sound.encode("ascii", "ignore"))
+        # Now and then two characters of Windows-1252, such as É”, happen to be valid UTF-8.
+        is_utf8 = data.startswith(codecs.BOM_UTF8) or 4 * accented >= strays
+        return data.decode("utf-8-sig" if is_utf8 else "cp1252", "surrogateescape")
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    start = data[:200]
+    for encoding, high, low in (("utf-16-le", start[1::2], start[::2]), ("utf-16-be", start[::2], start[1::2])):
+        if high.count(0) > max(1, 0.2 * len(high), 5 * low.count(0)):
+            return encoding
+    return None
 
 
 def mend(text: str) -> str:

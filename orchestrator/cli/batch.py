@@ -18,13 +18,20 @@ from orchestrator.errors import InputError, LedgerError
 from orchestrator.graph.assembly import Assembly, ModelChoice
 from orchestrator.graph.nodes import Progress
 from orchestrator.graph.pipeline import run
-from orchestrator.read.rows import open_rows
+from orchestrator.read.rows import Place, open_rows
 from orchestrator.record.database import TEMPORARY
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import topic_records, transcript_document
 from orchestrator.render.exports import json_line
 from orchestrator.schema.outcome import Result, TopicRecord
 from orchestrator.settings.load import DEFAULT_CONFIG, load_settings
+
+_STAGES = {
+    "read": "Reading rows",
+    "compare": "Comparing sentences",
+    "resolve": "Resolving questions",
+    "learn": "Learning track records",
+}
 
 
 @dataclass(frozen=True)
@@ -41,13 +48,14 @@ class Job:
 def run_job(job: Job) -> Exit:
     # Whatever can be found wrong beforehand is, so that such a run leaves no trace.
     assembly = Assembly(load_settings(job.config), job.choice)
-    rows = chain(*(open_rows(name, assembly.settings.config) for name in job.files))
+    notes: list[str] = []
+    rows = chain(*(open_rows(name, assembly.settings.config, notes.append) for name in job.files))
     _check_outputs(job)
-    places: list[tuple[str, int]] = []
+    places: list[Place] = []
 
     def contents() -> Iterator[object]:
         for row in rows:
-            places.append((row.file, row.line))
+            places.append(row.place)
             yield row.content
 
     with _open_ledger(job) as ledger:
@@ -65,7 +73,7 @@ def run_job(job: Job) -> Exit:
         except (LedgerError, OSError) as error:
             complain("error", f"{error}; what was stored is safe, and the same command will finish the job")
             return Exit.PARTLY_DONE
-        return report(ledger, done, topics, places, assembly, as_json=job.as_json)
+        return report(ledger, done, topics, places, notes, assembly, as_json=job.as_json)
 
 
 def _open_ledger(job: Job) -> Ledger:
@@ -96,9 +104,8 @@ def _check_outputs(job: Job) -> None:
 def _progress_bar() -> Iterator[Progress]:
     columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     with ProgressBar(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
-        names = {"read": "Reading rows", "resolve": "Resolving questions"}
-        task = bar.add_task(names["read"], total=None)
-        yield lambda stage, done, total: bar.update(task, description=names[stage], completed=done, total=total)
+        task = bar.add_task(_STAGES["read"], total=None)
+        yield lambda stage, done, total: bar.update(task, description=_STAGES[stage], completed=done, total=total)
 
 
 def _write_results(results: Iterable[Result], path: Path) -> None:

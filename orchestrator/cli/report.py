@@ -7,6 +7,7 @@ from typing import get_args
 from orchestrator.cli.console import Exit, complain, say, say_json
 from orchestrator.graph.assembly import Assembly
 from orchestrator.graph.pipeline import Run
+from orchestrator.read.rows import Place
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import statuses, topic_positions
 from orchestrator.render.summary import CONTESTS_SHOWN, Forecast, Problem, Summary, forecast_lines, summary_lines
@@ -21,7 +22,8 @@ def report(
     ledger: Ledger,
     run: Run,
     topics: Mapping[str, TopicRecord],
-    places: Sequence[tuple[str, int]],
+    places: Sequence[Place],
+    file_warnings: Sequence[str],
     assembly: Assembly,
     *,
     as_json: bool,
@@ -52,18 +54,19 @@ def report(
         contested_topics=len(contested),
         review=sum(bool(topic.concerns) for topic in topics.values()),
         warnings=[
+            *file_warnings,
             *_panel_warnings(assembly, topics.values()),
             *_run_warnings(run, topics.values()),
             *_claim_warnings(run, places),
         ],
         errors=[
-            Problem(file=file, line=line, reason=result.reason)
-            for (file, line), result in zip(places, run.results, strict=True)
+            Problem(**place._asdict(), reason=result.reason)
+            for place, result in zip(places, run.results, strict=True)
             if result.decision == "invalid"
         ],
     )
     for problem in summary.errors:
-        complain("error", f"{problem.file}, line {problem.line}: {problem.reason}")
+        complain("error", f"{Place(problem.file, problem.line, problem.sheet)}: {problem.reason}")
     for warning in summary.warnings[:_WARNINGS_SHOWN]:
         complain("warning", warning)
     if len(summary.warnings) > _WARNINGS_SHOWN:
@@ -119,11 +122,11 @@ def _run_warnings(run: Run, topics: Iterable[TopicRecord]) -> Iterator[str]:
         )
 
 
-def _claim_warnings(run: Run, places: Sequence[tuple[str, int]]) -> Iterator[str]:
+def _claim_warnings(run: Run, places: Sequence[Place]) -> Iterator[str]:
     """Each distinct warning once, at its first place."""
     where = defaultdict(list)
     for place, result in zip(places, run.results, strict=True):
         for warning in result.warnings:
             where[warning].append(place)
-    for warning, ((file, line), *others) in where.items():
-        yield f"{file}, line {line}{f' and {len(others):,} more' if others else ''}: {warning}"
+    for warning, (first, *others) in where.items():
+        yield f"{first}{f' and {len(others):,} more' if others else ''}: {warning}"

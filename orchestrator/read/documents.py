@@ -4,47 +4,86 @@ import io
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from orchestrator.errors import ClaimError
+from orchestrator.read.columns import column_key
+from orchestrator.read.limits import MAX_NESTING, MAX_ROWS, require_within
 
 _DECODER = json.JSONDecoder()
-_BETWEEN_ITEMS = re.compile(r"[\s,]*")
-_WRAPPER = re.compile(r'"claims"\s*:\s*\[')
+_BETWEEN = re.compile(r"[\s,:\ufeff]*")
+_TOO_DEEP = f"nested more than {MAX_NESTING} levels deep"
 
 
-def json_lines(text: str) -> Iterator[tuple[int, object]]:
+def json_records(text: str, suffix: str) -> Iterator[tuple[int, object]] | None:
+    """None if the text is not meant as JSON. What is in a file counts for more than its name."""
+    first, rest = [*re.split(r"[\r\n]", text.strip(), maxsplit=1), ""][:2]
+    is_one_line_each = rest and first.startswith("{") and first.rstrip(", \t").endswith("}")
+    if is_one_line_each or suffix in (".jsonl", ".ndjson"):
+        with suppress(ValueError):
+            return _document(text)  # one document after all
+        return _lines(text)
+    if suffix == ".json" or re.match(r'\{|\[\s*([]{"[]|$)', text.lstrip()):
+        try:
+            return _document(text)
+        except ValueError:
+            if (several := _run_of_objects(text)) is None:
+                raise
+            return iter(several)
+    return None
+
+
+def _lines(text: str) -> Iterator[tuple[int, object]]:
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        if line := line.strip().lstrip("\ufeff"):
+        if line := line.strip().lstrip("\ufeff").removesuffix(","):
             try:
                 yield number, json.loads(line)
             except json.JSONDecodeError as error:
                 yield number, ClaimError(f"not valid JSON at column {error.colno}: {error.msg}")
             except (ValueError, RecursionError):
-                yield number, ClaimError("nested too deeply, or holds a number too long to read")
+                yield number, ClaimError(f"{_TOO_DEEP}, or holds a number too long to read")
 
 
-def json_records(text: str) -> Iterator[tuple[int, object]]:
-    """One claim, a list of claims, or an object with a list under `claims`."""
+def _document(text: str) -> Iterator[tuple[int, object]]:
+    """One claim, a list of claims, or an object with a list under `claims` or under its only key."""
     try:
         document = json.loads(text)
     except json.JSONDecodeError as error:
         raise ValueError(f"line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}") from None
     except RecursionError:
-        raise ValueError("nested too deeply") from None
+        raise ValueError(_TOO_DEEP) from None
     if isinstance(document, list):
-        return _items(text, text.index("[") + 1)
+        require_within(len(document), MAX_ROWS, "rows")
+        return _numbered(text, text.index("[") + 1)
     if not isinstance(document, dict):
         raise ValueError("should hold a claim or a list of claims")
-    for found in _WRAPPER.finditer(text):
-        if _DECODER.raw_decode(text, found.end() - 1)[0] == document.get("claims"):
-            return _items(text, found.end())
-    return iter([(text.count("\n", 0, text.index("{")) + 1, document)])
+    members = _values(text, text.index("{") + 1)
+    for (_, key), (offset, value) in zip(members, members, strict=True):
+        if isinstance(value, list) and (len(document) == 1 or column_key(str(key)) == "claims"):
+            require_within(len(value), MAX_ROWS, "rows")
+            return _numbered(text, offset + 1)
+    return _numbered(text, 0)
 
 
-def _items(text: str, offset: int) -> Iterator[tuple[int, object]]:
-    """Walk a list that is known to be valid, to learn the line on which each item starts."""
+def _run_of_objects(text: str) -> list[tuple[int, object]] | None:
+    """Objects that follow one another, each over several lines, as jq prints them."""
+    with suppress(ValueError, RecursionError):
+        records = list(_numbered(text, 0))
+        if len(records) > 1 and all(isinstance(item, dict) for _, item in records):
+            return records
+    return None
+
+
+def _numbered(text: str, offset: int) -> Iterator[tuple[int, object]]:
     line, counted = 1, 0
-    while (gap := _BETWEEN_ITEMS.match(text, offset)) and text[gap.end()] != "]":
-        line, counted = line + text.count("\n", counted, gap.end()), gap.end()
-        item, offset = _DECODER.raw_decode(text, gap.end())
+    for start, item in _values(text, offset):
+        line, counted = line + text.count("\n", counted, start), start
         yield line, item
+
+
+def _values(text: str, offset: int) -> Iterator[tuple[int, object]]:
+    """Each value from here to the end of the list, object or text around it, with where it starts."""
+    ends = ("]", "}") if offset else ("",)
+    while (gap := _BETWEEN.match(text, offset)) and text[gap.end() : gap.end() + 1] not in ends:
+        item, offset = _DECODER.raw_decode(text, gap.end())
+        yield gap.end(), item

@@ -7,13 +7,13 @@ from pydantic import ValidationError
 
 from orchestrator.errors import ClaimError
 from orchestrator.match.values import is_no_value
+from orchestrator.read.limits import MAX_CLAIM_BYTES, MAX_ID_LENGTH, MAX_NESTING
 from orchestrator.schema.base import explain
 from orchestrator.schema.claim import Claim
 from orchestrator.text import NOT_TEXT, content_id
 
-MAX_CLAIM_BYTES = 1_000_000
-MAX_NESTING = 32
-MAX_ID_LENGTH = 500
+# Fields that hold no text, so that a word for "nothing" in them can only mean that.
+_TYPED = ("confidence", "exclusive", "explicit_reasoning")
 
 
 def take(given: object) -> Claim | None:
@@ -24,8 +24,8 @@ def take(given: object) -> Claim | None:
         _check_limits(given)
         if _lacks_value(given):
             return None
-        if isinstance(confidence := given.get("confidence"), str) and is_no_value(confidence):
-            given = {**given, "confidence": None}
+        if blank := [name for name in _TYPED if _says_nothing(given.get(name))]:
+            given = {**given, **dict.fromkeys(blank)}
         try:
             given = Claim.model_validate(given)
         except ValidationError as error:
@@ -49,6 +49,10 @@ def take(given: object) -> Claim | None:
     if given.id and len(given.id) > MAX_ID_LENGTH:
         raise ClaimError(f"id: longer than {MAX_ID_LENGTH} characters")
     return given if given.id else given.model_copy(update={"id": content_id("c", content)})
+
+
+def _says_nothing(value: object) -> bool:
+    return isinstance(value, str) and (is_no_value(value) or value.strip().lower() in ("na", "nan", "none"))
 
 
 def _lacks_value(fields: Mapping[str, object]) -> bool:

@@ -1,49 +1,120 @@
 """Opens a file of claims and yields its rows, each with its place."""
 
-import re
 import sys
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from orchestrator.errors import InputError
-from orchestrator.read.documents import json_lines, json_records
-from orchestrator.read.tables import table_records
+from orchestrator.errors import ClaimError, InputError
+from orchestrator.read.columns import INIT_HINT, Columns
+from orchestrator.read.delimited import splittings
+from orchestrator.read.documents import json_records
+from orchestrator.read.limits import MAX_FILE_BYTES, MAX_ROWS, require_within
+from orchestrator.read.tables import HeaderRank, Table, find_table, table_records
 from orchestrator.schema.config import Config
-from orchestrator.text import decode
+from orchestrator.text import clip, decode
+
+_NO_HEADER = "no header with a column named text, or columns named subject, predicate and object"
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+    sheet: str | None = None
+
+    def __str__(self) -> str:
+        return f'{self.file}, sheet "{self.sheet}", row {self.line}' if self.sheet else f"{self.file}, line {self.line}"
 
 
 class Row(NamedTuple):
-    file: str
-    line: int
+    place: Place
     content: object  # the fields, or the ClaimError that says why there are none
 
 
-def open_rows(name: str, config: Config) -> Iterator[Row]:
+def open_rows(name: str, config: Config, warn: Callable[[str], None]) -> Iterator[Row]:
     """Raises at once, before any row, if the file as a whole cannot be read. `-` is standard input."""
-    label = "standard input" if name == "-" else name
+    columns = Columns(config.columns)
+    reader = Reader(name, config, lambda cells, _: columns.header_rank(cells), warn)
+    return (as_claim(row, columns, config) for row in reader.rows())
+
+
+def as_claim(row: Row, columns: Columns, config: Config) -> Row:
+    """The row, with its fields under a claim's names for them."""
+    if not isinstance(row.content, dict):
+        return row
     try:
-        text = decode(sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes())
-        records = _records(text, Path(name).suffix.lower())
-    except OSError as error:
-        raise InputError(f"{label}: {error.strerror}") from None
-    except ValueError as error:
-        hint = "; save it as CSV, JSON or JSON Lines" if "text file" in str(error) else ""
-        raise InputError(f"{label}: {error}{hint}") from None
-    return (Row(label, line, content) for line, content in records)
+        fields = columns.claim(row.content)
+    except ClaimError as error:
+        return Row(row.place, error)
+    if config.formats.decimal == "," and isinstance(fields.get("object"), float):
+        fields["object"] = str(fields["object"]).replace(".", ",")  # a JSON number has a point in every country
+    return Row(row.place, fields)
 
 
-def _records(text: str, suffix: str) -> Iterator[tuple[int, object]]:
-    if not text.strip():
-        return iter(())
-    # What is in the file counts for more than its name.
-    looks_like_json = re.match(r'\s*(\{|\[\s*([]{"[]|$))', text)
-    is_one_line_each = re.match(r"\s*\{.*\}[ \t]*(\r\n?|\n)\s*\S", text)
-    if is_one_line_each or suffix in (".jsonl", ".ndjson"):
-        with suppress(ValueError):
-            return json_records(text)  # one document after all
-        return json_lines(text)
-    if looks_like_json or suffix == ".json":
-        return json_records(text)
-    return table_records(text)
+class Reader:
+    """Reads one file into rows whose fields go by the file's own names."""
+
+    def __init__(self, name: str, config: Config, rank: HeaderRank, warn: Callable[[str], None]) -> None:
+        self._name = name
+        self._label = "standard input" if name == "-" else name
+        self._columns = Columns(config.columns)
+        self._decimal = config.formats.decimal or "."
+        self._rank = rank
+        self._warn = warn
+
+    def rows(self) -> Iterator[Row]:
+        try:
+            data = self._bytes()
+            if data.startswith(b"\xd0\xcf\x11\xe0"):
+                raise ValueError("is an old .xls workbook, or has a password; save it as CSV or as plain xlsx")
+            return self._workbook(data) if data.startswith(b"PK\x03\x04") else self._text(decode(data))
+        except OSError as error:
+            raise InputError(f"{self._label}: {error.strerror}") from None
+        except ValueError as error:
+            hint = "; save it as CSV, xlsx, JSON or JSON Lines" if "text file" in str(error) else ""
+            raise InputError(f"{self._label}: {error}{hint}") from None
+
+    def _bytes(self) -> bytes:
+        if self._name == "-":
+            data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+        else:
+            require_within(Path(self._name).stat().st_size, MAX_FILE_BYTES, "bytes")
+            with Path(self._name).open("rb") as file:  # a pipe has no size to ask for
+                data = file.read(MAX_FILE_BYTES + 1)
+        require_within(len(data), MAX_FILE_BYTES, "bytes")
+        return data
+
+    def _text(self, text: str) -> Iterator[Row]:
+        text = text.rstrip("\x1a\x00")  # old ways to mark the end of a file
+        if not text.strip():
+            return iter(())
+        require_within(max(text.count("\n"), text.count("\r")), MAX_ROWS, "lines")
+        if (records := json_records(text, Path(self._name).suffix.lower())) is not None:
+            return (Row(Place(self._label, line), content) for line, content in records)
+        if table := find_table(splittings(text), self._rank):
+            return self._table(table, None)
+        first = text.lstrip()[:200].splitlines()[0]
+        raise ValueError(f"{_NO_HEADER}; {INIT_HINT}. The first line is: {clip(first, 100)}")
+
+    def _workbook(self, data: bytes) -> Iterator[Row]:
+        from orchestrator.read.workbooks import read_sheets  # openpyxl is slow to import
+
+        sheets = [sheet for sheet in read_sheets(data, self._decimal) if sheet.lines]
+        tables = []
+        for sheet in sheets:
+            if not sheet.hidden and (table := find_table([iter(sheet.lines)], self._rank)):
+                tables.append(self._table(table, sheet.name))
+            else:
+                cause = "it is hidden" if sheet.hidden else f"it has {_NO_HEADER}"
+                self._warn(f'{self._label}: the sheet "{sheet.name}" was left out: {cause}')
+        if sheets and not tables:
+            raise ValueError(f"{_NO_HEADER}, on any visible sheet; {INIT_HINT}")
+        return chain(*tables)
+
+    def _table(self, table: Table, sheet: str | None) -> Iterator[Row]:
+        try:
+            records = table_records(table, self._columns)
+        except ValueError as error:
+            raise InputError(f"{Place(self._label, table.line, sheet)}: {error}") from None
+        return (Row(Place(self._label, line, sheet), content) for line, content in records)

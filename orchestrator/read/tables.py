@@ -1,64 +1,90 @@
-"""Claims in CSV, with commas, semicolons, tabs or bars between the cells."""
+"""Finds the header of a table, and names the cells below it."""
 
-import csv
-import io
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import NamedTuple
 
 from orchestrator.errors import ClaimError
-from orchestrator.read.intake import MAX_CLAIM_BYTES
-from orchestrator.schema.claim import CLAIM_FIELDS
-from orchestrator.text import clip, slug
+from orchestrator.read.columns import Columns, column_key
+from orchestrator.read.limits import MAX_COLUMNS, require_within
 
-_HEADER_WITHIN = 20  # lines, to allow for a title above it
+_HEADER_WITHIN = 100  # rows that are not empty, to allow for a title and notes above it
+
+# A row that is not empty: its number, and its cells or why it has none.
+Line = tuple[int, list[str] | ClaimError]
+# How much a row looks like the header, given the row after it. 0 is not at all.
+HeaderRank = Callable[[list[str], list[str]], float]
 
 
-def table_records(text: str) -> Iterator[tuple[int, object]]:
-    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_CLAIM_BYTES))
-    lines = io.StringIO(text, newline="").readlines()
-    for index, line in enumerate(lines[:_HEADER_WITHIN]):
-        for delimiter in ",;\t|":
-            cells = next(csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True), [])
-            header = [slug(cell) if slug(cell) in CLAIM_FIELDS else cell.strip() for cell in cells]
-            if "text" in header or {"subject", "predicate", "object"} <= set(header):
-                if repeated := [name for name, times in Counter(header).items() if name and times > 1]:
-                    raise ValueError(f'line {index + 1}: the column "{repeated[0]}" appears twice')
-                return _rows(lines, index + 1, header, delimiter)
-    first = next(line for line in lines if line.strip()).strip()
-    raise ValueError(
-        "no header with a column named text, or columns named subject, predicate and object; "
-        f"the first line is: {clip(first, 100)}"
+class Fault(str):
+    """In place of a cell's text, the reason why it has none."""
+
+
+class Table(NamedTuple):
+    line: int
+    header: list[str]
+    body: Iterator[Line]
+
+
+def find_table(readings: Iterable[Iterator[Line]], rank: HeaderRank) -> Table | None:
+    """The likeliest header in any of the ways to split one file into cells. Among equals, the first."""
+    best, highest = None, 0.0
+    for lines in readings:
+        top = list(islice(lines, _HEADER_WITHIN))
+        rows = [cells if isinstance(cells, list) else [] for _, cells in top]
+        for index, cells in enumerate(rows):
+            following = rows[index + 1] if index + 1 < len(rows) else cells
+            # One name past the limit is enough to refuse the table.
+            if (score := rank(cells[: MAX_COLUMNS + 1], following[: MAX_COLUMNS + 1])) > highest:
+                best, highest = Table(top[index][0], cells, chain(top[index + 1 :], lines)), score
+    return best
+
+
+def table_records(table: Table, columns: Columns) -> Iterator[tuple[int, object]]:
+    """Raises ValueError at once if the header will not do."""
+    require_within(len(_trimmed(table.header)), MAX_COLUMNS, "columns")
+    if clash := columns.clash(table.header):
+        raise ValueError(clash)
+    names = _distinct(table.header)
+    return (
+        (number, cells if isinstance(cells, ClaimError) else _record(names, cells, columns))
+        for number, cells in table.body
+        if isinstance(cells, ClaimError) or not _repeats(table.header, cells)
     )
 
 
-def _rows(lines: Sequence[str], start: int, header: list[str], delimiter: str) -> Iterator[tuple[int, object]]:
-    names = [name or f"column {number}" for number, name in enumerate(header, 1)]
-    header_line = lines[start - 1].strip()  # files that were pasted together repeat it
-    while start < len(lines):
-        rest = (lines[index] for index in range(start, len(lines)))
-        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
-        done = 0
-        try:
-            for cells in reader:
-                if any(cell.strip() for cell in cells) and lines[start + done].strip() != header_line:
-                    yield start + done + 1, _fields(names, cells)
-                done = reader.line_num
-            return
-        except csv.Error as error:
-            too_long = "field limit" in str(error) and reader.line_num == done + 1
-            cause = (
-                f"a cell is over {MAX_CLAIM_BYTES:,} bytes"
-                if too_long
-                else "a quotation mark is not closed where its cell ends"
-            )
-            yield start + done + 1, ClaimError(cause)
-            # An open quotation swallows the lines after it, so go back for them.
-            start += done + 1
+def _trimmed(cells: list[str]) -> list[str]:
+    return cells[: max((number for number, cell in enumerate(cells, 1) if cell), default=0)]
 
 
-def _fields(names: list[str], cells: list[str]) -> dict[str, str] | ClaimError:
-    if any(cell.strip() for cell in cells[len(names) :]):
+def _distinct(header: list[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    names = []
+    for number, name in enumerate(header, 1):
+        # Trailing spaces tell the names apart, yet leave them the same column to `Columns`.
+        names.append(name + " " * seen[name] if name else f"column {number}")
+        seen[name] += 1
+    return names
+
+
+def _repeats(header: list[str], cells: list[str]) -> bool:
+    """Files that were pasted together repeat their header."""
+    if len(cells[0]) > len(header[0]) + 5:
+        return False
+    same = all(column_key(name) == column_key(cell) for name, cell in zip(header, cells, strict=False))
+    return same and len(_trimmed(cells)) == len(_trimmed(header))
+
+
+def _record(names: list[str], cells: list[str], columns: Columns) -> dict[str, str] | ClaimError:
+    if any(cells[len(names) :]):
         return ClaimError(
             f"{len(cells)} cells under {len(names)} columns; put quotation marks around a cell that holds the separator"
         )
-    return {name: cell.strip() for name, cell in zip(names, cells, strict=False)}
+    record = dict(zip(names, cells, strict=False))
+    for name, cell in record.items():
+        if isinstance(cell, Fault):
+            if columns.field(name):
+                return ClaimError(f"{name}: {cell}")
+            record[name] = ""
+    return record

@@ -1,10 +1,10 @@
 """What a run prints when it ends."""
 
 from collections.abc import Iterator, Mapping
-from typing import get_args
+from typing import Annotated, get_args
 
 from orchestrator.render.positions import backers
-from orchestrator.schema.base import Frozen
+from orchestrator.schema.base import SPARSE, Frozen
 from orchestrator.schema.calls import Usage
 from orchestrator.schema.outcome import Concern, PositionRecord, TopicRecord
 from orchestrator.text import count, figure, listing, short
@@ -14,6 +14,8 @@ _ITEMS_SHOWN = 8
 _VALUES_SHOWN = 3
 _CONCERN_HEADINGS = {
     "slip": "Likely copying mistakes",
+    "passage": "Passages that contradict their claim",
+    "premise": "Premises that are unknown or circular",
     "budget": "Debates that ran out of rounds",
     "grade": "Evidence that the judge could not grade",
     "tie": "Leaders chosen only by tie-break",
@@ -24,6 +26,7 @@ _CONCERN_HEADINGS = {
 class Problem(Frozen):
     file: str
     line: int
+    sheet: Annotated[str | None, SPARSE] = None
     reason: str
 
 

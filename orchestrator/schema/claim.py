@@ -10,6 +10,13 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
 from orchestrator.schema.base import Frozen
+from orchestrator.text import tidy
+
+_SHARE = re.compile(r"(\d{0,30}[.,]?\d{1,30}(?:[eE][+-]?\d\d?)?) ?(%?)")
+# A spreadsheet writes TRUE and FALSE in its own language, and people tick a box with an x.
+_TRUE = ("wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "ja", "oui", "sí", "x", "✓", "1.0")
+_FALSE = ("falsch", "faux", "falso", "onwaar", "nein", "non", "0.0")
+_FLAGS = dict.fromkeys(_TRUE, True) | dict.fromkeys(_FALSE, False)
 
 
 def _text(value: object) -> object:
@@ -22,16 +29,16 @@ def _text(value: object) -> object:
     return value
 
 
-def _list(value: object) -> object:
-    """A list, or the ways in which a table's cell holds one."""
+def as_list(value: object, *, split: bool = True) -> object:
+    """A list, or the ways in which a table's cell holds one. A single name may hold a semicolon, and is not split."""
     if not isinstance(value, str):
         return [value] if isinstance(value, Mapping | Frozen | int) else value
-    if re.match(r'\s*(\[\s*[]"{]|\{)', value):
+    if re.match(r'\s*(\[\s*[]"{]|\{)' if split else r'\s*(\["|\[?\{)', value):
         try:
-            return _list(json.loads(value))
+            return as_list(json.loads(value))
         except (ValueError, RecursionError) as error:
             raise ValueError(f"starts like JSON but is not: {error}") from None
-    return [part for part in value.split(";") if part.strip()]
+    return [part for part in value.split(";") if part.strip()] if split else [value]
 
 
 def _year(value: object) -> object:
@@ -46,10 +53,14 @@ def _flag_or_text(value: object) -> object:
     return {"true": True, "false": None}.get(text.lower(), text) if isinstance(text, str) else text
 
 
+def _flag(value: object) -> object:
+    return _FLAGS.get(value.strip().lower(), value.strip()) if isinstance(value, str) else value
+
+
 def _share(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("should be a number from 0 to 1")
-    if isinstance(value, str) and (found := re.fullmatch(r"\s*(\d*[.,]?\d+)\s*(%?)\s*", value)):
+    if isinstance(value, str) and (found := _SHARE.fullmatch(tidy(value))):
         return float(Decimal(found[1].replace(",", ".")) / (100 if found[2] else 1))
     return value
 
@@ -60,7 +71,7 @@ def _sort_fields(given: Mapping[str, Any], known: Collection[str]) -> dict[str, 
     fields = {key: value for key, value in filled.items() if key in known}
     meta = fields.pop("meta", {})
     if isinstance(meta, str) and meta.lstrip().startswith("{"):
-        meta = _list(meta)[0]  # type: ignore[index]
+        meta = as_list(meta)[0]  # type: ignore[index]
     if not isinstance(meta, Mapping):
         meta = {"meta": meta}
     meta = {**{str(key): value for key, value in filled.items() if key not in known}, **meta}
@@ -68,7 +79,8 @@ def _sort_fields(given: Mapping[str, Any], known: Collection[str]) -> dict[str, 
 
 
 Text = Annotated[str | None, BeforeValidator(_text)]
-Names = Annotated[tuple[Annotated[str, BeforeValidator(_text)], ...], BeforeValidator(_list)]
+Flag = Annotated[bool, BeforeValidator(_flag)]
+Names = Annotated[tuple[Annotated[str, BeforeValidator(_text)], ...], BeforeValidator(as_list)]
 
 
 class Source(Frozen):
@@ -114,15 +126,15 @@ class Claim(Frozen):
     object: Text = None
     valid_from: Text = None
     valid_to: Text = None
-    sources: Annotated[tuple[Source, ...], BeforeValidator(_list)] = ()
+    sources: Annotated[tuple[Source, ...], BeforeValidator(as_list)] = ()
     tier: Text = None
     modifiers: Names = ()
     confidence: Annotated[Annotated[float, Field(ge=0, le=1)] | None, BeforeValidator(_share)] = None
     facet: Text = None
-    exclusive: bool = False
+    exclusive: Flag = False
     premises: Names = ()
     reasoning: Text = None
-    explicit_reasoning: bool = False
+    explicit_reasoning: Flag = False
     meta: dict[str, JsonValue] = Field(default_factory=dict)
 
     @model_validator(mode="before")
@@ -132,11 +144,9 @@ class Claim(Frozen):
             return given
         fields = _sort_fields(given, CLAIM_FIELDS)
         if (source := fields.pop("source", None)) is not None:
-            others = _list(fields.get("sources", []))
+            others = as_list(fields.get("sources", []))
             if isinstance(others, list | tuple):
-                # A single name may hold a semicolon, so only JSON is unpacked here.
-                is_json = isinstance(source, str) and source.lstrip().startswith(("{", '["', "[{"))
-                first: Any = _list(source) if is_json or not isinstance(source, str) else [source]
+                first = as_list(source, split=False)
                 fields["sources"] = [*first, *others] if isinstance(first, list | tuple) else first
         return fields
 

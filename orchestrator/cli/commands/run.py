@@ -12,7 +12,8 @@ def run(
     files: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="FILE", help="CSV, JSON or JSON Lines; - is standard input. With none, finishes what is pending."
+            metavar="FILE",
+            help="CSV, TSV, xlsx, JSON or JSON Lines; - is standard input. With none, finishes what is pending.",
         ),
     ] = None,
     ledger: LedgerOption = DEFAULT_LEDGER,

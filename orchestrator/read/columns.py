@@ -1,0 +1,118 @@
+"""Which field of a claim each column, or key of a JSON object, holds."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any
+
+from orchestrator.errors import ClaimError, SettingsError
+from orchestrator.schema.claim import CLAIM_FIELDS, SOURCE_FIELDS, as_list
+from orchestrator.text import clip, fold, listing, nearest, words
+
+TRIPLE = ("subject", "predicate", "object")
+INIT_HINT = "if the fields go by other names, `debate init FILE` drafts the [columns] of a debate.toml that map them"
+
+_PART = "source."
+_TARGETS = sorted(CLAIM_FIELDS | {_PART + name for name in SOURCE_FIELDS - {"meta"}})
+
+
+@lru_cache(maxsize=4096)
+def column_key(name: str) -> str:
+    """The form in which `Valid From`, `validFrom` and `valid_from` are equal."""
+    return "".join(words(name)) or fold(name)
+
+
+_CLAIM_KEYS = {column_key(name): name for name in CLAIM_FIELDS}
+_SOURCE_KEYS = {column_key(name): name for name in SOURCE_FIELDS}
+_TARGET_KEYS = {column_key(name): name for name in _TARGETS}
+
+
+def states_a_claim(fields: Iterable[str | None]) -> bool:
+    present = set(fields)
+    return "text" in present or present.issuperset(TRIPLE)
+
+
+class Columns:
+    def __init__(self, configured: Mapping[str, str]) -> None:
+        chosen: dict[str, str] = {}
+        for name, target in configured.items():
+            if (field := _TARGET_KEYS.get(column_key(target))) is None:
+                hint = _PART + target if target in SOURCE_FIELDS else nearest(target, _TARGETS)
+                raise SettingsError(
+                    f'columns."{name}": "{target}" is no field; the nearest is {hint}. Write COLUMN = "FIELD"'
+                )
+            if chosen.setdefault(column_key(name), field) != field:
+                raise SettingsError(f'columns."{name}": is given twice, in two spellings')
+        self._ignored = {key for key, field in chosen.items() if field == "meta"}
+        self._fields = {key: field for key, field in (_CLAIM_KEYS | chosen).items() if key not in self._ignored}
+
+    def field(self, name: str) -> str | None:
+        return self._fields.get(column_key(name))
+
+    def is_settled(self, name: str) -> bool:
+        return bool(self.field(name)) or column_key(name) in self._ignored
+
+    def header_rank(self, cells: list[str]) -> int:
+        """0 unless the cells name a claim's fields. A lone `text` may be a title, or split by the wrong separator."""
+        fields = set(filter(None, map(self.field, cells)))
+        return 1 + (len(fields) > 1) + (len(cells) > 1) if states_a_claim(fields) else 0
+
+    def clash(self, names: Iterable[str]) -> str | None:
+        """Why these names cannot stand side by side, if they cannot."""
+        holders: dict[str | None, str] = {}
+        for name in names:
+            field = self.field(name)
+            if field in holders and field not in (None, "source"):
+                if column_key(name) == column_key(holders[field]):
+                    return f'the column "{name}" appears twice'
+                return f'"{holders[field]}" and "{name}" both hold {field}; under [columns], map one of them to "meta"'
+            holders[field] = name
+        return None
+
+    def claim(self, record: Mapping[str, Any]) -> dict[str, Any]:
+        """The record, with each field under its own name. Raises ClaimError."""
+        fields: dict[str, Any] = {}
+        set_aside: dict[str, Any] = {}
+        parts, sources = {}, []
+        for name, value in record.items():
+            field = self.field(name)
+            if field is None:
+                (set_aside if name in CLAIM_FIELDS else fields)[name] = value
+            elif field == "source":
+                sources += [value] * (value not in (None, ""))
+            elif field.startswith(_PART):
+                parts[field.removeprefix(_PART)] = value
+            elif field != name and (field in fields or (field in record and self.field(field) == field)):
+                fields[name] = value  # a second key for one field stays what it was, and so goes to meta
+            else:
+                fields[field] = value
+        if fields.keys() - CLAIM_FIELDS and fields.keys().isdisjoint({"text", *TRIPLE[1:]}):
+            found = listing((f'"{clip(name, 30)}"' for name in record), 6)
+            raise ClaimError(f"a claim needs text, or subject, predicate and object; this has {found}: {INIT_HINT}")
+        if set_aside:
+            fields["columns"] = set_aside
+        return fields | _sources(sources, fields.get("sources"), parts)
+
+
+def _sources(single: list[Any], several: Any, parts: dict[str, Any]) -> dict[str, Any]:
+    """The row's sources, the first of them completed by the columns that hold its parts."""
+    try:
+        listed = [*(source for cell in single for source in _items(cell, False)), *_items(several, True)]
+    except ValueError as error:
+        raise ClaimError(f"sources: {error}") from None
+    listed = [_respelled(source) if isinstance(source, dict) else source for source in listed]
+    if given := {part: value for part, value in parts.items() if value not in (None, "")}:
+        if len(listed) > 1:
+            raise ClaimError(f"{listing(given)}: the row names {len(listed)} sources; give each a row of its own")
+        first = listed[0] if listed else {}
+        listed = [given | (first if isinstance(first, dict) else {"name": first})]
+    return {"sources": listed} if listed else {}
+
+
+def _items(cell: Any, split: bool) -> list[Any]:
+    items = as_list(cell, split=split)
+    return items if isinstance(items, list) else [items] * (items is not None)
+
+
+def _respelled(source: dict[str, Any]) -> dict[str, Any]:
+    fields = {name: _SOURCE_KEYS.get(column_key(name), name) for name in source}
+    return {name if fields[name] in source else fields[name]: value for name, value in source.items()}

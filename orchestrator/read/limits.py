@@ -1,0 +1,19 @@
+"""How much may be handed in. Each limit is far above real use."""
+
+MAX_FILE_BYTES = 500_000_000
+MAX_ROWS = 5_000_000
+MAX_COLUMNS = 2_000
+MAX_CELLS = 50_000_000  # of a workbook, whose empty cells take time to read but no room
+MAX_PACKING = 200  # how many times its own size a workbook may unpack to
+MAX_CLAIM_BYTES = 1_000_000
+MAX_NESTING = 32
+MAX_ID_LENGTH = 500
+
+
+class TooLarge(ValueError):
+    """A file is past a limit."""
+
+
+def require_within(number: int, limit: int, things: str) -> None:
+    if number > limit:
+        raise TooLarge(f"is over the limit of {limit:,} {things}; split it into smaller files")

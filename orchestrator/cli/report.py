@@ -7,12 +7,17 @@ from typing import get_args
 from orchestrator.cli.console import Exit, complain, say, say_json
 from orchestrator.graph.assembly import Assembly
 from orchestrator.graph.pipeline import Run
+from orchestrator.match.aliases import AliasSuggestion, suggest_aliases
+from orchestrator.match.lookalikes import lookalikes
+from orchestrator.match.matcher import Matcher
 from orchestrator.read.rows import Place
 from orchestrator.record.ledger import Ledger
-from orchestrator.record.queries import statuses, topic_positions
+from orchestrator.record.queries import statuses, subjects, topic_positions
+from orchestrator.record.subjects import statements_on, subjects_of
 from orchestrator.render.summary import CONTESTS_SHOWN, Forecast, Problem, Summary, forecast_lines, summary_lines
 from orchestrator.schema.calls import Usage, cost_of
 from orchestrator.schema.outcome import Decision, Status, TopicRecord
+from orchestrator.settings.load import Settings
 from orchestrator.text import count, listing
 
 _WARNINGS_SHOWN = 20
@@ -53,6 +58,7 @@ def report(
         topics=len(topics),
         contested_topics=len(contested),
         review=sum(bool(topic.concerns) for topic in topics.values()),
+        alias_suggestions=_alias_suggestions(ledger, topics, assembly.settings),
         warnings=[
             *file_warnings,
             *_panel_warnings(assembly, topics.values()),
@@ -98,6 +104,14 @@ def _forecast(assembly: Assembly) -> Forecast | None:
     expected = assembly.rehearsal.expected
     cost = cost_of(expected, assembly.settings.config.prices)
     return Forecast(**sum(expected.values(), Usage()).model_dump(), most_calls=assembly.rehearsal.most_calls, cost=cost)
+
+
+def _alias_suggestions(ledger: Ledger, topics: Iterable[str], settings: Settings) -> list[AliasSuggestion]:
+    """For the subjects of this run, among all those of the ledger."""
+    touched = subjects_of(ledger, topics)
+    pairs = {pair: likeness for pair, likeness in lookalikes(subjects(ledger)).items() if touched.intersection(pair)}
+    statements = statements_on(ledger, {name for pair in pairs for name in pair})
+    return suggest_aliases(pairs, statements, settings.config, Matcher(settings.config, settings.rubric))
 
 
 def _panel_warnings(assembly: Assembly, topics: Iterable[TopicRecord]) -> Iterator[str]:

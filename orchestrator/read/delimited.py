@@ -15,13 +15,15 @@ _DECLARED = re.compile(r'"?sep=([^\w"\r\n ])', re.IGNORECASE)
 _REREADINGS = 20
 
 
-def splittings(text: str) -> Iterator[Iterator[Line]]:
+def splittings(text: str) -> dict[str, Iterator[Line]]:
     """The rows of the text, once for each separator that it may use."""
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_CLAIM_BYTES))
     lines = io.StringIO(text, newline="").readlines()
     declared = _DECLARED.match(text)
-    for delimiter in declared[1] if declared else _DELIMITERS:
-        yield ((number, cells) for number, cells in _rows(lines, delimiter) if not _is_empty(cells))
+    return {
+        delimiter: (line for line in _rows(lines, delimiter) if not _is_empty(line[1]))
+        for delimiter in (declared[1] if declared else _DELIMITERS)
+    }
 
 
 def _is_empty(cells: list[str] | ClaimError) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from orchestrator.errors import ClaimError, InputError
+from orchestrator.match.formats import OPEN, FormatEvidence
 from orchestrator.read.columns import INIT_HINT, Columns
 from orchestrator.read.delimited import splittings
 from orchestrator.read.documents import json_records
@@ -36,7 +37,24 @@ def open_rows(name: str, config: Config, warn: Callable[[str], None]) -> Iterato
     """Raises at once, before any row, if the file as a whole cannot be read. `-` is standard input."""
     columns = Columns(config.columns)
     reader = Reader(name, config, lambda cells, _: columns.header_rank(cells), warn)
-    return (as_claim(row, columns, config) for row in reader.rows())
+    rows = (as_claim(row, columns, config) for row in reader.rows())
+    return rows if config.formats.decimal else _watching_decimals(rows, reader, warn)
+
+
+def _watching_decimals(rows: Iterator[Row], reader: "Reader", warn: Callable[[str], None]) -> Iterator[Row]:
+    """A value is read by itself, so only here can it be seen that `1,834` stands among decimal commas."""
+    evidence, first = FormatEvidence("decimal"), None
+    for row in rows:
+        if isinstance(row.content, dict):
+            evidence.add(row.content.get("object"))
+            evidence.add(row.content.get("confidence"))
+            first = first or (row.place if evidence.counts[OPEN] else None)
+        yield row
+    if first and (evidence.counts[","] or (reader.has_semicolons and not evidence.counts["."])):
+        warn(
+            f'{first}: "{evidence.examples[OPEN]}" is ambiguous, since this file may have decimal commas; it was read '
+            'as if the decimal mark were a point (in debate.toml, under [formats], set decimal = "," or ".")'
+        )
 
 
 def as_claim(row: Row, columns: Columns, config: Config) -> Row:
@@ -62,6 +80,7 @@ class Reader:
         self._decimal = config.formats.decimal or "."
         self._rank = rank
         self._warn = warn
+        self.has_semicolons = False
 
     def rows(self) -> Iterator[Row]:
         try:
@@ -93,6 +112,7 @@ class Reader:
         if (records := json_records(text, Path(self._name).suffix.lower())) is not None:
             return (Row(Place(self._label, line), content) for line, content in records)
         if table := find_table(splittings(text), self._rank):
+            self.has_semicolons = table.separator == ";"
             return self._table(table, None)
         first = text.lstrip()[:200].splitlines()[0]
         raise ValueError(f"{_NO_HEADER}; {INIT_HINT}. The first line is: {clip(first, 100)}")
@@ -103,7 +123,7 @@ class Reader:
         sheets = [sheet for sheet in read_sheets(data, self._decimal) if sheet.lines]
         tables = []
         for sheet in sheets:
-            if not sheet.hidden and (table := find_table([iter(sheet.lines)], self._rank)):
+            if not sheet.hidden and (table := find_table({"": iter(sheet.lines)}, self._rank)):
                 tables.append(self._table(table, sheet.name))
             else:
                 cause = "it is hidden" if sheet.hidden else f"it has {_NO_HEADER}"

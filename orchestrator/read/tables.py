@@ -1,7 +1,7 @@
 """Finds the header of a table, and names the cells below it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -22,22 +22,23 @@ class Fault(str):
 
 
 class Table(NamedTuple):
+    separator: str
     line: int
     header: list[str]
     body: Iterator[Line]
 
 
-def find_table(readings: Iterable[Iterator[Line]], rank: HeaderRank) -> Table | None:
-    """The likeliest header in any of the ways to split one file into cells. Among equals, the first."""
+def find_table(readings: Mapping[str, Iterator[Line]], rank: HeaderRank) -> Table | None:
+    """The likeliest header in one file, as split by any of these separators. Among equals, the first."""
     best, highest = None, 0.0
-    for lines in readings:
+    for separator, lines in readings.items():
         top = list(islice(lines, _HEADER_WITHIN))
         rows = [cells if isinstance(cells, list) else [] for _, cells in top]
         for index, cells in enumerate(rows):
             following = rows[index + 1] if index + 1 < len(rows) else cells
             # One name past the limit is enough to refuse the table.
             if (score := rank(cells[: MAX_COLUMNS + 1], following[: MAX_COLUMNS + 1])) > highest:
-                best, highest = Table(top[index][0], cells, chain(top[index + 1 :], lines)), score
+                best, highest = Table(separator, top[index][0], cells, chain(top[index + 1 :], lines)), score
     return best
 
 

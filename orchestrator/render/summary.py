@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, get_args
 
+from orchestrator.match.aliases import AliasSuggestion
+from orchestrator.render.draft import alias_line
 from orchestrator.render.positions import backers
 from orchestrator.schema.base import SPARSE, Frozen
 from orchestrator.schema.calls import Usage
@@ -10,6 +12,7 @@ from orchestrator.schema.outcome import Concern, PositionRecord, TopicRecord
 from orchestrator.text import count, figure, listing, short
 
 CONTESTS_SHOWN = 25
+_ALIASES_SHOWN = 30
 _ITEMS_SHOWN = 8
 _VALUES_SHOWN = 3
 _CONCERN_HEADINGS = {
@@ -57,6 +60,7 @@ class Summary(Frozen):
     topics: int
     contested_topics: int
     review: int
+    alias_suggestions: list[AliasSuggestion]
     warnings: list[str]
     errors: list[Problem]
 
@@ -75,6 +79,9 @@ def summary_lines(
         yield ""
         yield f"Needs a look: {count(summary.review, 'question')}"
         yield from _concerns(topics)
+    if summary.alias_suggestions:
+        yield ""
+        yield from _alias_offers(summary.alias_suggestions)
     if summary.pending:
         yield ""
         yield f"Pending: {count(summary.pending, 'debate')}. Nothing is lost: run again to finish."
@@ -129,6 +136,14 @@ def _contest(topic: TopicRecord, positions: list[PositionRecord]) -> Iterator[st
     more = f" | {len(rivals) - _VALUES_SHOWN:,} more" if len(rivals) > _VALUES_SHOWN else ""
     yield f"  {topic.question}  ({short(topic.id)})"
     yield f"      {' | '.join(values)}{more}"
+
+
+def _alias_offers(offers: list[AliasSuggestion]) -> Iterator[str]:
+    shown = f", {_ALIASES_SHOWN} shown" if len(offers) > _ALIASES_SHOWN else ""
+    yield f"Probably one subject under several names: {len(offers):,}{shown}. Apart, they hide any disagreement."
+    yield "To merge them, paste the lines that are right into debate.toml, and run again:"
+    yield "  [aliases]"
+    yield from (f"  {alias_line(offer.name, offer.aliases)}" for offer in offers[:_ALIASES_SHOWN])
 
 
 def _concerns(topics: Mapping[str, TopicRecord]) -> Iterator[str]:

@@ -1,0 +1,29 @@
+"""`debate init`: its options. The work is in `drafting`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from orchestrator.cli.console import DEFAULT_LEDGER, JsonOption, LedgerOption
+
+
+def init(
+    files: Annotated[
+        list[str], typer.Argument(metavar="FILE", help="CSV, TSV, xlsx, JSON or JSON Lines; - is standard input.")
+    ],
+    output: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="A new file to write; - for none. [default: debate.toml]"),
+    ] = None,
+    config: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Keep this one's columns, formats and aliases. [default: debate.toml]"),
+    ] = None,
+    ledger: LedgerOption = DEFAULT_LEDGER,
+    as_json: JsonOption = False,
+) -> None:
+    """Draft a debate.toml from the data, with the evidence as comments. Overwrites nothing, and opens no ledger."""
+    from orchestrator.cli.drafting import draft_config
+
+    draft_config(files, config, output, as_json=as_json)

@@ -1,0 +1,141 @@
+"""Guesses which field a column holds, from its name and its cells."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from orchestrator.read.columns import TRIPLE, Columns, column_key, states_a_claim
+from orchestrator.text import slug, words
+
+_SAMPLE = 500
+
+# For each field, the names that people give its column, the likeliest first. Earlier fields choose first.
+_NAMES = {
+    "subject": "entity subj person who item thing name topic head about subjekt sujet sujeto nom nombre title isbn",
+    "predicate": "property attribute relation relationship pred prop field fact aspect what question measure metric "
+    "variable event type key prädikat eigenschaft merkmal attribut prédicat propriété predicado propiedad",
+    "object": "value val obj answer tail target result objekt wert objet valeur objeto valor date year",
+    "text": "claim statement sentence assertion proposition fact finding aussage satz affirmation afirmación",
+    "source": "reference ref citation cite cited src references refs publication provider authority witness seller "
+    "website site origin quelle fuente fonte bron",
+    "tier": "sourcetier sourcetype sourcekind sourcequality sourceclass evidencetype",
+    "confidence": "conf certainty probability prob likelihood konfidenz confiance confianza",
+    "valid_from": "from start since begin startdate startyear fromdate fromyear datefrom von",
+    "valid_to": "to end until till enddate endyear todate toyear dateto validuntil bis",
+    "agent": "contributor submitter submittedby addedby enteredby claimedby recordedby researcher reporter",
+    "id": "claimid statementid uuid",
+    "reasoning": "rationale justification reason why",
+    "modifiers": "modifier",
+    "source.passage": "passage quote quotation excerpt extract snippet evidence zitat",
+    "source.author": "author authors autor auteur",
+    "source.title": "title work book titel titre",
+    "source.year": "publicationyear pubyear yearpublished published year jahr",
+    "source.locator": "locator page pages section chapter folio seite",
+    "source.url": "url link uri weblink",
+    "source.derived_from": "derivedfrom copiedfrom basedon",
+    "source.paraphrase": "paraphrase",
+}
+_KEYS = {
+    field: [
+        *([column_key(field)] if "." in field else []),
+        *(column_key(field.split(".")[0] + name) for name in names.split() if "." in field),
+        *map(column_key, names.split()),
+    ]
+    for field, names in _NAMES.items()
+}
+_KNOWN = {key for keys in _KEYS.values() for key in keys}
+
+
+class Guess(NamedTuple):
+    column: str
+    field: str
+    why: str
+
+
+def header_rank(columns: Columns, cells: list[str], following: list[str]) -> float:
+    """Familiar names count for most. Failing them, a header is a full row of distinct labels."""
+    names = list(filter(None, cells))
+    if (exact := columns.header_rank(cells)) > 1 or len(names) < 2:
+        return 1 if exact == 1 else 10_000 * exact
+    if len(set(names)) < len(names) - 2 or not all(len(name) < 80 and re.search(r"[^\W\d]", name) for name in names):
+        return 0
+    if sum(bool(columns.field(name)) or _key(name) in _KNOWN for name in names) > max(1, len(names) / 3):
+        return 5_000 + min(len(names), 3)
+    return min(len(names), 3) if len(following) <= len(cells) else 0
+
+
+def guess_columns(records: Sequence[Mapping[str, Any]], columns: Columns, tiers: Collection[str]) -> list[Guess]:
+    """For the columns that hold no field yet."""
+    names = list(dict.fromkeys(name for record in records for name in record))
+    sample = records[:: len(records) // _SAMPLE + 1]
+    cells = {name: [str(row[name]) for row in sample if row.get(name) not in (None, "")] for name in names}
+    held = {field for name in names if (field := columns.field(name))}
+    held |= {"source"} if "sources" in held else set()
+    free = {name: values for name, values in cells.items() if not columns.is_settled(name)}
+    guesses = list(_by_cells(free, tiers)) if "tier" not in held else []
+    guesses += [] if states_a_claim(held) else _statement(_without(free, guesses), held)
+    held |= {guess.field for guess in guesses}
+    wanted = [field for field in _NAMES if field not in {*held, *TRIPLE, "text"}]
+    guesses += [guess for guess in _by_name(_without(free, guesses), wanted) if _fits(guess, free[guess.column])]
+    fields = held | {guess.field for guess in guesses}
+    # With no author or title beside it, a year is more often the event's than the source's.
+    if fields.isdisjoint({"source.author", "source.title"}):
+        guesses = [guess for guess in guesses if _key(guess.column) not in ("year", "jahr") or guess.field == "object"]
+    return sorted(guesses, key=lambda guess: names.index(guess.column))
+
+
+def _key(name: str) -> str:
+    return column_key(re.sub(r"\([^()]*\)", "", name))
+
+
+def _without(free: Mapping[str, list[str]], guesses: Sequence[Guess]) -> dict[str, list[str]]:
+    taken = {guess.column for guess in guesses}
+    return {name: values for name, values in free.items() if name not in taken}
+
+
+def _by_name(free: Collection[str], fields: Sequence[str]) -> list[Guess]:
+    left = {_key(name): name for name in reversed(list(free))}
+    guesses = []
+    for field in fields:
+        if key := next((key for key in (column_key(field), *_KEYS[field]) if key in left), None):
+            guesses.append(Guess(left.pop(key), field, "by its name"))
+    return guesses
+
+
+def _by_cells(free: Mapping[str, list[str]], tiers: Collection[str]) -> Iterator[Guess]:
+    for name, values in free.items():
+        if 2 * sum(slug(value) in tiers for value in values) > len(values):
+            yield Guess(name, "tier", "its cells name tiers")
+            return
+
+
+def _statement(free: Mapping[str, list[str]], held: set[str]) -> list[Guess]:
+    """The columns of a triple or, failing that, of a sentence."""
+    missing = [field for field in TRIPLE if field not in held]
+    triple = _by_name(free, missing)
+    if len(triple) == len(missing):
+        return triple
+    named_subject = [guess for guess in triple if guess.field == "subject" and _key(guess.column) != "title"]
+    if sentence := _by_name(free, ["text"]):
+        return sentence + named_subject
+    unknown = {name: values for name, values in _without(free, triple).items() if _key(name) not in _KNOWN and values}
+    missing = [field for field in missing if field not in {guess.field for guess in triple}]
+    ordered = [Guess(name, field, "only by its place: check it") for name, field in zip(unknown, missing, strict=False)]
+    if len(ordered) == len(missing) and all(_fits(guess, free[guess.column]) for guess in ordered):
+        return triple + ordered
+    for name, values in unknown.items():
+        if sum(len(words(value)) for value in values) >= 4 * len(values):
+            return [Guess(name, "text", "its cells read like sentences: check it"), *named_subject]
+    return []
+
+
+def _fits(guess: Guess, values: Sequence[str]) -> bool:
+    """Whether the cells bear the guess out, for the fields that can be told by them."""
+    if guess.field == "predicate":
+        are_labels = not any(re.match(r"\W*\d", value) or value == guess.column for value in values)
+        return are_labels and len(set(values)) < len(values)
+    if guess.field == "confidence":
+        return 2 * sum(bool(re.fullmatch(r"0?[.,]\d+|[01](?:[.,]0+)?|[\d.,]+\s?%", v)) for v in values) > len(values)
+    if guess.field in ("valid_from", "valid_to", "source.year"):
+        return 2 * sum(bool(re.search(r"\d", value)) for value in values) >= len(values)
+    return True

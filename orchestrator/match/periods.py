@@ -2,14 +2,15 @@
 
 from math import inf
 
-from orchestrator.match.dates import parse_date
+from orchestrator.match.kinds.clutter import unmarked
+from orchestrator.match.kinds.days import date_trouble, read_span
 from orchestrator.match.style import Style
 from orchestrator.match.values import is_no_value
 from orchestrator.schema.reading import Span
 from orchestrator.schema.topic import Period
-from orchestrator.text import fold
+from orchestrator.text import clip, fold
 
-_OPEN_ENDS = frozenset({"now", "present", "ongoing", "today"})
+_OPEN_ENDS = frozenset({"now", "present", "ongoing", "today", "current", "incumbent", "9999"})
 
 
 def read_period(valid_from: str | None, valid_to: str | None, style: Style) -> Period | None:
@@ -17,11 +18,22 @@ def read_period(valid_from: str | None, valid_to: str | None, style: Style) -> P
     ends = ["" if not end or is_no_value(end) or fold(end) in _OPEN_ENDS else end for end in (valid_from, valid_to)]
     if not any(ends):
         return None
-    start, end = spans = [parse_date(text, style.approximate_years) for text in ends]
+    start, end = spans = [read_span(unmarked(text), style) for text in ends]
     has_no_date = any(text and span is None for text, span in zip(ends, spans, strict=True))
     if has_no_date or (start and end and start.first > end.last):
         return Period(unreadable=fold(" to ".join(ends)))
     return Period(start=start, end=end)
+
+
+def period_warning(valid_from: str | None, valid_to: str | None, style: Style) -> str | None:
+    period = read_period(valid_from, valid_to, style)
+    if period is None or not period.unreadable:
+        return None
+    troubles = (date_trouble(unmarked(end), style) for end in (valid_from, valid_to) if end)
+    if trouble := next(filter(None, troubles), None):
+        return f"in a period, {trouble}: it is kept, and pushes nothing out"
+    written = clip(f"{valid_from or '?'} to {valid_to or '?'}", 60)
+    return f'the period "{written}" is unreadable or runs backwards: it is kept, and pushes nothing out'
 
 
 def period_key(period: Period | None) -> tuple[object, ...]:

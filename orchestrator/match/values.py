@@ -9,7 +9,7 @@ from orchestrator.match.kinds.amounts import amount_of, amount_refines, amounts_
 from orchestrator.match.kinds.axes import nearby
 from orchestrator.match.kinds.clocks import clock_refines, clocks_conflict
 from orchestrator.match.kinds.clutter import LONGEST_VALUE, unmarked
-from orchestrator.match.kinds.days import could_be_count, date_trouble, has_open_order, read_date
+from orchestrator.match.kinds.days import could_be_count, date_trouble, has_open_order, is_ambiguous, read_date
 from orchestrator.match.kinds.identifiers import detect_identifier, read_identifier
 from orchestrator.match.kinds.numbers import read_number
 from orchestrator.match.kinds.texts import detect_text, read_text
@@ -22,6 +22,7 @@ from orchestrator.schema.topic import Relation
 from orchestrator.text import clip, fold
 
 _NO_VALUE = frozenset({"", "-", "--", "n/a", "#n/a", "n.a.", "n.d.", "not available", "not known", "null", "unknown"})
+_MORE_THAN_WORDS = re.compile(r"\d|noon|midday|midnight", re.IGNORECASE)
 _LEADING_ZERO = re.compile(r"0\d+")
 
 
@@ -33,18 +34,14 @@ def _detect(text: str, style: Style) -> Reading | None:
     """None for a date that could be two."""
     if identifier := detect_identifier(text):
         return identifier
-    if (
-        len(text) > LONGEST_VALUE
-        or _LEADING_ZERO.fullmatch(text)
-        or not re.search(r"(?i)\d|noon|midday|midnight", text)
-    ):
+    if len(text) > LONGEST_VALUE or _LEADING_ZERO.fullmatch(text) or not _MORE_THAN_WORDS.search(text):
         return read_text(text)
     if moment := read_moment(text, style):
         return moment
     date = read_date(text, style)
     if date and not could_be_count(text):
         return date
-    if not date and has_open_order(text, style):
+    if not date and is_ambiguous(text, style):
         return None
     return read_number(text, style, declared=False) or date or detect_text(text)
 
@@ -64,7 +61,7 @@ _READERS: dict[Kind | None, Callable[[str, Style], Reading | None]] = {
 
 @lru_cache(maxsize=16384)
 def read_value(text: str, kind: Kind | None, style: Style) -> Reading:
-    too_long = kind in ("time", "number", "id") and len(text) > (LONGEST_VALUE * 10 if kind == "id" else LONGEST_VALUE)
+    too_long = kind in ("time", "number") and len(text) > LONGEST_VALUE
     reading = None if too_long else _READERS[kind](unmarked(text), style)
     return reading or Reading(kind="unreadable", key="text " + fold(text))
 
@@ -124,6 +121,6 @@ def value_warning(text: str, kind: Kind | None, style: Style) -> str | None:
     if reading.kind != "unreadable":
         return None
     cause = date_trouble(unmarked(text), style) if kind in (None, "date") else None
-    noun = {"id": "an identifier", "names": "a list of names", "time": "a time of day"}.get(kind or "", f"a {kind}")
+    noun = {"id": "an identifier", "names": "a list of names"}.get(kind or "", f"a {kind}")
     cause = cause or f'"{clip(text, 60)}" cannot be read as {noun}'
     return f"{cause}: it is kept, and pushes nothing out"

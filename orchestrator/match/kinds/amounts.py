@@ -1,9 +1,11 @@
 """Compares numbers, from their readings alone."""
 
-from decimal import Decimal
+from decimal import Context, Decimal
 
 from orchestrator.schema.reading import Amount, Reading
 
+# Sums are done in fractions and rounded once, to this many digits, so amounts that are equal stay equal.
+DIGITS = Context(prec=64)
 _HALF = Decimal("0.5")
 
 
@@ -12,7 +14,7 @@ def amount_of(reading: Reading) -> Amount:
     if reading.amount:
         return reading.amount
     value = Decimal(reading.key)
-    return Amount(low=value, high=value, least=value - _HALF, most=value + _HALF)
+    return Amount(low=value, high=value, least=DIGITS.subtract(value, _HALF), most=DIGITS.add(value, _HALF))
 
 
 def amount_refines(fine: Amount, coarse: Amount) -> bool:

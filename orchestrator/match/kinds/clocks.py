@@ -9,13 +9,13 @@ from orchestrator.schema.reading import Clock
 
 HOUR = 3600
 DAY = 24 * HOUR
-HALF = r"(?:[ap]\.? ?m\b\.?|in the (?:morning|afternoon|evening))"
+HALF = rf"(?:[ap]\.? ?m(?:\b\.?|(?={MONTH}))|in the (?:morning|afternoon|evening))"
 _TIME = re.compile(
-    r"(?:(?<![\w:.])|(?<=\dt))(?:(?:12(?::00)? ?)?(?P<word>noon|midday|midnight)\b|(?P<hour>\d\d?)(?:"
+    r"(?:(?<![\w:.])|(?<=\dt)|(?<=mon|tue|wed|thu|fri|sat|sun))(?:(?:12(?::00)? ?)?(?P<word>noon|midday|midnight)\b|(?P<hour>\d\d?)(?:"
     r"(?::|h(?=\d\d\b)|\.(?=\d\d ?(?:[ap]\.?m\b|h\b|hrs\b|uhr\b)))(?P<minute>\d\d)"
     r"(?::(?P<second>\d\d)(?:[.,]\d{1,9})?)?(?![:.]?\d)"
     rf"|(?= ?{HALF}| o'clock))(?: o'clock)?"
-    rf"(?: ?(?P<half>{HALF}|(?<=\d)[ap](?:\b|(?={MONTH})))| ?(?:h|hrs|hours|uhr)\b)?)"
+    rf"(?: ?(?P<half>{HALF}|(?<=\d)[ap](?:\b|(?={MONTH}))|[ap]$)| ?(?:h|hrs|hours|uhr)\b)?)"
     rf"(?: ?(?P<zone>{ZONE}))?"
 )
 
@@ -47,11 +47,11 @@ def clock_refines(fine: Clock, coarse: Clock) -> bool:
     for mine, theirs in ((fine.zone, coarse.zone), (fine.day, coarse.day)):
         if theirs not in (None, mine) and not (isinstance(mine, int) and isinstance(theirs, int)):
             return False
-    return 0 <= _lead(fine, coarse) <= _length(coarse) - _length(fine)
+    return 0 <= seconds_after(fine, coarse) <= _length(coarse) - _length(fine)
 
 
 def clocks_conflict(a: Clock, b: Clock) -> bool:
-    lead = _lead(a, b)
+    lead = seconds_after(a, b)
     if -_length(a) <= lead <= _length(b):
         return False
     zone_unknown = a.zone != b.zone and not (isinstance(a.zone, int) and isinstance(b.zone, int))
@@ -65,7 +65,7 @@ def _length(clock: Clock) -> int:
     return clock.last - clock.first
 
 
-def _lead(a: Clock, b: Clock) -> int:
+def seconds_after(a: Clock, b: Clock) -> int:
     """How long after `b` starts `a` does. Without both days, it is the nearest way round the clock."""
     lead = a.first - b.first
     if isinstance(a.zone, int) and isinstance(b.zone, int):

@@ -16,8 +16,8 @@ _POWER_OF_TEN = re.compile(rf"(?<![\d.,])10([⁻{_RAISED}]{{1,3}})")
 _RAISED_NOTE = re.compile(rf"(?:(?<=[\d).])|(?<=[^\W\d]{{4}})|(?<=BC|CE|AD)|(?<=[AaPp][Mm]))[{_RAISED}]{{1,3}}$")
 _FRACTION = re.compile("[¼-¾⅐-⅞]")
 _NOTE = re.compile(r"(?<=\S\S) ?\[(?:\d{1,3}|[a-z]|(?:note|nb|n) ?\d{1,3}|[a-z ]{1,20} needed|sic)\]", re.IGNORECASE)
-_NOTE_MARK = re.compile(r"(?:(?<=\S{3})|(?<=\d)) ?[*†‡]{1,3}$|^[†‡] ?")
-_QUOTED = re.compile(r"""(["'`]|\*\*)((?:(?!\1).)+)\1\.?|« ?([^«»]+?) ?»""")
+_NOTE_MARK = re.compile(r"(?:(?<=\w\w)|(?<=[\d%).])) ?[*†‡]{1,3}$|^[†‡] ?")
+_QUOTED = re.compile(r"""(["'`]|\*\*)((?:(?!\1).)+)\1\.?|« ?([^«»]+?) ?»|<(http[^<> ]+)>""")
 _REMARK = re.compile(r"\(([^()]*)\)|\[([^\[\]]*)\]")
 _DOUBT = re.compile(rf"{ABOUT}|approximate|\?", re.IGNORECASE)
 _ALTERNATIVE = re.compile(r"(?:or|to) |(?:before|after|at least|at most)$", re.IGNORECASE)
@@ -31,7 +31,7 @@ def unmarked(text: str) -> str:
     text = tidy(text)
     bare = _NOTE_MARK.sub("", _NOTE.sub("", text))
     if quoted := _QUOTED.fullmatch(bare):
-        bare = quoted[2] or quoted[3]
+        bare = quoted[2] or quoted[3] or quoted[4]
     return bare.strip() or text
 
 

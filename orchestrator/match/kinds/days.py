@@ -18,6 +18,9 @@ _CLUTTER = re.compile(
     r"|^(?:born|died|[bd]\.(?! ?c)|(?:in )?the year|year):? | (?:o\.s\.|n\.s\.)$"
 )
 _IN_FIGURES = re.compile(rf"(?<![\d./])(\d\d?)([/-]|\. ?)(\d\d?)\2(\d{{4}}|\d{{1,3}}(?= ?{ERA}))(?!\d)")
+_NAMES_A_DATE = re.compile(rf"(?<![a-z])(?:{ERA}|{MONTH})(?![a-z])|\d{{4}}([-/.])\d\d?\1\d")
+_WITH_PLACE = re.compile(r"(.+?)(?:,| in| at) (\D+)")
+_CHANGES_A_DATE = re.compile(rf"\b(?:{ERA}|{MONTH}|{ABOUT}|or|not|before|after|earlier|later|earliest|latest)(?![a-z])")
 _SHORT_YEAR = re.compile(rf"\d\d?([/.-])(?:\d\d?|{MONTH})\1\d\d")
 _RESPELLINGS = [
     (re.compile(pattern), spelling)
@@ -53,12 +56,10 @@ def read_date(text: str, style: Style) -> Reading | None:
 
 
 def read_span(text: str, style: Style) -> Span | None:
-    """The days that a date may mean, less any remark, weekday, age or time of day beside it."""
+    """The days that a date may mean, less any remark, weekday, age, place or time of day beside it."""
     text = _bare(text)
     if _is_serial(text):
         return None
-    if span := parse_date(text, style.approximate_years) if not style.formats.dates else None:
-        return span
     text = _IN_FIGURES.sub(lambda found: _with_month_name(found, style.formats), text)
     if (found := _PART.fullmatch(text)) and (whole := parse_date(found[2], style.approximate_years)):
         start, end = (whole.first + (whole.last + 1 - whole.first) * part // 4 for part in _PARTS[found[1]])
@@ -73,7 +74,7 @@ def read_span(text: str, style: Style) -> Span | None:
 def could_be_count(text: str) -> bool:
     """Whether a date, such as `about 300` or `5000-6000`, is more likely a number."""
     text = _bare(text)
-    if re.search(rf"(?<![a-z])(?:{ERA}|{MONTH})(?![a-z])|\d{{4}}([-/.])\d\d?\1\d", text):
+    if _NAMES_A_DATE.search(text):
         return False
     if re.fullmatch(r"[+-]?[1-9]\d*(?:\.\d+)?|(?:about|around|approx\S*|roughly|~|≈) ?\d{1,3}", text):
         return True
@@ -83,7 +84,12 @@ def could_be_count(text: str) -> bool:
 def has_open_order(text: str, style: Style) -> bool:
     """Whether it is a date but for not saying which of day and month comes first."""
     ordered = style._replace(formats=Formats(dates="day-first"))
-    return read_span(text, style) is None and read_span(text, ordered) is not None
+    return bool(_IN_FIGURES.search(fold(text)) and read_span(text, ordered) and not read_span(text, style))
+
+
+def is_ambiguous(text: str, style: Style) -> bool:
+    """Whether it is plainly a date, though not which."""
+    return has_open_order(text, style) or ("/" in text and _SHORT_YEAR.fullmatch(_bare(text)) is not None)
 
 
 def date_trouble(text: str, style: Style) -> str | None:
@@ -110,7 +116,9 @@ def _bare(text: str) -> str:
     for found, clock in reversed(list(find_clocks(text))):
         if clock:
             text = re.sub(r"(?:,? at |(?<=\d)t| - |, )$", " ", text[: found.start()]) + text[found.end() :]
-    return " ".join(_CLUTTER.sub(" ", text).split()).strip(",; ")
+    text = " ".join(_CLUTTER.sub(" ", text).split()).strip(",; ").removesuffix(" -")
+    placed = _WITH_PLACE.fullmatch(text)
+    return placed[1] if placed and _NAMES_A_DATE.search(placed[1]) and not _CHANGES_A_DATE.search(placed[2]) else text
 
 
 def _is_serial(text: str) -> bool:

@@ -11,6 +11,7 @@ _DOI = re.compile(r"(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi:? ?)?(10\.\d{4
 _WIKIDATA = re.compile(r"(?:(?:https?://)?(?:www\.|m\.)?wikidata\.org/(?:wiki|entity)/|wd:|wikidata:? ?)?(q[1-9]\d*)/?")
 _ISBN = re.compile(r"((?:urn:)?isbn(?:[- ]?1[03](?=[: ]))?:? ?)?(\d(?:[- ]?\d){8,12}(?:[- ]?x)?)")
 _URL = re.compile(r"(?:https?://(?:www\.)?|www\.)([^\s/?#]+)(\S*)", re.IGNORECASE)
+_BARE_ADDRESS = re.compile(r"(?:[a-z\d-]+\.)+(?:com|org|net|edu|gov|io|[a-z]{2}(?=/))(?:/\S*)?", re.IGNORECASE)
 _SCHEME = re.compile(r"^(?:(?:https?://)?orcid\.org/|(?:orcid|issn|isbn(?:-1[03])?)[: ]+|#|no\. ?)")
 _SEPARATOR = re.compile(r"[ _,-]|(?<!\d)[.:]|[.:](?!\d)")
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)[ _,-]+(?=\d)")
@@ -20,11 +21,8 @@ _LONG_CODE_DIGITS = 6
 
 def read_identifier(text: str) -> Reading | None:
     text = _REMARK.sub("", text)
-    if key := _well_known(text, declared=True):
-        return Reading(kind="id", key=key)
-    if re.fullmatch(r"[a-z\d-]+(?:\.[a-z\d-]+)*\.(?:com|org|net|edu|gov|io|[a-z]{2}(?=/))(?:/\S*)?", fold(text)):
-        return detect_identifier(f"https://{text}") if "orcid.org" not in fold(text) else _code(text)
-    return _code(text)
+    key = _well_known(f"https://{text}" if _BARE_ADDRESS.fullmatch(text) else text, declared=True)
+    return Reading(kind="id", key=key) if key else _code(text)
 
 
 def detect_identifier(text: str) -> Reading | None:

@@ -1,10 +1,11 @@
 """Reads a number: a figure, a range, a bound or an approximation."""
 
 import re
-from decimal import Context, Decimal
+from decimal import Decimal
 from fractions import Fraction
 
 from orchestrator.match.dates import years
+from orchestrator.match.kinds.amounts import DIGITS
 from orchestrator.match.kinds.clutter import ABOUT, without_remarks
 from orchestrator.match.kinds.measures import Measure, read_measure
 from orchestrator.match.kinds.unit_names import SCALES
@@ -13,8 +14,6 @@ from orchestrator.match.style import Style
 from orchestrator.schema.reading import Amount, Reading
 
 _APPROXIMATE_SHARE = Fraction(1, 10)
-# Sums are done in fractions and rounded once, so amounts that are equal stay equal.
-_DIGITS = Context(prec=64)
 _ENDLESS = Decimal("Infinity")
 
 _APPROXIMATE = re.compile(rf"(?:{ABOUT}|nearly|almost|some) ?(.+)|(.+?) ?(?:\?|approx\.?|or so)", re.IGNORECASE)
@@ -25,7 +24,11 @@ _AT_MOST = re.compile(
     r"(?:under|below|less than|fewer than|at most|up to|<=?|≤) ?(.+)|(.+) (?:or less|or fewer|at most)", re.IGNORECASE
 )
 _JOINT = re.compile(r" ?(?:(±|\+/?-)|-|\.\.) ?| (?:to|and) ", re.IGNORECASE)
-_PREAMBLE = re.compile(r"^(?:between|from|aged?|est\.?|estimated|exactly|pop\.|population):? ", re.IGNORECASE)
+_CLUTTER = re.compile(
+    r"^(?:between|from|aged?|est\.?|estimated|exactly|pop\.|population):? |\.$"
+    r"|(?-i: (?:tall|high|long|wide|deep|old)$)|,? (?:as of .+|in [12]\d{3}|est\.?|estimated)$",
+    re.IGNORECASE,
+)
 _IN_BRACKETS = re.compile(r"([$€£]?)\(([$€£]?[\d.,]+ ?%?)\)(%?)")
 # Unless a number is declared, these are a seat, a code with leading zeros, and a title.
 _NO_NUMBER = re.compile(r"\d+[a-fA-F]|[+-]?0\d.*")
@@ -35,7 +38,7 @@ _TITLE = re.compile(r"[A-Z][a-z]")
 def read_number(text: str, style: Style, *, declared: bool = True) -> Reading | None:
     if (loss := _IN_BRACKETS.fullmatch(text)) and (declared or not loss[2].isdecimal()):
         text = "-" + "".join(loss.groups())  # as accounts write it
-    text = _PREAMBLE.sub("", without_remarks(text, _belongs)).removesuffix(".")
+    text = _CLUTTER.sub("", without_remarks(text, _belongs))
     if not declared and _NO_NUMBER.fullmatch(text):
         return None
 
@@ -76,7 +79,7 @@ def _belongs(remark: str) -> bool:
 
 
 def _decimal(value: Fraction) -> Decimal:
-    return Decimal(f"{_DIGITS.divide(value.numerator, value.denominator).normalize(_DIGITS):f}")
+    return Decimal(f"{DIGITS.divide(value.numerator, value.denominator).normalize(DIGITS):f}")
 
 
 def _key(figures: str, unit: Unit) -> str:

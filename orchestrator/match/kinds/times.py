@@ -18,7 +18,9 @@ _APPROXIMATE_SECONDS = 15 * 60
 
 _BELONGS = re.compile(rf"{HALF}|{ZONE}")
 # These are times only where a time is declared: 1430, 0930 hrs, 14.30, 14h.
-_TERSE = re.compile(rf"(?:(\d\d|\d(?=\.|\d\d ?{HALF}))\.?(\d\d)|(\d\d?) ?(?:h|uhr))( ?(?:h|hrs|hours|{HALF}|{ZONE}))?")
+_TERSE = re.compile(
+    rf"(?:(\d\d|[1-9](?=\.|\d\d ?{HALF}))\.?(\d\d)|(\d\d?) ?(?:h|uhr))( ?(?:h|hrs|hours|{HALF}|{ZONE}))?"
+)
 _OPENING_HOUR = re.compile(rf"^((?:from |between )?\d\d?(?::\d\d)?)(?=(?: ?- ?| to | and )\d\d?(?::\d\d)? ?({HALF}))")
 _JOINT = re.compile(r" ?- ?| (?:to|and|until) ")
 _ABOUT = re.compile(rf"(?<!\w){ABOUT}(?![a-z])|\?$")

@@ -48,7 +48,9 @@ def read_unit(text: str) -> Unit | None:
     is_density = len(below) == 1 and (not above or above.lower() in PEOPLE)
     parts = [*([] if is_density else [_powered(above, 1)]), *(_powered(part, -1) for part in below)]
     known = tuple(part for part in parts if part)
-    return _convert(known) if len(known) == len(parts) <= 3 else None
+    if len(known) == len(parts) <= 3:
+        return _convert(known)
+    return read_unit(text.lower()) if below and text.isupper() else None
 
 
 def _powered(text: str, sign: int) -> tuple[str, int] | None:

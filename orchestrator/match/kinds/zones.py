@@ -11,9 +11,9 @@ _HOURS_AHEAD = {
 # These change with the season, or stand for several zones.
 _UNFIXED = ("et", "ct", "mt", "pt", "ist", "ast")
 
-# Only a zone's name tells `10:00-11:00`, a range, from an offset; seconds and a space before the sign are hints.
+# `10:00-11:00` is a range. After seconds, an ISO 8601 `T` or a space, the same ending is an offset.
 ZONE = (
-    r"(?:(?:utc|gmt) ?[+-]\d\d?(?::?[0-5]\d)?|\+[01]\d(?::?[0-5]\d)?|-[01]\d[0-5]\d"
+    r"(?:(?:utc|gmt) ?[+-]\d\d?(?::?[0-5]\d)?|\+[01]\d(?::?(?:00|30|45))?(?!:)|-[01]\d[03]0"
     r"|(?:(?<=:\d\d:\d\d)|(?<=t\d\d:\d\d)|(?<=\.\d{3})|(?<=\.\d{6})|(?<= )|^)-[01]\d:[03]0(?!:| ?[ap]\.?m)"
     rf"|{'|'.join((*_HOURS_AHEAD, *_UNFIXED))})(?!\w)"
 )

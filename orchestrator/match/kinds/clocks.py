@@ -11,7 +11,8 @@ HOUR = 3600
 DAY = 24 * HOUR
 HALF = rf"(?:[ap]\.? ?m(?:\b\.?|(?={MONTH}))|in the (?:morning|afternoon|evening))"
 _TIME = re.compile(
-    r"(?:(?<![\w:.])|(?<=\dt)|(?<=mon|tue|wed|thu|fri|sat|sun))(?:(?:12(?::00)? ?)?(?P<word>noon|midday|midnight)\b|(?P<hour>\d\d?)(?:"
+    r"(?:(?<![\w:.])|(?<=\dt)|(?<=mon|tue|wed|thu|fri|sat|sun))"
+    r"(?:(?:12(?::00)? ?)?(?P<word>noon|midday|midnight)\b|(?P<hour>\d\d?)(?:"
     r"(?::|h(?=\d\d\b)|\.(?=\d\d ?(?:[ap]\.?m\b|h\b|hrs\b|uhr\b)))(?P<minute>\d\d)"
     r"(?::(?P<second>\d\d)(?:[.,]\d{1,9})?)?(?![:.]?\d)"
     rf"|(?= ?{HALF}| o'clock))(?: o'clock)?"

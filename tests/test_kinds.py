@@ -202,7 +202,7 @@ def test_numbers_stored_without_their_rounding_still_conflict():
 
 
 def test_every_listed_unit_converts():
-    assert all(read_value(f"2 {unit}", "number", STYLE).amount.dimension for unit in UNITS)
+    assert all(read_value(f"2 {unit}", "number", STYLE).amount.dimension for unit in UNITS if unit != "B")  # billion
 
 
 def test_a_run_without_units_does_not_load_pint():

@@ -1,7 +1,10 @@
 """Puts into words how two overlapping positions differ."""
 
 from orchestrator.match.dates import year_name, year_of
+from orchestrator.match.kinds.amounts import amount_of, are_amounts
+from orchestrator.match.kinds.clocks import DAY, HOUR, seconds_apart
 from orchestrator.match.relations import name_difference, relate
+from orchestrator.schema.reading import Amount
 from orchestrator.schema.topic import Position, Relation
 from orchestrator.text import count, listing, words
 
@@ -12,6 +15,11 @@ def difference(a: Position, b: Position) -> str:
         return f"{pair} answer the same question, and nothing shows that both cannot be true."
     if a.reading.wording:
         return f"{pair} conflict: {name_difference(a, b)}."
+    if a.reading.clock and b.reading.clock:
+        apart_by = _duration(seconds_apart(a.reading.clock, b.reading.clock))
+        return f"{pair} cannot both be right: they are {apart_by} apart."
+    if are_amounts(a.reading, b.reading):
+        return f"{pair} cannot both be right: {_gap(amount_of(a.reading), amount_of(b.reading))}."
     if "date" in (a.reading.kind, b.reading.kind) and a.reading.span and b.reading.span:
         earlier, later = sorted((a.reading.span, b.reading.span))
         apart = year_of(later.first) - year_of(earlier.last)
@@ -29,8 +37,34 @@ def difference(a: Position, b: Position) -> str:
     return f"{pair} cannot both hold."
 
 
+def _duration(total: int) -> str:
+    parts = {"day": total // DAY, "hour": total % DAY // HOUR, "minute": total % HOUR // 60, "second": total % 60}
+    return listing(count(number, unit) for unit, number in parts.items() if number)
+
+
+def _gap(a: Amount, b: Amount) -> str:
+    if a.low != a.high or b.low != b.high:
+        return "no figure fits both"
+    lesser, greater = sorted((a.low, b.low))
+    # A share of a temperature or of a percentage would mislead.
+    if lesser <= 0 or a.dimension == "kelvin" or "%" in (a.label, b.label) or not 1.001 < greater / lesser < 2:
+        return "rounding does not explain the gap"
+    return f"one is {greater / lesser - 1:.1%} more than the other, which rounding does not explain"
+
+
+def _has_point_moved(a: Amount, b: Amount) -> bool:
+    return a.low == a.high and b.low == b.high and a.low * b.low > 0 and (a.low / b.low).log10() % 1 == 0
+
+
 def slip(a: Position, b: Position) -> str | None:
-    """Names a difference between two dates that has the shape of a copying mistake."""
+    """Names a difference between two values that has the shape of a copying mistake."""
+    pair = f'"{a.label}" and "{b.label}"'
+    if a.reading.clock and b.reading.clock:
+        is_half_a_day = seconds_apart(a.reading.clock, b.reading.clock) == DAY // 2
+        return f"{pair} are twelve hours apart, as when a.m. is put for p.m." if is_half_a_day else None
+    if are_amounts(a.reading, b.reading):
+        is_slip = relate(a, b) is Relation.CONFLICT and _has_point_moved(amount_of(a.reading), amount_of(b.reading))
+        return f"{pair} have the same digits, with the decimal point moved." if is_slip else None
     one, other = a.reading.span, b.reading.span
     if one is None or other is None or "date" not in (a.reading.kind, b.reading.kind) or one.meets(other):
         return None

@@ -5,16 +5,17 @@ from collections import defaultdict
 from collections.abc import Callable, Collection
 from functools import lru_cache
 
-from orchestrator.match.kinds.amounts import amount_of, amount_refines, amounts_conflict
+from orchestrator.match.kinds.amounts import amount_of, amount_refines, amounts_conflict, are_amounts
 from orchestrator.match.kinds.axes import nearby
 from orchestrator.match.kinds.clocks import clock_refines, clocks_conflict
 from orchestrator.match.kinds.clutter import LONGEST_VALUE, unmarked
 from orchestrator.match.kinds.days import could_be_count, date_trouble, has_open_order, is_ambiguous, read_date
 from orchestrator.match.kinds.identifiers import detect_identifier, read_identifier
 from orchestrator.match.kinds.numbers import read_number
+from orchestrator.match.kinds.persons import detect_names, finer_persons, relate_to_words
 from orchestrator.match.kinds.texts import detect_text, read_text
 from orchestrator.match.kinds.times import read_moment, read_time
-from orchestrator.match.people import finer_names, read_name, read_names, relate_names
+from orchestrator.match.people import read_name, read_names, relate_names
 from orchestrator.match.style import Style
 from orchestrator.schema.config import Kind
 from orchestrator.schema.reading import Reading
@@ -35,7 +36,7 @@ def _detect(text: str, style: Style) -> Reading | None:
     if identifier := detect_identifier(text):
         return identifier
     if len(text) > LONGEST_VALUE or _LEADING_ZERO.fullmatch(text) or not _MORE_THAN_WORDS.search(text):
-        return read_text(text)
+        return detect_names(text) or read_text(text)
     if moment := read_moment(text, style):
         return moment
     date = read_date(text, style)
@@ -72,17 +73,15 @@ def relate_values(a: Reading, b: Reading) -> Relation:
         return Relation.DUPLICATE
     if a.kind == b.kind == "names":
         return relate_names(a, b)
+    if {a.kind, b.kind} == {"names", "text"}:
+        return relate_to_words(a, b) if a.kind == "names" else relate_to_words(b, a)
     if _refines(a, b) or _refines(b, a):
         return Relation.REFINES
     return Relation.CONFLICT if _conflict(a, b) else Relation.PERSPECTIVE
 
 
-def _are_amounts(a: Reading, b: Reading) -> bool:
-    return a.kind == b.kind == "number" and bool(a.amount or b.amount)
-
-
 def _refines(fine: Reading, coarse: Reading) -> bool:
-    if _are_amounts(fine, coarse):
+    if are_amounts(fine, coarse):
         return amount_refines(amount_of(fine), amount_of(coarse))
     if coarse.clock:
         return fine.clock is not None and clock_refines(fine.clock, coarse.clock)
@@ -93,7 +92,7 @@ def _refines(fine: Reading, coarse: Reading) -> bool:
 
 def _conflict(a: Reading, b: Reading) -> bool:
     """Of values where neither refines the other. Those that cannot be compared may both be true."""
-    if _are_amounts(a, b):
+    if are_amounts(a, b):
         return amounts_conflict(amount_of(a), amount_of(b))
     if a.clock and b.clock:
         return clocks_conflict(a.clock, b.clock)
@@ -107,7 +106,7 @@ def _conflict(a: Reading, b: Reading) -> bool:
 
 def finer_values(readings: Collection[Reading]) -> dict[str, list[str]]:
     """For the key of each reading, the keys of those that say the same more exactly. Not every pair is compared."""
-    finer = defaultdict(list, finer_names([reading for reading in readings if reading.kind == "names"]))
+    finer = defaultdict(list, finer_persons(readings))
     for fine, coarse in nearby(readings):
         if _refines(fine, coarse):
             finer[coarse.key].append(fine.key)

@@ -9,6 +9,11 @@ DIGITS = Context(prec=64)
 _HALF = Decimal("0.5")
 
 
+def are_amounts(a: Reading, b: Reading) -> bool:
+    """Whether there is rounding to weigh. Two plain whole numbers are equal or not."""
+    return a.kind == b.kind == "number" and bool(a.amount or b.amount)
+
+
 def amount_of(reading: Reading) -> Amount:
     """Of a reading of kind `number`."""
     if reading.amount:

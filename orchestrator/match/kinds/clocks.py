@@ -48,11 +48,11 @@ def clock_refines(fine: Clock, coarse: Clock) -> bool:
     for mine, theirs in ((fine.zone, coarse.zone), (fine.day, coarse.day)):
         if theirs not in (None, mine) and not (isinstance(mine, int) and isinstance(theirs, int)):
             return False
-    return 0 <= seconds_after(fine, coarse) <= _length(coarse) - _length(fine)
+    return 0 <= _lead(fine, coarse) <= _length(coarse) - _length(fine)
 
 
 def clocks_conflict(a: Clock, b: Clock) -> bool:
-    lead = seconds_after(a, b)
+    lead = _lead(a, b)
     if -_length(a) <= lead <= _length(b):
         return False
     zone_unknown = a.zone != b.zone and not (isinstance(a.zone, int) and isinstance(b.zone, int))
@@ -62,12 +62,17 @@ def clocks_conflict(a: Clock, b: Clock) -> bool:
     return not (earlier.may_be_pm and abs(lead) == DAY // 2)
 
 
+def seconds_apart(a: Clock, b: Clock) -> int:
+    """From the start of one to the start of the other."""
+    return min(abs(_lead(a, b)), abs(_lead(b, a)))
+
+
 def _length(clock: Clock) -> int:
     return clock.last - clock.first
 
 
-def seconds_after(a: Clock, b: Clock) -> int:
-    """How long after `b` starts `a` does. Without both days, it is the nearest way round the clock."""
+def _lead(a: Clock, b: Clock) -> int:
+    """How long after `b` starts `a` does. Without both days, it is counted forward round the clock."""
     lead = a.first - b.first
     if isinstance(a.zone, int) and isinstance(b.zone, int):
         lead -= a.zone - b.zone

@@ -18,7 +18,7 @@ _PREFIXES = {
 _METRIC = {
     "m": ("meter metre", "nμmcdk"), "g": ("gram gramme", "nμmk"), "l": ("liter litre", "μmcdh"),
     "L": ("liter", "μmcdh"), "s": ("second", "nμm"), "Hz": ("hertz", "kMGT"), "W": ("watt", "mkMGT"),
-    "Wh": ("watt_hour watt-hour", "kMGT"), "J": ("joule", "kMGTP"), "N": ("newton", "kM"), "Pa": ("pascal", "hkMG"),
+    "Wh": ("watt_hour watt-hour", "kMGT"), "J": ("joule", "kMGTP"), "N": ("newton", "k"), "Pa": ("pascal", "hkMG"),
     "V": ("volt", "mk"), "A": ("ampere amp", "mk"), "Ah": ("ampere_hour", "m"), "Ω": ("ohm", "kM"),
     "eV": ("electron_volt electronvolt", "kMGT"), "cal": ("calorie", "k"), "bar": ("bar", "m"), "mol": ("mole", "μm"),
     "B": ("byte", "kMGTP"), "bit": ("bit", "kMG"), "t": ("tonne", "kMG"), "pc": ("parsec", "kM"),

@@ -11,14 +11,18 @@ from langchain_core.language_models import BaseChatModel
 
 from orchestrator.errors import ClaimError
 from orchestrator.graph.assembly import Assembly, ModelChoice
+from orchestrator.graph.grading import give_grade, prepare
 from orchestrator.graph.pipeline import Graph, run
+from orchestrator.read.evidence import EvidenceSource, read_evidence
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import position_documents
 from orchestrator.schema.calls import Usage
 from orchestrator.schema.claim import Claim
+from orchestrator.schema.evidence import GradeReport
 from orchestrator.schema.outcome import Approach, PositionRecord, Result
 from orchestrator.schema.rubric import ApproachRules
 from orchestrator.score.approach import chain_reasons
+from orchestrator.settings.anchored import RubricSource, load_anchored
 from orchestrator.settings.load import ConfigSource, default_rubric, load_settings
 
 ClaimLike = Claim | Mapping[str, Any]
@@ -88,6 +92,18 @@ class Orchestrator:
         """The positions of the graph; with `all`, also those held or pushed out; with `leading`, the leaders."""
         documents = position_documents(self._ledger, subject=subject, everything=all, leading=leading)
         return [PositionRecord.model_validate_json(document) for document in documents]
+
+    def grade(
+        self, evidence: EvidenceSource | None = None, rubric: RubricSource = "quality", *, text: str | None = None
+    ) -> GradeReport:
+        """An anchored grade for a file, for what a JSON file would hold, or for `text`.
+
+        `rubric` is a name, the path of a TOML file or a mapping of the same shape.
+        """
+        settings = self._assembly.settings
+        name, scale = load_anchored(rubric, settings)
+        prepared = prepare(read_evidence(evidence, settings.config, text), settings)
+        return give_grade(prepared, name, scale, self._ledger, self._assembly.grader(self._ledger))
 
 
 class Recommendation(TypedDict):

@@ -23,7 +23,7 @@ class Prompt:
     text: str
 
     def section(self, tag: str) -> Any:
-        """One of `task`, `case_file`, `last_round`, `arguments` and `motions`; None if it was not sent."""
+        """One of `task`, `case_file`, `last_round`, `arguments`, `motions`, `evidence`; None if it was not sent."""
         found = re.search(rf"^<{tag}>\n(.*)\n</{tag}>$", self.text, re.MULTILINE)
         return json.loads(found[1]) if found else None
 
@@ -56,7 +56,14 @@ class Prompt:
         }
         return {"rulings": rulings, "grades": grades}
 
+    def grade(self, score: float | None = None, **fields: Any) -> dict[str, Any]:
+        """A reply for the grader that cites all the evidence. By default it gives no score."""
+        refs = [item["ref"] for item in self.section("evidence")["items"]]
+        return {"score": score, "confidence": "high", "evidence_refs": refs, "null_reason": "not_applicable"} | fields
+
     def plain_reply(self) -> dict[str, Any]:
+        if self.role == "grader":
+            return self.grade()
         return self.verdict() if self.role == "judge" else self.argument()
 
 
@@ -70,6 +77,7 @@ class ScriptedModel(BaseChatModel):
     advocate: Any = None
     challenger: Any = None
     judge: Any = None
+    grader: Any = None
     model_name: str = "script"
     prompts: list[Prompt] = Field(default_factory=list)
     """Every prompt that it was sent."""

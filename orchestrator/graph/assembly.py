@@ -13,6 +13,7 @@ from orchestrator.llm.caller import Caller
 from orchestrator.llm.meter import Meter
 from orchestrator.llm.providers import Client, check_name, connect, name_of
 from orchestrator.panel.builtin import BuiltInPanel
+from orchestrator.panel.grader import ModelGrader
 from orchestrator.panel.model import ModelPanel
 from orchestrator.panel.rehearsal import RehearsalPanel
 from orchestrator.record.journal import LedgerJournal
@@ -69,6 +70,13 @@ class Assembly:
 
     def graph(self, ledger: Ledger, progress: Progress = lambda *_: None) -> Graph:
         return build_graph(Nodes(ledger, self.settings, self._panel(ledger), self.panel_was_chosen, progress))
+
+    def grader(self, ledger: Ledger) -> ModelGrader | None:
+        """The judge's model, if it has one, to grade outside a debate."""
+        if "judge" not in self._clients:
+            return None
+        caller = Caller(self._clients, self.settings.config.calls, self.meter, LedgerJournal(ledger))
+        return ModelGrader(self.settings, self._names["judge"], caller, self.meter)
 
     def _panel(self, ledger: Ledger) -> Panel:
         journal = LedgerJournal(ledger)

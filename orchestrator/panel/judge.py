@@ -5,12 +5,12 @@ from orchestrator.debate.grounds import groundless
 from orchestrator.debate.proceedings import Docket, Point
 from orchestrator.match.dates import year_name
 from orchestrator.match.passages import bearing, cued
-from orchestrator.schema.anchored import Grade, Measure
+from orchestrator.schema.anchored import Grade
 from orchestrator.schema.argument import Reference, Ruling, Verdict
 from orchestrator.schema.case import Fact
-from orchestrator.score.grades import grade_by_conditions
+from orchestrator.score.grades import Witness, count_sources, grade_by_conditions
 from orchestrator.score.position import Score, score_position
-from orchestrator.text import clip
+from orchestrator.text import clip, words
 
 
 def give_verdict(docket: Docket) -> Verdict:
@@ -82,16 +82,15 @@ def _weigh_words(cite: Reference, point: Point, docket: Docket) -> tuple[bool, s
 
 
 def _grade(position: str, score: Score, docket: Docket) -> dict[str, Grade]:
-    rules, works = docket.rubric.debate, score.named
+    works = score.named
     stating = {fact.source for fact in docket.case.facts_on(position, "states")}
-    bases = [work.base for work in works if work.tier]
-    measures: dict[Measure, int] = {
-        "sources": len(works),
-        "authoritative": sum(base >= rules.authoritative_from for base in bases),
-        "secondary": sum(rules.secondary_from <= base < rules.authoritative_from for base in bases),
-        "cited": sum(any(citation.source.fully_cited for citation in work.citations) for work in works),
-        "stating": sum(work.id in stating for work in works),
-        "doubts": sum(row.value < 0 for row in score.breakdown.modifiers),
-    }
+    witnesses = [
+        Witness(work.base if work.tier else None, any(c.source.fully_cited for c in work.citations), work.id in stating)
+        for work in works
+    ]
+    measures = count_sources(witnesses, docket.rubric.debate)
+    measures["doubts"] = sum(row.value < 0 for row in score.breakdown.modifiers)
+    measures["unsourced"] = int(not works)
+    measures["words"] = len(words(docket.case.by_id[position].text))
     evidence = [work.id for work in sorted(works, key=lambda work: work.id not in stating)]
     return {name: grade_by_conditions(rubric, measures, evidence) for name, rubric in docket.anchored.items()}

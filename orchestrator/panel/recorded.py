@@ -49,8 +49,19 @@ class RecordedPanel:
                 parse = partial(
                     parse_verdict, case=docket.case, order=docket.order, motions=motions, anchored=docket.anchored
                 )
-                return hearing.model_copy(update={"verdict": _reread(hearing, hearing.verdict, parse)})
+                verdict = _as_worded(_reread(hearing, hearing.verdict, parse), hearing.verdict)
+                return hearing.model_copy(update={"verdict": verdict})
         return Hearing(order=docket.order, verdict=Verdict())
+
+
+def _as_worded(verdict: Verdict, recorded: Verdict) -> Verdict:
+    """The notes on a grade may be worded better in a later release, which is no difference in the grade."""
+    grades = {position: dict(given) for position, given in verdict.grades.items()}
+    for position, given in grades.items():
+        for name in given.keys() & recorded.grades.get(position, {}).keys():
+            wording = recorded.grades[position][name].model_dump(include={"rationale", "extraction_notes"})
+            given[name] = given[name].model_copy(update=wording)
+    return verdict.model_copy(update={"grades": grades})
 
 
 def _reread(contribution: Contribution, recorded: T, parse: Callable[[Reply], T]) -> T:

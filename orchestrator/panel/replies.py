@@ -1,6 +1,6 @@
-"""Turns a model's reply into an argument or a verdict. A reply that is off the schema is never either."""
+"""Turns a model's reply into an argument, a verdict or a grade. A reply that is off the schema is none of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -17,7 +17,7 @@ from pydantic import (
 
 from orchestrator.errors import BadReply
 from orchestrator.panel.reply_text import answers_in
-from orchestrator.schema.anchored import AnchoredRubric, Certainty, Grade, NullReason
+from orchestrator.schema.anchored import MOST_NOTES, AnchoredRubric, Certainty, Grade, NullReason
 from orchestrator.schema.argument import (
     MOST_MOTIONS,
     MOST_STEPS,
@@ -33,8 +33,8 @@ from orchestrator.schema.base import explain
 from orchestrator.schema.calls import Reply
 from orchestrator.schema.case import CaseFile
 from orchestrator.schema.rubric import Rubric
-from orchestrator.score.grades import grade_as_proposed, null_grade
-from orchestrator.text import clip, mend, short
+from orchestrator.score.grades import Proposal, grade_as_proposed, null_grade
+from orchestrator.text import clip, fold, mend, short
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -92,11 +92,17 @@ class _Ruling(_Loose):
     upheld: StrictBool
 
 
+def _notes(given: object) -> list[str]:
+    notes = given if isinstance(given, list) else [given]
+    return [note for note in notes if isinstance(note, str) and note.strip()][:MOST_NOTES]
+
+
 class _Grade(_Loose):
     score: Annotated[float, Field(strict=True)] | None
     confidence: Certainty = "unknown"
     evidence_refs: list[_Name] = []
     rationale: _Prose | None = None
+    extraction_notes: Annotated[list[_Prose], BeforeValidator(_notes)] = []
     null_reason: Any = None
 
 
@@ -170,6 +176,11 @@ def parse_verdict(
     ]
     if missing:
         raise BadReply(f"it lacked {', '.join(missing[:6])}")
+
+    def find(ref: str) -> str | None:
+        ref = ids.get(ref, ref)
+        return ref if ref in case.fact or ref in case.citations else None
+
     return Verdict(
         rulings=tuple(
             Ruling(motion=m, upheld=said.rulings[key].upheld, reason=said.rulings[key].reason)
@@ -177,23 +188,29 @@ def parse_verdict(
         ),
         grades={
             position: {
-                name: _grade(said.grades[short(position)][name], scale, case, ids) for name, scale in anchored.items()
+                name: _grade(said.grades[short(position)][name], scale, find) for name, scale in anchored.items()
             }
             for position in order
         },
     )
 
 
-def _grade(said: _Grade, rubric: AnchoredRubric, case: CaseFile, ids: Mapping[str, str]) -> Grade:
+def parse_grade(reply: Reply, rubric: AnchoredRubric, refs: Sequence[str]) -> Grade:
+    known = {fold(ref): ref for ref in refs} | {ref: ref for ref in refs}
+    return _grade(_read(_Grade, reply, "score"), rubric, lambda ref: known.get(ref) or known.get(fold(ref)))
+
+
+def _grade(said: _Grade, rubric: AnchoredRubric, find: Callable[[str], str | None]) -> Grade:
+    """`find` gives what a reference stands for, if that is in the evidence."""
     if said.score is None:
         reasons: tuple[NullReason, ...] = ("ambiguous_in_evidence", "not_found_in_evidence", "not_applicable")
         reason = next((reason for reason in reasons if reason == said.null_reason), reasons[0])
         return null_grade(reason, said.rationale or "The judge gave no grade.")
-    cited = list(dict.fromkeys(ids.get(ref, ref) for ref in said.evidence_refs))
-    real = [ref for ref in cited if ref in case.fact or ref in case.citations]
+    found = [find(ref) for ref in dict.fromkeys(said.evidence_refs)]
+    real, score = list(dict.fromkeys(filter(None, found))), Decimal(repr(said.score))
     try:
         return grade_as_proposed(
-            rubric, Decimal(repr(said.score)), said.confidence, real, len(cited) - len(real), said.rationale
+            rubric, Proposal(score, said.confidence, real, found.count(None), said.rationale, said.extraction_notes)
         )
     except ValueError as error:
         raise BadReply(str(error)) from None

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, get_args
 
-from orchestrator.schema.anchored import RATIONALE_LIMIT, AnchoredRubric, Certainty, NullReason
+from orchestrator.schema.anchored import MOST_NOTES, RATIONALE_LIMIT, AnchoredRubric, Certainty, NullReason
 from orchestrator.schema.argument import MOST_MOTIONS, MOST_STEPS, Action
 from orchestrator.schema.rubric import Rubric
 from orchestrator.text import short
@@ -61,7 +61,7 @@ def verdict_schema(
     positions: Sequence[str], refs: Sequence[str], motions: int, anchored: Mapping[str, AnchoredRubric]
 ) -> Schema:
     ruling = _object({"reason": _text(300), "upheld": {"type": "boolean"}})
-    grades = _object({name: _grade(rubric, refs) for name, rubric in anchored.items()})
+    grades = _object({name: grade_schema(rubric, refs) for name, rubric in anchored.items()})
     return _object(
         {
             "rulings": _object({f"M{number}": ruling for number in range(1, motions + 1)}),
@@ -70,7 +70,7 @@ def verdict_schema(
     )
 
 
-def _grade(rubric: AnchoredRubric, refs: Sequence[str]) -> Schema:
+def grade_schema(rubric: AnchoredRubric, refs: Sequence[str]) -> Schema:
     whole = rubric.precision % 1 == 0 and all(anchor.value % 1 == 0 for anchor in rubric.anchors)
     number = int if whole else float
     low, high = number(rubric.ascending[0].value), number(rubric.ascending[-1].top)
@@ -78,9 +78,10 @@ def _grade(rubric: AnchoredRubric, refs: Sequence[str]) -> Schema:
     return _object(
         {
             "rationale": _text(RATIONALE_LIMIT),
-            "evidence_refs": _list(_ref(refs), 8),
+            "evidence_refs": _list(_ref(refs), max(1, len(refs))),
             "score": score,
             "confidence": _one_of(get_args(Certainty)),
         },
+        extraction_notes=_list(_text(300), MOST_NOTES),
         null_reason=_one_of(get_args(NullReason)),
     )

@@ -1,6 +1,6 @@
 """Anchored rubrics, and the grades given on them."""
 
-from itertools import pairwise
+from collections.abc import Iterator
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -8,10 +8,17 @@ from pydantic import Field, model_validator
 from orchestrator.schema.base import Exact, Frozen
 
 RATIONALE_LIMIT = 200
+MOST_NOTES = 3  # of a model's own
 
-Measure = Literal["sources", "authoritative", "secondary", "cited", "stating", "doubts"]
+Measure = Literal["sources", "authoritative", "secondary", "cited", "stating", "doubts", "unsourced", "words"]
 Certainty = Literal["high", "medium", "low", "unknown"]
 NullReason = Literal["not_found_in_evidence", "ambiguous_in_evidence", "not_applicable"]
+_Point = Annotated[Exact, Field(ge=-(10**12), le=10**12)]
+
+
+def plain(number: Exact) -> str:
+    """With no exponent and no trailing zeros."""
+    return f"{number.normalize():f}"
 
 
 class Condition(Frozen):
@@ -22,8 +29,8 @@ class Condition(Frozen):
 class Anchor(Frozen):
     """A value of an ordinal scale, or the range `value` to `up_to` of a continuous one."""
 
-    value: Exact
-    up_to: Exact | None = None
+    value: _Point
+    up_to: _Point | None = None
     label: str
     description: str
     when: tuple[Condition, ...] = ()
@@ -34,14 +41,13 @@ class Anchor(Frozen):
 
     @property
     def key(self) -> str:
-        low, high = f"{float(self.value):g}", f"{float(self.top):g}"
-        return low if self.up_to is None else f"{low}-{high}"
+        return plain(self.value) if self.up_to is None else f"{plain(self.value)}-{plain(self.up_to)}"
 
 
 class AnchoredRubric(Frozen):
     scale: Literal["ordinal", "continuous"]
     question: str
-    precision: Annotated[Exact, Field(gt=0)] = Exact(1)
+    precision: Annotated[Exact, Field(ge=Exact("1e-9"))] = Exact(1)
     anchors: Annotated[tuple[Anchor, ...], Field(min_length=2)]
 
     @model_validator(mode="after")
@@ -51,11 +57,21 @@ class AnchoredRubric(Frozen):
                 raise ValueError(f"anchors: {anchor.key} is not one whole value")
             if self.scale == "continuous" and (anchor.up_to is None or anchor.up_to < anchor.value):
                 raise ValueError(f"anchors: {anchor.key} needs an up_to no lower than its value")
-        for lower, higher in pairwise(self.ascending):
-            if (step := higher.value - lower.top) != self.precision:
-                fault = "leave a gap" if step > self.precision else "overlap"
-                raise ValueError(f"anchors: {lower.key} and {higher.key} {fault}")
+        if faults := list(self._faults()):
+            raise ValueError(f"anchors: {'; '.join(faults)}")
         return self
+
+    def _faults(self) -> Iterator[str]:
+        reach, *others = self.ascending  # the anchor that reaches highest so far
+        for anchor in others:
+            pair, step = f"{reach.key} and {anchor.key}", anchor.value - reach.top
+            if step <= 0:
+                yield f"{pair} overlap at {plain(anchor.value)}"
+            elif step > self.precision:
+                yield f"{pair} leave a gap after {plain(reach.top)}"
+            elif step < self.precision:
+                yield f"{pair} are closer than the precision, {plain(self.precision)}"
+            reach = max(reach, anchor, key=lambda anchor: anchor.top)
 
     @property
     def ascending(self) -> list[Anchor]:

@@ -1,12 +1,14 @@
-"""Renders each expert's instructions from the templates in `prompts/`."""
+"""Renders the instructions of each expert, and of the grader, from the templates in `prompts/`."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from jinja2 import DictLoader, StrictUndefined, TemplateError, TemplateNotFound, meta
 from jinja2.sandbox import SandboxedEnvironment
 
 from orchestrator.errors import SettingsError
+from orchestrator.schema.anchored import AnchoredRubric
 from orchestrator.schema.argument import MOST_MOTIONS, MOST_STEPS
 from orchestrator.settings.files import collect, read_text
 from orchestrator.settings.load import Settings
@@ -20,30 +22,41 @@ class Prompt:
 
 def render_prompts(settings: Settings) -> dict[str, Prompt]:
     """By expert. No claim ever passes through a template: the case file goes in a message of its own."""
-    paths = {path.name: path for path in collect("prompts", ".md", settings.folder).values()}
-    sources = {name: read_text(path) for name, path in paths.items()}
-    environment = SandboxedEnvironment(loader=DictLoader(sources), undefined=StrictUndefined)
-    rubric = settings.rubric
+    templates, rubric = _Templates(settings), settings.rubric
     known = {
         "tiers": rubric.tiers,
         "modifiers": rubric.modifiers,
         "rules": rubric.debate,
         "anchored": settings.anchored,
+        "most_steps": MOST_STEPS,
+        "most_motions": MOST_MOTIONS,
     }
-    prompts = {}
-    for name, expert in settings.experts.items():
-        used = [f"{expert.prompt}.md"]
+    return {
+        name: templates.render(f"{expert.prompt}.md", f"agents/{name}.toml: prompt", known | {"expert": expert})
+        for name, expert in settings.experts.items()
+    }
+
+
+def render_grader(settings: Settings, rubric: AnchoredRubric) -> Prompt:
+    return _Templates(settings).render("grader.md", "prompts/grader.md", {"rubric": rubric})
+
+
+class _Templates:
+    def __init__(self, settings: Settings) -> None:
+        self._paths = {path.name: path for path in collect("prompts", ".md", settings.folder).values()}
+        self._sources = {name: read_text(path) for name, path in self._paths.items()}
+        self._environment = SandboxedEnvironment(loader=DictLoader(self._sources), undefined=StrictUndefined)
+
+    def render(self, name: str, wanted_by: str, values: Mapping[str, object]) -> Prompt:
         try:
-            text = environment.get_template(used[0]).render(
-                known, expert=expert, most_steps=MOST_STEPS, most_motions=MOST_MOTIONS
-            )
+            text = self._environment.get_template(name).render(values)
         except TemplateNotFound as error:
-            raise SettingsError(f"agents/{name}.toml: prompt: there is no prompts/{error.name}") from None
+            raise SettingsError(f"{wanted_by}: there is no prompts/{error.name}") from None
         except (TemplateError, TypeError, RecursionError) as error:
-            raise SettingsError(f"{paths[used[0]]}, or a template that it includes: {error}") from None
+            raise SettingsError(f"{self._paths[name]}, or a template that it includes: {error}") from None
+        used = [name]
         for template in used:
-            included = meta.find_referenced_templates(environment.parse(sources[template]))
-            used += [part for part in included if part in sources and part not in used]
-        hashes = {template: hashlib.sha256(paths[template].read_bytes()).hexdigest() for template in used}
-        prompts[name] = Prompt(text.strip(), hashes)
-    return prompts
+            included = meta.find_referenced_templates(self._environment.parse(self._sources[template]))
+            used += [part for part in included if part in self._sources and part not in used]
+        hashes = {template: hashlib.sha256(self._paths[template].read_bytes()).hexdigest() for template in used}
+        return Prompt(text.strip(), hashes)

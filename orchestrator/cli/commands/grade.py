@@ -1,0 +1,50 @@
+"""`debate grade`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from orchestrator.cli.console import DEFAULT_LEDGER, Exit, JsonOption, LedgerOption, complain, say, say_json
+
+
+def grade(
+    file: Annotated[
+        str,
+        typer.Argument(metavar="FILE", help="Markdown, plain text, JSON evidence or claims; - is standard input."),
+    ],
+    rubric: Annotated[
+        str, typer.Option(metavar="NAME_OR_FILE", help="quality, confidence, or a rubric of your own.")
+    ] = "quality",
+    model: Annotated[
+        str | None, typer.Option(metavar="PROVIDER:NAME", help="Grade by a model, not by the rubric's conditions.")
+    ] = None,
+    base_url: Annotated[str | None, typer.Option(metavar="URL", help="Where that model is served.")] = None,
+    config: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The configuration. [default: debate.toml, if there is one]")
+    ] = None,
+    ledger: LedgerOption = DEFAULT_LEDGER,
+    as_json: JsonOption = False,
+) -> None:
+    """Grade an article, an analysis or a file of claims on an anchored rubric."""
+    from orchestrator.graph.assembly import Assembly, ModelChoice
+    from orchestrator.graph.grading import give_grade, prepare
+    from orchestrator.read.evidence import read_evidence
+    from orchestrator.record.ledger import Ledger
+    from orchestrator.render.grades import grade_lines
+    from orchestrator.settings.anchored import load_anchored
+    from orchestrator.settings.load import load_settings
+
+    settings = load_settings(config)
+    name, scale = load_anchored(rubric, settings)
+    assembly = Assembly(settings, ModelChoice(model, base_url))
+    prepared = prepare(read_evidence(file, settings.config), settings)
+    with Ledger(ledger, create=True) as opened:
+        report = give_grade(prepared, name, scale, opened, assembly.grader(opened))
+    for warning in report.warnings:
+        complain("warning", warning)
+    if as_json:
+        say_json(report.model_dump(mode="json"))
+    else:
+        say(grade_lines(report))
+    raise typer.Exit(Exit.PARTLY_DONE if prepared.invalid else Exit.DONE)

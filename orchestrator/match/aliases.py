@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
 
-from orchestrator.match.lookalikes import Likeness, numbered_apart
+from orchestrator.match.lookalikes import Likeness, Pair, Rank, numbered_apart
 from orchestrator.match.matcher import Matcher
 from orchestrator.match.values import read_value, relate_values
 from orchestrator.schema.base import Frozen
@@ -41,18 +41,21 @@ class _Subject:
     sources: set[str] = field(default_factory=set)
     values: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
 
+    def spelling(self) -> str:
+        return max(sorted(self.spellings), key=self.spellings.__getitem__)
+
 
 class _Link(NamedTuple):
     """Sorts with the surest first."""
 
-    rank: int
+    rank: Rank
     doubt: int
-    pair: tuple[str, str]
+    pair: Pair
     why: str
 
 
 def suggest_aliases(
-    pairs: Mapping[tuple[str, str], Likeness], statements: Iterable[Said], config: Config, matcher: Matcher
+    pairs: Mapping[Pair, Likeness], statements: Iterable[Said], config: Config, matcher: Matcher
 ) -> list[AliasSuggestion]:
     """Of the names that look alike, those that the statements do not tell apart. The surest come first."""
     subjects = _subjects(statements)
@@ -61,14 +64,12 @@ def suggest_aliases(
 
     def are_distinct(a: str, b: str) -> bool:
         is_linked = (min(a, b), max(a, b)) in linked
-        return not is_linked and (numbered_apart(a, b) or bool(subjects[a].sources & subjects[b].sources))
+        return a != b and not is_linked and (numbered_apart(a, b) or bool(subjects[a].sources & subjects[b].sources))
 
     groups: dict[str, frozenset[str]] = {}
     for link in links:
         one, other = (groups.get(name, frozenset({name})) for name in link.pair)
-        if len(one | other) <= _MOST_SPELLINGS and not any(
-            are_distinct(a, b) for a, b in product(one, other) if a != b
-        ):
+        if len(one | other) <= _MOST_SPELLINGS and not any(are_distinct(a, b) for a, b in product(one, other)):
             groups |= dict.fromkeys(one | other, one | other)
     reasons: dict[frozenset[str], str] = {}
     for link in links:
@@ -89,20 +90,18 @@ def _subjects(statements: Iterable[Said]) -> dict[str, _Subject]:
     return subjects
 
 
-def _link(
-    pair: tuple[str, str], likeness: Likeness, subjects: Mapping[str, _Subject], matcher: Matcher
-) -> _Link | None:
+def _link(pair: Pair, likeness: Likeness, subjects: Mapping[str, _Subject], matcher: Matcher) -> _Link | None:
     a, b = subjects[pair[0]], subjects[pair[1]]
     # A source keeps to one name for one thing, but for a slip of the pen.
     is_shared = bool(a.sources & b.sources)
-    if is_shared and likeness.rank > 1:
+    if is_shared and likeness.rank == Rank.POSSIBLE:
         return None
     shared = a.values.keys() & b.values.keys()
     agreed = sum(_agree(a.values[predicate], b.values[predicate], predicate, matcher) for predicate in shared)
     differing = len(shared) - agreed
-    if likeness.rank == 1 and differing > (0 if is_shared else agreed + 1):
+    if likeness.rank == Rank.LIKELY and differing > (0 if is_shared else agreed + 1):
         return None
-    if likeness.rank == 2 and (not agreed or differing > agreed):
+    if likeness.rank == Rank.POSSIBLE and (not agreed or differing > agreed):
         return None
     evidence = f"; they agree on {agreed} of {count(len(shared), 'predicate')}" if shared else ""
     return _Link(likeness.rank, differing - agreed, pair, likeness.how + evidence)
@@ -122,9 +121,6 @@ def _suggestion(
 ) -> AliasSuggestion:
     """Under the name that has aliases already or, failing that, the one that most sources use."""
     ordered = sorted(group, key=lambda key: (key not in known, -len(subjects[key].sources), -len(key), key))
-    spellings = [
-        known.get(key) or [max(sorted(subjects[key].spellings), key=subjects[key].spellings.__getitem__)]
-        for key in ordered
-    ]
+    spellings = [known.get(key) or [subjects[key].spelling()] for key in ordered]
     name, *aliases = (spelling for names in spellings for spelling in names)
     return AliasSuggestion(name=name, aliases=tuple(aliases), why=why)

@@ -22,10 +22,10 @@ class FormatEvidence:
         self.examples: dict[str, str] = {}
 
     def add(self, value: object) -> None:
-        if isinstance(value, str) and len(value) <= _LONGEST:
-            if choice := _date_order(value) if self.setting == "dates" else _decimal_mark(value):
-                self.counts[choice] += 1
-                self.examples.setdefault(choice, value)
+        read = _date_order if self.setting == "dates" else _decimal_mark
+        if isinstance(value, str) and len(value) <= _LONGEST and (choice := read(value)):
+            self.counts[choice] += 1
+            self.examples.setdefault(choice, value)
 
     @property
     def choice(self) -> str | None:

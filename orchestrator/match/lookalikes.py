@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
 from itertools import combinations
 from typing import NamedTuple, TypeVar
 
@@ -12,6 +13,7 @@ from rapidfuzz.distance import OSA
 from orchestrator.text import fold, words
 
 T = TypeVar("T")
+Pair = tuple[str, str]
 
 _REGNAL = re.compile(r"(?=.)x{0,3}(?:ix|iv|v?i{0,3})")
 _NEIGHBOURS = 6  # in a crowded block, how many of the next names in order each one is compared with
@@ -19,17 +21,23 @@ _MOST_WORDS = 6
 _LONGEST_NAME = 120
 
 
+class Rank(IntEnum):
+    SURE = 0
+    LIKELY = 1  # unless what is said of them differs
+    POSSIBLE = 2  # if what is said of them agrees
+
+
 class Likeness(NamedTuple):
     how: str
-    rank: int  # 0: hardly a doubt. 1: likely. 2: only if what is said of them agrees.
+    rank: Rank
 
 
-_SAME_WORDS = Likeness("the same words", 0)
-_SLIP = Likeness("one letter apart", 1)
-_STYLED = Likeness("one adds a numeral, an epithet or a remark", 1)
-_RESPELLED = Likeness("spelled alike", 2)
-_LONGER = Likeness("one is part of the other", 2)
-_INITIALS = Likeness("one has initials", 2)
+_SAME_WORDS = Likeness("the same words", Rank.SURE)
+_SLIP = Likeness("one letter apart", Rank.LIKELY)
+_STYLED = Likeness("alike but for a numeral or epithet", Rank.LIKELY)
+_RESPELLED = Likeness("spelled alike", Rank.POSSIBLE)
+_LONGER = Likeness("one is part of the other", Rank.POSSIBLE)
+_INITIALS = Likeness("one has initials", Rank.POSSIBLE)
 
 
 class _Name(NamedTuple):
@@ -39,13 +47,13 @@ class _Name(NamedTuple):
     numerals: tuple[str, ...]  # these may be left out, but must not differ: Gordian II is not Gordian III
 
 
-def lookalikes(names: Iterable[str]) -> dict[tuple[str, str], Likeness]:
+def lookalikes(names: Iterable[str]) -> dict[Pair, Likeness]:
     """Of folded names. Each pair is in alphabetical order."""
     parsed = [name for text in sorted(set(names)) if len(text) <= _LONGEST_NAME and (name := _parse(text)).words]
     alike_in_numbers = defaultdict(list)
     for name in parsed:
         alike_in_numbers[name.numbers].append(name)
-    found: dict[tuple[str, str], Likeness] = {}
+    found: dict[Pair, Likeness] = {}
     for group in alike_in_numbers.values():
         for a, b, likeness in (*_shortened(group), *_misspelled(group)) if len(group) > 1 else ():
             pair = (min(a.text, b.text), max(a.text, b.text))

@@ -27,7 +27,8 @@ _MOST = 0.8  # of the values, to settle their kind
 
 # The words of a predicate's name decide where its values alone cannot: 1066 is a year or a number.
 _OF_TIME = re.compile(
-    r"\b(?:date|year|born|birth|died|death|start|end|beg[aiu]n|founded|published|built|since|until)(?:e?d|s)?\b"
+    r"^(?!.*\b(?:age|count|duration|length|number|rate|toll|weight)\b)"
+    r".*\b(?:date|year|born|birth|died|death|start|end|beg[aiu]n|founded|published|built|since|until)(?:e?d)?\b"
 )
 _OF_CODES = re.compile(r"\b(?:id|identifier|isbn|issn|doi|orcid|viaf|qid|code|postcode|zip|sku|phone|serial)\b")
 _OF_PEOPLE = re.compile(
@@ -54,6 +55,8 @@ class Survey(NamedTuple):
 def survey(predicate: str, claims: Sequence[Claim], matcher: Matcher) -> Survey:
     kind = _kind(predicate, [claim.object or "" for claim in claims], matcher.style)
     built_in = matcher.predicate(predicate)
+    if built_in.kind and built_in.kind != kind.choice:
+        kind = Finding(built_in.kind, "This kind is built in, but check the data: too few of its values are of it.")
     if built_in.values:
         values = Finding(built_in.values, "It is on the built-in list of predicates with one value.")
     elif any(claim.exclusive for claim in claims):
@@ -69,7 +72,7 @@ def _kind(predicate: str, values: Sequence[str], style: Style) -> Finding[Kind]:
     style = style._replace(formats=Formats(dates=style.formats.dates or "day-first", decimal=style.formats.decimal))
     name = " ".join(words(re.sub("(?<=[a-z])(?=[A-Z])", " ", predicate)))
     kinds = [_kind_of(value, name, style) for value in sample]
-    if "date" in kinds or _OF_TIME.search(name):
+    if kinds.count("date") > 0.1 * len(kinds) or _OF_TIME.search(name):
         kinds = [kind.replace("year", "date") for kind in kinds]
     kinds = [kind.replace("year", "number") for kind in kinds]
     [(kind, number)] = Counter(kinds).most_common(1)
@@ -79,7 +82,7 @@ def _kind(predicate: str, values: Sequence[str], style: Style) -> Finding[Kind]:
     if kind == "name" and sum(bool(_LIST.search(value)) for value in sample) > 0.05 * len(sample):
         kind, example = "names", clip(next(filter(_LIST.search, sample)), 50)
     share = f"{number * 100 // len(sample)}%"
-    return Finding(cast(Kind, kind), f'{share} of its values read as {kind}, such as "{example}".')
+    return Finding(cast(Kind, kind), f'{share} of its values are of this kind, such as "{example}".')
 
 
 def _kind_of(value: str, predicate: str, style: Style) -> str:
@@ -101,7 +104,7 @@ def _questions(claims: Sequence[Claim], kind: Kind | None, style: Style) -> list
     questions: dict[object, _Question] = defaultdict(lambda: defaultdict(set))
     for claim in claims:
         key = fold(claim.subject or ""), period_key(read_period(claim.valid_from, claim.valid_to, style))
-        for source in filter(None, [source.label for source in claim.sources] or [claim.agent]):
+        for source in filter(None, [source.label for source in claim.sources] or [claim.agent or ""]):
             questions[key][fold(source)].add(read_value(claim.object or "", kind, style))
     return list(questions.values())
 

@@ -12,6 +12,7 @@ from orchestrator.read.limits import MAX_NESTING, MAX_ROWS, require_within
 
 _DECODER = json.JSONDecoder()
 _BETWEEN = re.compile(r"[\s,:\ufeff]*")
+_COMMENT = ("#", "//")
 _TOO_DEEP = f"nested more than {MAX_NESTING} levels deep"
 
 
@@ -35,11 +36,11 @@ def json_records(text: str, suffix: str) -> Iterator[tuple[int, object]] | None:
 
 def _lines(text: str) -> Iterator[tuple[int, object]]:
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        if line := line.strip().lstrip("\ufeff").removesuffix(","):
+        if (line := line.strip().lstrip("\ufeff").removesuffix(",")) and not line.startswith(_COMMENT):
             try:
                 yield number, json.loads(line)
             except json.JSONDecodeError as error:
-                yield number, ClaimError(f"not valid JSON at column {error.colno}: {error.msg}")
+                yield number, ClaimError(f"not valid JSON at column {error.colno}: {_cause(error)}")
             except (ValueError, RecursionError):
                 yield number, ClaimError(f"{_TOO_DEEP}, or holds a number too long to read")
 
@@ -49,7 +50,7 @@ def _document(text: str) -> Iterator[tuple[int, object]]:
     try:
         document = json.loads(text)
     except json.JSONDecodeError as error:
-        raise ValueError(f"line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}") from None
+        raise ValueError(f"line {error.lineno}, column {error.colno}: not valid JSON: {_cause(error)}") from None
     except RecursionError:
         raise ValueError(_TOO_DEEP) from None
     if isinstance(document, list):
@@ -63,6 +64,13 @@ def _document(text: str) -> Iterator[tuple[int, object]]:
             require_within(len(value), MAX_ROWS, "rows")
             return _numbered(text, offset + 1)
     return _numbered(text, 0)
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if before.endswith(",") and after.startswith(("]", "}")):
+        return "the last item must have no comma after it"
+    return "it cannot hold comments" if after.startswith((*_COMMENT, "/*")) else error.msg
 
 
 def _run_of_objects(text: str) -> list[tuple[int, object]] | None:

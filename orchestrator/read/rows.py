@@ -1,5 +1,6 @@
 """Opens a file of claims and yields its rows, each with its place."""
 
+import re
 import sys
 from collections.abc import Callable, Iterator
 from itertools import chain
@@ -70,6 +71,13 @@ def as_claim(row: Row, columns: Columns, config: Config) -> Row:
     return Row(row.place, fields)
 
 
+def _unwrapped(text: str) -> str:
+    """Without an old mark for the end of the file, or the fence that a chat puts round it. Lines keep their numbers."""
+    text = text.rstrip("\x1a\x00")
+    opening = re.match(r"(\s*)```[\w ]{0,20}(?=[\r\n])", text)
+    return opening[1] + text[opening.end() :].rstrip().removesuffix("```") if opening else text
+
+
 class Reader:
     """Reads one file into rows whose fields go by the file's own names."""
 
@@ -105,7 +113,7 @@ class Reader:
         return data
 
     def _text(self, text: str) -> Iterator[Row]:
-        text = text.rstrip("\x1a\x00")  # old ways to mark the end of a file
+        text = _unwrapped(text)
         if not text.strip():
             return iter(())
         require_within(max(text.count("\n"), text.count("\r")), MAX_ROWS, "lines")

@@ -34,9 +34,9 @@ def alias_line(name: str, aliases: Iterable[str]) -> str:
 
 def draft_text(draft: Draft) -> str:
     opening = _comment(
-        f"Drafted from {count(draft.claims, 'claim')} in {listing(draft.files)}. Check it: the values of a predicate "
-        'conflict only where it has values = "one". A case is one subject in one period.'
+        f"Drafted from {count(draft.claims, 'claim')} in {listing(draft.files)}. A case is one subject in one period."
     )
+    opening.append('# Check each line: the values of a predicate conflict only where it has values = "one".')
     sections = [opening, _columns(draft), _formats(draft), *map(_predicate, draft.predicates), _aliases(draft)]
     return "\n\n".join(filter(None, map("\n".join, sections))) + "\n"
 

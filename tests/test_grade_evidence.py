@@ -30,7 +30,7 @@ def grade():
         "{} [1].\n\n{} [1-2].\n\nReferences\n[1] Syme, R. (1939). Revolution. Oxford.\n[2] Beard, M. (2015). SPQR.",
         "{}[1].\n\n{}[1, 2].\n\n## Sources\n1. Syme R. The Roman Revolution. 1939.\n2. Beard M. SPQR. London; 2015.",
         "{}.[^a]\n\n{}.[^b][^c]\n\n[^a]: R. Syme, *Revolution*\n  (1939).\n[^b]: Ibid.\n[^c]: Beard, _SPQR_, 2015",
-        "    {} (Syme 1939, 52).\n\n    {}, says Beard (2015).\n\nBIBLIOGRAPHY\n"
+        "    {} (Syme and others 1939, 52).\n\n    {}, says Beard (2015).\n\nBIBLIOGRAPHY\n"
         "Ronald Syme, The Roman Revolution (Oxford, 1939).\nMary Beard, SPQR (London, 2015).",
         "{} (Syme, The Roman Revolution, 1939).\n\n{} (see Syme 1939; Beard, “SPQR”, 2015).",
         "{}.\n\nSource: Syme, The Roman Revolution, 1939\n\nAs Beard, *SPQR* (2015) has it, {}.",
@@ -92,6 +92,7 @@ def test_a_marked_analysis_is_graded_by_its_steps(grade):
         {"evidence": [DIO | {"id": "e1"}, APPIAN]},
         {"evidence": [{"id": "e1", "text": FIRST, "source": DIO}, {"text": SECOND, "sources": [APPIAN]}]},
         [DIO | {"id": "e1"}, APPIAN],
+        {"claim": FIRST, "evidence": [DIO | {"id": "e1"}, APPIAN]},
         {"title": "The Ides", "id": "e1", "body": FIRST, "references": [DIO, APPIAN]},
         [death("44 BCE", DIO, id="e1"), death("44 BC", APPIAN, id="e2")],
     ],

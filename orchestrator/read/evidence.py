@@ -29,7 +29,7 @@ MAX_CHARS = 2_000_000  # of an article or of JSON evidence
 _TABLES = frozenset({".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx"})
 _HEADER = re.compile(r'(?:"?[\w ]{1,30}"?[,;\t]){0,30}"?(?:text|subject)"?(?:[,;\t]"?\w[\w ]{0,30}"?){1,30}\r?\n', re.I)
 _SOURCE_KEYS = ("source", "sources", "references", "citations", "bibliography")
-_TEXT_KEYS = ("text", "content", "body", "quote", "excerpt")
+_TEXT_KEYS = ("text", "claim", "statement", "content", "body", "quote", "excerpt")
 _CITATION_KEYS = frozenset({"author", "title", "url", "passage"})
 
 
@@ -124,12 +124,16 @@ def _document(content: object, label: str) -> Document:
         _collect(json.loads(_limited(_dumped(content), label)), (), document)
     except ValueError as error:
         raise InputError(f"{label}: {error}") from None
+    # What the file as a whole says rests on all the evidence that it lists.
+    if isinstance(content, dict) and document.parts and any(isinstance(content.get(key), str) for key in _TEXT_KEYS):
+        opening = document.parts[0]
+        document.parts[0] = opening._replace(sources=(*opening.sources, *(source for _, source in document.listed)))
     return document
 
 
 def _collect(value: object, path: tuple[str, ...], into: Document) -> None:
     """Every value becomes evidence, under its own `id` or else its place."""
-    place = ".".join(path) or "item"
+    place = ".".join(path) or "text"
     if len(path) > MAX_NESTING:
         raise ValueError(f"{path[0]}: nested more than {MAX_NESTING} levels deep")
     if isinstance(value, list):

@@ -35,7 +35,7 @@ class Block(NamedTuple):
 def blocks(text: str) -> Iterator[Block]:
     number, quoted = "", 0
     in_heading = in_references = in_preamble = False
-    for token in _MARKDOWN.parse(_HIDDEN.sub("", re.sub(r"\r\n?", "\n", text))):
+    for token in _MARKDOWN.parse(_HIDDEN.sub("", re.sub(r"\r\n?", "\n", text).replace("\xa0", " "))):
         if token.type == "list_item_open":
             number = token.info
         elif token.tag == "blockquote":

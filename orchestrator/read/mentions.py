@@ -18,10 +18,11 @@ _LABEL = re.compile(r"\[([^\[\]^]{1,60})\](?![(\[])")
 _ASIDE = re.compile(rf"(?<!\])\(((?:[^()]|\([^()]{{0,60}}\)){{3,400}})\)|{ANNOUNCEMENT.pattern}(.{{3,400}})")
 
 _NAME = r"(?![a-z])[^\W\d_][\w'.-]{0,30}"
-_AUTHORS = rf"{_NAME}(?:,? (?:and |& |van |von |de |the )?{_NAME}){{0,5}}(?: et al\.?)?"
+_OTHERS = r"(?: et al\.?| and others)?"
+_AUTHORS = rf"{_NAME}(?:,? (?:and |& |van |von |de |the )?{_NAME}){{0,5}}{_OTHERS}"
 _MARKED_TITLE = r'(?:"[^"]{2,200}"|\*[^*]{2,200}\*|_[^_]{2,200}_)'
 _AUTHOR_YEAR = re.compile(rf"({_AUTHORS}),? ({MODERN_YEAR})[a-z]?(?:[,:] ?(?:\w{{1,8}}\.? ?)?\d[\d.-]{{0,12}})?")
-_NARRATIVE = re.compile(rf"\b({_NAME})(?: et al\.?)? \(({MODERN_YEAR})[a-z]?(?:[,:][^()]{{0,30}})?\)")
+_NARRATIVE = re.compile(rf"\b({_NAME}){_OTHERS} \(({MODERN_YEAR})[a-z]?(?:[,:][^()]{{0,30}})?\)")
 _TITLED = re.compile(rf"\b{_NAME}(?: {_NAME}){{0,3}}, {_MARKED_TITLE},? \(?(?:[\w .:]{{1,40}}, |c\. ?)?\d{{3,4}}\b")
 _IN_BRACKETS = (
     _TITLED,

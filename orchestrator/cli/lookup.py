@@ -9,8 +9,10 @@ from orchestrator.errors import InputError
 from orchestrator.read.transcripts import parse_transcript, read_document
 from orchestrator.record import queries
 from orchestrator.record.ledger import Ledger
-from orchestrator.render.debates import transcript_lines
+from orchestrator.render.debates import transcript_analysis
+from orchestrator.render.outline import Analysis, plain_lines
 from orchestrator.render.positions import claim_lines, position_lines, topic_lines
+from orchestrator.render.topics import Section, claim_blocks, position_steps, topic_blocks
 from orchestrator.text import count, fold, listing, nearest
 
 _TOPICS_SHOWN = 200
@@ -18,7 +20,8 @@ _TOPICS_SHOWN = 200
 
 class Found(NamedTuple):
     data: object
-    lines: list[str]
+    lines: list[str]  # as text, less the warning and the summary
+    analysis: Analysis
 
 
 def look_up(name: str, location: str) -> Found:
@@ -32,7 +35,8 @@ def look_up(name: str, location: str) -> Found:
             case ("positions", key):
                 return _position(ledger, key)
             case ("topics", key):
-                return _topic(ledger, key)
+                section = _section(ledger, key)
+                return Found(_data(section), list(topic_lines(*section)), _analysis([section]))
             case ("debates", key):
                 return _debate(queries.transcript_document(ledger, key), key)
         return _subject(ledger, name)
@@ -53,35 +57,42 @@ def warn_if_unfinished(ledger: Ledger) -> None:
 def _debate(document: object, where: str) -> Found:
     transcript = parse_transcript(document, where)
     try:
-        return Found(document, transcript_lines(transcript))
+        analysis = transcript_analysis(transcript)
     except (LookupError, ValueError) as error:
         raise InputError(f"{where}: the transcript does not hold together: {error!r}") from None
+    return Found(document, list(plain_lines(analysis.blocks)), analysis)
 
 
-def _topic(ledger: Ledger, key: str) -> Found:
+def _section(ledger: Ledger, key: str) -> Section:
     topic = queries.topic_records(ledger, [key]).get(key)
     if topic is None:
         raise InputError(f"{key}: not resolved yet; `debate run` finishes the work")
-    positions = queries.topic_positions(ledger, key)
-    data = topic.model_dump(mode="json") | {"positions": [p.model_dump(mode="json") for p in positions]}
-    return Found(data, list(topic_lines(topic, positions)))
+    return Section(topic, queries.topic_positions(ledger, key))
+
+
+def _data(section: Section) -> object:
+    return section.topic.model_dump(mode="json") | {"positions": [p.model_dump(mode="json") for p in section.positions]}
+
+
+def _analysis(sections: list[Section]) -> Analysis:
+    return Analysis(position_steps(sections), topic_blocks(sections))
 
 
 def _position(ledger: Ledger, key: str) -> Found:
-    topic = queries.topic_of(ledger, "positions", key)
-    position = next(p for p in queries.topic_positions(ledger, topic) if p.id == key)
-    lines = position_lines(position, queries.topic_records(ledger, [topic])[topic])
-    return Found(position.model_dump(mode="json"), list(lines))
+    topic, positions = _section(ledger, queries.topic_of(ledger, "positions", key))
+    position = next(p for p in positions if p.id == key)
+    lines = list(position_lines(position, topic))
+    return Found(position.model_dump(mode="json"), lines, _analysis([Section(topic, [position])]))
 
 
 def _claim(ledger: Ledger, key: str) -> Found:
     claim, result = ledger.claims([key])[key], queries.results(ledger, [key])[key]
-    lines = list(claim_lines(claim, result))
-    if result.position:
-        lines += ["", *_position(ledger, result.position).lines]
-    return Found(
-        result.model_dump(mode="json") | {"submitted": claim.model_dump(mode="json", exclude_defaults=True)}, lines
-    )
+    data = result.model_dump(mode="json") | {"submitted": claim.model_dump(mode="json", exclude_defaults=True)}
+    lines, blocks = list(claim_lines(claim, result)), list(claim_blocks(claim, result))
+    if not result.position:
+        return Found(data, lines, Analysis([], blocks))
+    _, more, position = _position(ledger, result.position)
+    return Found(data, [*lines, "", *more], Analysis(position.steps, [*blocks, *position.blocks]))
 
 
 def _subject(ledger: Ledger, name: str) -> Found:
@@ -92,6 +103,6 @@ def _subject(ledger: Ledger, name: str) -> Found:
         raise InputError(f'{ledger.db.name} has no id, subject or statement "{name}"{hint}')
     if len(keys) > _TOPICS_SHOWN:
         complain("warning", f"{len(keys):,} topics match; these are the first {_TOPICS_SHOWN}")
-    topics = [_topic(ledger, key) for key in keys[:_TOPICS_SHOWN]]
-    lines = [line for topic in topics for line in (*topic.lines, "")]
-    return Found({"topics": [topic.data for topic in topics]}, lines[:-1])
+    sections = [_section(ledger, key) for key in keys[:_TOPICS_SHOWN]]
+    lines = [line for section in sections for line in (*topic_lines(*section), "")]
+    return Found({"topics": [_data(section) for section in sections]}, lines[:-1], _analysis(sections))

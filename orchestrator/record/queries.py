@@ -89,6 +89,20 @@ def position_documents(
     return (document for (document,) in ledger.db.stream(sql, *values))
 
 
+def resolved_topics(ledger: Ledger) -> list[str]:
+    """The ids of the topics that have positions, in a stable order."""
+    sql = "SELECT topic FROM positions GROUP BY topic ORDER BY MIN(subject), MIN(wording), topic"
+    return [topic for (topic,) in ledger.db.stream(sql)]
+
+
+def former_positions(ledger: Ledger) -> list[str]:
+    """The ids of the positions that are no more, since their claims were matched differently."""
+    rows = ledger.db.stream("SELECT body FROM events WHERE type = ? AND body LIKE ?", "topic_resolved", '%"dropped":%')
+    dropped = {position for (body,) in rows for position in json.loads(body).get("dropped", ())}
+    revived = ledger.db.rows_for("SELECT id FROM positions WHERE id IN (?)", dropped)
+    return sorted(dropped - {position for (position,) in revived})
+
+
 def subject_key(ledger: Ledger, name: str) -> str:
     """The stored form of a subject, through the aliases in force."""
     if settings := ledger.settings():

@@ -1,13 +1,12 @@
-"""A transcript as lines of text."""
+"""A transcript as an outline."""
 
 from collections.abc import Iterator
 
+from orchestrator.render.outline import Analysis, Block, Steps
 from orchestrator.schema.anchored import Grade
 from orchestrator.schema.argument import Motion, Step, StepCheck
 from orchestrator.schema.case import CaseFile
-from orchestrator.schema.topic import Marker
 from orchestrator.schema.transcript import Contribution, Round, Seat, Stop, Transcript, Turn
-from orchestrator.score.markers import preamble
 from orchestrator.text import clip, count, figure, listing
 
 _STOPS: dict[Stop, str] = {
@@ -30,10 +29,10 @@ def describe_motion(motion: Motion, case: CaseFile) -> str:
     }[motion.action]
 
 
-def transcript_lines(transcript: Transcript) -> list[str]:
+def transcript_analysis(transcript: Transcript) -> Analysis:
     page = _Page(transcript)
-    body = list(page.lines())  # numbers the steps, which the preamble then counts
-    return [*preamble(page.steps), "", *body]
+    blocks = list(page.blocks())  # numbers the steps, which the preamble then counts
+    return Analysis(page.steps, blocks)
 
 
 class _Page:
@@ -43,12 +42,12 @@ class _Page:
         self._transcript = transcript
         self._case = transcript.case_file
         self._last_quote = ""
-        self.steps: list[tuple[Marker, str]] = []
+        self.steps: Steps = []
 
-    def lines(self) -> Iterator[str]:
+    def blocks(self) -> Iterator[Block]:
         transcript = self._transcript
-        yield f"Debate {transcript.id}: {self._case.question}"
-        yield f"Panel: {transcript.panel.name}"
+        yield Block("title", f"Debate {transcript.id}: {self._case.question}")
+        yield Block("item", f"Panel: {transcript.panel.name}")
         for seated in self._case.seated:
             position = self._case.by_id[seated]
             authors = listing(
@@ -56,20 +55,18 @@ class _Page:
             )
             score = figure(transcript.scores_before[seated].score)
             unheard = "" if seated in transcript.panel.heard else "; left out, with no advocate"
-            yield f"  [{position.marker}] {position.label}  {score}  (claimed in {authors}{unheard})"
+            text = f"{position.label}  {score}  (claimed in {authors}{unheard})"
+            yield Block("item", text, indent=2, marker=f"[{position.marker}]")
         for number, held in enumerate(transcript.rounds, 1):
-            yield ""
-            yield f"Round {number}: {'openings' if number == 1 else 'rebuttals'}"
+            yield Block("heading", f"Round {number}: {'openings' if number == 1 else 'rebuttals'}")
             yield from self._round(held, is_last=number == len(transcript.rounds))
-        yield ""
-        yield f"Stopped after {count(len(transcript.rounds), 'round')}: {_STOPS[transcript.stopped]}."
-        yield ""
-        yield "Synthesis"
+        yield Block("text", f"Stopped after {count(len(transcript.rounds), 'round')}: {_STOPS[transcript.stopped]}.")
+        yield Block("heading", "Synthesis")
         offset = len(self.steps)
         for step in transcript.synthesis:
             yield from self._step(step, StepCheck(marker=step.marker), offset)
         for concern in transcript.concerns:
-            yield f"  Needs a look: {concern.text}"
+            yield Block("text", f"Needs a look: {concern.text}", indent=2)
 
     def _label(self, position: str) -> str:
         return f'"{self._case.by_id[position].label}"'
@@ -79,57 +76,67 @@ class _Page:
             return f"{seat.title}, for {self._label(seat.position)}"
         return f"{seat.title}, against {listing(map(self._label, seat.opposes))}"
 
-    def _round(self, held: Round, *, is_last: bool) -> Iterator[str]:
+    def _round(self, held: Round, *, is_last: bool) -> Iterator[Block]:
         for turn in held.turns:
             if turn.argument.steps or turn.argument.motions:
-                yield f"  {self._speaker(self._transcript.panel.speakers[turn.speaker])}"
+                yield Block("subheading", self._speaker(self._transcript.panel.speakers[turn.speaker]), indent=2)
                 yield from _conditions(turn)
                 yield from self._turn(turn)
-        yield f"  {self._transcript.panel.judge.title}" + ", in both orders" * (len(held.hearings) > 1)
-        yield from dict.fromkeys(line for hearing in held.hearings for line in _conditions(hearing))
+        judge = self._transcript.panel.judge.title + ", in both orders" * (len(held.hearings) > 1)
+        yield Block("subheading", judge, indent=2)
+        yield from dict.fromkeys(block for hearing in held.hearings for block in _conditions(hearing))
         for ruling in held.rulings:
             motion = describe_motion(ruling.motion, self._case)
-            yield f"    {'Upheld' if ruling.upheld else 'Denied'}: {motion}. {ruling.reason}"
+            yield _item(f"{'Upheld' if ruling.upheld else 'Denied'}: {motion}. {ruling.reason}")
         if not held.rulings:
-            yield "    No motion to rule on."
+            yield _item("No motion to rule on.")
         for position, score in held.scores.items():
             grades = held.grades.get(position, {}) if is_last else {}
-            yield "; ".join(
-                [f"    {self._label(position)}: score {figure(score)}", *(_grade(*entry) for entry in grades.items())]
-            )
+            results = [f"score {figure(score)}", *(_grade(*entry) for entry in grades.items())]
+            yield _item(f"{self._label(position)}: {'; '.join(results)}")
 
-    def _turn(self, turn: Turn) -> Iterator[str]:
+    def _turn(self, turn: Turn) -> Iterator[Block]:
         offset = len(self.steps)
         for step, check in zip(turn.argument.steps, turn.check.steps, strict=True):
             yield from self._step(step, check, offset)
         for motion, ruled in zip(turn.argument.motions, turn.check.motions, strict=True):
             void = f" Void: {ruled.reason}." if ruled.void else ""
-            yield f"    Moves to {describe_motion(motion, self._case)}{_from_steps(motion.steps, offset)}.{void}"
+            yield _item(f"Moves to {describe_motion(motion, self._case)}{_from_steps(motion.steps, offset)}.{void}")
 
-    def _step(self, step: Step, check: StepCheck, offset: int) -> Iterator[str]:
+    def _step(self, step: Step, check: StepCheck, offset: int) -> Iterator[Block]:
         self.steps.append((check.marker, clip(check.reason or step.doubt or step.text, 200)))
-        yield f"    {len(self.steps)}. [{check.marker}] {step.text}{_from_steps(step.premises, offset)}"
+        text = step.text + _from_steps(step.premises, offset)
+        yield Block("item", text, indent=4, marker=f"[{check.marker}]", number=len(self.steps))
         for cite in step.cites:
             fact = self._case.fact.get(cite.ref)
             if fact and fact.text != step.text and fact.kind != "support":
-                yield f"         Case file: {fact.text}"
+                yield _detail(f"Case file: {fact.text}")
             quote = cite.quote or (fact and fact.quote)
             if quote and quote != self._last_quote:
                 self._last_quote = quote
                 speaker = self._case.name(fact.source or fact.id if fact else cite.ref)
-                yield f'         {speaker}{" (unverified)" * (check.marker == "~")}: "{quote}"'
+                yield _detail(f'{speaker}{" (unverified)" * (check.marker == "~")}: "{quote}"')
         if check.marker != step.marker:
-            yield f"         Demoted from [{step.marker}]: {check.reason}."
+            yield _detail(f"Demoted from [{step.marker}]: {check.reason}.")
         if check.marker == "~" and step.to_verify:
-            yield f"         To verify: {step.to_verify}"
+            yield _detail(f"To verify: {step.to_verify}")
 
 
-def _conditions(contribution: Contribution) -> Iterator[str]:
+def _item(text: str) -> Block:
+    return Block("item", text, indent=4)
+
+
+def _detail(text: str) -> Block:
+    return Block("detail", text, indent=9)
+
+
+def _conditions(contribution: Contribution) -> Iterator[Block]:
     if contribution.left_out:
         omissions = listing((f"{name}: {number:,}" for name, number in contribution.left_out.items()), 9)
-        yield f"    (Left out of the prompt: {omissions}.)"
+        yield _item(f"(Left out of the prompt: {omissions}.)")
     if len(contribution.replies) > 1:
-        yield f"    (Asked again after {count(len(contribution.replies) - 1, 'unusable reply', 'unusable replies')}.)"
+        unusable = count(len(contribution.replies) - 1, "unusable reply", "unusable replies")
+        yield _item(f"(Asked again after {unusable}.)")
 
 
 def _from_steps(numbers: tuple[int, ...], offset: int) -> str:

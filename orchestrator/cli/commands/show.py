@@ -1,10 +1,12 @@
 """`debate show`."""
 
+import sys
 from typing import Annotated, Literal
 
 import typer
 
 from orchestrator.cli.console import DEFAULT_LEDGER, JsonOption, LedgerOption, say, say_json
+from orchestrator.errors import InputError
 
 
 def show(
@@ -12,14 +14,20 @@ def show(
         str, typer.Argument(metavar="ID", help="An id or its start, a subject, a few words, or a transcript file.")
     ],
     ledger: LedgerOption = DEFAULT_LEDGER,
-    format: Annotated[Literal["text"], typer.Option(help="How to write it.")] = "text",
+    format: Annotated[Literal["text", "markdown"], typer.Option(help="How to write it.")] = "text",
     as_json: JsonOption = False,
 ) -> None:
     """Show a claim, position, topic or debate: what stands, and why."""
     from orchestrator.cli.lookup import look_up
+    from orchestrator.render.exports.markdown import markdown
+    from orchestrator.score.markers import preamble
 
+    if as_json and format != "text":
+        raise InputError(f"--json cannot go with --format {format}")
     found = look_up(name, ledger)
     if as_json:
         say_json(found.data)
+    elif format == "text":
+        say([*preamble(found.analysis.steps), "", *found.lines])
     else:
-        say(found.lines)
+        sys.stdout.writelines(markdown(found.analysis))

@@ -1,21 +1,26 @@
-"""The export formats. Each writes positions, given as JSON, to a stream."""
+"""JSON Lines and CSV: one row for each position, which is given as JSON."""
 
 import csv
 import json
-from collections.abc import Callable, Iterable
-from typing import TextIO
+import re
+from collections.abc import Iterable, Iterator
 
 from orchestrator.text import figure
 
 _COLUMNS = (
     "id", "topic", "subject", "predicate", "object", "text", "valid_from", "valid_to", "sources", "score",
-    "breakdown", "status", "leading", "marker", "approach", "claims", "debates", "reason",
+    "breakdown", "status", "leading", "marker", "approach", "claims", "debates", "reason", "notes",
 )  # fmt: skip
+# Spreadsheets skip blanks before a formula, and some take full-width signs. A cell that has its own apostrophe
+# there gets another, so that taking one off always gives the text back.
+_FORMULA = re.compile(r"[\s\x00-\x1f\u200b-\u200f\ufeff']*[=+\-@＝＋－＠]")
 
 
-def write_jsonl(documents: Iterable[str], out: TextIO) -> None:
-    for document in documents:
-        out.write(json_line(document))
+class _Echo:
+    """Makes `csv.writer` return each row."""
+
+    def write(self, row: str) -> str:
+        return row
 
 
 def json_line(document: str) -> str:
@@ -25,9 +30,10 @@ def json_line(document: str) -> str:
     return document + "\n"
 
 
-def write_csv(documents: Iterable[str], out: TextIO) -> None:
-    writer = csv.writer(out)
-    writer.writerow(_COLUMNS)
+def csv_rows(documents: Iterable[str]) -> Iterator[str]:
+    yield csv.writer(_Echo()).writerow(_COLUMNS)
+    # Unquoted, a semicolon or a tab starts a new cell in some spreadsheets, and that cell could be a formula.
+    writer = csv.writer(_Echo(), quoting=csv.QUOTE_NONNUMERIC)
     for position in map(json.loads, documents):
         breakdown = position["breakdown"]
         base = f"{'declared' if breakdown['declared'] else breakdown['tier'] or 'no tier'} {figure(breakdown['base'])}"
@@ -37,14 +43,11 @@ def write_csv(documents: Iterable[str], out: TextIO) -> None:
             "leading": json.dumps(position["leading"]),
             "claims": "; ".join(position["claims"]),
             "debates": "; ".join(position["debates"]),
+            "notes": "; ".join(position.get("notes", ())),
         }
-        writer.writerow(_inert(position[column]) for column in _COLUMNS)
+        yield writer.writerow(_inert(position[column]) for column in _COLUMNS)
 
 
 def _inert(cell: object) -> object:
     """A leading apostrophe stops a spreadsheet from running the cell; it would turn -0026-01-16 into -43."""
-    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if is_formula else cell
-
-
-EXPORTS: dict[str, Callable[[Iterable[str], TextIO], None]] = {"jsonl": write_jsonl, "csv": write_csv}
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

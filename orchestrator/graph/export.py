@@ -1,0 +1,65 @@
+"""A ledger in any of the export formats, piece by piece. Call it within a transaction, for one snapshot."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from orchestrator.graph.dossiers import dossiers
+from orchestrator.graph.recall import ledger_settings
+from orchestrator.record import queries
+from orchestrator.record.database import chunks
+from orchestrator.record.ledger import Ledger
+from orchestrator.render.exports.cypher import cypher
+from orchestrator.render.exports.markdown import markdown
+from orchestrator.render.exports.rdf import graph
+from orchestrator.render.exports.rdf.syntax import jsonld, turtle
+from orchestrator.render.exports.rows import csv_rows, json_line
+from orchestrator.render.outline import Analysis
+from orchestrator.render.topics import Section, position_steps, topic_blocks
+from orchestrator.schema.outcome import STANDING, PositionRecord
+
+_TOPICS_PER_PAGE = 500
+
+
+@dataclass(frozen=True)
+class Export:
+    """Each public method is a format. By default it holds the graph."""
+
+    ledger: Ledger
+    everything: bool = False
+    leading: bool = False
+
+    def jsonl(self) -> Iterator[str]:
+        return map(json_line, self._documents())
+
+    def csv(self) -> Iterator[str]:
+        return csv_rows(self._documents())
+
+    def turtle(self) -> Iterator[str]:
+        return turtle(graph(dossiers(self.ledger, self._wants)))
+
+    def jsonld(self) -> Iterator[str]:
+        return jsonld(graph(dossiers(self.ledger, self._wants)))
+
+    def cypher(self) -> Iterator[str]:
+        former, config = queries.former_positions(self.ledger), ledger_settings(self.ledger).config
+        return cypher(dossiers(self.ledger, self._wants), former, config)
+
+    def markdown(self) -> Iterator[str]:
+        return markdown(self._analysis())
+
+    def _documents(self) -> Iterator[str]:
+        return queries.position_documents(self.ledger, everything=self.everything, leading=self.leading)
+
+    def _wants(self, position: PositionRecord) -> bool:
+        return (self.everything or position.status in STANDING) and (position.leading or not self.leading)
+
+    def _analysis(self) -> Analysis:
+        """Reads the positions twice, since the warning that counts them comes first."""
+        return Analysis(position_steps(self._sections()), topic_blocks(self._sections()))
+
+    def _sections(self) -> Iterator[Section]:
+        for page in chunks(queries.resolved_topics(self.ledger), _TOPICS_PER_PAGE):
+            topics = queries.topic_records(self.ledger, page)
+            for key in page:
+                if positions := list(filter(self._wants, queries.topic_positions(self.ledger, key))):
+                    yield Section(topics[key], positions)

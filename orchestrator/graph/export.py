@@ -9,6 +9,7 @@ from orchestrator.record import queries
 from orchestrator.record.database import chunks
 from orchestrator.record.ledger import Ledger
 from orchestrator.render.exports.cypher import cypher
+from orchestrator.render.exports.latex import latex
 from orchestrator.render.exports.markdown import markdown
 from orchestrator.render.exports.rdf import graph
 from orchestrator.render.exports.rdf.syntax import jsonld, turtle
@@ -46,6 +47,9 @@ class Export:
 
     def markdown(self) -> Iterator[str]:
         return markdown(self._analysis())
+
+    def latex(self) -> Iterator[str]:
+        return latex(self._analysis())
 
     def _documents(self) -> Iterator[str]:
         return queries.position_documents(self.ledger, everything=self.everything, leading=self.leading)

@@ -25,14 +25,14 @@ def position_steps(sections: Iterable[Section]) -> Steps:
 
 
 def _doubt(position: PositionRecord) -> str:
-    why = position.notes[0] if "*" in position.marker and position.notes else position.marker_reason
-    return f'"{clip(position.label, 60)}": {why}'
+    why = "; ".join(position.notes) if "*" in position.marker else ""
+    return f'"{clip(position.label, 60)}": {why or position.marker_reason}'
 
 
 def topic_blocks(sections: Iterable[Section]) -> Iterator[Block]:
     numbers = count(1)
     for topic, positions in sections:
-        yield Block("heading", f"Question: {topic.question}")
+        yield Block("heading", question(topic, positions))
         for position in positions:
             yield Block("item", position.text, marker=position.marker, number=next(numbers))
             yield from (Block("detail", text) for text in _details(position, topic))
@@ -50,6 +50,12 @@ def claim_blocks(claim: Claim, result: Result) -> Iterator[Block]:
     if claim.reasoning:
         yield Block("detail", f"Reasoning: {claim.reasoning}")
     yield from (Block("detail", f"Warning: {warning}") for warning in result.warnings)
+
+
+def question(topic: TopicRecord, shown: Sequence[PositionRecord]) -> str:
+    """A topic of sentences is named after any one of them, which may be one that is pushed out."""
+    is_of_sentences = shown and not shown[0].predicate
+    return f"Question: {shown[0].label if is_of_sentences else topic.question}"
 
 
 def statement(claim: Claim) -> str:

@@ -8,7 +8,7 @@ import typer
 from orchestrator.cli.console import DEFAULT_LEDGER, JsonOption, LedgerOption
 from orchestrator.errors import InputError
 
-Format = Literal["jsonl", "csv", "turtle", "jsonld", "cypher", "markdown"]
+Format = Literal["jsonl", "csv", "turtle", "jsonld", "cypher", "markdown", "latex"]
 
 
 def export(

@@ -14,11 +14,12 @@ def show(
         str, typer.Argument(metavar="ID", help="An id or its start, a subject, a few words, or a transcript file.")
     ],
     ledger: LedgerOption = DEFAULT_LEDGER,
-    format: Annotated[Literal["text", "markdown"], typer.Option(help="How to write it.")] = "text",
+    format: Annotated[Literal["text", "markdown", "latex"], typer.Option(help="How to write it.")] = "text",
     as_json: JsonOption = False,
 ) -> None:
     """Show a claim, position, topic or debate: what stands, and why."""
     from orchestrator.cli.lookup import look_up
+    from orchestrator.render.exports.latex import latex
     from orchestrator.render.exports.markdown import markdown
     from orchestrator.score.markers import preamble
 
@@ -30,4 +31,4 @@ def show(
     elif format == "text":
         say([*preamble(found.analysis.steps), "", *found.lines])
     else:
-        sys.stdout.writelines(markdown(found.analysis))
+        sys.stdout.writelines({"markdown": markdown, "latex": latex}[format](found.analysis))

@@ -23,6 +23,7 @@ _STATUSES: dict[Status, str] = {
     "rejected": "rejected",
     "superseded": "rejected",
 }
+_DATED = ("date", "sentence")
 _VERDICTS = {"accepted": "support", "provisional": "support", "contested": "uncertain"}
 
 
@@ -81,7 +82,7 @@ def _content(entry: Entry, qids: Mapping[str, str]) -> Row:
     cited = [(source, work) for source, work in cited if source.label]
     # The passage and the work go together, so the first source that is quoted speaks for the rest.
     source, work = max(cited, key=lambda pair: bool(pair[0].passage), default=(None, None))
-    first, last = bounds(reading.span) if reading and reading.span and reading.kind != "number" else (None, None)
+    first, last = bounds(reading.span) if reading and reading.span and reading.kind in _DATED else (None, None)
     return {
         "text": record.text,
         "source_agent": _agents(entry)[0],

@@ -3,10 +3,8 @@
 from calendar import isleap, monthrange
 from typing import NamedTuple
 
-from orchestrator.match.dates import year_of, years
+from orchestrator.match.dates import calendar_day
 from orchestrator.schema.reading import Span
-
-_MONTH_DAYS = (years(0, 0).last + 1) // 12
 
 
 class Date(NamedTuple):
@@ -30,15 +28,8 @@ class Date(NamedTuple):
 
 def bounds(span: Span) -> tuple[Date, Date]:
     """The first and the last year, month or day of a span. They are equal for a plain date."""
-    whole_years = span == years(year_of(span.first), year_of(span.last))
-    whole_months = span.first % _MONTH_DAYS == (span.last + 1) % _MONTH_DAYS == 0
-    depth = 0 if whole_years else 1 if whole_months else 2
-    return _date(span.first, depth), _date(span.last, depth)
-
-
-def _date(number: int, depth: int) -> Date:
-    year = year_of(number)
-    month, day = (part + 1 for part in divmod(number - years(year, year).first, _MONTH_DAYS))
-    if day == _MONTH_DAYS:  # the end of any month
-        day = monthrange(year, month)[1]
-    return Date(year, (month, day)[:depth])
+    first, last, after = map(calendar_day, (span.first, span.last, span.last + 1))
+    depth = 0 if first[1:] == after[1:] == (1, 1) else 1 if first[2] == after[2] == 1 else 2
+    if after[2] == 1:  # every month has the same day numbers, but not as many days
+        last = (*last[:2], monthrange(*last[:2])[1])
+    return Date(first[0], first[1:][:depth]), Date(last[0], last[1:][:depth])

@@ -26,7 +26,7 @@ def graph(dossiers: Iterable[Dossier]) -> Iterator[Node]:
 
 
 def _topic(dossier: Dossier) -> Iterator[Node]:
-    yield topic_node(dossier.topic)
+    yield topic_node(dossier)
     exported = {entry.record.id for entry in dossier.entries}
     for entry in dossier.entries:
         winner = dossier.winners.get(entry.record.id)

@@ -5,15 +5,17 @@ from collections.abc import Iterator
 
 from orchestrator.match.dates import describe
 from orchestrator.render.exports.dates import bounds
-from orchestrator.render.exports.dossier import Entry
+from orchestrator.render.exports.dossier import Dossier, Entry
 from orchestrator.render.exports.rdf.terms import Name, Node, Properties, Typed, Value, date, decimal, flag, name, node
+from orchestrator.render.topics import question
 from orchestrator.schema.config import predicate_key
-from orchestrator.schema.outcome import STANDING, PositionRecord, TopicRecord
+from orchestrator.schema.outcome import STANDING, PositionRecord
 from orchestrator.schema.reading import Span
 from orchestrator.schema.topic import Relation
 from orchestrator.text import fold
 
 _NUMBER = re.compile(r"-?\d+(\.\d+)?", re.ASCII)
+_FIGURES = re.compile(r"[+-]?[\d.,]+")  # with no unit, which a number would lose
 
 
 def is_simple(record: PositionRecord) -> bool:
@@ -21,8 +23,9 @@ def is_simple(record: PositionRecord) -> bool:
     return record.approach == "chrystallum" and record.status in STANDING
 
 
-def topic_node(topic: TopicRecord) -> Node:
-    about = {"rdfs:label": f"Question: {topic.question}", "crm:P3_has_note": topic.pending and "Its debate is pending."}
+def topic_node(dossier: Dossier) -> Node:
+    topic, shown = dossier.topic, [entry.record for entry in dossier.entries]
+    about = {"rdfs:label": question(topic, shown), "crm:P3_has_note": topic.pending and "Its debate is pending."}
     return node(name("topic", topic.id), "crm:E89_Propositional_Object", about)
 
 
@@ -95,7 +98,8 @@ def _literal(entry: Entry, span: Span | None) -> Value | None:
         first, last = bounds(span)
         return date(first) if first == last else None
     reading, written = entry.reading, entry.record.object or ""
-    if reading and reading.kind == "number" and (number := _NUMBER.fullmatch(reading.key)) and written[-1].isdecimal():
+    is_number = reading and reading.kind == "number" and _FIGURES.fullmatch(written)
+    if reading and is_number and (number := _NUMBER.fullmatch(reading.key)):
         return Typed(reading.key, "xsd:decimal" if number[1] else "xsd:integer")
     return written
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from orchestrator.match.citations import Cited, Citer, merge_citations
 from orchestrator.match.dates import describe
+from orchestrator.match.people import clutter
 from orchestrator.match.periods import period_key, read_period
 from orchestrator.match.relations import refinements
 from orchestrator.match.sentences import read_sentence
@@ -135,7 +136,8 @@ def _spelling(entry: Understood) -> tuple[object, ...]:
     texts = [part or "" for part in parts]
     # Prefer a date that names its era, and text that is neither all capitals nor oddly spaced.
     untidy = sum(text != tidy(text) or text.isupper() or text.islower() for text in texts)
-    return (entry.reading.kind != "date", texts[0].isdecimal(), untidy, not claim.text, *texts)
+    cluttered = clutter(texts[0], entry.reading)
+    return (cluttered, entry.reading.kind != "date", texts[0].isdecimal(), untidy, not claim.text, *texts)
 
 
 def _label(entry: Understood) -> str:

@@ -1,25 +1,118 @@
 """Personal names, and lists of them."""
 
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Sequence
 
+from orchestrator.match.bylines import read_byline, unescape
+from orchestrator.match.person import Person, covers, full_words, may_be, name_words, person_of
 from orchestrator.schema.reading import Reading
 from orchestrator.schema.topic import Relation
-from orchestrator.text import words
+from orchestrator.text import tidy
+
+_OTHERS = "et al"
+_MOST_PERSONS = 200  # in a longer list, names are paired only with their equals
 
 
 def read_name(text: str) -> Reading | None:
-    return read_names(text)
+    return _reading(*read_byline(text, several=False))
 
 
 def read_names(text: str) -> Reading | None:
-    parts = sorted(word for word in words(text) if word != "and")
-    return Reading(kind="names", key="names " + " ".join(parts)) if parts else None
+    return _reading(*read_byline(text, several=True))
+
+
+def _reading(persons: list[Person], has_others: bool) -> Reading | None:
+    if not persons:
+        return None
+    # A full name given twice is a slip; a bare surname given twice is two of a family.
+    times = Counter(persons)
+    names = sorted(str(p) for p in times for _ in range(1 if len(full_words(p)) > 1 else times[p]))
+    key = "names " + "; ".join([*names, *[f"({_OTHERS})"] * has_others])
+    return Reading(kind="names", key=key, names=tuple(names))
+
+
+def _is_open(reading: Reading) -> bool:
+    return reading.key.endswith(f"({_OTHERS})")
+
+
+def _persons(reading: Reading) -> list[Person]:
+    return [person_of(name) for name in reading.names]
+
+
+def listed_words(reading: Reading) -> frozenset[str]:
+    """What a list holds, however it is cut into persons: every word but the initials."""
+    persons = _persons(reading)
+    return frozenset(word for person in persons for word in (*full_words(person), *person.marks))
 
 
 def relate_names(a: Reading, b: Reading) -> Relation:
-    return Relation.DUPLICATE if a.key == b.key else Relation.CONFLICT
+    if a.key == b.key:
+        return Relation.DUPLICATE
+    if not (a.names and b.names):  # as read by an earlier release
+        return Relation.CONFLICT
+    if _refines(a, b) or _refines(b, a):
+        return Relation.REFINES
+    cut_differently = len(a.names) != len(b.names) and _all_words(a) == _all_words(b)
+    if cut_differently or _fits(a, b, may_be) or _fits(b, a, may_be):
+        return Relation.PERSPECTIVE
+    return Relation.CONFLICT
+
+
+def _all_words(reading: Reading) -> list[str]:
+    return sorted(word for person in _persons(reading) for word in (*person.words, *person.marks))
+
+
+def _refines(coarse: Reading, fine: Reading) -> bool:
+    return _fits(coarse, fine, covers)
+
+
+def _fits(a: Reading, b: Reading, same: Callable[[Person, Person], bool]) -> bool:
+    """Whether each person of `a` is one of `b`, and `b` has no more unless `a` says that there are others."""
+    spare = len(b.names) + _is_open(b) - len(a.names)
+    if not (spare > 0 if _is_open(a) else spare == 0 and not _is_open(b)):
+        return False
+    if len(b.names) > _MOST_PERSONS:
+        return set(a.names) <= set(b.names)
+    return _can_pair(_persons(a), _persons(b), same)
+
+
+def _can_pair(some: Sequence[Person], others: Sequence[Person], same: Callable[[Person, Person], bool]) -> bool:
+    """Whether each of `some` can have a partner of its own. An earlier one gives way if it has another choice."""
+    partners: dict[int, Person] = {}
+
+    def place(person: Person, tried: set[int]) -> bool:
+        for index, other in enumerate(others):
+            if index not in tried and same(person, other):
+                tried.add(index)
+                if index not in partners or place(partners[index], tried):
+                    partners[index] = person
+                    return True
+        return False
+
+    return all(place(person, set()) for person in some)
 
 
 def finer_names(readings: Collection[Reading]) -> dict[str, list[str]]:
     """For the key of each reading, the keys of those that say the same more exactly."""
-    return {}
+    holding = defaultdict(list)
+    for reading in readings:
+        for word in listed_words(reading):
+            holding[word].append(reading)
+    finer = {}
+    for coarse in readings:
+        # A finer name has every word of the coarser, so the rarest word narrows the search.
+        rarest = min((holding[word] for word in listed_words(coarse)), key=len, default=[])
+        finer[coarse.key] = [fine.key for fine in rarest if fine.key != coarse.key and _refines(coarse, fine)]
+    return finer
+
+
+def clutter(text: str, reading: Reading) -> int:
+    """How much a spelling holds besides the names; lower is cleaner. Values of other kinds have none."""
+    if not reading.names:
+        return 0
+    named = Counter(name_words(" ".join(reading.names)))
+    extra = Counter(word for word in name_words(text) if word != "and") - named
+    stray = sum(not (sign.isalnum() or sign in " ,.;'-") for sign in tidy(text)) + text.endswith((",", ";"))
+    written = " ".join(name_words(text))
+    is_inverted = not all(" ".join(person.words) in written for person in _persons(reading))
+    return 4 * (extra.total() + (unescape(text) != tidy(text))) + 2 * stray + (is_inverted or text.isupper())

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from orchestrator.match.person import PARTICLES, Person, is_initial, name_words
-from orchestrator.text import tidy
+from orchestrator.text import tidy, words
 
 _ROLE = r"(?:eds?\.|edt|trans\.|editors?|(?:joint |co-?)?authors?|translators?|illustrators?)"
 _BRACKETS = re.compile(r"[(\[{]([^()\[\]{}]*)(?:[)\]}]|$)")
@@ -23,9 +23,9 @@ _WORKPLACE = re.compile(r"\b(?:university|college|institute|laboratories)\b", re
 _SEPARATOR = re.compile(r"[;/|&、]| (?:and|AND|And|with|und|et|и) ")
 _RUN_TOGETHER = re.compile(r"(?<=[a-z]{3})(?<!Fitz)(?=[A-Z][a-z'])")
 
-_RANKS = frozenset("emperor empress king queen pope tsar sultan prince princess lord lady saint mrs miss".split())
-_NUMERALS = [tens + units for tens in ("", "x", "xx") for units in " i ii iii iv v vi vii viii ix".split(" ")]
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
+_RANKS = frozenset(words("emperor empress king queen pope tsar sultan prince princess lord lady saint mrs miss"))
+_NUMERALS = [tens + units for tens in ("", "x", "xx") for units in ("", *words("i ii iii iv v vi vii viii ix"))]
+_ORDINALS = words("first second third fourth fifth sixth seventh eighth ninth tenth")
 _SUFFIXES = {
     **{"jr": "jr", "jnr": "jr", "junior": "jr", "sr": "sr", "snr": "sr", "senior": "sr"},
     **{numeral: numeral for numeral in _NUMERALS[1:]},

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from orchestrator.text import words
 
-PARTICLES = frozenset("al bin da de del della den der di do dos du el ibn la le st ten ter van von zu".split())
+PARTICLES = frozenset(words("al bin da de del della den der di do dos du el ibn la le st ten ter van von zu"))
 _ABBREVIATIONS = {
     **{"c": "gaius", "cn": "gnaeus", "ti": "tiberius", "sex": "sextus", "ser": "servius", "sp": "spurius"},
     **{"ap": "appius", "app": "appius", "chas": "charles", "geo": "george", "thos": "thomas", "wm": "william"},
 }
 _PRAENOMINA = frozenset(
-    "aulus appius decimus gaius gnaeus lucius manius marcus publius quintus servius sextus spurius tiberius titus".split()
+    words("aulus appius decimus gaius gnaeus lucius manius marcus publius quintus servius sextus tiberius titus")
 )
 _LATIN_ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 _SPACE_IN_HAN = re.compile("(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")

@@ -10,8 +10,9 @@ from orchestrator.resolve.table import is_protected
 from orchestrator.schema.anchored import Grades
 from orchestrator.schema.rubric import Resolution
 from orchestrator.schema.topic import Position, Relation
+from orchestrator.schema.track import Weights
 from orchestrator.score.position import Scores
-from orchestrator.text import figure
+from orchestrator.text import count, figure
 
 
 class Lead(NamedTuple):
@@ -27,16 +28,19 @@ class _Rank(NamedTuple):
     score: Decimal  # a declared number is capped at that of its weakest protected rival,
     uncapped: bool  # and then loses the tie
     own_score: Decimal
-    support: int
+    weight: Decimal
+    sources: int
     grades: tuple[Decimal, ...]
     tie_break: str
 
 
-def choose_leaders(standing: Sequence[Position], scores: Scores, grades: Grades, rules: Resolution) -> dict[str, Lead]:
+def choose_leaders(
+    standing: Sequence[Position], scores: Scores, grades: Grades, rules: Resolution, support: Weights | None = None
+) -> dict[str, Lead]:
     if len(standing) == 1:
         return {standing[0].id: Lead(True)}
     protected = sorted((p for p in standing if is_protected(scores[p.id], rules)), key=lambda p: scores[p.id].rank)
-    ranks = {position.id: _rank(position, protected, scores, grades) for position in standing}
+    ranks = {position.id: _rank(position, protected, scores, grades, support or {}) for position in standing}
     ranked = sorted(standing, key=lambda position: ranks[position.id], reverse=True)
 
     leads: dict[str, Lead] = {}
@@ -50,7 +54,7 @@ def choose_leaders(standing: Sequence[Position], scores: Scores, grades: Grades,
 
     leaders: list[Position] = []
     for position in unbeaten:
-        finest = _finest(position, unbeaten, scores, rules)
+        finest = _finest(position, unbeaten, scores, ranks, rules)
         if not any(_answers_same_question(finest, leader) for leader in leaders):
             leaders.append(finest)
     for position in unbeaten:
@@ -58,7 +62,7 @@ def choose_leaders(standing: Sequence[Position], scores: Scores, grades: Grades,
     return leads
 
 
-def _rank(position: Position, protected: Sequence[Position], scores: Scores, grades: Grades) -> _Rank:
+def _rank(position: Position, protected: Sequence[Position], scores: Scores, grades: Grades, support: Weights) -> _Rank:
     score = scores[position.id]
     rivals = (p for p in protected if relate(position, p) is Relation.CONFLICT or _answers_same_question(position, p))
     ceiling = next(rivals, None) if score.breakdown.declared else None
@@ -69,7 +73,8 @@ def _rank(position: Position, protected: Sequence[Position], scores: Scores, gra
         score=scores[ceiling.id].rank if ceiling and capped else score.rank,
         uncapped=not capped,
         own_score=score.rank,
-        support=len(score.counted),
+        weight=support.get(position.id, Decimal(0)),
+        sources=len(score.counted),
         grades=tuple(grade.score for grade in marks if grade.score is not None),
         tie_break=position.id,
     )
@@ -79,7 +84,14 @@ def _answers_same_question(a: Position, b: Position) -> bool:
     return a is b or ((a.exclusive or b.exclusive) and relate(a, b) is not Relation.UNRELATED)
 
 
-def _finest(position: Position, unbeaten: Sequence[Position], scores: Scores, rules: Resolution) -> Position:
+def bears_out(fine: Decimal, coarse: Decimal) -> bool:
+    """Whether a finer value has the weight to lead: if the coarser is true, it is as likely true as not."""
+    return 2 * fine >= coarse
+
+
+def _finest(
+    position: Position, unbeaten: Sequence[Position], scores: Scores, ranks: dict[str, _Rank], rules: Resolution
+) -> Position:
     """Step down to the best finer value for as long as there is a well-supported one."""
     if position.reading.wording and not position.exclusive:
         return position
@@ -87,8 +99,9 @@ def _finest(position: Position, unbeaten: Sequence[Position], scores: Scores, ru
     finer = set(position.finer)
     for other in unbeaten if finer else ():
         outclassed = scores[other.id].breakdown.declared and is_protected(scores[position.id], rules)
-        if other.id in finer and scores[other.id].value >= enough and not outclassed:
-            return _finest(other, unbeaten, scores, rules)
+        is_supported = scores[other.id].value >= enough and bears_out(ranks[other.id].weight, ranks[position.id].weight)
+        if other.id in finer and is_supported and not outclassed:
+            return _finest(other, unbeaten, scores, ranks, rules)
     return position
 
 
@@ -114,8 +127,11 @@ def _why(higher: _Rank, lower: _Rank) -> str:
         return "because a well-sourced position goes before a declared confidence"
     if higher.own_score != lower.own_score:
         return f"on the strength of its evidence ({figure(higher.own_score)} against {figure(lower.own_score)})"
-    if higher.support != lower.support:
-        return f"on weight of support ({higher.support} independent sources against {lower.support})"
+    if higher.weight != lower.weight:
+        backers = f"{count(higher.sources, 'source')} against {lower.sources:,}"
+        return f"on weight of support ({backers}, weighed by track record and with copies discounted)"
+    if higher.sources != lower.sources:
+        return f"on weight of support ({higher.sources} independent sources against {lower.sources})"
     if higher.grades != lower.grades:
         return "on the judge's grades"
     return "only by a fixed tie-break: nothing in the evidence separates them"

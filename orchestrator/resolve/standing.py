@@ -10,6 +10,7 @@ from orchestrator.schema.anchored import Grades
 from orchestrator.schema.outcome import Standing
 from orchestrator.schema.rubric import Resolution
 from orchestrator.schema.topic import Position, Topic
+from orchestrator.schema.track import Weights
 from orchestrator.score.position import Score, Scores
 from orchestrator.text import figure
 
@@ -57,8 +58,12 @@ def settle(
     debated: Collection[str] = (),
     pending: Collection[str] = (),
     grades: Grades | None = None,
+    support: Weights | None = None,
 ) -> dict[str, Standing]:
-    """The standing of every position. `debated` or `pending` holds those that the topic's debate seats."""
+    """The standing of every position. `debated` or `pending` holds those that the topic's debate seats.
+
+    `support` bears only on which of them leads. Without it, sources are counted.
+    """
     debated, pending = frozenset(debated), frozenset(pending)
     outcome = {}
     for arena in arenas(strongest_first(topic.positions, scores)):
@@ -76,7 +81,7 @@ def settle(
                 outcome[position.id] = Standing(status="held", reason=reason)
             else:
                 standing.append(position)
-        leads = choose_leaders(standing, scores, grades or {}, rules)
+        leads = choose_leaders(standing, scores, grades or {}, rules, support)
         for position in standing:
             stands = _stands(position, next(conflicting(position, standing), None), scores, rules)
             outcome[position.id] = stands.model_copy(update=leads[position.id]._asdict())

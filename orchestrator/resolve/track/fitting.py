@@ -1,0 +1,84 @@
+"""Believes answers by their sources, marks sources by their answers, and repeats."""
+
+from collections.abc import Iterable, Sequence
+from math import log
+from statistics import fmean
+from typing import NamedTuple
+
+from orchestrator.resolve.track.belief import Belief, Outlook, Question, Trust, Votes
+from orchestrator.resolve.track.copying import Copies, Pairs
+from orchestrator.resolve.track.likelihood import log_likelihood
+from orchestrator.resolve.track.tally import Tally, nearness, tally, typical_trust
+
+_START = Trust(accuracy=0.8, omits=0.5, adds=0.1)
+_MOST_PAIRED = 1000  # copying is looked for among this many sources, the busiest
+_DECISIVE = log(100)  # the odds that it takes to overturn the majority
+_ROUNDS = 3  # from each start, and again from the better
+
+
+class Fit(NamedTuple):
+    """One account of who is right."""
+
+    outlook: Outlook
+    beliefs: list[Belief]
+    tallies: dict[str, Tally]
+    reliability: dict[str, float]
+    copies: Copies
+
+
+class Fitter:
+    def __init__(self, questions: Sequence[Question], known: Sequence[str]) -> None:
+        """`known` are the sources that get a record, busiest first."""
+        self._questions = questions
+        self._known = known
+        self._pairs = Pairs(known[:_MOST_PAIRED], questions)
+
+    def fit(self) -> Fit:
+        """A block of copies can outvote the rest and so pass for accurate, while those who correct it pass for copies.
+
+        So the fit starts once from a vote and once from those whom the vote overrules, and keeps the likelier account.
+        """
+        majority = self._improve(self._start(question.ballots for question in self._questions))
+        middle = fmean(majority.reliability.values())
+        overruled = {source for source, reliability in majority.reliability.items() if reliability < middle}
+        minority = self._improve(self._start(_only(overruled, question.ballots) for question in self._questions))
+        # Each account is judged at the rate of coincidence that suits it, of the two that were found.
+        found = {majority.outlook.coincidence, minority.outlook.coincidence}
+        usual, other = (
+            max(log_likelihood(self._questions, fit.beliefs, fit.outlook._replace(coincidence=rate)) for rate in found)
+            for fit in (majority, minority)
+        )
+        return self._improve(minority if other - usual > _DECISIVE else majority)
+
+    def _start(self, votes: Iterable[Votes]) -> Fit:
+        # At first, no wrong value is supposed to exist but those that were given.
+        coincidence = fmean(1 / (len(q.answers) - 1) for q in self._questions if q.is_disputed)
+        outlook = Outlook({}, _START, {}, coincidence, 1)
+        cast = list(votes)
+        beliefs = [question.vote(ballots, outlook) for question, ballots in zip(self._questions, cast, strict=True)]
+        return self._mark(beliefs, cast, outlook, Copies({}, {}, coincidence))
+
+    def _improve(self, fit: Fit) -> Fit:
+        for _ in range(_ROUNDS):
+            copies = self._pairs.copies(fit.beliefs, fit.reliability, fit.outlook.coincidence)
+            outlook = fit.outlook._replace(copies=copies.rates, coincidence=copies.coincidence)
+            votes = [question.votes(copies.rates) for question in self._questions]
+            beliefs = [question.believe(cast, outlook) for question, cast in zip(self._questions, votes, strict=True)]
+            fit = self._mark(beliefs, votes, outlook, copies)
+        return fit
+
+    def _mark(self, beliefs: list[Belief], votes: Sequence[Votes], outlook: Outlook, copies: Copies) -> Fit:
+        tallies = tally(self._questions, beliefs)
+        typical = typical_trust(tallies.values(), _START)
+        outlook = outlook._replace(
+            trust={source: tallies[source].trust(typical) for source in self._known},
+            typical=typical,
+            nearness=nearness(self._questions, votes, beliefs),
+        )
+        usual = fmean(tallies[source].reliability.rate(_START.accuracy) for source in self._known)
+        reliability = {source: tallies[source].reliability.rate(usual) for source in self._known}
+        return Fit(outlook, beliefs, tallies, reliability, copies)
+
+
+def _only(sources: set[str], votes: Votes) -> Votes:
+    return [{source: share for source, share in ballots.items() if source in sources} for ballots in votes]

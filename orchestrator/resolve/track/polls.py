@@ -1,0 +1,104 @@
+"""Reduces a topic to who says what."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from decimal import Decimal
+from itertools import combinations
+from statistics import median
+
+from orchestrator.match.kinds.amounts import amount_of
+from orchestrator.match.people import listed_words
+from orchestrator.match.periods import period_key, periods_overlap
+from orchestrator.match.relations import arenas, relate
+from orchestrator.schema.reading import Reading
+from orchestrator.schema.topic import Citation, Position, Relation, Topic
+from orchestrator.schema.track import Answer, Poll
+
+_MOST_COMPARED = 40  # among more than this many, not every pair is compared
+_MOST_NEAR = 4  # on each side
+
+
+def poll_of(topic: Topic, discounted: Collection[tuple[str, str]] = ()) -> Poll | None:
+    """None for a topic with no question that has one answer. `discounted` pairs positions with works to leave out."""
+    questions = tuple(_answers(rivals, discounted) for rivals in _questions(topic))
+    return Poll(questions=questions) if questions else None
+
+
+def _questions(topic: Topic) -> Iterator[list[Position]]:
+    for arena in arenas([position for position in topic.positions if position.reading.kind != "unreadable"]):
+        periods = _grouped(arena, lambda position: period_key(position.period))
+        pairs = combinations((group[0].period for group in periods), 2)
+        is_one_period = len(periods) <= _MOST_COMPARED and all(periods_overlap(a, b) for a, b in pairs)
+        yield from filter(_has_one_answer, [arena] if is_one_period else periods)
+
+
+def _grouped(positions: Sequence[Position], key: Callable[[Position], object]) -> list[list[Position]]:
+    groups = defaultdict(list)
+    for position in positions:
+        groups[key(position)].append(position)
+    return list(groups.values())
+
+
+def _has_one_answer(rivals: Sequence[Position]) -> bool:
+    if any(position.exclusive for position in rivals):
+        return True
+    if not 1 < len(rivals) <= _MOST_COMPARED:
+        return False
+    relations = {relate(a, b) for a, b in combinations(rivals, 2)}
+    return Relation.CONFLICT in relations and relations <= {Relation.CONFLICT, Relation.REFINES}
+
+
+def _answers(rivals: Sequence[Position], discounted: Collection[tuple[str, str]]) -> tuple[Answer, ...]:
+    groups = _grouped(rivals, lambda position: position.reading.key)
+    place = {position.id: index for index, group in enumerate(groups) for position in group}
+    readings = [group[0].reading for group in groups]
+    is_list = all(map(listed_words, readings)) and any(len(reading.names) > 1 for reading in readings)
+    near = _neighbours(readings)
+    answers = []
+    for index, group in enumerate(groups):
+        works = {c.work: _witness(c) for p in group for c in p.citations if (p.id, c.work) not in discounted}
+        others = () if is_list or len(groups) > _MOST_COMPARED else groups
+        answers.append(
+            Answer(
+                positions=tuple(position.id for position in group),
+                backers=tuple(sorted(works.values())),
+                finer=tuple(sorted({place[finer] for position in group for finer in position.finer if finer in place})),
+                overlapping=tuple(place[other[0].id] for other in others if _overlap(group[0], other[0])),
+                near=near.get(index, ()),
+                words=tuple(sorted(listed_words(readings[index]))) if is_list else (),
+            )
+        )
+    return tuple(answers)
+
+
+def _witness(citation: Citation) -> str:
+    """An agent that names no source has a record of its own; claims with no agent either share none."""
+    return citation.name if citation.named or citation.name.startswith("agent ") else ""
+
+
+def _overlap(a: Position, b: Position) -> bool:
+    return a.reading.kind == b.reading.kind and relate(a, b) is Relation.PERSPECTIVE
+
+
+def _neighbours(readings: Sequence[Reading]) -> dict[int, tuple[int, ...]]:
+    """Values are near if they lie no further apart than the typical value lies from the middle."""
+    line = sorted((size, index) for index, reading in enumerate(readings) if (size := _size(reading)) is not None)
+    if len(line) < 3:
+        return {}
+    middle = median(size for size, _ in line)
+    reach = median(abs(size - middle) for size, _ in line)
+    near = {}
+    for turn, (size, index) in enumerate(line):
+        around = line[max(0, turn - _MOST_NEAR) : turn + _MOST_NEAR + 1]
+        near[index] = tuple(sorted(other for at, other in around if other != index and abs(at - size) <= reach))
+    return near
+
+
+def _size(reading: Reading) -> Decimal | None:
+    """Where a value lies on its scale, if it has one."""
+    if reading.clock:
+        return Decimal(reading.clock.first)
+    if reading.kind == "number":
+        amount = amount_of(reading)
+        return (amount.low + amount.high) / 2 if amount.low.is_finite() and amount.high.is_finite() else None
+    return Decimal(sum(reading.span)) / 2 if reading.span else None

@@ -1,0 +1,73 @@
+"""The weight of support of a topic's positions."""
+
+from decimal import Decimal
+
+from orchestrator.match.works import name_key
+from orchestrator.resolve.leading import bears_out
+from orchestrator.resolve.track.belief import Outlook, Question, Trust
+from orchestrator.resolve.track.polls import poll_of
+from orchestrator.schema.topic import Topic
+from orchestrator.schema.track import Poll, Rates, TrackRecords
+from orchestrator.score.position import Scores
+from orchestrator.text import digest
+
+
+def weigh(topic: Topic, scores: Scores, records: TrackRecords) -> dict[str, Decimal]:
+    """Empty where nothing has been learned, or there is nothing to choose between."""
+    if not records.enough_data or len(topic.positions) == 1:
+        return {}
+    discounted = {(p, work.id) for p, score in scores.items() for work in score.works.values() if work.discounted}
+    poll = poll_of(topic, discounted)
+    return weights_of(poll, records) if poll else {}
+
+
+def weights_of(poll: Poll, records: TrackRecords) -> dict[str, Decimal]:
+    if not records.enough_data:
+        return {}
+    outlook = outlook_of(records)
+    weights: dict[str, Decimal] = {}
+    for question in map(Question, poll.questions):
+        belief = question.believe(question.votes(outlook.copies), outlook)
+        for answer, chance in zip(question.answers, belief.true, strict=True):
+            weights |= dict.fromkeys(answer.positions, Decimal(f"{chance:.6g}"))
+    return weights if len(weights) > 1 else {}
+
+
+def verdict(poll: Poll, records: TrackRecords) -> str:
+    """All that the choice of leaders takes from the weights: their order, and which finer values they bear out."""
+    weights = weights_of(poll, records)
+    if not weights:
+        return ""
+    places = {weight: place for place, weight in enumerate(sorted(set(weights.values())))}
+    borne_out = [
+        bears_out(weights[answers[finer].positions[0]], weights[answer.positions[0]])
+        for answers in poll.questions
+        for answer in answers
+        for finer in answer.finer
+    ]
+    return digest([[places[weight] for weight in weights.values()], 0 in places, borne_out])[:16]
+
+
+_latest: list[tuple[TrackRecords, Outlook]] = []
+
+
+def outlook_of(records: TrackRecords) -> Outlook:
+    """Kept for the latest records, by which one topic after another is weighed."""
+    for known, outlook in _latest[:]:
+        if known is records:
+            return outlook
+    typical = _trust(records.typical, Trust(0.5, 0.5, 0.5))
+    learned = {name_key(record.name): record for record in records.sources if record.enough_data}
+    outlook = Outlook(
+        trust={key: _trust(record, typical) for key, record in learned.items()},
+        typical=typical,
+        copies={key: {name_key(c.source): c.rate for c in r.copies} for key, r in learned.items() if r.copies},
+        coincidence=records.coincidence,
+        nearness=records.nearness,
+    )
+    _latest[:] = [(records, outlook)]
+    return outlook
+
+
+def _trust(rates: Rates, otherwise: Trust) -> Trust:
+    return Trust(rates.accuracy or otherwise.accuracy, rates.omits or otherwise.omits, rates.adds or otherwise.adds)

@@ -47,6 +47,15 @@ LINES = "\n".join(map(json.dumps, CLAIMS))
         ("misnamed.json", LINES.encode()),
         ("windows.jsonl", LINES.replace("\n", "\r\n\r\n").encode()),
         ("-", TABLE.encode()),
+        ("declared.csv", b"sep=;\r\n" + SEMICOLONS.encode()),
+        ("wide.csv", TABLE.encode("utf-32")),
+        ("unmarked.csv", TABLE.encode("utf-16-le")),
+        ("padded.csv", TABLE.replace('ia",', 'ia" , ').encode()),
+        ("guarded.csv", TABLE.replace("1050", '="1050"').encode()),
+        ("pasted.csv", TABLE.replace("Nero", "Subject,Predicate,Object,Source,Confidence,Modifiers\nNero").encode()),
+        ("chat.txt", f"```json\n{json.dumps(CLAIMS)}\n```\n".encode()),
+        ("keys.json", json.dumps({"data": [{key.title(): c[key] for key in c} for c in CLAIMS]}).encode()),
+        ("jq.json", "\n".join(json.dumps(claim, indent=2) for claim in CLAIMS).encode()),
     ],
 )
 def test_every_form_of_a_file_gives_the_same_claims(debate, orchestrator, monkeypatch, name, content):
@@ -119,10 +128,16 @@ def test_a_row_with_no_value_is_skipped_and_no_error(debate):
     [
         ("absent.csv", None, "No such file"),
         ("columns.csv", b"who,what\nNero,fire", "no header"),
+        ("broad.csv", b"text" + b",x" * 2000, "limit of 2,000 columns"),
+        ("long.csv", b"text" + b"\n" * 5_000_001, "limit of 5,000,000 lines"),
+        ("deep.json", b"[" * 100_000, "nested"),
+        ("comma.json", b'[{"text": "a"},]', "comma"),
+        ("old.xls", b"\xd0\xcf\x11\xe0", "save it as CSV"),
         ("twice.csv", b"text,Text\na,b", "appears twice"),
         ("broken.json", b'[{"text": "a"},\n{"text" "b"}]', "line 2"),
         ("sheet.xlsx", b"PK\x03\x04\x14\x00", "save it as CSV"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_an_unreadable_file_stops_the_run_before_any_work(debate, name, content, message):
     Path("good.jsonl").write_text(LINES)
@@ -141,6 +156,61 @@ def test_unknown_columns_are_kept_and_near_misses_reported(debate):
     assert '"teir" is no field and went to meta; did you mean tier?' in finished.err
     assert "shelf" not in finished.err
     assert debate("show", "c1", "--json").json["submitted"]["meta"] == {"teir": "primary", "shelf": "B7"}
+
+
+@pytest.mark.parametrize(
+    ("content", "claim"),
+    [
+        ("text\nRome burned, then fell", {"text": "Rome burned, then fell"}),
+        ("Text;;\nRome burned;;", {"text": "Rome burned"}),
+        ('text\ttier\n"Veni" is short\tprimary', {"text": '"Veni" is short', "tier": "primary"}),
+        ("text;validFrom;Exclusive;confidence\nRome burned;64;WAHR;NA", {"valid_from": "64", "exclusive": True}),
+        ('{"Text": "Rome burned", "Sources": [{"Title": "Annals"}]}', {"sources": [{"title": "Annals"}]}),
+    ],
+)
+def test_loose_ways_to_write_a_row(debate, orchestrator, content, claim):
+    orchestrator.submit({"text": "Rome burned", **claim})
+    Path("claims.txt").write_text(content)
+    summary = debate("run", "claims.txt", "--json").json
+    assert (summary["claims"], summary["new_claims"]) == (1, 0)
+
+
+def test_columns_are_mapped_to_fields_and_to_the_parts_of_a_source(debate, orchestrator):
+    sources = [{"name": "Annals", "passage": "It burned"}]
+    orchestrator.submit_many([{"text": "Rome burned", "sources": sources}, {"text": "Rome fell", "sources": "A;B"}])
+    Path("debate.toml").write_text(
+        '[columns]\n"the claim" = "text"\nRef1 = "source"\nRef2 = "source"\nQuote = "source.passage"'
+    )
+    Path("claims.csv").write_text(
+        "The_Claim,Ref 1,Ref 2,QUOTE\nRome burned,Annals,,It burned\nRome fell,A,B,\nRome rose,A,B,Up"
+    )
+    Path("claims.json").write_text('{"The Claim": "Rome burned", "ref1": "Annals", "quote": "It burned"}')
+    summary = debate("run", "claims.csv", "claims.json", "--json").json
+    assert (summary["claims"], summary["new_claims"]) == (3, 0)
+    assert "names 2 sources" in summary["errors"][0]["reason"]
+
+
+@pytest.mark.parametrize(
+    ("setting", "status", "message"),
+    [
+        ('Says = "txet"', 2, "the nearest is text"),
+        ('Says = "passage"', 2, "the nearest is source.passage"),
+        ('Says = "text"', 2, '"Says" and "text" both hold text'),
+        ('Says = "text"\ntext = "meta"', 0, ""),
+    ],
+)
+def test_mistakes_in_columns_are_named(debate, setting, status, message):
+    Path("debate.toml").write_text(f"[columns]\n{setting}")
+    Path("claims.csv").write_text("Says,text\nRome burned,Annals 15")
+    finished = debate("run", "claims.csv")
+    assert (finished.status, message in finished.err) == (status, True)
+
+
+def test_a_number_that_may_have_a_decimal_comma_is_pointed_out(debate):
+    Path("claims.csv").write_text("subject;predicate;object\nOtho;height;1,7\nNero;height;1,834")
+    assert 'claims.csv, line 3: "1,834" is ambiguous' in debate("run", "claims.csv").err
+    Path("debate.toml").write_text('[formats]\ndecimal = ","')
+    assert "ambiguous" not in debate("run", "claims.csv").err
 
 
 def test_submit_many_has_one_result_for_each_item(orchestrator):

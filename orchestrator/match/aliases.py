@@ -99,7 +99,7 @@ def _link(pair: Pair, likeness: Likeness, subjects: Mapping[str, _Subject], matc
     shared = a.values.keys() & b.values.keys()
     agreed = sum(_agree(a.values[predicate], b.values[predicate], predicate, matcher) for predicate in shared)
     differing = len(shared) - agreed
-    if likeness.rank == Rank.LIKELY and differing > (0 if is_shared else agreed + 1):
+    if (is_shared and differing) or (likeness.rank == Rank.LIKELY and differing > agreed + 1):
         return None
     if likeness.rank == Rank.POSSIBLE and (not agreed or differing > agreed):
         return None

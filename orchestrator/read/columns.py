@@ -76,7 +76,7 @@ class Columns:
         for name, value in record.items():
             field = self.field(name)
             if field is None:
-                (set_aside if name in CLAIM_FIELDS else fields)[name] = value
+                (set_aside if column_key(name) in _CLAIM_KEYS else fields)[name] = value
             elif field == "source":
                 sources += [value] * (value not in (None, ""))
             elif field.startswith(_PART):
@@ -89,7 +89,7 @@ class Columns:
             found = listing((f'"{clip(name, 30)}"' for name in record), 6)
             raise ClaimError(f"a claim needs text, or subject, predicate and object; this has {found}: {INIT_HINT}")
         if set_aside:
-            fields["columns"] = set_aside
+            fields["columns"] = set_aside  # for meta, where they are not taken for misspelled fields
         return fields | _sources(sources, fields.get("sources"), parts)
 
 

@@ -52,15 +52,18 @@ class Guess(NamedTuple):
     why: str
 
 
-def header_rank(columns: Columns, cells: list[str], following: list[str]) -> float:
-    """Familiar names count for most. Failing them, a header is a full row of distinct labels."""
+def header_rank(columns: Columns, cells: list[str], following: list[str]) -> int:
+    """The fields' own names count for most, then familiar ones. Failing both, a header is a row of labels."""
     names = list(filter(None, cells))
-    if (exact := columns.header_rank(cells)) > 1 or len(names) < 2:
-        return 1 if exact == 1 else 10_000 * exact
+    if (exact := columns.header_rank(cells)) > 1:
+        return 100 * exact
+    if len(names) == 1:
+        is_text = exact or (_key(names[0]) in _KEYS["text"] and not re.search("[,;\t|]", names[0]))
+        return 10 if is_text else 0
     if len(set(names)) < len(names) - 2 or not all(len(name) < 80 and re.search(r"[^\W\d]", name) for name in names):
         return 0
     if sum(bool(columns.field(name)) or _key(name) in _KNOWN for name in names) > max(1, len(names) / 3):
-        return 5_000 + min(len(names), 3)
+        return 20 + min(len(names), 3)
     return min(len(names), 3) if len(following) <= len(cells) else 0
 
 

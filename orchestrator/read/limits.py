@@ -2,6 +2,7 @@
 
 MAX_FILE_BYTES = 500_000_000
 MAX_ROWS = 5_000_000
+MAX_SHEET_ROWS = 1_048_576  # as in Excel
 MAX_COLUMNS = 2_000
 MAX_CELLS = 50_000_000  # of a workbook, whose empty cells take time to read but no room
 MAX_PACKING = 200  # how many times its own size a workbook may unpack to

@@ -14,7 +14,7 @@ _HEADER_WITHIN = 100  # rows that are not empty, to allow for a title and notes 
 # A row that is not empty: its number, and its cells or why it has none.
 Line = tuple[int, list[str] | ClaimError]
 # How much a row looks like the header, given the row after it. 0 is not at all.
-HeaderRank = Callable[[list[str], list[str]], float]
+HeaderRank = Callable[[list[str], list[str]], int]
 
 
 class Fault(str):
@@ -30,7 +30,7 @@ class Table(NamedTuple):
 
 def find_table(readings: Mapping[str, Iterator[Line]], rank: HeaderRank) -> Table | None:
     """The likeliest header in one file, as split by any of these separators. Among equals, the first."""
-    best, highest = None, 0.0
+    best, highest = None, 0
     for separator, lines in readings.items():
         top = list(islice(lines, _HEADER_WITHIN))
         rows = [cells if isinstance(cells, list) else [] for _, cells in top]

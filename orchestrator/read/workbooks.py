@@ -18,6 +18,7 @@ from orchestrator.read.limits import (
     MAX_FILE_BYTES,
     MAX_PACKING,
     MAX_ROWS,
+    MAX_SHEET_ROWS,
     TooLarge,
     require_within,
 )
@@ -80,6 +81,7 @@ def _lines(sheet: Any, decimal: str, tally: _Tally) -> list[Line]:
     sheet.reset_dimensions()  # some programs state them wrongly
     rows: dict[int, dict[int, str]] = {}
     for number, cells in enumerate(sheet.iter_rows(), 1):
+        require_within(number, MAX_SHEET_ROWS, "rows on a sheet")
         tally.add(1, len(cells))
         texts = {cell.column: _text(cell, decimal) for cell in cells if cell.value is not None}
         if any(texts.values()):

@@ -54,6 +54,7 @@ def test_nothing_is_overwritten(debate):
             {"A": "subject", "B": "predicate", "C": "object"},
         ),
         ("Statement\tCertainty\nRome burned\t85%", {"Statement": "text", "Certainty": "confidence"}),
+        ("Claim text,Cited in\nRome burned,Annals", {"Claim text": "text", "Cited in": "source"}),
         ("Statement\nRome burned, they say\nNero sang", {"Statement": "text"}),
         ('{"entity": "Numa", "relation": "wife", "object": "Tatia"}', {"entity": "subject", "relation": "predicate"}),
         ("subject,predicate,object,Year,To\nNuma,wife,Tatia,700 BC,Aulus", None),

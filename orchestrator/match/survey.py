@@ -111,6 +111,8 @@ def _questions(claims: Sequence[Claim], kind: Kind | None, style: Style) -> list
 
 def _values(questions: Sequence[_Question], kind: Kind | None) -> Finding[Values]:
     """A source that gives two values believes both. Sources that each give one may be answering one question."""
+    if not questions:
+        return Finding(None, "Too little to tell: its claims name no source or agent.")
     total = count(len(questions), "case")
     several = [[_differ(given) for given in question.values()] for question in questions]
     plural = sum(2 * sum(sources) > len(sources) for sources in several)

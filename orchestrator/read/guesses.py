@@ -44,6 +44,12 @@ _KEYS = {
     for field, names in _NAMES.items()
 }
 _KNOWN = {key for keys in _KEYS.values() for key in keys}
+_FILLERS = frozenset({"name", "label", "text", "in", "by", "score", "level"})
+# Words that still say what a column holds when others stand before them.
+_HEADS = words(
+    "subject entity person predicate property attribute relation object value claim statement sentence "
+    "source reference citation cited confidence quote passage"
+)
 
 
 class Guess(NamedTuple):
@@ -88,7 +94,10 @@ def guess_columns(records: Sequence[Mapping[str, Any]], columns: Columns, tiers:
 
 
 def _key(name: str) -> str:
-    return column_key(re.sub(r"\([^()]*\)", "", name))
+    """The familiar name in a column's name, if there is one: `Cited in` and `Stated value (cm)` each have one."""
+    bare = re.sub(r"\([^()]*\)", "", name)
+    head = [word for word in words(bare) if word not in _FILLERS][-1:]
+    return head[0] if head and head[0] in _HEADS and column_key(bare) not in _KNOWN else column_key(bare)
 
 
 def _without(free: Mapping[str, list[str]], guesses: Sequence[Guess]) -> dict[str, list[str]]:

@@ -50,6 +50,7 @@ _ESCAPES = {character: "\\" + character for character in "#$%&_{}"} | {
     "]": "{]}",
 }
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffd-\uffff]")
+_LIGATURE = re.compile(r"([-,]|\\text(?:less|greater)\{\})(?=\1)")  # -- would become a dash
 _PIECE = re.compile(r".{1,1000}(?: |\Z)|.{1,1000}")  # TeX reads a line at a time, into a buffer of fixed size
 
 
@@ -57,9 +58,7 @@ def escape(text: str) -> str:
     """Any text as part of one paragraph or heading. Line breaks become spaces."""
     text = _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "?", unicodedata.normalize("NFC", text))
     pieces = ("".join(_ESCAPES.get(character, character) for character in piece) for piece in _PIECE.findall(text))
-    return re.sub(
-        r"([-,]|\\text(?:less|greater)\{\})(?=\1)", r"\1\\kern0pt", "%\n".join(pieces)
-    )  # no ligatures: -- is not a dash
+    return _LIGATURE.sub(r"\1\\kern0pt", "%\n".join(pieces))
 
 
 def margin_note(tag: str) -> str:

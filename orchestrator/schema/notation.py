@@ -32,7 +32,8 @@ class Profile(Frozen):
 class Translation(Frozen):
     text: str
     applied: tuple[Convention, ...] = ()
-    refusals: tuple[str, ...] = ()  # one sentence for each convention that would have collided
+    refused: tuple[Convention, ...] = ()
+    refusals: tuple[str, ...] = ()  # one sentence for each of those
 
     @property
     def note(self) -> str | None:

@@ -29,9 +29,13 @@ def _outcome(source: Source) -> int:
     return 0 if source.passage or source.paraphrase else 1
 
 
-def preamble(steps: Sequence[tuple[Marker, str]], kind: str = "analysis") -> list[str]:
-    """The lines that open a rendered analysis, from each step's marker and one-line reason."""
-    doubts = [f"- Step {number}: {why}" for number, (marker, why) in enumerate(steps, 1) if marker == "~"]
+def preamble(steps: Sequence[tuple[Marker, str]], kind: str = "analysis", numbers: Sequence[str] = ()) -> list[str]:
+    """The lines that open a rendered analysis, from each step's marker and one-line reason.
+
+    The steps count from 1 unless they have `numbers` of their own.
+    """
+    numbered = zip(numbers or range(1, len(steps) + 1), steps, strict=True)
+    doubts = [f"- Step {number}: {why}" for number, (marker, why) in numbered if marker == "~"]
     tally = Counter(marker for marker, _ in steps)
     summary = f"Confidence: {tally['V']} verified, {tally['S']} suggested, {tally['~']} speculative"
     if not doubts:

@@ -1,24 +1,28 @@
 """Translates a statement into the user's notation, where that cannot change what it says."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from orchestrator.schema.notation import Convention, Profile, Translation
 from orchestrator.score import spans
 from orchestrator.score.spans import Span
-from orchestrator.text import words
+from orchestrator.text import fold, words
 
 _LETTER = r"[\w\u0300-\u036f]"
 # An era is one only beside a date (BC is also a side of a triangle), and its two names never mean two things.
 _ERA = re.compile(r"(?i)B\.? ?C\.?(?: ?E\.?)?|A\.? ?D\.?|C\.? ?E\.?")
 _DATE_BEFORE = re.compile(r"(?i)(?:\d(?:s|st|nd|rd|th)?|\bcentur(?:y|ies)|\bmillenni(?:um|a)|\bc(?:ent)?\.)[\s~]*\Z")
 _DATE_AFTER = re.compile(r"[\s~]*\d")
-_SMALL_WORDS = frozenset({"a", "an", "the", "of", "for", "in", "t"})
 
 
-def translate(text: str, profile: Profile, keep: Iterable[Span] = ()) -> Translation:
-    """Whole tokens only, all at once, and none in a quotation, a code block, an address or a span to `keep`."""
+def translate(
+    text: str, profile: Profile, keep: Iterable[Span] = (), barred: Mapping[Convention, str] | None = None
+) -> Translation:
+    """Whole tokens only, all at once, and none in a quotation, a code block, an address or a span to `keep`.
+
+    `barred` holds the conventions that would collide with something outside this text, each with the reason.
+    """
     if not any(convention.theirs in text for convention in profile.conventions):
         return Translation(text=text)
     own = spans.blank(text, [*spans.quotations(text), *spans.code_blocks(text), *spans.addresses(text), *keep])
@@ -30,9 +34,9 @@ def translate(text: str, profile: Profile, keep: Iterable[Span] = ()) -> Transla
             places[convention] = found
             own = spans.blank(own, found)
 
-    refusals = []
-    while clashes := {c: why for c in places if (why := _collision(c, places, text, profile))}:
-        refusals += [f"`{c.theirs}` is not written as `{c.ours}`: {why}" for c, why in clashes.items()]
+    refused: dict[Convention, str] = {}
+    while clashes := {c: why for c in places if (why := _collision(c, places, text, profile) or (barred or {}).get(c))}:
+        refused |= clashes
         places = {convention: found for convention, found in places.items() if convention not in clashes}
 
     pieces, last = [], 0
@@ -40,8 +44,17 @@ def translate(text: str, profile: Profile, keep: Iterable[Span] = ()) -> Transla
         ends_sentence = text[end - 1] == "." and not ours.endswith(".") and re.match(r"\s*\Z|\s+[A-Z]", text[end:])
         pieces += [text[last:start], ours, "." * bool(ends_sentence)]
         last = end
-    applied = sorted(places, key=lambda convention: places[convention])
-    return Translation(text="".join([*pieces, text[last:]]), applied=tuple(applied), refusals=tuple(sorted(refusals)))
+    return Translation(
+        text="".join([*pieces, text[last:]]),
+        applied=tuple(sorted(places, key=lambda convention: places[convention])),
+        refused=tuple(refused),
+        refusals=tuple(sorted(f"`{c.theirs}` is not written as `{c.ours}`: {why}" for c, why in refused.items())),
+    )
+
+
+def agree(meaning: str, other: str) -> bool:
+    """Whether two descriptions of a symbol could be of one thing."""
+    return any(len(word) > 3 for word in set(words(meaning)) & set(words(other))) or fold(meaning) == fold(other)
 
 
 def occurrences(token: str, text: str) -> list[Span]:
@@ -85,11 +98,8 @@ def _collision(convention: Convention, places: dict[Convention, list[Span]], tex
     for other in places:
         if other.ours == ours and other != convention:
             return f"the statement also has `{other.theirs}`, and the two would become one symbol"
-    return next((f"the profile already uses `{ours}` for {use}" for use in _other_uses(convention, profile)), None)
-
-
-def _other_uses(convention: Convention, profile: Profile) -> Iterator[str]:
-    meant = set(words(convention.meaning or "")) - _SMALL_WORDS
     for known in profile.symbols:
-        if known.symbol == convention.ours and (meant or known.reserved) and meant.isdisjoint(words(known.meaning)):
-            yield known.meaning
+        can_tell = known.symbol == ours and (convention.meaning or known.reserved)
+        if can_tell and not agree(known.meaning, convention.meaning or ""):
+            return f"the profile already uses `{ours}` for {known.meaning}"
+    return None

@@ -46,12 +46,12 @@ def follow_premises(nodes: Mapping[str, Footing], name: Callable[[str], str] = s
                 return Marked("~", f"it rests on {name(premise)}, which is speculative")
         return Marked(node.marker, node.reason)
 
-    for circle in _circles(edges):
+    for circle in circles(edges):
         marked.update({key: mark(key, circle) for key in circle})
     return {key: marked[key] for key in nodes}
 
 
-def _circles(edges: Mapping[str, list[str]]) -> Iterator[set[str]]:
+def circles(edges: Mapping[str, list[str]]) -> Iterator[set[str]]:
     """The strongly connected components, premises first: Tarjan's algorithm, with no recursion."""
     low: dict[str, int] = {}
     waiting: list[str] = []

@@ -30,7 +30,8 @@ def translate(
     for convention in sorted(profile.conventions, key=lambda convention: -len(convention.theirs)):
         # `T` must not be found again in the `T*` that it is written as.
         done = occurrences(convention.ours, text) if convention.theirs in convention.ours else []
-        if found := [span for span in occurrences(convention.theirs, text) if _is_free(span, own, done)]:
+        free = spans.blank(own, done)
+        if found := [span for span in occurrences(convention.theirs, text) if "\0" not in free[slice(*span)]]:
             places[convention] = found
             own = spans.blank(own, found)
 
@@ -83,10 +84,6 @@ def _pattern(token: str) -> re.Pattern[str]:
     elif token[-1] not in ")]}":
         after = f"(?![={re.escape(token[-1])}])"
     return re.compile(f"{before}({re.escape(token)}){after}")
-
-
-def _is_free(span: Span, own: str, done: list[Span]) -> bool:
-    return "\0" not in own[slice(*span)] and not any(start <= span[0] < end for start, end in done)
 
 
 def _collision(convention: Convention, places: dict[Convention, list[Span]], text: str, profile: Profile) -> str | None:

@@ -55,10 +55,12 @@ def addresses(text: str) -> list[Span]:
 
 def blank(text: str, spans: Iterable[Span], filler: str = "\0") -> str:
     """The text with these stretches covered, and everything else in its place."""
-    characters = list(text)
-    for start, end in spans:
-        characters[start:end] = filler * (end - start)
-    return "".join(characters)
+    pieces, last = [], 0
+    for start, end in sorted(spans):
+        if end > max(start, last):
+            pieces += [text[last:start], filler * (end - max(start, last))]
+            last = end
+    return "".join([*pieces, text[last:]])
 
 
 def _spans(pattern: re.Pattern[str], text: str) -> list[Span]:

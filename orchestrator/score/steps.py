@@ -1,5 +1,6 @@
 """What each marker needs of a step, and what a step falls to without it."""
 
+import re
 from collections.abc import Sequence
 
 from orchestrator.schema.analysis import Support
@@ -10,6 +11,7 @@ from orchestrator.score.premises import Footing
 from orchestrator.text import clip
 
 _LONGEST_REASON = 200
+_PAGE_OR_YEAR = re.compile(r", \d{3}$")
 
 
 def footing(claimed: Marker | None, support: Support) -> Footing:
@@ -47,7 +49,8 @@ def _uncited(sources: Sequence[Source]) -> str | None:
         return reason if has_words else "it neither quotes the exact words of its source nor notes a paraphrase"
     source = sources[0]
     if source.name:
-        missing = "an author or a title" if source.year else "a year, at least"
+        missing = "an author or a title" if source.year else "a year"
+        missing += ' (an early one needs its era, as in "121 CE")' * bool(_PAGE_OR_YEAR.search(source.name))
     else:
         parts = {"an author": source.author, "a title": source.title, "a year": source.year}
         missing = " and ".join(part for part, given in parts.items() if not given)

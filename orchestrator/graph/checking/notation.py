@@ -41,7 +41,8 @@ def _translate(step: Step, profile: Profile, barred: Mapping[Convention, str]) -
 def _defined_otherwise(outline: Outline, profile: Profile) -> Iterator[tuple[Convention, str]]:
     """The conventions whose symbol the document defines, unless plainly as the same thing."""
     prose = [part for part in outline.parts if isinstance(part, str)]
-    for convention in profile.conventions:
+    given_up = {convention.theirs for convention in profile.conventions}
+    for convention in (convention for convention in profile.conventions if convention.ours not in given_up):
         own, theirs = list(prose), []
         for step in outline.steps:
             is_translated = any(earlier.ours == convention.ours for earlier in step.conventions)

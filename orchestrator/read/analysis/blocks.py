@@ -88,7 +88,8 @@ def read_blocks(lines: list[Line], *, indented_code: bool) -> list[Block]:
     for line in lines:
         last = blocks[-1] if blocks else None
         if line.kind == "blank":
-            gap, in_display = [*gap, line], False
+            gap += [line] * bool(last)
+            in_display = False
             continue
         lead = lead_of(line.text)
         if last and not gap and _continues(last, line, lead, in_display):

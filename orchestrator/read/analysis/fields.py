@@ -29,6 +29,7 @@ _AT_START = re.compile(_OPENER + _NAMED, re.I)
 _ANYWHERE = re.compile(
     rf"(?:^{_OPENER}|(?<=[.;,!?)|\0–—*-]) +|(?P<bracket>[(\[])| (?=(?-i:[A-Z]))){_NAMED}", re.I | re.M
 )
+_FOOTNOTE = re.compile(r"\[\^[\w-]+\]")
 
 
 class Field(NamedTuple):
@@ -54,3 +55,10 @@ def read_fields(text: str) -> list[Field]:
             fields.append(Field(name, start, inside.end() - 1))
             name, start = "statement", inside.end()
     return [*fields, Field(name, start, len(text))]
+
+
+def plain(text: str) -> str:
+    """On one line, without bullets, bold or footnote marks."""
+    text = _FOOTNOTE.sub("", re.sub(r"(?m)^[ \t]*(?:[-*+•>] )", "", text))
+    text = re.sub(r"(?<!\w)\*\*(?=\S)([^*]+)\*\*", r"\1", " ".join(text.split()))
+    return re.sub(r" (?=[.,;](?: |$))", "", text).strip(" ,;:|–—")

@@ -10,6 +10,7 @@ NAMES = "lemma|claim|theorem|proposition|corollary|fact|observation|premise|case
 NUMBER = r"\d{1,6}(?:\.\d{1,3}){0,5}[a-z]?"
 
 _FIRST = re.compile(MARKER.pattern.replace("VS~", "VSvs~").replace(r"(?!\w|", r"(?![a-z]|"))
+_LOOSE = re.compile(rf"(?<![^\W_])(?<!\(original: ){MARKER.pattern}")
 _MARKED = r"[\s*_`(:]{0,8}\\?\[[ ]?[VSvs~∼]\\?\*?[ ]?\\?\]"
 _LEAD = re.compile(
     rf"""
@@ -68,7 +69,7 @@ def opening_marker(line: str) -> re.Match[str] | None:
 
 def loose_markers(text: str) -> list[re.Match[str]]:
     """Those outside code, quotations and mathematics, and not part of a word, as in `k[V]`."""
-    found = [marker for marker in MARKER.finditer(text) if not text[: marker.start()][-1:].isalnum()]
+    found = list(_LOOSE.finditer(text))
     if not found:
         return []
     formulas = [span for span in spans.maths(text) if not MARKER.fullmatch(text, *span)]

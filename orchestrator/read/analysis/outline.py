@@ -60,7 +60,7 @@ def read_outline(text: str) -> Outline:
     steps: list[Step] = []
     warnings: list[str] = []
     for first, *rest in groups:
-        parts += [line.text for line in first.gap if parts]
+        parts += [line.text for line in first.gap]
         if first in starts:
             parts.append(len(steps))
             steps.append(_step(first, rest, warnings))
@@ -179,11 +179,11 @@ def _step(first: Block, rest: list[Block], warnings: list[str]) -> Step:
     body = text[marker.end() :]
     if marker["star"] and (own := _OWN_OVERRIDE.search(body)):
         noted, body = [*noted, own[1]], body[: own.start()] + body[own.end() :]
+    if any(inner["marker"] == "~" for inner in loose_markers(body)):
+        warnings.append(f"line {number}: a [~] inside this step starts no step of its own, so it is not counted")
     claimed = cast(Marker, marker["marker"].upper().replace("∼", "~"))
     step = Step(number, text[: marker.start()], body, claimed, translated=bool(marker["nc"]))
     step = notes.with_notes(step, noted, starred=bool(marker["star"]))
     if marker["star"] and not step.override:
-        warnings.append(
-            f'line {number}: the star is dropped for want of a note such as "{override_note("S")}"'
-        )
+        warnings.append(f'line {number}: the star is dropped for want of a note such as "{override_note("S")}"')
     return step

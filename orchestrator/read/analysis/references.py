@@ -33,7 +33,6 @@ _BARE_CUE = re.compile(
     r"|\b(?:follows|derived|inferred)\s(?:\w+\s)?from|\bpremises?)\s$"
 )
 _BARE_END = re.compile(r"\s?(?:[,.;:)\]]|$)|\s(?:we|it|that|the|by|since|because|above|together)\b")
-_LONGEST_RANGE = 10_000
 
 
 def find_premises(text: str, index: int, numbering: Numbering, *, listed: bool, suggested: bool) -> Iterator[str]:
@@ -54,7 +53,9 @@ def find_premises(text: str, index: int, numbering: Numbering, *, listed: bool, 
         if not cued and not found["step"]:
             continue
         prefix = f"{found['word']} " if found["word"] else ""
-        labels = _labels(found["steps"] or found["named"] or found["bracketed"] or found["bare"])
+        labels = _labels(
+            found["steps"] or found["named"] or found["bracketed"] or found["bare"], len(numbering.numbers)
+        )
         meant = {label: numbering.find(prefix + label, index) for label in labels}
         if found["word"] and found["word"].lower() == "premise" and not any(meant.values()):
             meant = {label: numbering.find(label, index) for label in labels}
@@ -69,13 +70,13 @@ def find_premises(text: str, index: int, numbering: Numbering, *, listed: bool, 
                 yield label if label not in numbering.numbers else f"({label})"
 
 
-def _labels(listing: str) -> list[str]:
+def _labels(listing: str, longest_range: int) -> list[str]:
     labels: list[str] = []
     for through, label in re.findall(rf"(?i)({_THROUGH})?(?:steps?\s)?({_ONE}|\b(?-i:[A-Z])\b)", listing):
         label = re.sub(r"[()\[\]#]", "", label)
         stem, _, last = label.rpartition(".")
         first_stem, _, first = labels[-1].rpartition(".") if labels else ("", "", "")
-        if through and stem == first_stem and (first + last).isdecimal() and int(last) - int(first) < _LONGEST_RANGE:
+        if through and stem == first_stem and (first + last).isdecimal() and int(last) - int(first) <= longest_range:
             labels += (f"{stem}.{number}".lstrip(".") for number in range(int(first) + 1, int(last)))
         labels.append(label)
     return labels

@@ -13,8 +13,11 @@ from hypothesis import strategies as st
 
 from orchestrator.errors import InputError
 from orchestrator.graph.checking.check import check_analysis
+from orchestrator.record.events import MarkerOverridden
+from orchestrator.record.ledger import Ledger
+from orchestrator.schema.marks import Override
 from orchestrator.settings.load import load_settings
-from tests.helpers import ROOT
+from tests.helpers import ROOT, cited, write_claims
 
 CITED = "(Hale, On Tides, 1990, paraphrase)"
 PROOF = f"1. [V] The sea rises {CITED}\n2. [~] Boats float\n3. [S] By steps 1 and 2, boats rise\n"
@@ -89,10 +92,32 @@ def test_a_star_in_the_file_counts_only_with_its_note(debate):
     bare = debate("check", write(starred), "--json")
     assert (markers(bare), "line 2: the star is dropped" in bare.err) == (["[V]", "[~]", "[~]"], True)
     noted = debate("check", write(starred.replace("float", "float. Tier manually set by user (original: [~])")))
-    assert (noted.status, "2. [V*] Boats float.\n   Tier manually set by user (original: [~])\n" in noted.out) == (
-        0,
-        True,
-    )
+    assert noted.status == 0
+    assert "2. [V*] Boats float.\n   Tier manually set by user (original: [~])\n" in noted.out
+
+
+def test_an_override_in_the_ledger_is_shown_and_followed_until_it_is_undone(debate):
+    target = debate("check", write(PROOF), "--store", "--json").json["steps"][1]["id"]
+
+    def override(marker):
+        with Ledger("ledger.db") as ledger:
+            given = Override(target=target, marker=marker, original="~", who="Ann", why="I saw it", when="2024-01-01")
+            ledger.append([MarkerOverridden(override=given)])
+
+    override("V")
+    assert markers(debate("check", "proof.md", "--json")) == ["[V]", "[V*]", "[S]"]
+    shown = debate("check", "proof.md")
+    assert "2. [V*] Boats float\n   Tier manually set by user (original: [~])\n" in shown.out
+    assert debate("check", write(shown.out, "again.md")) == shown
+    override(None)
+    assert markers(debate("check", "proof.md", "--json")) == ["[V]", "[~]", "[~]"]
+
+
+def test_what_rests_on_a_step_that_was_pushed_out_is_speculative(debate):
+    write(f"1. [V] Caesar died in 43 BCE {CITED}\n2. [S] By step 1, he outlived the Ides")
+    assert debate("check", "proof.md", "--store").status == 0
+    debate("run", write_claims([{"text": "Caesar died in 44 BCE", "sources": [cited("Fasti")]}]))
+    assert "- Step 2: it rests on step 1, which was pushed out" in debate("check", "proof.md").out
 
 
 def test_stored_steps_keep_their_ids_until_they_are_edited(debate):
@@ -107,14 +132,7 @@ def test_stored_steps_keep_their_ids_until_they_are_edited(debate):
     out = debate("check", write(text), "--store").out
     assert re.findall(r"Stored as (\S+)\.", out) == first == ids(out)
     assert debate("check", write(out)).out == out
-    assert [old == new for old, new in zip(first, ids(out.replace("44 BCE", "45 BCE")), strict=True)] == [
-        1,
-        0,
-        0,
-        1,
-        1,
-        1,
-    ]
+    assert set(first) - set(ids(out.replace("44 BCE", "45 BCE"))) == set(first[1:3])
     assert debate("show", first[0], "--json").json["submitted"]["sources"] == [
         {"author": "Hale", "title": "On Tides", "year": 1990, "paraphrase": True}
     ]
@@ -147,52 +165,13 @@ def test_a_symbol_means_one_thing_in_the_whole_document(debate, other, is_transl
     assert ("[~][NC] So rho(T) = 0." in out, "Notation kept: `r(T)`" in out) == (is_translated, not is_translated)
 
 
-LEADS = [
-    "",
-    "",
-    "- ",
-    "  - ",
-    "1. ",
-    "2. ",
-    "   a) ",
-    "Step 3: ",
-    "## ",
-    "**Step 2** ",
-    "> ",
-    "    ",
-    "   ",
-    "\n",
-    "\n",
-]
+LEADS = ["", "", "- ", "  - ", "1. ", "2. ", "   a) ", "Step 3: ", "## ", "**Step 2** ", "> ", "    ", "   ", "\n"]
 MARKERS = ["", "", "[V] ", "[V] ", "[S] ", "[S] ", "[~] ", "**[S]** ", "[V*] ", "[~][NC] "]
 PHRASES = [
-    *(
-        "It is so.",
-        "By step 1,",
-        "from (2)",
-        "by the previous step",
-        "Therefore",
-        "because",
-        "[S]",
-        "[~] Next",
-        "References",
-    ),
+    *("It is so.", "By step 1,", "from (2)", "by the previous step", "Therefore", "because", "[S]", "[~] Next"),
     *(CITED, "Source: Hale, On Tides, 1990", '"in 44 BC he died"', "Premises: 1-2", "Why: a hunch", "Hale (1990)"),
-    *(
-        "r(T)",
-        "rho(T)",
-        "44 BC",
-        "m < n",
-        "T",
-        "Let n be the size",
-        "$x$",
-        "$$",
-        "`",
-        '"',
-        "\n```\n[V] x\n```\n",
-        "\n---\n",
-    ),
-    "Tier manually set by user (original: [S])",
+    *("r(T)", "rho(T)", "44 BC", "m < n", "T", "Let n be the size", "$x$", "$$", "`", '"', "References"),
+    *("\n```\n[V] x\n```\n", "\n---\n", "Tier manually set by user (original: [S])"),
 ]
 LINES = st.tuples(st.sampled_from(LEADS), st.sampled_from(MARKERS), st.lists(st.sampled_from(PHRASES), max_size=3))
 DOCUMENTS = st.lists(LINES.map(lambda line: line[0] + line[1] + " ".join(line[2])), max_size=7).map("\n".join)

@@ -139,6 +139,8 @@ def test_a_citation_that_lacks_something_is_demoted_with_the_reason(citation, wh
         ("x follows from Step 1 together with step 3", "13"),
         ("x (from 1, 2)", "12"),
         ("By 2, x; divide by 3", "2"),
+        ("x, by 1 and 2 and parity, with (y) for x", "12"),
+        ("x. Premises: step 1 [V], step 2 [V]. Logic: add them", "12"),
         ("By the previous step, x", "3"),
         ("By [1] and Theorem 2, x", "1"),
         ("x\n   Premises: 1, 3\n   Reasoning: add them", "13"),

@@ -31,6 +31,8 @@ def typeset(text: str, opener: str = "") -> Iterator[str]:
 def _paragraph(text: str, opener: str) -> str:
     opening = _OPENING.match(text)
     assert opening
+    if not opener and re.fullmatch(r"[-=*_]{3,}", text.strip()):
+        return r"\hrulefill"
     body = _inline(text[opening.end() :].rstrip())
     if opening["heading"] and (opener or r"\[" in body):
         return rf"{opener}{{\bfseries {body}}}"

@@ -33,7 +33,7 @@ def _claim(step: Step, support: Support) -> Claim:
     sources = support.sources
     if step.claimed != "V":  # or the ledger would give it a higher marker than its author did
         sources = tuple(source.model_copy(update={"passage": None, "paraphrase": None}) for source in sources)
-    admissions = {"doubt": support.doubt, "test": support.test} if step.claimed == "~" else {}
+    admissions = {"why_speculative": support.doubt, "to_verify": support.test} if step.claimed == "~" else {}
     text = _original(step, support.statement) or "(an empty step)"
     chain = text if support.chain == support.statement else support.chain
     return Claim(

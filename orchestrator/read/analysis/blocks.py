@@ -133,4 +133,4 @@ def _holds(outer: Block, inner: Block) -> bool:
         return bool(a.heading) and not 0 < b.heading <= a.heading
     if a.word and not a.is_item and not b.word and b.indent >= a.indent:  # `Step 2.` heads what follows it
         return b.is_item or not inner.gap or len(outer.text) <= a.end
-    return b.indent >= a.indent + 2 and (a.is_item or bool(opening_marker(outer.lines[0].text)))
+    return b.indent >= a.indent + 2

@@ -178,7 +178,7 @@ def _step(first: Block, rest: list[Block], warnings: list[str]) -> Step:
     noted = [note for line in (*first.lines, *later) if line.kind == "note" and (note := notes.note_in(line.text))]
     body = text[marker.end() :]
     if marker["star"] and (own := _OWN_OVERRIDE.search(body)):
-        noted, body = [*noted, own[1]], body[: own.start()] + body[own.end() :]
+        noted, body = [*noted, own[1]], f"{body[: own.start()]} {body[own.end() :].lstrip(' ')}".rstrip(" ")
     if any(inner["marker"] == "~" for inner in loose_markers(body)):
         warnings.append(f"line {number}: a [~] inside this step starts no step of its own, so it is not counted")
     claimed = cast(Marker, marker["marker"].upper().replace("∼", "~"))

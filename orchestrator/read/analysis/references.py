@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from orchestrator.read.analysis.leads import NAMES, NUMBER
+from orchestrator.read.analysis.leads import MARKER, NAMES, NUMBER
 from orchestrator.read.analysis.numbering import Numbering
 
 _LABEL = rf"(?:[A-Z]?{NUMBER}(?:\([a-z]\))?|(?-i:[IVX]{{2,4}}))(?![\w%]|\.\d)"
@@ -30,9 +30,9 @@ _GIVES = re.compile(r"(?i)\s(?:together\s|now\s)?(?:gives?|impl(?:y|ies)|shows?|
 # `By 2,` and `follows from 1 and 2.`, but not `divide by 2` or `from 3 sources`.
 _BARE_CUE = re.compile(
     r"(?i)(?:(?:^|[.;:,(\[—–]|\b(?:so|hence|thus|then|therefore|and))[\s*_]*(?:by|from|using|combining|given)"
-    r"|\b(?:follows|derived|inferred)\s(?:\w+\s)?from|\bpremises?)\s$"
+    r"|\b(?:follows|derived|inferred)\s(?:\w+\s)?from|\bpremises?)\s\(?$"
 )
-_BARE_END = re.compile(r"\s?(?:[,.;:)\]]|$)|\s(?:we|it|that|the|by|since|because|above|together)\b")
+_BARE_END = re.compile(r"\s?(?:[,.;:)\]]|$)|\s(?:we|it|that|the|and|by|since|because|above|together)\b")
 
 
 def find_premises(text: str, index: int, numbering: Numbering, *, listed: bool, suggested: bool) -> Iterator[str]:
@@ -41,7 +41,7 @@ def find_premises(text: str, index: int, numbering: Numbering, *, listed: bool, 
     A number that may be something else, as in `from 58 to 50`, is a premise if there is such a step or if the step
     is `suggested`, and so has to have some.
     """
-    text = " ".join(text.split())
+    text = " ".join(MARKER.sub("", text).split())
     for found in _REFERENCE.finditer(text):
         if found["last"]:
             yield from numbering.numbers[max(0, index - 1 - bool(found["two"] or found["pair"])) : index]
@@ -53,13 +53,12 @@ def find_premises(text: str, index: int, numbering: Numbering, *, listed: bool, 
         if not cued and not found["step"]:
             continue
         prefix = f"{found['word']} " if found["word"] else ""
-        labels = _labels(
-            found["steps"] or found["named"] or found["bracketed"] or found["bare"], len(numbering.numbers)
-        )
+        listing = found["steps"] or found["named"] or found["bracketed"] or found["bare"]
+        labels = _labels(listing, len(numbering.numbers))
         meant = {label: numbering.find(prefix + label, index) for label in labels}
         if found["word"] and found["word"].lower() == "premise" and not any(meant.values()):
             meant = {label: numbering.find(label, index) for label in labels}
-        could_be_other = found["bare"] and not (any(meant.values()) and suggested)
+        could_be_other = (found["bare"] or labels[0].isalpha()) and not any(meant.values())
         must_exist = found["step"] or (not found["word"] and (listed or (suggested and not could_be_other)))
         if found["bare"] and not must_exist and not all(meant.values()):
             continue

@@ -24,7 +24,7 @@ def read_sources(
     """`earlier` holds the sources that `ibid.` would mean."""
     notes = list(bibliography.entries(body))
     texts = [(fields[name], True, None) for name in ("source", "paraphrase", "words")]
-    texts += [(fields[name], False, None) for name in ("statement", "chain", "why")]
+    texts += [(fields[name], False, None) for name in ("statement", "premises", "chain", "why")]
     found: list[Source] = []
     quoted: list[str] = []
     for text, labelled, locator in (*texts, *((entry, True, locator) for entry, locator in notes)):

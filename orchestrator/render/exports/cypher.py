@@ -12,14 +12,15 @@ _ROWS_PER_STATEMENT = 200
 _KEYS = {"Claim": "claim_id", "Agent": "agent_id", "Entity": "qid", "Review": "review_id", "Synthesis": "synthesis_id"}
 _OURS = "{origin: 'debate-orchestrator'}"  # a later load replaces only such edges
 _CLAIM = "(c:Claim {claim_id: row.claim_id})"
+# Edges are merged from the claim's end: an agent may have thousands, which an engine would search for each row.
 _LOAD = Rows(
     claims=f"MERGE {_CLAIM}\nSET c += row\n"
     f"WITH c MATCH (c)<-[old:MADE_CLAIM|SUBJECT_OF|SUPERSEDES {_OURS}]-()\nDELETE old",
     updates=f"MATCH {_CLAIM}\nSET c += row\nWITH c MATCH (c)<-[old:SUPERSEDES {_OURS}]-()\nDELETE old",
-    agents=f"MATCH {_CLAIM}\nMERGE (a:Agent {{agent_id: row.agent_id}})\nMERGE (a)-[:MADE_CLAIM {_OURS}]->(c)",
+    agents=f"MATCH {_CLAIM}\nMERGE (a:Agent {{agent_id: row.agent_id}})\nMERGE (c)<-[:MADE_CLAIM {_OURS}]-(a)",
     subjects=f"MATCH {_CLAIM}\nMERGE (e:Entity {{qid: row.qid}}) ON CREATE SET e.label = row.label\n"
-    f"MERGE (e)-[:SUBJECT_OF {_OURS}]->(c)",
-    winners=f"MATCH {_CLAIM}\nMATCH (w:Claim {{claim_id: row.winner}})\nMERGE (w)-[:SUPERSEDES {_OURS}]->(c)",
+    f"MERGE (c)<-[:SUBJECT_OF {_OURS}]-(e)",
+    winners=f"MATCH {_CLAIM}\nMATCH (w:Claim {{claim_id: row.winner}})\nMERGE (c)<-[:SUPERSEDES {_OURS}]-(w)",
     syntheses="MERGE (s:Synthesis {synthesis_id: row.synthesis_id})\nSET s += row",
     reviews=f"MATCH {_CLAIM}\nMATCH (s:Synthesis {{synthesis_id: row.debate_id}})\n"
     "MERGE (r:Review {review_id: row.review_id})\nSET r += row\nMERGE (r)-[:REVIEWS]->(c)\nMERGE (s)-[:REVIEWS]->(c)",

@@ -34,7 +34,7 @@ def grade():
         "Ronald Syme, The Roman Revolution (Oxford, 1939).\nMary Beard, SPQR (London, 2015).",
         "{} (Syme, The Roman Revolution, 1939).\n\n{} (see Syme 1939; Beard, “SPQR”, 2015).",
         "{}.\n\nSource: Syme, The Roman Revolution, 1939\n\nAs Beard, *SPQR* (2015) has it, {}.",
-        "---\ntitle: Ides\n---\n- [V] {}\n  - Syme, *Revolution* (1939)\n- [V] {}\n  Source: Beard, SPQR, 2015",
+        "---\ntitle: Ides\n---\n- {}\n  Source: Syme, *Revolution* (1939)\n- {} (SPQR, by Mary Beard, 2015)",
     ],
 )
 def test_citations_are_found_however_they_are_written(grade, text):
@@ -76,14 +76,14 @@ def test_a_guessed_tier_is_owned_up_to_until_it_is_given():
     assert "taken as secondary" in guessed.extraction_notes[-1]
 
 
-def test_a_marked_analysis_is_graded_by_its_steps(grade):
-    steps = f'1. [V] "{FIRST}" (Dio, Roman History, 229)\n2. [S] From 1.\n3. [~] A guess.\n4. [V] {SECOND}.'
-    opening = "WARNING: This analysis contains 1 speculative step(s) that need verification.\n\nSpeculative steps:\n"
-    report = grade(text=steps)
-    assert (report.score, report.evidence_refs[:2], report.measures["unsourced"]) == (2, ("step 3", "step 4"), 2)
-    assert (
-        grade(text=f"{opening}- Step 3: why\n\nConfidence: 2 verified, 1 suggested, 1 speculative\n\n{steps}") == report
+def test_a_marked_analysis_is_graded_as_the_check_leaves_it(debate, grade):
+    Path("steps.md").write_text(
+        f'1. [V] "{FIRST}" (Syme, The Roman Revolution, 1939)\n2. [S] By step 1, it was in session.\n'
+        f"3. [V] {SECOND}.\n4. [S] By step 3, he was alive."
     )
+    report = grade("steps.md")
+    assert (report.score, report.evidence_refs[:2], report.measures["unsourced"]) == (2, ("step 3", "step 4"), 2)
+    assert grade(text=debate("check", "steps.md").out) == report
 
 
 @pytest.mark.parametrize(

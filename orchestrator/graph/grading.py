@@ -3,9 +3,11 @@
 from typing import NamedTuple
 
 from orchestrator.graph.assembly import Assembly, ModelChoice
+from orchestrator.graph.checking.evidence import checked_steps
 from orchestrator.graph.pipeline import run
 from orchestrator.match.evidence import evidence_of_document, evidence_of_positions
 from orchestrator.panel.grader import NOTHING_TO_GRADE, ModelGrader, grade_by_counting
+from orchestrator.read.article import read_article
 from orchestrator.read.evidence import Claims
 from orchestrator.read.intake import take
 from orchestrator.record.database import TEMPORARY
@@ -29,7 +31,9 @@ class Prepared(NamedTuple):
     warnings: list[str]
 
 
-def prepare(read: Document | Claims, settings: Settings) -> Prepared:
+def prepare(read: str | Document | Claims, settings: Settings) -> Prepared:
+    if isinstance(read, str):
+        read = checked_steps(read, settings) or read_article(read, settings.config)
     if isinstance(read, Document):
         return Prepared(evidence_of_document(read, settings.config, settings.rubric), [], [])
     # Claims are decided as in any run, but apart, so that they are graded alone and the user's graph is not changed.

@@ -1,10 +1,10 @@
-"""An article or a marked analysis, in Markdown or plain text, as numbered parts with the sources that they cite."""
+"""An article, in Markdown or plain text, as numbered parts with the sources that they cite."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 
-from orchestrator.read.layout import MARKER, Block, blocks
+from orchestrator.read.layout import Block, blocks
 from orchestrator.read.mentions import ANNOUNCEMENT, Bibliography, Mention
 from orchestrator.read.references import QUOTATION, SHORTEST_QUOTATION, read_entry
 from orchestrator.schema.claim import Source
@@ -36,11 +36,9 @@ def read_article(text: str, config: Config) -> Document:
 
 
 def _continues(before: Block, block: Block) -> bool:
-    """A quotation, a line that names a source, and what is listed under a step belong with what precedes them."""
-    if not {before.kind, block.kind} <= {"paragraph", "quotation"} or MARKER.match(block.text):
-        return False
-    is_under_step = MARKER.match(before.text) and block.depth > before.depth
-    return bool(block.kind == "quotation" or is_under_step or ANNOUNCEMENT.match(block.text))
+    """A quotation, or a line that names a source, belongs with what precedes it."""
+    is_text = {before.kind, block.kind} <= {"paragraph", "quotation"}
+    return is_text and bool(block.kind == "quotation" or ANNOUNCEMENT.match(block.text))
 
 
 def _in_quotes(text: str) -> str:
@@ -51,23 +49,18 @@ def _in_quotes(text: str) -> str:
 def _parts(body: list[Block], bibliography: Bibliography) -> Iterator[Part]:
     seen: Counter[str] = Counter()
     for block in body:
-        marker = MARKER.match(block.text) if block.kind != "code" else None
-        kind = "step" if marker else block.kind.replace("quotation", "paragraph")
+        kind = block.kind.replace("quotation", "paragraph")
         seen[kind] += 1
         ref = f"{kind} {seen[kind]}"
-        if kind in ("heading", "code", "note"):
+        if kind != "paragraph":
             yield Part(ref, block.text, needs_source=False)
             continue
-        text = _in_quotes(block.text) if block.kind == "quotation" and not marker else block.text
+        text = _in_quotes(block.text) if block.kind == "quotation" else block.text
         mentions = bibliography.mentions(text)
         sources = _with_their_words(text, mentions)
         doubts = [flag.lower() for flag in _FLAG.findall(text)]
         doubts += [f"{mention.written} leads nowhere" for mention in mentions if not mention.source]
-        if marker and marker[1] == "~":
-            doubts = ["speculative"]
-        elif marker and marker[1] == "V" and not sources:
-            doubts.append("marked verified with no citation")
-        yield Part(ref, text, sources, not marker or marker[1] != "S", tuple(dict.fromkeys(doubts)))
+        yield Part(ref, text, sources, doubts=tuple(dict.fromkeys(doubts)))
 
 
 def _with_their_words(text: str, mentions: list[Mention]) -> tuple[Source, ...]:

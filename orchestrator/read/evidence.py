@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, ValidationError
 
 from orchestrator.errors import InputError
-from orchestrator.read.article import read_article
 from orchestrator.read.columns import Columns
 from orchestrator.read.limits import MAX_FILE_BYTES, MAX_NESTING, require_within
 from orchestrator.read.rows import Place, Row, as_claim, open_rows
@@ -38,12 +37,12 @@ class Claims(NamedTuple):
     warnings: list[str]
 
 
-def read_evidence(given: EvidenceSource | None, config: Config, text: str | None = None) -> Document | Claims:
-    """A document, or rows of claims. A string is the name of a file, and `-` is standard input."""
+def read_evidence(given: EvidenceSource | None, config: Config, text: str | None = None) -> str | Document | Claims:
+    """Prose, JSON evidence or claims. A string given is the name of a file, and `-` is standard input."""
     if (given is None) == (text is None):
         raise InputError("give either the evidence or its text")
     if text is not None:
-        return read_article(_limited(text, "text"), config)
+        return _limited(text, "text")
     if not isinstance(given, str | os.PathLike):
         content = json.loads(_dumped(given))
         claims = _claims_in(content, config)
@@ -60,7 +59,7 @@ def read_evidence(given: EvidenceSource | None, config: Config, text: str | None
     return _read_file(Path(given), os.fspath(given), config)
 
 
-def _read_file(path: Path, label: str, config: Config) -> Document | Claims:
+def _read_file(path: Path, label: str, config: Config) -> str | Document | Claims:
     if (suffix := path.suffix.lower()) not in _TABLES:
         try:
             require_within(path.stat().st_size, MAX_FILE_BYTES, "bytes")
@@ -77,7 +76,7 @@ def _read_file(path: Path, label: str, config: Config) -> Document | Claims:
             if _claims_in(content, config) is None:
                 return _document(content, label)
         elif suffix != ".json" and not re.match(r'\s*(\[\s*)?\{\s*"', text) and not _HEADER.match(text):
-            return read_article(_limited(text, label), config)
+            return _limited(text, label)
     warnings: list[str] = []
     try:
         rows = list(open_rows(str(path), config, warnings.append))

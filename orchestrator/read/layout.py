@@ -9,8 +9,6 @@ from markdown_it import MarkdownIt
 from orchestrator.read.mentions import ANNOUNCEMENT
 from orchestrator.text import tidy, words
 
-MARKER = re.compile(r"[*_]{0,2}(?:(?:Step )?\d{1,4}[.:)][*_]{0,2} ?[*_]{0,2})?\[([VS~])\*?\]")
-
 # Plain text indents its paragraphs, and a footnote is not a link's definition.
 _MARKDOWN = MarkdownIt("commonmark").disable(["code", "reference", "html_block", "inline"])
 _HIDDEN = re.compile(r"\A---\n[\w -]{1,40}:.*\n(?:.*\n){0,100}?---\n|<!--(?:(?!<!--|-->)[\s\S])*-->")
@@ -22,19 +20,17 @@ _REFERENCES = re.compile(
 _LABEL = re.compile(r"\[(\^[^\s\[\]]{1,40}|\d{1,3})\]:? |\[([^\[\]]{1,60})\]: (?=<?http)")
 _NUMBERED = re.compile(r"(\d{1,3})[.)] ")
 _DATED = re.compile(r"(?<![\d-])\d{3,4}(?![\d-])|://")
-_PREAMBLE = re.compile(r"[*_]{0,2}(?:WARNING: This \w+ contains \d+ spec|Speculative steps:|Confidence: \d+ verified,)")
 
 
 class Block(NamedTuple):
     kind: Literal["heading", "paragraph", "quotation", "code", "note"]
     text: str
     label: str = ""  # by which the text cites a note
-    depth: int = 0
 
 
 def blocks(text: str) -> Iterator[Block]:
     number, quoted = "", 0
-    in_heading = in_references = in_preamble = False
+    in_heading = in_references = False
     for token in _MARKDOWN.parse(_HIDDEN.sub("", re.sub(r"\r\n?", "\n", text).replace("\xa0", " "))):
         if token.type == "list_item_open":
             number = token.info
@@ -45,8 +41,6 @@ def blocks(text: str) -> Iterator[Block]:
         elif token.type == "fence" and token.content.strip():
             yield Block("code", token.content)
         for piece in _pieces(token.content, in_references) if token.type == "inline" else ():
-            # The warning that opens a checked analysis only repeats what its steps say.
-            in_preamble = bool(_PREAMBLE.match(piece) or (in_preamble and re.match(r"Step \S+: (?!\[)", piece)))
             if listed := _NUMBERED.match(piece):
                 number, piece = listed[1], piece[listed.end() :]
             if in_heading or _REFERENCES.fullmatch(piece):
@@ -54,21 +48,21 @@ def blocks(text: str) -> Iterator[Block]:
                 yield Block("heading", piece)
             elif label := _LABEL.match(piece):
                 yield Block("note", piece[label.end() :], (label[1] or label[2]).lower())
-            elif in_references and not MARKER.match(piece):
+            elif in_references:
                 yield Block("note", piece, number)
-            elif words(piece) and not in_preamble:
-                yield Block("quotation" if quoted else "paragraph", piece, depth=token.level)
+            elif words(piece):
+                yield Block("quotation" if quoted else "paragraph", piece)
             number = ""
 
 
 def _pieces(paragraph: str, in_references: bool) -> Iterator[str]:
-    """Steps, notes and references are often written with no blank line between them."""
+    """Notes and references are often written with no blank line between them."""
     lines: list[str] = []
     after_heading = is_dated = False
     for line in map(tidy, paragraph.split("\n")):
         is_heading = bool(not line[:1].islower() and _REFERENCES.fullmatch(line))
         is_next_entry = in_references and is_dated and line[:1].isupper() and _DATED.search(line)
-        opens = any(form.match(line) for form in (_LABEL, MARKER, _NUMBERED, ANNOUNCEMENT))
+        opens = any(form.match(line) for form in (_LABEL, _NUMBERED, ANNOUNCEMENT))
         if lines and (is_heading or after_heading or is_next_entry or opens):
             yield " ".join(lines)
             lines, is_dated = [], False

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from orchestrator.match.works import name_key, surnames
+from orchestrator.read.analysis.citations import find_citations
+from orchestrator.read.analysis.outline import MAX_STEP_CHARACTERS
 from orchestrator.read.references import LEAD_IN, LINK, MODERN_YEAR, address, read_entry
 from orchestrator.schema.claim import Source
 from orchestrator.schema.config import Config
@@ -20,16 +22,9 @@ _ASIDE = re.compile(rf"(?<!\])\(((?:[^()]|\([^()]{{0,60}}\)){{3,400}})\)|{ANNOUN
 _NAME = r"(?![a-z])[^\W\d_][\w'.-]{0,30}"
 _OTHERS = r"(?: et al\.?| and others)?"
 _AUTHORS = rf"{_NAME}(?:,? (?:and |& |van |von |de |the )?{_NAME}){{0,5}}{_OTHERS}"
-_MARKED_TITLE = r'(?:"[^"]{2,200}"|\*[^*]{2,200}\*|_[^_]{2,200}_)'
 _AUTHOR_YEAR = re.compile(rf"({_AUTHORS}),? ({MODERN_YEAR})[a-z]?(?:[,:] ?(?:\w{{1,8}}\.? ?)?\d[\d.-]{{0,12}})?")
 _NARRATIVE = re.compile(rf"\b({_NAME}){_OTHERS} \(({MODERN_YEAR})[a-z]?(?:[,:][^()]{{0,30}})?\)")
-_TITLED = re.compile(rf"\b{_NAME}(?: {_NAME}){{0,3}}, {_MARKED_TITLE},? \(?(?:[\w .:]{{1,40}}, |c\. ?)?\d{{3,4}}\b")
-_IN_BRACKETS = (
-    _TITLED,
-    re.compile(rf"{_AUTHORS}, {_NAME}(?: [\w'-]{{1,30}}){{0,12}}(?:, | \()(?:c\. ?)?\d{{3,4}}\b"),  # Dio, Rome, 229
-    re.compile(rf"{_AUTHORS},? \(?{MODERN_YEAR}\)?[.,] [*_\"]?{_NAME}"),  # Syme 1958, Tacitus
-    re.compile(rf"{_NAME}(?: {_NAME})?(?:, [*_]?{_NAME}[^,]{{0,80}} \d[\d.-]*$| \d+\.\d[\d.-]*$)"),  # Livy 21.3
-)
+_BY_PLACE = re.compile(rf"{_NAME}(?: {_NAME})?(?:, [*_]?{_NAME}[^,]{{0,80}},? \d[\d.-]*| \d+\.\d[\d.-]*)")  # Livy 21.3
 _NOT_AN_AUTHOR = re.compile(
     r"(?:January|February|March|April|May|June|July|August|September|October|November|December|Spring|Summer|Autumn|"
     r"Winter|AD|In|On|By|As|See|Since|Until|From|Fig(?:ure)?|Table|Section|Chapter|Step|Theorem|Lemma|Eq(?:uation)?|"
@@ -65,10 +60,8 @@ class Bibliography:
 
         text = _ASIDE.sub(take, text)
         found += (Mention(link.start(), link[0], Source(url=address(link))) for link in LINK.finditer(text))
-        for full in _TITLED.finditer(text):
-            opening = _NOT_AN_AUTHOR.match(full[0])
-            if source := read_entry(full[0][opening.end() if opening else 0 :]):
-                found.append(Mention(full.start(), full[0], source))
+        for cited, start, end in find_citations(text[:MAX_STEP_CHARACTERS], labelled=False):
+            found.append(Mention(start, text[start:end], cited))
         for mention in _NARRATIVE.finditer(text):  # "Rome (1870)" is no citation, so it has to be in the list
             if source := self._entry(mention[1], mention[2]):
                 found.append(Mention(mention.start(), mention[0], source))
@@ -94,8 +87,10 @@ class Bibliography:
                 return entry
             if not _NOT_AN_AUTHOR.match(text) and (", " not in brief[1] or re.search(" and | & ", brief[1])):
                 return Source(author=brief[1], year=brief[2])
-        is_full = not _NOT_AN_AUTHOR.match(text) and any(form.match(text) for form in _IN_BRACKETS)
-        return read_entry(text) if is_full or is_announced else None
+        if not is_announced and (full := find_citations(text, labelled=False)):
+            return full[0].source
+        names_a_place = _BY_PLACE.fullmatch(text) and not _NOT_AN_AUTHOR.match(text)
+        return read_entry(text) if is_announced or names_a_place else None
 
     def _entry(self, authors: str, year: str) -> Source | None:
         return next(filter(None, (self._by_author.get((name, year)) for name in sorted(surnames(authors)))), None)

@@ -47,6 +47,16 @@ def test_a_convention_is_read_however_it_is_written(text):
     assert Profile.model_validate_json(loaded.model_dump_json()) == loaded
 
 
+@pytest.mark.parametrize("text", ["- BC → BCE, AD → CE", "- BC written as BCE; AD as CE", "- Eras: BCE/CE, not BC/AD"])
+def test_one_line_may_hold_two_conventions(text):
+    assert [(c.theirs, c.ours) for c in profile(text).conventions] == [("BC", "BCE"), ("AD", "CE")]
+
+
+def test_advice_is_not_taken_for_a_convention():
+    advice = "- Keep it short, not long\n- Matrices are written as capitals\n- f: X -> Y denotes a map\nWe, not they."
+    assert profile(advice).conventions == ()
+
+
 def test_commas_and_bars_may_be_part_of_a_symbol():
     loaded = profile("- (x, y) -> <x, y>\n\n| From | To |\n|-|-|\n| `|T|` | \\|\\|T\\|\\| |")
     assert [(c.theirs, c.ours) for c in loaded.conventions] == [("(x, y)", "<x, y>"), ("|T|", "||T||")]

@@ -23,6 +23,8 @@ _SENTENCES = [
         r"(?P<theirs>[^ ]+) as (?P<ours>[^ ]+)",
     )
 ]
+_ARROW = re.compile(r"[-=]>|<-|[→⟶⇒↦←]")
+_ANOTHER = re.compile(rf"{_TO}|^\S+ as \S+$")  # after a comma, as in `BC -> BCE, AD -> CE`
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+")
 _REMARK = re.compile(r" (?:\(|[-–—#]+ |for )|[;:] |, ")
 _WRAPPED = re.compile(r"""(\*\*|`+|\$+|["'*])(.+)\1|[“‘](.+)[”’]|\\\((.+)\\\)""")
@@ -107,12 +109,25 @@ def _sentence(line: Line) -> Iterator[Convention | Symbol]:
                 theirs, aside = words[slice(*found.span("theirs"))], ""  # it may list several forms
             elif theirs.count(")") > theirs.count("("):
                 theirs = theirs.removesuffix(")")
-            # In running prose, only what is set off or has an arrow is taken for notation.
-            if (bullet or "\0" in plain or found.re in _SENTENCES[:3]) and len(ours.split()) <= _LONGEST_TERM:
+            if _is_notation(ours, plain, listed=bool(bullet)):
+                more = list(_sentence(line._replace(text=f"- {remark}"))) if _ANOTHER.search(remark) else []
+                remark = "" if more else remark
                 yield from _conventions(theirs, _bare(ours), meaning or (remark or aside).rstrip(")") or None)
+                yield from more
                 return
     if bullet and rest:
         yield Symbol(symbol=_bare(label), meaning=rest, reserved=bool(_RESERVED.search(line.heading)))
+
+
+def _is_notation(ours: str, sentence: str, *, listed: bool) -> bool:
+    """As opposed to advice, such as `Keep it short, not long` or `Matrices are written as capitals`."""
+    if _bare(ours) != ours.strip():
+        return True
+    length = len(_outside_brackets(ours).split())
+    if _ARROW.search(sentence):
+        return length <= _LONGEST_TERM and not re.search(r" (?:is|denotes|means) ", ours)
+    is_plain_word = ours.isalpha() and ours[1:].islower()
+    return length == 1 and not (is_plain_word and (" are " in sentence or not listed))
 
 
 def _split(text: str, separator: re.Pattern[str]) -> tuple[str, str]:
@@ -130,7 +145,9 @@ def _conventions(forms: str, ours: str, meaning: str | None) -> Iterator[Convent
     while forms:
         form, forms = _split(forms, re.compile(r",? or |[,;] | / "))
         theirs = _bare(_split(form, re.compile(r" \("))[0])
-        if theirs and ours and theirs != ours and len(theirs.split()) <= _LONGEST_TERM:
+        if all(re.fullmatch(r"[A-Z]{2,}/[A-Z]{2,}", pair) for pair in (theirs, ours)):  # BC/AD
+            yield from (Convention(theirs=a, ours=b) for a, b in zip(theirs.split("/"), ours.split("/"), strict=True))
+        elif theirs and ours and theirs != ours and len(theirs.split()) <= _LONGEST_TERM:
             yield Convention(theirs=theirs, ours=ours, meaning=meaning)
 
 

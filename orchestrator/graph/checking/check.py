@@ -60,8 +60,11 @@ def check_analysis(
             raise InputError(f"{name} should be {' or '.join(known)} (got {value!r})")
     outline = read_outline(text)
     kind = kind or outline.kind or "analysis"
-    entries = _read_steps(outline, load_profile(notation) if notation else Profile())
+    profile = load_profile(notation) if notation else Profile()
+    entries = _read_steps(outline, profile)
     warnings = [*outline.warnings, *_log(entries, notation)]
+    if notation and not profile.conventions:
+        warnings.append(f'{notation}: no conventions found; write each like "- BC -> BCE"')
     if submit:
         results = zip(entries, submit([entry.claim for entry in entries.values()]), strict=True)
         warnings += [f"step {n} is not stored: {r.reason}" for n, r in results if r.decision in ("invalid", "skipped")]

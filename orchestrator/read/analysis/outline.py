@@ -28,7 +28,8 @@ _APPARATUS = re.compile(
 _LEGEND = re.compile(r"(?i)[\s*_`:–—-]*(=|means|for)? ?(?:verified|suggested|speculative)\b(?(1)|\W*(?:$|\[[S~]\]))")
 _CARRIES_ON = re.compile(r"\s*(?:\$\$|\\\[|\\begin|[>\"“]|\W{0,2}(?:Indeed|This follows)\b|(?:where|and|so|for|by)\b)")
 _CONCLUDES = re.compile(r"(?:Therefore|Hence|Thus|Consequently|It follows)\b")
-_OWN_OVERRIDE = re.compile(rf"(?:\s++[-–—])?\s*+(?:\(|[*_]{{1,2}})?({notes.OVERRIDE.pattern})\.?(?:\)|[*_]{{1,2}})?")
+_NOTE = rf"(?: [-–—] )?(?:\(|[*_]{{1,2}})?{notes.OVERRIDE.pattern}\.?(?:\)|[*_]{{1,2}})?"
+_OWN_OVERRIDE = re.compile(rf"\n[ \t]*+(?:- )?{_NOTE} *$|{_NOTE}", re.M)
 
 
 class Outline(NamedTuple):
@@ -177,8 +178,9 @@ def _step(first: Block, rest: list[Block], warnings: list[str]) -> Step:
 
     noted = [note for line in (*first.lines, *later) if line.kind == "note" and (note := notes.note_in(line.text))]
     body = text[marker.end() :]
-    if marker["star"] and (own := _OWN_OVERRIDE.search(body)):
-        noted, body = [*noted, own[1]], f"{body[: own.start()]} {body[own.end() :].lstrip(' ')}".rstrip(" ")
+    if marker["star"] and (own := notes.OVERRIDE.search(body)):
+        noted, body = [*noted, own[0]], _OWN_OVERRIDE.sub("", body).rstrip(" ")
+        body = " " * body[:1].isalnum() + body
     if any(inner["marker"] == "~" for inner in loose_markers(body)):
         warnings.append(f"line {number}: a [~] inside this step starts no step of its own, so it is not counted")
     claimed = cast(Marker, marker["marker"].upper().replace("∼", "~"))

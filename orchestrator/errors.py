@@ -23,3 +23,7 @@ class LedgerError(OrchestratorError):
 
 class BadReply(OrchestratorError):
     """A model's reply cannot be used. The message is sent back to the model."""
+
+
+class ModelsUnavailable(OrchestratorError):
+    """A text model cannot be had. Sentences are then matched by their words."""

@@ -8,21 +8,11 @@ from pydantic import Field
 
 from orchestrator.schema.base import Exact, Frozen
 from orchestrator.schema.claim import Source
+from orchestrator.schema.links import Bearing, Comparison
+from orchestrator.schema.links import Relation as Relation
 from orchestrator.schema.reading import Reading, Span
 
 Marker = Literal["V", "S", "~"]
-
-
-class Relation(StrEnum):
-    DUPLICATE = "duplicate"
-    REFINES = "refines"
-    CONFLICT = "conflict"
-    PERSPECTIVE = "perspective"
-    UNRELATED = "unrelated"
-
-    @property
-    def overlaps(self) -> bool:
-        return self is Relation.CONFLICT or self is Relation.PERSPECTIVE
 
 
 class Period(Frozen):
@@ -66,6 +56,9 @@ class Position(Frozen):
     marker_reason: str
     finer: tuple[str, ...] = ()
     claims: dict[str, str | None]  # id: agent
+    home: str | None = None  # in a topic that links have joined from several: the one that it came from
+    links: dict[str, Comparison] = Field(default_factory=dict)  # by the other's id, with this one as `a`
+    bearings: dict[str, Bearing] = Field(default_factory=dict)  # by digest of passage, where words alone fall short
 
 
 class Topic(Frozen):

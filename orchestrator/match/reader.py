@@ -1,0 +1,24 @@
+"""What the rules ask of the text models. They run no model themselves."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+
+class Inference(NamedTuple):
+    """The chances that a hypothesis follows from a premise, and that it goes against it."""
+
+    entails: float
+    contradicts: float
+
+
+class Reader(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def infer(self) -> Callable[[str, str], Inference]: ...
+
+    def similarity(self, a: str, b: str) -> float: ...
+
+    def is_common(self, word: str) -> bool:
+        """Whether it is an ordinary word, as against a name."""

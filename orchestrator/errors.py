@@ -1,5 +1,7 @@
 """Errors that a user can put right. Each message names the cause and the place."""
 
+WORDS_ALONE = "Sentences are matched by their words alone"
+
 
 class OrchestratorError(Exception):
     """Base of every error that this package raises on purpose."""

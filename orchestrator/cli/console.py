@@ -7,12 +7,16 @@ import sys
 import textwrap
 from collections.abc import Iterable
 from enum import IntEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 LedgerOption = Annotated[str, typer.Option("--ledger", metavar="PATH", help="The ledger.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+ConfigOption = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="The configuration. [default: debate.toml, if there is one]")
+]
 DEFAULT_LEDGER = "ledger.db"
 
 # Claims are other people's text: they must not move the cursor, start a line or reverse one.

@@ -6,11 +6,12 @@ from itertools import islice
 
 from orchestrator.debate.differences import difference, slip
 from orchestrator.match.dates import parse_date, year_name, year_of
-from orchestrator.match.passages import Bearing, bearing
+from orchestrator.match.passages import bearing
 from orchestrator.match.relations import conflicting, overlapping
 from orchestrator.match.works import surnames
 from orchestrator.resolve.standing import strongest_first
 from orchestrator.schema.case import Fact
+from orchestrator.schema.links import Bearing
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position, Topic
 from orchestrator.score.position import Score, Scores, WeighedWork
@@ -150,10 +151,11 @@ def _of_passages(position: Position, work: WeighedWork, ranked: Sequence[Positio
         for rival in islice(conflicting(position, ranked), _RIVALS_SEARCHED):
             for passage in work.passages:
                 if (entry := bearing(passage, rival, slack)).extent == "states":
-                    found = [Bearing("contradicts", entry.sentence)]
+                    found = [Bearing(extent="contradicts", sentence=entry.sentence)]
                     says["contradicts"] = f'gives "{rival.label}" instead of'
         found = [min(found, key=lambda entry: ("contradicts", "states_part", "silent").index(entry.extent))]
     for entry in dict.fromkeys(found):
-        text = f'The passage from {work.name} {says[entry.extent]} "{position.label}".'
+        detail = f": {entry.difference}" if entry.difference else ""
+        text = f'The passage from {work.name} {says[entry.extent]} "{position.label}"{detail}.'
         quote = entry.sentence and clip(entry.sentence, 400)
         yield Fact(kind=entry.extent, position=position.id, source=work.id, quote=quote, text=text)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 from orchestrator.errors import ClaimError, LedgerError
 from orchestrator.match.matcher import MATCHING_VERSION, Matcher
 from orchestrator.read.intake import take
 from orchestrator.record.events import ClaimSubmitted, SettingsAdopted
+from orchestrator.record.index import Index
 from orchestrator.record.ledger import Ledger
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.outcome import Result
@@ -14,6 +16,10 @@ from orchestrator.settings.load import Settings
 from orchestrator.text import digest
 
 _SKIPPED = Result(decision="skipped", reason="It has no value, so it was not stored.")
+_HOW_CLAIMS_ARE_READ: dict[str, Any] = {
+    **dict.fromkeys(("predicates", "aliases", "sources", "formats"), True),
+    "sentences": {"embedder", "nli"},
+}
 
 
 @dataclass
@@ -30,14 +36,15 @@ class Admission:
         self._ledger = ledger
         self._matcher = matcher
         # Only what can change an outcome: where the files lie, and who argues, cannot.
-        self._settings = {
-            "config": settings.config.model_dump(
-                mode="json", exclude_defaults=True, include={"predicates", "aliases", "sources", "formats"}
-            ),
+        self._settings: dict[str, Any] = {
+            "config": settings.config.model_dump(mode="json", exclude_defaults=True, include=_HOW_CLAIMS_ARE_READ),
             "rubric": settings.rubric.model_dump(mode="json"),
             "anchored": {name: scale.model_dump(mode="json") for name, scale in settings.anchored.items()},
+            "notation": settings.notation.model_dump(mode="json", exclude_defaults=True),
             "matching": MATCHING_VERSION,
         }
+        if not self._settings["config"].get("sentences", True):  # only `words_only` was set
+            del self._settings["config"]["sentences"]
         self._digest = digest(self._settings)
 
     def adopt_settings(self) -> bool:
@@ -47,9 +54,13 @@ class Admission:
         with self._ledger.db.transaction(write=True):
             if (before := self._ledger.settings_digest()) == self._digest:
                 return False
-            homes = ((claim, topic, self._matcher.topic_id(claim)) for claim, topic in self._ledger.every_claim())
-            moved = {claim.id or "": new for claim, old, new in homes if new != old}
-            self._ledger.append([SettingsAdopted(digest=self._digest, settings=self._settings, moved=moved)])
+            event = SettingsAdopted(digest=self._digest, settings=self._settings)
+            if (earlier := self._ledger.settings()) and _reading(earlier) != _reading(self._settings):
+                homes = ((claim, topic, self._matcher.home(claim)) for claim, topic in self._ledger.every_claim())
+                moved = {claim.id or "": new for claim, old, new in homes if new != old}
+                event = event.model_copy(update={"moved": moved, "compare_again": True})
+                Index(self._ledger).clear()
+            self._ledger.append([event])
         return before is not None
 
     def require_settings(self) -> None:
@@ -65,8 +76,9 @@ class Admission:
         with self._ledger.db.transaction(write=True):
             self.require_settings()
             known = self._ledger.claims(claim.id for claim in taken if isinstance(claim, Claim) and claim.id)
-            events = []
-            for claim in taken:
+            homes = [self._matcher.home(claim) if isinstance(claim, Claim) else "" for claim in taken]
+            topic_at, events = self._ledger.topics_at(set(homes)), []
+            for claim, home in zip(taken, homes, strict=True):
                 if isinstance(claim, Result):
                     receipts.entries.append(claim)
                     continue
@@ -75,7 +87,7 @@ class Admission:
                     reason = f'the id "{claim.id}" already names a claim with other content'
                     receipts.entries.append(Result(claim=claim.id, decision="invalid", reason=reason))
                     continue
-                topic = self._matcher.topic_id(claim)
+                topic = topic_at[home]
                 if claim.id not in known:
                     known[claim.id] = claim
                     events.append(ClaimSubmitted(topic=topic, claim=claim))
@@ -83,6 +95,11 @@ class Admission:
                 receipts.topics.add(topic)
             self._ledger.append(events)
         receipts.new += len(events)
+
+
+def _reading(settings: dict[str, Any]) -> object:
+    """The part of the settings on which matching depends."""
+    return settings["config"], settings["rubric"]["match"], settings["matching"]
 
 
 def _take(item: object) -> Claim | Result:

@@ -5,28 +5,34 @@ from dataclasses import dataclass
 from typing import Literal, TypedDict
 
 from orchestrator.debate.proceedings import Debate, Panel, case_id, debate_id, open_case, rules_digest
+from orchestrator.errors import WORDS_ALONE, ModelsUnavailable
 from orchestrator.graph.admission import Admission, Receipts
-from orchestrator.graph.matter import Matter, conclude
+from orchestrator.graph.conclusion import Conclusion
+from orchestrator.graph.marking import mark_again
+from orchestrator.graph.matter import Matter
 from orchestrator.match.matcher import Matcher
 from orchestrator.record.database import chunks
 from orchestrator.record.events import DebateHeld, Event, TopicResolved, TopicsConfirmed
+from orchestrator.record.index import Index
 from orchestrator.record.ledger import Ledger, StoredTopic
 from orchestrator.record.queries import results
 from orchestrator.resolve.standing import seat
 from orchestrator.schema.outcome import Result
 from orchestrator.score.position import score_topic
 from orchestrator.settings.load import Settings
+from orchestrator.settings.notation import log_conflicts
 
 _CLAIMS_PER_WRITE = 2000
 _TOPICS_PER_PAGE = 100
 
-# The stage (`read` or `resolve`), how much of it is done, and its total where known.
+# The stage (`read`, `compare`, `learn` or `resolve`), how much of it is done, and its total where known.
 Progress = Callable[[str, int, int | None], None]
 
 
 class Input(TypedDict, total=False):
     claims: Iterable[object]
     finish: bool  # also take up whatever earlier runs left unfinished
+    topics: Iterable[str]  # also take up these
 
 
 class Output(TypedDict):
@@ -36,6 +42,8 @@ class Output(TypedDict):
 class State(Input, total=False):
     receipts: Receipts
     settings_changed: bool
+    touched: set[str]  # the topics of this run's claims, as against those that it only has to look at again
+    warnings: list[str]
     queue: list[str]  # topics not yet looked at
     total: int
     page: list[Matter]  # just matched
@@ -59,6 +67,7 @@ class Nodes:
         self._matcher = Matcher(self.settings.config, self._rubric)
         self._admission = Admission(self.ledger, self.settings, self._matcher)
         self._rules = rules_digest(self._rubric, self.settings.anchored)
+        self._models_failed = False  # then they are not asked for again, and there is one warning
 
     def read(self, state: State) -> State:
         """Store every claim before any is resolved, so that a topic is debated once."""
@@ -70,27 +79,36 @@ class Nodes:
             self.progress("read", len(receipts.entries), None)
         if changed or state.get("finish"):
             receipts.topics.update(self.ledger.unfinished_topics())
+        return {"claims": (), "receipts": receipts, "settings_changed": changed, "waiting": [], "held": 0}
+
+    def compare(self, state: State) -> State:
+        """Link the new statements to those that they bear on, which may make one topic of several."""
+        touched, warnings, done = {*state["receipts"].topics, *state.get("topics", ())}, [], 0
+        if self.settings.text_models and not self._models_failed and Index(self.ledger).is_needed():
+            from orchestrator.graph.comparing import Comparer  # NumPy is slow to import
+
+            comparer = Comparer(self.ledger, self._matcher, self.settings.text_models, self._admission.require_settings)
+            try:
+                for claims, topics in comparer.catch_up():
+                    touched |= topics
+                    self.progress("compare", done := done + claims, None)
+            except ModelsUnavailable as error:
+                self._models_failed = True
+                warnings.append(f"{error}. {WORDS_ALONE}, until a run has the model")
+        touched = set(self.ledger.topics_at(touched).values())
         queue = sorted(
             topic
-            for topic, progress, panel in self.ledger.topic_states(receipts.topics)
+            for topic, progress, panel in self.ledger.topic_states(touched)
             if progress != "settled" or (self.panel_was_chosen and panel not in (None, self.panel.name))
         )
-        return {
-            "claims": (),
-            "receipts": receipts,
-            "settings_changed": changed,
-            "queue": queue,
-            "total": len(queue),
-            "waiting": [],
-            "held": 0,
-        }
+        return {"touched": touched, "warnings": warnings, "queue": queue, "total": len(queue)}
 
     def match(self, state: State) -> State:
-        page = []
-        for stored in self.ledger.load_topics(state["queue"][:_TOPICS_PER_PAGE]):
-            claims = [self._matcher.understand(claim) for claim in stored.claims]
-            page.append(Matter(stored, claims, self._matcher.build_topic(stored.id, claims)))
-        return {"page": page, "queue": state["queue"][_TOPICS_PER_PAGE:]}
+        page = self.ledger.load_topics(state["queue"][:_TOPICS_PER_PAGE])
+        return {
+            "page": [Matter.of(stored, self._matcher) for stored in page],
+            "queue": state["queue"][_TOPICS_PER_PAGE:],
+        }
 
     def score(self, state: State) -> State:
         for matter in state["page"]:
@@ -102,7 +120,7 @@ class Nodes:
         earlier = self.ledger.debates_by_case(matter.topic.id for matter in state["page"])
         for matter in state["page"]:
             if seated := seat(matter.topic, matter.scores, self._rubric.resolve):
-                self._prepare_debate(matter, seated, earlier)
+                self._prepare_debate(matter, seated, earlier, matter.topic.id in state["touched"])
         waiting = state["waiting"] + [matter for matter in state["page"] if matter.to_hold]
         size = self.panel.batch_size() if self._batch_is_due(waiting, state["queue"]) else 0
         return {
@@ -125,6 +143,13 @@ class Nodes:
         self.progress("resolve", state["total"] - len(queue) - len(state["waiting"]), state["total"])
         return {"ready": [], "debates": [], "queue": queue, "held": state["held"] + held}
 
+    def mark(self, state: State) -> State:
+        """Follow premises. A marker moves no status, so the topics that this sends round again do not return."""
+        touched = set(self.ledger.topics_at(state["touched"]).values())
+        again = mark_again(self.ledger, self._matcher, None if state.get("finish") else touched)
+        again.update(topic for topic, progress, _ in self.ledger.topic_states(touched) if progress == "open")
+        return {"touched": touched, "queue": sorted(again), "total": state["total"] + len(again)}
+
     def report(self, state: State) -> State:
         entries = state["receipts"].entries
         found: dict[str, Result] = {}
@@ -132,19 +157,24 @@ class Nodes:
             found |= results(self.ledger, chunk)
         return {"results": [found[entry] if isinstance(entry, str) else entry for entry in entries]}
 
-    def after_read(self, state: State) -> Literal["match", "report"]:
+    def after_compare(self, state: State) -> Literal["match", "mark"]:
+        return "match" if state["queue"] else "mark"
+
+    def after_mark(self, state: State) -> Literal["match", "report"]:
         return "match" if state["queue"] else "report"
 
     def after_resolve(self, state: State) -> Literal["debate", "record"]:
         return "debate" if state["debates"] else "record"
 
-    def after_record(self, state: State) -> Literal["resolve", "match", "report"]:
-        return "resolve" if self._batch_is_due(state["waiting"], state["queue"]) else self.after_read(state)
+    def after_record(self, state: State) -> Literal["resolve", "match", "mark"]:
+        return "resolve" if self._batch_is_due(state["waiting"], state["queue"]) else self.after_compare(state)
 
     def _batch_is_due(self, waiting: list[Matter], queue: list[str]) -> bool:
         return len(waiting) >= (self.panel.batch_size() if queue else 1)
 
-    def _prepare_debate(self, matter: Matter, seated: tuple[str, ...], earlier: dict[str, list[str]]) -> None:
+    def _prepare_debate(
+        self, matter: Matter, seated: tuple[str, ...], earlier: dict[str, list[str]], touched: bool
+    ) -> None:
         """Take the rulings of an earlier debate on the same case file, or get a new one ready."""
         case = open_case(matter.topic, seated, matter.scores, self._rubric)
         matter.seated, matter.case = seated, case_id(case, self._rules)
@@ -153,7 +183,7 @@ class Nodes:
         if (
             before
             and before.panel
-            and not self.panel_was_chosen
+            and not (self.panel_was_chosen and touched)
             and (before.pending or debate_id(matter.case, before.panel) in held)
         ):
             matter.panel = before.panel
@@ -171,7 +201,10 @@ class Nodes:
         """Returns how many debates were stored, and the topics that another writer changed meanwhile."""
         if not matters:
             return 0, []
-        conclusions = [conclude(matter, self._matcher, self._rubric) for matter in matters]
+        conclusions = [Conclusion(matter, self._matcher, self.settings) for matter in matters]
+        resolutions = [conclusion.event for conclusion in conclusions]
+        if self.settings.notation_file:
+            log_conflicts(self.settings.notation_file, (entry for c in conclusions for entry in c.notation_log()))
         topics = [matter.topic.id for matter in matters]
         with self.ledger.db.transaction(write=True):
             self._admission.require_settings()
@@ -182,13 +215,13 @@ class Nodes:
                 if matter.case and matter.transcript and matter.debate not in earlier.get(matter.case, ())
             ]
             held, confirmed, overtaken = len(events), [], []
-            for matter, event in zip(matters, conclusions, strict=True):
+            for matter, event in zip(matters, resolutions, strict=True):
                 stored = matter.stored
                 if revisions.get(stored.id) != stored.revision:
                     overtaken.append(stored.id)
                 elif _says_something_new(event, stored):
                     events.append(event)
-                elif stored.state == "stale":
+                elif stored.state in ("open", "stale"):
                     confirmed.append(stored.id)
             self.ledger.append(events + ([TopicsConfirmed(topics=tuple(confirmed))] if confirmed else []))
         return held, overtaken

@@ -23,28 +23,31 @@ class Run:
     new_claims: int
     debates: int
     settings_changed: bool
+    warnings: list[str]
 
 
 def build_graph(nodes: Nodes) -> Graph:
     graph = StateGraph(State, input_schema=Input, output_schema=Output)
-    graph.add_node("read", nodes.read)
+    graph.add_sequence([("read", nodes.read), ("compare", nodes.compare)])
     graph.add_sequence([("match", nodes.match), ("score", nodes.score), ("resolve", nodes.resolve)])
     graph.add_node("debate", build_debate_graph(nodes.panel))
     graph.add_node("record", nodes.record)
+    graph.add_node("mark", nodes.mark)
     graph.add_node("report", nodes.report)
 
     graph.add_edge(START, "read")
-    graph.add_conditional_edges("read", nodes.after_read)
+    graph.add_conditional_edges("compare", nodes.after_compare)
     graph.add_conditional_edges("resolve", nodes.after_resolve)
     graph.add_edge("debate", "record")
     graph.add_conditional_edges("record", nodes.after_record)
+    graph.add_conditional_edges("mark", nodes.after_mark)
     graph.add_edge("report", END)
     # The ledger is the checkpoint: a run that is cut short is finished by running it again.
     return graph.compile(checkpointer=False, name="orchestrator").with_config(recursion_limit=_NO_STEP_LIMIT)
 
 
-def run(graph: Graph, claims: Iterable[object], *, finish: bool = False) -> Run:
-    wanted = ["results", "receipts", "held", "settings_changed"]
-    state = graph.invoke({"claims": claims, "finish": finish}, output_keys=wanted)
-    receipts = state["receipts"]
-    return Run(state["results"], receipts.topics, receipts.new, state["held"], state["settings_changed"])
+def run(graph: Graph, claims: Iterable[object], *, finish: bool = False, topics: Iterable[str] = ()) -> Run:
+    wanted = ["results", "touched", "receipts", "held", "settings_changed", "warnings"]
+    state = graph.invoke({"claims": claims, "finish": finish, "topics": topics}, output_keys=wanted)
+    results, touched, receipts, *rest = (state[key] for key in wanted)
+    return Run(results, touched, receipts.new, *rest)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
+from orchestrator.graph.matter import Matter
 from orchestrator.match.matcher import Matcher
 from orchestrator.record.database import chunks
 from orchestrator.record.ledger import Ledger, StoredTopic
 from orchestrator.schema.anchored import AnchoredRubric
 from orchestrator.schema.config import Config
+from orchestrator.schema.notation import Profile
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Topic
 from orchestrator.settings.load import Settings, load_experts, load_settings
@@ -21,7 +23,8 @@ def ledger_settings(ledger: Ledger) -> Settings:
         return load_settings({})
     anchored = {name: AnchoredRubric.model_validate(scale) for name, scale in stored["anchored"].items()}
     config, rubric = Config.model_validate(stored["config"]), Rubric.model_validate(stored["rubric"])
-    return Settings(config, rubric, anchored, load_experts(None), None)
+    notation = Profile.model_validate(stored.get("notation", {}))
+    return Settings(config, rubric, anchored, load_experts(None), None, notation)
 
 
 def recall_topics(ledger: Ledger, ids: Iterable[str]) -> Iterator[tuple[StoredTopic, Topic]]:
@@ -31,4 +34,4 @@ def recall_topics(ledger: Ledger, ids: Iterable[str]) -> Iterator[tuple[StoredTo
     for page in chunks(ids, _TOPICS_PER_PAGE):
         found = {stored.id: stored for stored in ledger.load_topics(page)}
         for stored in (found[topic] for topic in page):
-            yield stored, matcher.build_topic(stored.id, [matcher.understand(claim) for claim in stored.claims])
+            yield stored, Matter.of(stored, matcher).topic

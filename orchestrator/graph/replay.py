@@ -43,9 +43,8 @@ class Replayer:
             return f"the transcript does not hold together: {type(error).__name__}: {error}"
         if debate.transcript is None:
             return f"the debate cannot be finished: {debate.adjourned}"
-        if found := next(
-            _differences(recorded.model_dump(mode="json"), debate.transcript.model_dump(mode="json")), None
-        ):
+        was, now = (t.model_dump(mode="json", exclude={"version"}) for t in (recorded, debate.transcript))
+        if found := next(_differences(was, now), None):
             return found
         if document_digest(document) != recorded.digest:
             return "digest: the result is the same, but the document was edited after it was written"

@@ -76,7 +76,8 @@ class Deberta:
 
 def _gelu(x: Floats) -> Floats:
     """In its tanh form, since NumPy has no erf."""
-    return 0.5 * x * (1 + np.tanh(x * (0.7978845608 + 0.0356774081 * x * x)))
+    gate: Floats = 1 + np.tanh(x * (0.7978845608 + 0.0356774081 * x * x))
+    return 0.5 * x * gate
 
 
 def _softmax(scores: Floats) -> Floats:

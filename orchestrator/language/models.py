@@ -79,7 +79,9 @@ class TextModels:
 
             config = json.loads(settings.read_bytes())
             labels = {label.lower(): int(number) for number, label in config.get("id2label", {}).items()}
-            if not {"entailment", "contradiction"} <= labels.keys() or any(config.get(k) != v for k, v in REQUIRED.items()):
+            if not {"entailment", "contradiction"} <= labels.keys() or any(
+                config.get(k) != v for k, v in REQUIRED.items()
+            ):
                 raise ValueError("it is not a DeBERTa-v3 model for three-way inference")
             return Deberta(config, load_file(weights)), labels
 

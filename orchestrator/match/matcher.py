@@ -1,22 +1,28 @@
-"""Sorts claims into topics and positions, from their content and the settings alone."""
+"""Sorts claims into topics and positions, from their content, the settings and the links that were found."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from orchestrator.match.citations import Cited, Citer, merge_citations
 from orchestrator.match.dates import describe
 from orchestrator.match.people import clutter
+from orchestrator.match.mentions import weigh_bearings
+from orchestrator.match.passages import bearing, passage_key
 from orchestrator.match.periods import period_key, read_period
+from orchestrator.match.prose.grouping import Web, group
+from orchestrator.match.prose.statements import Statement, sentence_text, triple_text
+from orchestrator.match.prose.wording import Sentence, read_sentence
 from orchestrator.match.relations import refinements
-from orchestrator.match.sentences import read_sentence
 from orchestrator.match.style import Style
 from orchestrator.match.values import read_value
 from orchestrator.match.works import Identity, Work, group_works
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.config import Config, Predicate, predicate_key
+from orchestrator.schema.links import Bearing, Link
 from orchestrator.schema.reading import Reading
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Period, Position, Topic
@@ -32,6 +38,7 @@ class Understood(NamedTuple):
 
     id: str
     claim: Claim
+    home: str
     reading: Reading
     period: Period | None
     sources: list[Cited]
@@ -56,10 +63,11 @@ class Matcher:
     def predicate(self, name: str | None) -> Predicate:
         return self._predicates.get(predicate_key(name or "")) or _UNDECLARED
 
-    def topic_id(self, claim: Claim) -> str:
+    def home(self, claim: Claim) -> str:
+        """The id of its topic, until a link joins that to another."""
         if claim.is_triple:
-            return content_id("t", [fold(self._subject(claim) or ""), predicate_key(claim.predicate or "")])
-        return content_id("t", read_sentence(claim.text or "", self._subject(claim), self._slack).question)
+            return _triple_home(self._subject(claim) or "", claim.predicate or "")
+        return content_id("t", self._sentence(claim).question)
 
     def understand(self, claim: Claim) -> Understood:
         assert claim.id
@@ -67,28 +75,82 @@ class Matcher:
             value = self._config.canonical(claim.object or "")
             reading = read_value(value, self.predicate(claim.predicate).kind, self.style)
         else:
-            reading = read_sentence(claim.text or "", self._subject(claim), self._slack).reading
+            reading = self._sentence(claim).reading
         period = read_period(claim.valid_from, claim.valid_to, self.style)
-        return Understood(claim.id, claim, reading, period, self._citer.cite(claim))
+        return Understood(claim.id, claim, self.home(claim), reading, period, self._citer.cite(claim))
 
-    def build_topic(self, topic_id: str, claims: Sequence[Understood]) -> Topic:
+    def statement(self, entry: Understood) -> Statement:
+        claim, subject = entry.claim, self._subject(entry.claim)
+        exclusive: bool | None = claim.exclusive or None
+        object_at = None
+        if claim.is_triple:
+            value = self._config.canonical(claim.object or "")
+            text, object_at = triple_text(subject or "", claim.predicate or "", value, entry.reading)
+            exclusive = {"one": True, "many": False, None: exclusive}[self.predicate(claim.predicate).values]
+        else:
+            text = sentence_text(self._config.with_canonical_names(claim.text or ""), subject)
+        key = _position_id(entry.home, entry.reading.key, period_key(entry.period))
+        return Statement(key, entry.home, text, entry.reading, subject, entry.period, exclusive, object_at)
+
+    def build_topic(
+        self,
+        topic_id: str,
+        claims: Sequence[Understood],
+        links: Sequence[Link] = (),
+        bearings: Mapping[str, Mapping[str, Bearing]] | None = None,
+    ) -> Topic:
+        """`links` and `bearings` are what the text models found, the latter by claim."""
         named = (cited.source for entry in claims for cited in entry.sources if cited.source.label)
         works = group_works({Identity.of(source): source.label for source in named})
-        groups = defaultdict(list)
+        alike = defaultdict(list)
         for entry in claims:
-            groups[entry.reading.key, period_key(entry.period)].append(entry)
-        positions = [self._position(content_id("p", [topic_id, *key]), group, works) for key, group in groups.items()]
-        positions.sort(key=lambda position: position.id)
+            alike[entry.home, entry.reading.key, period_key(entry.period)].append(entry)
+        groups = {_position_id(*key): same for key, same in alike.items()}
+        spokesmen = {key: min(same, key=_spelling) for key, same in groups.items()}
+        web: Web = {}
+        if links:
+            first_of, web = group([self.statement(entry) for entry in spokesmen.values()], links)
+            for member, first in first_of.items():
+                if member != first:
+                    groups[first] += groups.pop(member)
+        positions = []
+        for key in sorted(groups):
+            position = self._position(key, spokesmen[key], groups[key], works)
+            if links:
+                position = position.model_copy(update={"home": spokesmen[key].home, "links": web.get(key, {})})
+            positions.append(self._with_passages(position, groups[key], bearings or {}))
         finer = refinements(positions)
         positions = [p.model_copy(update={"finer": finer[p.id]}) if finer[p.id] else p for p in positions]
         return Topic(id=topic_id, question=_question(positions), positions=tuple(positions))
 
+    def _sentence(self, claim: Claim) -> Sentence:
+        return read_sentence(self._config.with_canonical_names(claim.text or ""), self._subject(claim), self._slack)
+
+    def _with_passages(
+        self, position: Position, group: Sequence[Understood], read: Mapping[str, Mapping[str, Bearing]]
+    ) -> Position:
+        passages = sorted({citation.source.passage for citation in position.citations if citation.source.passage})
+        if not passages:
+            return position
+        found, contradicting = {}, set()
+        for passage in passages:
+            key = passage_key(passage)
+            by_model = (read[entry.id][key] for entry in group if key in read.get(entry.id, ()))
+            best = weigh_bearings(passage, position, by_model, self.style)
+            if best != bearing(passage, position, self._slack):
+                found[key] = best
+            if best.extent == "contradicts":
+                contradicting.add(passage)
+        marker, reason = best_marker((citation.source for citation in position.citations), contradicting)
+        return position.model_copy(update={"bearings": found, "marker": marker, "marker_reason": reason})
+
     def _subject(self, claim: Claim) -> str | None:
         return claim.subject and self._config.canonical(claim.subject)
 
-    def _position(self, position_id: str, group: list[Understood], works: dict[Identity, Work]) -> Position:
+    def _position(
+        self, position_id: str, spokesman: Understood, group: list[Understood], works: dict[Identity, Work]
+    ) -> Position:
         claims = [entry.claim for entry in group]
-        spokesman = min(group, key=_spelling)
         shown, subject = spokesman.claim, self._subject(spokesman.claim)
         label = _label(spokesman)
         marker, marker_reason = best_marker(cited.source for entry in group for cited in entry.sources)
@@ -127,6 +189,15 @@ class Matcher:
 
 
 _UNDECLARED = Predicate()
+
+
+@lru_cache(maxsize=16384)
+def _triple_home(subject: str, predicate: str) -> str:
+    return content_id("t", [fold(subject), predicate_key(predicate)])
+
+
+def _position_id(home: str, reading: str, period: tuple[object, ...]) -> str:
+    return content_id("p", [home, reading, period])
 
 
 def _spelling(entry: Understood) -> tuple[object, ...]:

@@ -1,27 +1,26 @@
-"""What a passage says of a position, as far as its words show."""
+"""What a passage says of a position, as far as its words show or a model has found."""
 
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import Literal, NamedTuple
 
 from orchestrator.match.dates import dates_in, describe
-from orchestrator.match.sentences import read_sentence, relate_sentences, stem
+from orchestrator.match.prose.by_words import relate_sentences
+from orchestrator.match.prose.lexicon import stem
+from orchestrator.match.prose.wording import read_sentence
+from orchestrator.schema.links import Bearing, Extent
 from orchestrator.schema.reading import Reading, Span
 from orchestrator.schema.topic import Position, Relation
-from orchestrator.text import fold, has_phrase, words
+from orchestrator.text import digest, fold, has_phrase, words
 
 _DENIAL = re.compile(r"\b(?:not|never|no|nor)\b|n't\b")
 # A capital must follow, and a word of some length precede, so that "c. 140" and "M. Antonius" stay whole.
 _SENTENCE_END = re.compile(r"(?<=[^\s.]{2}[.!?])\s+(?=[\"“]?[A-Z])|\n\s*\n")
 _GRAMMAR = frozenset({"be", "by", "in", "of", "on", "to", "at", "and", "#"})
 
-Extent = Literal["states", "states_part", "silent", "contradicts"]
 
-
-class Bearing(NamedTuple):
-    extent: Extent
-    sentence: str | None = None
+def passage_key(passage: str) -> str:
+    return digest(passage)[:16]
 
 
 @lru_cache(maxsize=1024)
@@ -31,6 +30,8 @@ def sentences_of(passage: str) -> tuple[str, ...]:
 
 def bearing(passage: str, position: Position, approximate_years: int) -> Bearing:
     """The most telling sentence of a passage, and how much of the position it gives."""
+    if position.bearings and (recorded := position.bearings.get(passage_key(passage))):
+        return recorded
     found: dict[Extent, str] = {}
     for sentence in sentences_of(passage):
         if position.reading.wording:
@@ -42,8 +43,8 @@ def bearing(passage: str, position: Position, approximate_years: int) -> Bearing
         found.setdefault(extent, sentence)
     for extent in ("states", "contradicts", "states_part"):
         if extent in found:
-            return Bearing(extent, found[extent])
-    return Bearing("silent")
+            return Bearing(extent=extent, sentence=found[extent])
+    return Bearing(extent="silent")
 
 
 def cued(passage: str, cues: Iterable[str]) -> Iterator[tuple[str, str]]:

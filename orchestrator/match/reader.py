@@ -1,6 +1,6 @@
 """What the rules ask of the text models. They run no model themselves."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import NamedTuple, Protocol
 
 
@@ -11,7 +11,7 @@ class Inference(NamedTuple):
     contradicts: float
 
 
-class Reader(Protocol):
+class Reader(Hashable, Protocol):
     @property
     def name(self) -> str: ...
 

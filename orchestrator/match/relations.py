@@ -1,23 +1,27 @@
 """How two positions of one topic bear on each other.
 
-Relations are worked out when asked for and never listed: a topic can hold thousands of positions.
+What values and words show is worked out when asked for and never listed: a topic can hold thousands of positions.
+What a model found comes with the position, as its links.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import inf
 
-from orchestrator.match.dates import describe
 from orchestrator.match.periods import period_bounds, period_key, periods_overlap
-from orchestrator.match.sentences import relate_sentences
+from orchestrator.match.prose.by_words import compare_wordings, relate_sentences
 from orchestrator.match.values import finer_values, relate_values
-from orchestrator.schema.topic import Position, Relation
+from orchestrator.partition import Partition
+from orchestrator.schema.links import Comparison, Relation
+from orchestrator.schema.topic import Position
 
 
 def relate(a: Position, b: Position) -> Relation:
     if a.id == b.id:
         return Relation.DUPLICATE
-    if not periods_overlap(a.period, b.period):
+    if b.id in a.links:
+        return a.links[b.id].relation
+    if a.home != b.home or not periods_overlap(a.period, b.period):
         return Relation.UNRELATED
     if a.reading.wording:
         relation = relate_sentences(a.reading, b.reading, exclusive=a.exclusive or b.exclusive)
@@ -34,9 +38,24 @@ def relate(a: Position, b: Position) -> Relation:
     return relation
 
 
+def explain(a: Position, b: Position) -> Comparison | None:
+    """Why two positions relate as they do, if they do and one of them is a sentence."""
+    if b.id in a.links:
+        return a.links[b.id]
+    if not a.reading.wording or a.id == b.id or (relation := relate(a, b)) is Relation.UNRELATED:
+        return None
+    found = compare_wordings(a.reading, b.reading, exclusive=a.exclusive or b.exclusive)
+    return found.model_copy(update={"relation": relation})
+
+
+def name_difference(a: Position, b: Position) -> str:
+    """What two conflicting positions differ on."""
+    return found.reason if (found := explain(a, b)) else "only one value can hold"
+
+
 def can_relate(positions: Iterable[Position]) -> bool:
     """False for the values of a many-valued predicate, which spares comparing them."""
-    return any(position.exclusive or position.reading.wording for position in positions)
+    return any(position.exclusive or position.reading.wording or position.links for position in positions)
 
 
 def conflicting(position: Position, among: Iterable[Position]) -> Iterator[Position]:
@@ -49,22 +68,47 @@ def overlapping(position: Position, among: Iterable[Position]) -> Iterator[Posit
 
 def circles(positions: Sequence[Position]) -> list[list[Position]]:
     """Split positions, keeping their order, into groups between which all are unrelated."""
-    if not can_relate(positions):
-        return [[position] for position in positions]
-    era, reach, eras = 0, -inf, {}
-    for first, last, position_id in sorted((*period_bounds(p.period), p.id) for p in positions):
-        era += first > reach
-        reach, eras[position_id] = max(reach, last), era
-    return _grouped(positions, lambda position: eras[position.id])
+    return _linked(positions, _eras(positions), set(Relation))
 
 
 def arenas(positions: Sequence[Position]) -> list[list[Position]]:
     """Split further, into groups between which nothing conflicts or refines."""
+    return _linked(positions, _frames(positions), {Relation.CONFLICT, Relation.REFINES})
+
+
+def _eras(positions: Sequence[Position]) -> list[list[Position]]:
+    """The circles that there would be without links."""
+    found: list[list[Position]] = []
+    for housemates in _grouped(positions, lambda position: position.home):
+        if not any(position.exclusive or position.reading.wording for position in housemates):
+            found += ([position] for position in housemates)
+            continue
+        era, reach, eras = 0, -inf, {}
+        for first, last, position_id in sorted((*period_bounds(p.period), p.id) for p in housemates):
+            era += first > reach
+            reach, eras[position_id] = max(reach, last), era
+        found += _grouped(housemates, lambda position: eras[position.id])  # noqa: B023 - used at once
+    return found
+
+
+def _frames(positions: Sequence[Position]) -> list[list[Position]]:
+    """The arenas that there would be without links."""
     return [
         arena
-        for circle in circles(positions)
+        for circle in _eras(positions)
         for arena in _grouped(circle, lambda position: position.reading.wording and position.reading.wording.frame)
     ]
+
+
+def _linked(positions: Sequence[Position], groups: list[list[Position]], by: set[Relation]) -> list[list[Position]]:
+    if not any(position.links for position in positions):
+        return groups
+    joined = Partition()
+    for members in groups:
+        joined.join(position.id for position in members)
+    for position in positions:
+        joined.join([position.id, *(other for other, found in position.links.items() if found.relation in by)])
+    return _grouped(positions, lambda position: joined.first(position.id))
 
 
 def _grouped(positions: Iterable[Position], key: Callable[[Position], object]) -> list[list[Position]]:
@@ -77,7 +121,7 @@ def _grouped(positions: Iterable[Position], key: Callable[[Position], object]) -
 def refinements(positions: Sequence[Position]) -> dict[str, tuple[str, ...]]:
     """For each position, the ids of those that say the same more exactly."""
     finer = {}
-    for arena in arenas(positions):
+    for arena in _frames(positions):
         saying = defaultdict(list)
         for position in arena:
             saying[position.reading.key].append(position)
@@ -87,19 +131,6 @@ def refinements(positions: Sequence[Position]) -> dict[str, tuple[str, ...]]:
                 inside = [position for position in arena if position.reading.span]
             else:
                 inside = [position for key in keys.get(coarse.reading.key, ()) for position in saying[key]]
-            finer[coarse.id] = tuple(sorted(p.id for p in inside if relate(coarse, p) is Relation.REFINES))
+            found = [p.id for p in inside if p.id not in coarse.links and relate(coarse, p) is Relation.REFINES]
+            finer[coarse.id] = tuple(sorted(found + [p for p, link in coarse.links.items() if link.finer == "b"]))
     return finer
-
-
-def name_difference(a: Position, b: Position) -> str:
-    """What two conflicting positions differ on."""
-    one, other = a.reading, b.reading
-    if one.wording and other.wording:
-        if one.wording.denied != other.wording.denied:
-            return "one denies what the other states"
-        if one.wording.quantities != other.wording.quantities:
-            amounts = (", ".join(wording.quantities) for wording in (one.wording, other.wording))
-            return "the number differs ({} or {})".format(*amounts)
-        if one.span and other.span:
-            return f"the date differs ({describe(one.span)} or {describe(other.span)})"
-    return "only one value can hold"

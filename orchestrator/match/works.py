@@ -9,6 +9,7 @@ from itertools import combinations
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote
 
+from orchestrator.partition import Partition
 from orchestrator.schema.claim import Source
 from orchestrator.text import content_id, fold, words
 
@@ -156,22 +157,14 @@ def _links(entries: set[_Keys]) -> Iterator[Iterable[str]]:
 
 def group_works(labels: Mapping[Identity, str]) -> dict[Identity, Work]:
     """The work behind each source. The grouping does not depend on their order."""
-    parent: dict[str, str] = {}
-
-    def root(key: str) -> str:
-        while (above := parent.setdefault(key, key)) != key:
-            parent[key] = parent[above]
-            key = above
-        return key
-
     keys = {source: _keys(source) for source in labels}
+    joined = Partition()
     for linked in _links(set(keys.values())):
-        roots = set(map(root, linked))
-        parent.update(dict.fromkeys(roots, min(roots)))
+        joined.join(linked)
 
     members = defaultdict(list)
     for source, entry in keys.items():
-        members[root(min(entry.own))].append(source)
+        members[joined.first(min(entry.own))].append(source)
     works = {}
     for key, sources in members.items():
         original = min(sources, key=lambda s: (bool(s.derived_from), not s.title, len(labels[s]), labels[s]))

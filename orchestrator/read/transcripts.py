@@ -24,10 +24,10 @@ def read_document(path: Path) -> Any:
 def parse_transcript(document: object, where: object) -> Transcript:
     if not isinstance(document, dict) or document.get("format") != "debate-transcript":
         raise InputError(f'{where}: not a transcript: it lacks "format": "debate-transcript"')
-    if document.get("version") != TRANSCRIPT_VERSION:
+    if document.get("version") not in range(1, TRANSCRIPT_VERSION + 1):
         raise InputError(
-            f"{where}: transcript version {document.get('version')}, but this release reads {TRANSCRIPT_VERSION}; "
-            "upgrade debate-orchestrator"
+            f"{where}: transcript version {document.get('version')}, but this release reads up to "
+            f"{TRANSCRIPT_VERSION}; upgrade debate-orchestrator"
         )
     try:
         return Transcript.model_validate(document)

@@ -80,7 +80,7 @@ class Database:
     def rows(self, sql: str, *values: object) -> list[Any]:
         return list(self.stream(sql, *values))
 
-    def rows_for(self, sql: str, keys: Iterable[str]) -> list[Any]:
+    def rows_for(self, sql: str, keys: Iterable[str | int]) -> list[Any]:
         """Run a query that has `IN (?)` for any number of keys."""
         return [
             row

@@ -9,7 +9,8 @@ from orchestrator.schema.anchored import Grade
 from orchestrator.schema.base import Frozen
 from orchestrator.schema.calls import Call
 from orchestrator.schema.claim import Claim
-from orchestrator.schema.marks import Override
+from orchestrator.schema.links import Bearing, Link
+from orchestrator.schema.marks import Mark, Override
 from orchestrator.schema.outcome import Placement, PositionRecord, TopicRecord
 from orchestrator.schema.transcript import Transcript
 
@@ -28,12 +29,22 @@ class SettingsAdopted(Event):
     digest: str
     settings: dict[str, JsonValue]
     moved: dict[str, str] = Field(default_factory=dict)  # claim id: its new topic
+    compare_again: bool = False  # claims are read differently now, so links and bearings lapse
 
 
 class ClaimSubmitted(Event):
     type = "claim_submitted"
     topic: str
     claim: Claim
+
+
+class StatementsCompared(Event):
+    """What the text models found. Topics that a link joins become one."""
+
+    type = "statements_compared"
+    links: dict[str, list[Link]] = Field(default_factory=dict)  # by topic
+    merged: dict[str, str] = Field(default_factory=dict)  # topic: the one that it is now part of
+    bearings: dict[str, dict[str, Bearing]] = Field(default_factory=dict)  # by claim, then by digest of passage
 
 
 class ModelCalled(Event):
@@ -58,10 +69,15 @@ class TopicResolved(Event):
 
 
 class TopicsConfirmed(Event):
-    """These were resolved again under new settings, and nothing changed."""
+    """These were resolved again, and nothing changed."""
 
     type = "topics_confirmed"
     topics: tuple[str, ...]
+
+
+class ClaimsMarked(Event):
+    type = "claims_marked"
+    marks: dict[str, Mark]
 
 
 class MarkerOverridden(Event):

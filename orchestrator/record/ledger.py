@@ -3,32 +3,19 @@
 import json
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any, Self
 
 from orchestrator.record.database import Database
 from orchestrator.record.events import FIRST_LINK, ClaimSubmitted, DebateHeld, Event, link
+from orchestrator.record.topics import StoredTopic as StoredTopic
+from orchestrator.record.topics import load_topics
 from orchestrator.record.views import project
 from orchestrator.schema.claim import Claim
-from orchestrator.schema.outcome import Placement, PositionRecord, TopicRecord
 from orchestrator.schema.transcript import Transcript
 
 _CLAIM_EVENTS = "claims JOIN events ON events.seq = claims.seq"
-
-
-@dataclass(frozen=True)
-class StoredTopic:
-    """A topic as the ledger had it at `revision`."""
-
-    id: str
-    revision: int
-    state: str
-    record: TopicRecord | None
-    claims: list[Claim]  # in order of arrival
-    placements: dict[str, Placement]
-    positions: dict[str, PositionRecord]
 
 
 class Ledger:
@@ -78,6 +65,26 @@ class Ledger:
         for body, topic in self.db.stream(f"SELECT body, topic FROM {_CLAIM_EVENTS} ORDER BY claims.seq"):
             yield _claim(body), topic
 
+    def claims_after(self, seq: int, limit: int) -> list[tuple[int, Claim]]:
+        sql = "SELECT seq, body FROM events WHERE seq > ? AND type = ? ORDER BY seq LIMIT ?"
+        return [(at, _claim(body)) for at, body in self.db.rows(sql, seq, ClaimSubmitted.type, limit)]
+
+    def topics_of(self, claims: Iterable[str]) -> dict[str, str]:
+        return dict(self.db.rows_for("SELECT id, topic FROM claims WHERE id IN (?)", claims))
+
+    def topics_at(self, homes: Collection[str]) -> dict[str, str]:
+        """Each of these topics as it is now: itself, or the one that links have made it part of."""
+        return {home: home for home in homes} | dict(self.db.rows_for("SELECT * FROM homes WHERE id IN (?)", homes))
+
+    def bookmark(self, cache: str) -> int:
+        """The event up to which a cache is current."""
+        return next((seq for (seq,) in self.db.rows("SELECT seq FROM bookmarks WHERE id = ?", cache)), 0)
+
+    def set_bookmark(self, cache: str, seq: int) -> None:
+        self.db.write(
+            "INSERT INTO bookmarks VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET seq = excluded.seq", [(cache, seq)]
+        )
+
     def unfinished_topics(self) -> list[str]:
         rows = self.db.rows("SELECT id FROM topics WHERE state IN ('open', 'stale', 'pending') ORDER BY id")
         return [topic for (topic,) in rows]
@@ -90,29 +97,7 @@ class Ledger:
         return dict(self.db.rows_for("SELECT id, revision FROM topics WHERE id IN (?)", ids))
 
     def load_topics(self, ids: Sequence[str]) -> list[StoredTopic]:
-        with self.db.transaction():
-            topics = self.db.rows_for(
-                "SELECT id, revision, state, document FROM topics WHERE id IN (?) ORDER BY id", ids
-            )
-            claim_rows = self.db.rows_for(
-                f"SELECT topic, claims.id, body, placement FROM {_CLAIM_EVENTS} "
-                "WHERE topic IN (?) ORDER BY topic, claims.seq",
-                ids,
-            )
-            position_rows = self.db.rows_for("SELECT topic, id, document FROM positions WHERE topic IN (?)", ids)
-        stored = {
-            topic: StoredTopic(
-                topic, revision, state, document and TopicRecord.model_validate_json(document), [], {}, {}
-            )
-            for topic, revision, state, document in topics
-        }
-        for topic, claim, body, placement in claim_rows:
-            stored[topic].claims.append(_claim(body))
-            if placement:
-                stored[topic].placements[claim] = Placement.model_validate_json(placement)
-        for topic, position, document in position_rows:
-            stored[topic].positions[position] = PositionRecord.model_validate_json(document)
-        return list(stored.values())
+        return load_topics(self.db, ids)
 
     def debates_by_case(self, topics: Iterable[str]) -> dict[str, list[str]]:
         """The ids of the debates held on each case file of these topics, oldest first."""

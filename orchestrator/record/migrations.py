@@ -44,11 +44,32 @@ MIGRATIONS = (
     Migration(
         "links, track records, markers and grades",
         (
+            "CREATE TABLE claims_with_text (id TEXT PRIMARY KEY)",
+            """INSERT INTO claims_with_text SELECT json_extract(body, '$.claim.id') FROM events
+                WHERE type = 'claim_submitted' AND json_extract(body, '$.claim.text') IS NOT NULL""",
+            "CREATE TABLE links (id TEXT PRIMARY KEY, topic TEXT NOT NULL, document TEXT NOT NULL)",
+            "CREATE INDEX links_by_topic ON links (topic)",
+            "CREATE TABLE homes (id TEXT PRIMARY KEY, topic TEXT NOT NULL)",
+            "CREATE INDEX homes_by_topic ON homes (topic)",
+            "CREATE TABLE bearings (id TEXT PRIMARY KEY, document TEXT NOT NULL)",
+            "CREATE TABLE premises (claim TEXT NOT NULL, premise TEXT NOT NULL, PRIMARY KEY (claim, premise))",
+            "CREATE INDEX premises_by_premise ON premises (premise)",
+            """INSERT INTO premises SELECT DISTINCT json_extract(body, '$.claim.id'), premise.value
+                FROM events, json_each(body, '$.claim.premises') AS premise WHERE events.type = 'claim_submitted'""",
+            "CREATE TABLE marks (id TEXT PRIMARY KEY, document TEXT NOT NULL)",
             "CREATE TABLE overrides (id INTEGER PRIMARY KEY, target TEXT NOT NULL, document TEXT NOT NULL)",
             "CREATE INDEX overrides_by_target ON overrides (target)",
             "CREATE TABLE grades (id TEXT PRIMARY KEY, seq INTEGER NOT NULL)",
+            # The rest are caches, which are made again from the claims and not from the log.
+            "CREATE TABLE bookmarks (id TEXT PRIMARY KEY, seq INTEGER NOT NULL)",
+            """CREATE TABLE statements (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, claim TEXT NOT NULL,
+                vector BLOB)""",
+            "CREATE TABLE statement_keys (key INTEGER, number INTEGER, PRIMARY KEY (key, number)) WITHOUT ROWID",
         ),
     ),
 )
 FORMAT_VERSION = len(MIGRATIONS)
-VIEWS = ("settings", "claims", "topics", "positions", "debates", "replies", "overrides", "grades")
+VIEWS = (
+    "settings", "claims", "topics", "positions", "debates", "replies", "claims_with_text", "links", "homes",
+    "bearings", "premises", "marks", "overrides", "grades",
+)  # fmt: skip

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from orchestrator.record.ledger import Ledger
-from orchestrator.schema.marks import Override
+from orchestrator.schema.marks import Override, standing_overrides
 
 
 def history(ledger: Ledger, targets: Iterable[str]) -> list[Override]:
@@ -13,8 +13,4 @@ def history(ledger: Ledger, targets: Iterable[str]) -> list[Override]:
 
 
 def in_force(ledger: Ledger, targets: Iterable[str]) -> dict[str, Override]:
-    stacks: dict[str, list[Override]] = {}
-    for override in history(ledger, targets):
-        earlier = stacks.get(override.target, [])
-        stacks[override.target] = [*earlier, override] if override.marker else earlier[:-1]
-    return {target: stack[-1] for target, stack in stacks.items() if stack}
+    return standing_overrides(history(ledger, targets))

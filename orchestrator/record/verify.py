@@ -69,7 +69,7 @@ def _check_views(ledger: Ledger) -> Iterator[str]:
             yield f"the log holds an event that cannot be read: {error}"
             return
         for view in VIEWS:
-            sql = f"SELECT * FROM {view} ORDER BY id"
+            sql = f"SELECT * FROM {view} ORDER BY {'claim, premise' if view == 'premises' else 'id'}"
             for actual, expected in zip_longest(ledger.db.stream(sql), rebuilt.db.stream(sql)):
                 if actual != expected:
                     key = min(str(row[0]) for row in (actual, expected) if row)

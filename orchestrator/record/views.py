@@ -1,13 +1,17 @@
 """How each event changes the views. Writing, verifying and rebuilding all go through here.
 
-A topic's `state` is `open` while it has unresolved claims, `stale` after a change of settings, `pending`
+A topic's `state` is `open` while it has claims or findings to take in, `stale` after a change of settings, `pending`
 while its debate is unfinished, and otherwise `settled`.
 """
 
+from collections.abc import Iterable, Mapping
 from functools import singledispatch
+
+from pydantic import ConfigDict, TypeAdapter
 
 from orchestrator.record.database import Database
 from orchestrator.record.events import (
+    ClaimsMarked,
     ClaimSubmitted,
     DebateHeld,
     Event,
@@ -15,11 +19,15 @@ from orchestrator.record.events import (
     MarkerOverridden,
     ModelCalled,
     SettingsAdopted,
+    StatementsCompared,
     TopicResolved,
     TopicsConfirmed,
 )
+from orchestrator.schema.links import Bearing
 from orchestrator.schema.outcome import PositionRecord
-from orchestrator.text import fold
+from orchestrator.text import digest, fold
+
+BEARINGS = TypeAdapter(dict[str, Bearing], config=ConfigDict(defer_build=True))
 
 _REOPEN = """
     INSERT INTO topics (id, revision, state) VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE
@@ -39,12 +47,39 @@ def _(event: SettingsAdopted, seq: int, db: Database) -> None:
     db.write("UPDATE claims SET topic = ? WHERE id = ?", [(topic, claim) for claim, topic in event.moved.items()])
     db.write("UPDATE topics SET state = 'stale', revision = ?", [(seq,)])
     db.write(_REOPEN, [(topic, seq, "stale") for topic in event.moved.values()])
+    if event.compare_again:
+        for view in ("links", "homes", "bearings"):
+            db.write(f"DELETE FROM {view}")
 
 
 @project.register
 def _(event: ClaimSubmitted, seq: int, db: Database) -> None:
     db.write("INSERT INTO claims (id, seq, topic) VALUES (?, ?, ?)", [(event.claim.id, seq, event.topic)])
     db.write(_REOPEN, [(event.topic, seq, "open")])
+    if event.claim.text:
+        db.write("INSERT INTO claims_with_text VALUES (?)", [(event.claim.id,)])
+    if premises := set(event.claim.premises):
+        db.write("INSERT INTO premises VALUES (?, ?)", [(event.claim.id, premise) for premise in premises])
+
+
+@project.register
+def _(event: StatementsCompared, seq: int, db: Database) -> None:
+    moves = [(new, old) for old, new in event.merged.items()]
+    for view in ("claims", "positions", "links", "homes"):
+        db.write(f"UPDATE {view} SET topic = ? WHERE topic = ?", moves)
+    db.write("INSERT INTO homes (topic, id) VALUES (?, ?)", moves)
+    db.write("DELETE FROM topics WHERE id = ?", [(old,) for old in event.merged])
+    documents = [(topic, link.model_dump_json()) for topic, links in event.links.items() for link in links]
+    db.write(
+        "INSERT INTO links VALUES (?, ?, ?) ON CONFLICT DO NOTHING", [(digest(d)[:24], t, d) for t, d in documents]
+    )
+    db.write(_REOPEN, [(topic, seq, "open") for topic in event.links])
+    _put("bearings", {claim: BEARINGS.dump_json(found).decode() for claim, found in event.bearings.items()}, seq, db)
+
+
+@project.register
+def _(event: ClaimsMarked, seq: int, db: Database) -> None:
+    _put("marks", {claim: mark.model_dump_json() for claim, mark in event.marks.items()}, seq, db)
 
 
 @project.register
@@ -64,8 +99,8 @@ def _(event: DebateHeld, seq: int, db: Database) -> None:
 @project.register
 def _(event: TopicResolved, seq: int, db: Database) -> None:
     topic = event.topic
-    replaced = [*event.dropped, *(position.id for position in event.positions)]
-    db.write("DELETE FROM positions WHERE id = ?", [(position,) for position in replaced])
+    db.write("DELETE FROM positions WHERE id = ? AND topic = ?", [(position, topic.id) for position in event.dropped])
+    db.write("DELETE FROM positions WHERE id = ?", [(position.id,) for position in event.positions])
     db.write("INSERT INTO positions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", map(_position_row, event.positions))
     db.write(
         "UPDATE claims SET position = ?, placement = ? WHERE id = ?",
@@ -91,11 +126,26 @@ def _(event: TopicsConfirmed, seq: int, db: Database) -> None:
 @project.register
 def _(event: MarkerOverridden, seq: int, db: Database) -> None:
     db.write("INSERT INTO overrides VALUES (?, ?, ?)", [(seq, event.override.target, event.override.model_dump_json())])
+    _reopen_topics_of([event.override.target], seq, db)
 
 
 @project.register
 def _(event: GradeGiven, seq: int, db: Database) -> None:
     db.write("INSERT INTO grades VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET seq = excluded.seq", [(event.key, seq)])
+
+
+def _put(view: str, documents: Mapping[str, str], seq: int, db: Database) -> None:
+    """Store something about each of these claims, which their topics then have to take in."""
+    db.write(
+        f"INSERT INTO {view} VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET document = excluded.document",
+        documents.items(),
+    )
+    _reopen_topics_of(documents, seq, db)
+
+
+def _reopen_topics_of(claims: Iterable[str], seq: int, db: Database) -> None:
+    topics = db.rows_for("SELECT DISTINCT topic FROM claims WHERE id IN (?)", claims)
+    db.write(_REOPEN, [(topic, seq, "open") for (topic,) in topics])
 
 
 def _position_row(p: PositionRecord) -> tuple[object, ...]:

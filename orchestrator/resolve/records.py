@@ -1,13 +1,22 @@
 """Puts a resolved topic into the form in which it is stored and exported."""
 
+from collections.abc import Iterable
+from itertools import islice
+
 from orchestrator.match.matcher import Understood
 from orchestrator.match.passages import bearing
-from orchestrator.match.relations import can_relate, circles, overlapping
-from orchestrator.schema.outcome import PositionRecord, Standing, Support, WorkRecord
+from orchestrator.match.relations import can_relate, circles, explain, overlapping
+from orchestrator.resolve.marking import Shown
+from orchestrator.schema.claim import Source
+from orchestrator.schema.marks import tag
+from orchestrator.schema.notation import Translation
+from orchestrator.schema.outcome import PositionRecord, RelationRecord, Standing, Support, WorkRecord
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position, Topic
 from orchestrator.score.approach import chain_reasons
 from orchestrator.score.position import Score
+
+_RELATIONS_LISTED = 20
 
 
 def disputed(topic: Topic) -> set[str]:
@@ -22,6 +31,9 @@ def position_record(
     standing: Standing,
     rubric: Rubric,
     *,
+    marker: Shown,
+    translation: Translation,
+    relations: tuple[RelationRecord, ...],
     has_conflicting_views: bool,
     debates: tuple[str, ...],
 ) -> PositionRecord:
@@ -35,7 +47,7 @@ def position_record(
         subject=position.subject,
         predicate=position.predicate,
         object=position.object,
-        text=position.text,
+        text=translation.text,
         label=position.label,
         valid_from=position.valid_from,
         valid_to=position.valid_to,
@@ -56,12 +68,14 @@ def position_record(
         reason=standing.reason,
         leading=standing.leading,
         lead_reason=standing.lead_reason,
-        marker=f"[{position.marker}]",
-        marker_reason=position.marker_reason,
+        marker=tag(marker.marker, overridden=bool(marker.override), translated=bool(translation.applied)),
+        marker_reason=marker.reason,
+        notes=marker.notes + ((f"Notation: {translation.note}",) if translation.applied else ()),
         approach="crminf" if reasons else "chrystallum",
         approach_reasons=reasons,
         claims=tuple(position.claims),
         debates=debates,
+        relations=relations,
     )
 
 
@@ -69,6 +83,31 @@ def passage_support(entry: Understood, position: Position, rubric: Rubric) -> tu
     passages = filter(None, (cited.source.passage for cited in entry.sources))
     extents = (bearing(passage, position, rubric.match.approximate_years).extent for passage in passages)
     return tuple("supports" if e == "states" else "contradicts" if e == "contradicts" else "unclear" for e in extents)
+
+
+def contradictions(sources: Iterable[Source], position: Position, rubric: Rubric) -> list[tuple[str, str]]:
+    """For each passage that contradicts the position: its source's name, and how, if that is known."""
+    found = ((s, bearing(s.passage, position, rubric.match.approximate_years)) for s in sources if s.passage)
+    return sorted(
+        {
+            (source.label or "an unnamed source", f": {said.difference}" if said.difference else "")
+            for source, said in found
+            if said.extent == "contradicts"
+        }
+    )
+
+
+def relation_records(topic: Topic) -> dict[str, tuple[RelationRecord, ...]]:
+    """For each position, its relations that involve a sentence, and what found them."""
+    if not any(position.reading.wording or position.links for position in topic.positions):
+        return {}
+    records = {}
+    for circle in circles(topic.positions):
+        for position in circle:
+            found = ((other.id, explain(position, other)) for other in circle)
+            listed = (RelationRecord(position=other, **dict(why)) for other, why in found if why)
+            records[position.id] = tuple(islice(listed, _RELATIONS_LISTED))
+    return records
 
 
 def sources_differ(topic: Topic) -> bool:

@@ -1,5 +1,6 @@
 """The contents of `debate.toml`."""
 
+import re
 from functools import cached_property
 from typing import Literal, Self
 
@@ -8,7 +9,7 @@ from pydantic import Field, model_validator
 from orchestrator.schema.base import Frozen
 from orchestrator.schema.calls import CallRules, Models, Price
 from orchestrator.schema.claim import SOURCE_FIELDS, Source
-from orchestrator.text import fold, nearest
+from orchestrator.text import fold, nearest, tidy
 
 Kind = Literal["date", "time", "number", "name", "names", "id", "text"]
 
@@ -29,12 +30,21 @@ class Formats(Frozen):
     decimal: Literal[".", ","] | None = None
 
 
+class TextModelChoice(Frozen):
+    """Each is a model's name on the Hugging Face hub, or a folder that holds it."""
+
+    embedder: str = "Xenova/all-MiniLM-L6-v2"
+    nli: str = "cross-encoder/nli-deberta-v3-xsmall"
+    words_only: bool = False
+
+
 class Config(Frozen):
     predicates: dict[str, Predicate] = Field(default_factory=dict)
     aliases: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     sources: dict[str, Source] = Field(default_factory=dict)
     formats: Formats = Formats()
     columns: dict[str, str] = Field(default_factory=dict)  # a column's name in the file: the field that it holds
+    sentences: TextModelChoice = TextModelChoice()
     notation: str | None = None
     rubric: str | None = None
     folder: str | None = None
@@ -66,3 +76,12 @@ class Config(Frozen):
     def canonical(self, name: str) -> str:
         """The name that an alias stands for; any other name as it is."""
         return self._canonical_names.get(fold(name), name)
+
+    @cached_property
+    def _any_name(self) -> re.Pattern[str]:
+        names = sorted({tidy(n) for name, others in self.aliases.items() for n in (name, *others)}, key=len)
+        return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, reversed(names)))})(?!\w| [A-Z\d])")
+
+    def with_canonical_names(self, sentence: str) -> str:
+        """Case counts here, and an alias that starts a longer name is left: `Gordian` in `Gordian III`."""
+        return self._any_name.sub(lambda found: self.canonical(found[0]), tidy(sentence)) if self.aliases else sentence

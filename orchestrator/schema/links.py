@@ -1,4 +1,4 @@
-"""What reading found of two statements, or of a statement and a passage. Both are recorded, so replay needs no model."""
+"""What was found of two statements, or of a statement and a passage. It is recorded, so replay needs no model."""
 
 from enum import StrEnum
 from typing import Literal

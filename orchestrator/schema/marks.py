@@ -1,7 +1,17 @@
 """Markers that do not come from a claim's own sources."""
 
+from collections.abc import Iterable
+
 from orchestrator.schema.base import Frozen
 from orchestrator.schema.topic import Marker
+
+
+class Mark(Frozen):
+    """The marker that a claim's premises leave it."""
+
+    marker: Marker
+    reason: str
+    faulty: bool = False  # a premise is unknown, or leads back to it
 
 
 class Override(Frozen):
@@ -13,6 +23,15 @@ class Override(Frozen):
     who: str
     why: str
     when: str
+
+
+def standing_overrides(history: Iterable[Override]) -> dict[str, Override]:
+    """The one in force for each target."""
+    stacks: dict[str, list[Override]] = {}
+    for override in history:
+        earlier = stacks.get(override.target, [])
+        stacks[override.target] = [*earlier, override] if override.marker else earlier[:-1]
+    return {target: stack[-1] for target, stack in stacks.items() if stack}
 
 
 def tag(marker: Marker, *, overridden: bool = False, translated: bool = False) -> str:

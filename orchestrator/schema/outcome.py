@@ -6,6 +6,7 @@ from pydantic import Field, field_serializer
 
 from orchestrator.schema.base import SPARSE, Exact, Frozen
 from orchestrator.schema.claim import Source
+from orchestrator.schema.links import Comparison
 
 Status = Literal["accepted", "provisional", "contested", "held", "rejected", "superseded"]
 Decision = Literal["accept", "replace", "reject", "additive", "duplicate", "hold", "pending"]
@@ -60,6 +61,12 @@ class WorkRecord(Frozen):
         return [source.model_dump(exclude_defaults=True) for source in citations]
 
 
+class RelationRecord(Comparison):
+    """How a position, as `a`, relates to another."""
+
+    position: str
+
+
 class PositionRecord(Frozen):
     """A position as it stands now: one line of the export."""
 
@@ -86,12 +93,13 @@ class PositionRecord(Frozen):
     approach_reasons: tuple[str, ...]
     claims: tuple[str, ...]
     debates: tuple[str, ...]
+    relations: Annotated[tuple[RelationRecord, ...], SPARSE] = ()  # those that involve a sentence
 
 
 class Concern(Frozen):
     """A reason for a person to look at a topic."""
 
-    kind: Literal["slip", "budget", "grade", "tie", "held"]
+    kind: Literal["slip", "budget", "grade", "tie", "held", "passage", "premise"]
     text: str
 
 

@@ -1,6 +1,5 @@
 """Claims after matching: positions, grouped into topics. Nothing here depends on order of arrival."""
 
-from enum import StrEnum
 from functools import cached_property
 from typing import Literal
 

@@ -14,7 +14,7 @@ from orchestrator.schema.outcome import Breakdown, Concern, Standing
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position, Topic
 
-TRANSCRIPT_VERSION: Final = 1
+TRANSCRIPT_VERSION: Final = 2  # it only adds fields to version 1, so one model reads both
 BUILT_IN: Final = "builtin"
 
 Stop = Literal["nothing_new", "concession", "budget"]

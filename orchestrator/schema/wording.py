@@ -12,3 +12,5 @@ class Wording(Frozen):
     repeatable: bool = False
     once_only: bool = False
     vague: bool = False
+    definite: bool = False  # a particular event, of a kind that may or may not recur
+    rounded: bool = False  # a quantity has decimals

@@ -1,7 +1,7 @@
 """Confidence markers: `[V]` verified, `[S]` suggested, `[~]` speculative."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from orchestrator.schema.claim import Source
 from orchestrator.schema.rubric import SPECULATION
@@ -11,21 +11,25 @@ from orchestrator.schema.topic import Marker
 _OUTCOMES: tuple[tuple[Marker, str], ...] = (
     ("V", "a source is cited in full, with its words or a noted paraphrase"),
     ("~", "a source is cited in full; its words, or a note of paraphrase, would verify it"),
+    ("~", "the passage that is cited for it contradicts it; one that states it would verify it"),
     ("~", "no source is cited with author, title and year; one that is, with its words, would verify it"),
     ("~", "it is offered as speculation; a cited source that says so would verify it"),
 )
+REASONS = [reason for _, reason in _OUTCOMES]
 
 
-def best_marker(sources: Iterable[Source]) -> tuple[Marker, str]:
+def best_marker(sources: Iterable[Source], contradicting: Container[str | None] = ()) -> tuple[Marker, str]:
     """The marker that the best of a position's sources earns it, with the reason."""
-    return _OUTCOMES[min(map(_outcome, sources))]
+    return _OUTCOMES[min(_outcome(source, contradicting) for source in sources)]
 
 
-def _outcome(source: Source) -> int:
+def _outcome(source: Source, contradicting: Container[str | None]) -> int:
     if source.tier == SPECULATION:
-        return 3
-    if not source.fully_cited:
+        return 4
+    if source.passage in contradicting:
         return 2
+    if not source.fully_cited:
+        return 3
     return 0 if source.passage or source.paraphrase else 1
 
 

@@ -1,6 +1,7 @@
 """Everything that a run is set up with, loaded and checked before any work."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,10 +9,12 @@ from typing import Any
 
 from orchestrator.errors import SettingsError
 from orchestrator.schema.anchored import AnchoredRubric
-from orchestrator.schema.config import Config
+from orchestrator.schema.config import Config, TextModelChoice
 from orchestrator.schema.expert import Expert
+from orchestrator.schema.notation import Profile
 from orchestrator.schema.rubric import Rubric
 from orchestrator.settings.files import SHIPPED, collect, overlay, read_toml, validate
+from orchestrator.settings.notation import DEFAULT_PROFILE, load_profile
 from orchestrator.text import nearest, slug
 
 DEFAULT_CONFIG = Path("debate.toml")
@@ -27,6 +30,9 @@ class Settings:
     anchored: dict[str, AnchoredRubric]  # those that debates are graded on
     experts: dict[str, Expert]
     folder: Path | None  # the user's own agents, prompts and rubrics
+    notation: Profile
+    notation_file: Path | None = None
+    text_models: tuple[str, str] | None = None  # the embedder and the NLI model
 
 
 def load_settings(source: ConfigSource = None) -> Settings:
@@ -54,7 +60,24 @@ def load_settings(source: ConfigSource = None) -> Settings:
     anchored = {
         name: validate(AnchoredRubric, read_toml(rubrics[name]), rubrics[name]) for name in rubric.debate.graded_on
     }
-    return Settings(config, rubric, anchored, load_experts(folder), folder)
+    profile = home / config.notation if config.notation else DEFAULT_PROFILE if DEFAULT_PROFILE.is_file() else None
+    notation = load_profile(profile) if profile else Profile()
+    models = _text_models(config.sentences, home, where)
+    return Settings(config, rubric, anchored, load_experts(folder), folder, notation, profile, models)
+
+
+def _text_models(choice: TextModelChoice, home: Path, where: str) -> tuple[str, str] | None:
+    if choice.words_only or os.environ.get("DEBATE_WORDS_ONLY", "0") not in ("", "0"):
+        return None
+
+    def locate(key: str, name: str) -> str:
+        if (folder := home / Path(name).expanduser()).is_dir():
+            return str(folder.resolve())
+        if not re.fullmatch(r"\w[\w.-]*/[\w.-]+", name) or (home / name).parent.is_dir():
+            raise SettingsError(f"{where}: sentences.{key}: {folder} is not a folder, nor a hub name like OWNER/MODEL")
+        return name
+
+    return locate("embedder", choice.embedder), locate("nli", choice.nli)
 
 
 def default_rubric() -> Rubric:

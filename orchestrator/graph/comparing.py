@@ -1,0 +1,117 @@
+"""Compares each new statement with its neighbours in the index, and reads its passages."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from orchestrator.language.keys import Keys, sentence_keys, triple_keys
+from orchestrator.language.models import cosines, text_models
+from orchestrator.match.matcher import Matcher, Understood
+from orchestrator.match.passages import passage_key
+from orchestrator.match.prose.comparison import NEAR, compare, compare_by_words
+from orchestrator.match.prose.parts import parts_of
+from orchestrator.match.prose.statements import LONGEST_STATEMENT, Statement, sentence_text
+from orchestrator.match.prose.support import read_passage
+from orchestrator.partition import Partition
+from orchestrator.record.events import StatementsCompared
+from orchestrator.record.index import Entry, Index
+from orchestrator.record.ledger import Ledger
+from orchestrator.schema.links import Bearing, Link, Relation
+from orchestrator.text import digest
+
+_CLAIMS_PER_PAGE = 250
+
+
+class _Newcomer(NamedTuple):
+    statement: Statement
+    entry: Entry
+    keys: Keys
+
+
+class Comparer:
+    def __init__(self, ledger: Ledger, matcher: Matcher, models: tuple[str, str], guard: Callable[[], None]) -> None:
+        """`guard` raises if the ledger's settings are no longer those of `matcher`."""
+        self._ledger, self._index = ledger, Index(ledger)
+        self._matcher, self._models, self._guard = matcher, text_models(*models), guard
+
+    def catch_up(self) -> Iterator[tuple[int, set[str]]]:
+        """After each page, yields how many claims it had, and the topics that have to be resolved again."""
+        while page := self._index.unread(reach := self._index.reach(), _CLAIMS_PER_PAGE):
+            entries = [self._matcher.understand(claim) for _, claim in page]
+            newcomers = self._newcomers(entries)
+            pairs = list(self._link(newcomers))
+            bearings = {entry.id: found for entry in entries if (found := self._read_passages(entry))}
+            with self._ledger.db.transaction(write=True):
+                self._guard()
+                if self._index.reach() != reach:  # another writer has done these meanwhile
+                    continue
+                self._index.extend(page[-1][0], ((new.entry, new.keys.filed) for new in newcomers))
+                event = self._event(pairs, bearings)
+                self._ledger.append([event] if pairs or bearings else [])
+            yield len(page), {*event.links, *self._ledger.topics_of(bearings).values()}
+
+    def _newcomers(self, entries: Sequence[Understood]) -> list[_Newcomer]:
+        statements = ((self._matcher.statement(entry), entry.id) for entry in reversed(entries))
+        distinct = {digest([s.id, s.text, s.exclusive])[:24]: (s, claim) for s, claim in statements}
+        newcomers = []
+        for key in sorted(distinct.keys() - self._index.known(distinct)):
+            statement, claim = distinct[key]
+            if len(statement.text) > LONGEST_STATEMENT:
+                continue
+            if statement.is_triple:
+                newcomers.append(_Newcomer(statement, Entry(key, claim, None), triple_keys(statement.subject or "")))
+            else:
+                parts = parts_of(statement, self._matcher.style, self._models)
+                vector = self._models.embed(parts.gist)
+                newcomers.append(
+                    _Newcomer(statement, Entry(key, claim, vector.tobytes()), sentence_keys(parts, vector))
+                )
+        return newcomers
+
+    def _link(self, newcomers: Sequence[_Newcomer]) -> Iterator[tuple[Link, str, str]]:
+        """Each link that words alone would not give, with the homes of its two statements."""
+        filed = self._index.filed_under({key for new in newcomers for key in new.keys.sought})
+        statements = {new.entry.claim: new.statement for new in newcomers}
+        for new in newcomers:
+            near = _near(new.entry, {entry for key in new.keys.sought for entry in filed.get(key, ())})
+            for claim, given in self._ledger.claims({entry.claim for entry in near} - statements.keys()).items():
+                statements[claim] = self._matcher.statement(self._matcher.understand(given))
+            for entry in near:
+                a, b = sorted((new.statement, statements[entry.claim]), key=lambda statement: statement.id)
+                found = compare(a, b, self._matcher.style, self._models)
+                if a.id != b.id and found.relation not in (Relation.UNRELATED, compare_by_words(a, b).relation):
+                    yield Link(a=a.id, b=b.id, comparison=found), a.home, b.home
+            for key in new.keys.filed:
+                filed.setdefault(key, []).append(new.entry)
+
+    def _read_passages(self, entry: Understood) -> dict[str, Bearing]:
+        if not entry.claim.text or len(entry.claim.text) > LONGEST_STATEMENT:
+            return {}
+        text = sentence_text(entry.claim.text, entry.claim.subject)
+        passages = {cited.source.passage for cited in entry.sources if cited.source.passage}
+        return {passage_key(p): read_passage(text, p, self._matcher.style, self._models) for p in sorted(passages)}
+
+    def _event(
+        self, pairs: Sequence[tuple[Link, str, str]], bearings: dict[str, dict[str, Bearing]]
+    ) -> StatementsCompared:
+        topic_of = self._ledger.topics_at({home for _, *homes in pairs for home in homes})
+        joined = Partition()
+        for _, *homes in pairs:
+            joined.join(topic_of[home] for home in homes)
+        links: dict[str, list[Link]] = {}
+        for link, home, _ in pairs:
+            links.setdefault(joined.first(topic_of[home]), []).append(link)
+        merged = {topic: joined.first(topic) for topic in sorted(topic_of.values()) if joined.first(topic) != topic}
+        return StatementsCompared(links=links, merged=merged, bearings=bearings)
+
+
+def _near(entry: Entry, others: Iterable[Entry]) -> list[Entry]:
+    """Those that are worth comparing. Where there is no vector to go by, all are."""
+    ordered = sorted(others, key=lambda other: other.id)
+    vectors = [other.vector for other in ordered if other.vector]
+    if entry.vector is None or not vectors:
+        return ordered
+    rows = np.frombuffer(b"".join(vectors), np.int8).reshape(len(vectors), -1)
+    closeness = iter(cosines(rows, np.frombuffer(entry.vector, np.int8)[None])[:, 0])
+    return [other for other in ordered if other.vector is None or next(closeness) >= NEAR]

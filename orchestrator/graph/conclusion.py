@@ -1,0 +1,169 @@
+"""Resolves a topic with its debate's rulings, if any, and makes an event of what differs from the ledger."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from orchestrator.debate.proceedings import upheld
+from orchestrator.debate.synthesis import find_concerns
+from orchestrator.graph.matter import Matter
+from orchestrator.match.matcher import Matcher, Understood
+from orchestrator.match.warnings import claim_warnings
+from orchestrator.record.events import TopicResolved
+from orchestrator.resolve.decisions import read_decisions
+from orchestrator.resolve.marking import Shown, best, claim_marker
+from orchestrator.resolve.records import (
+    contradictions,
+    disputed,
+    passage_support,
+    position_record,
+    relation_records,
+    sources_differ,
+)
+from orchestrator.resolve.standing import settle
+from orchestrator.schema.marks import standing_overrides
+from orchestrator.schema.notation import Translation
+from orchestrator.schema.outcome import PUSHED_OUT, Concern, Placement, PositionRecord, TopicRecord
+from orchestrator.schema.topic import Position
+from orchestrator.score.notation import translate
+from orchestrator.score.position import score_topic
+from orchestrator.settings.load import Settings
+
+
+class Conclusion:
+    def __init__(self, matter: Matter, matcher: Matcher, settings: Settings) -> None:
+        self._matter, self._matcher, self._rubric = matter, matcher, settings.rubric
+        topic, transcript, rules = matter.topic, matter.transcript, settings.rubric.resolve
+        rulings = upheld(transcript.rounds) if transcript else []
+        self._scores = score_topic(topic, settings.rubric, rulings) if rulings else matter.scores
+        self._seated = set(matter.seated)
+        debated, pending = ((), matter.seated) if matter.pending else (matter.seated, ())
+        grades = transcript.rounds[-1].grades if transcript else None
+        self._outcome = settle(topic, self._scores, rules, debated=debated, pending=pending, grades=grades)
+        self._claims = {entry.id: entry for entry in matter.claims}
+        self._decisions, self._superseded = read_decisions(
+            topic, self._scores, self._outcome, list(self._claims), pending, rules
+        )
+        self._overrides = standing_overrides(matter.stored.overrides)
+        profile = settings.notation
+        self._translations = {p.id: translate(p.text, profile) for p in topic.positions} if profile.conventions else {}
+
+    @cached_property
+    def event(self) -> TopicResolved:
+        topic, stored = self._matter.topic, self._matter.stored
+        changed = tuple(record for record in self._records() if record != stored.positions.get(record.id))
+        # A decision is history, unless new settings have just rewritten the topic.
+        placements = self._placements(decide_again=stored.state == "stale" and bool(changed))
+        return TopicResolved(
+            topic=self._topic_record(),
+            positions=changed,
+            dropped=tuple(sorted(stored.positions.keys() - topic.by_id.keys())),
+            placements={claim: placed for claim, placed in placements if placed != stored.placements.get(claim)},
+        )
+
+    def notation_log(self) -> Iterator[str]:
+        for position, translation in self._translations.items():
+            best_source = self._scores[position].counted[0]
+            yield from translation.log_entries(best_source.name if best_source.named else None)
+
+    def _topic_record(self) -> TopicRecord:
+        matter, topic = self._matter, self._matter.topic
+        predicate = topic.positions[0].predicate if topic.positions else None
+        is_undeclared = self._matcher.predicate(predicate).values is None
+        concerns = () if matter.pending else find_concerns(topic, self._outcome, matter.transcript)
+        return TopicRecord(
+            id=topic.id,
+            question=topic.question,
+            debate=matter.debate,
+            panel=matter.panel,
+            seated=matter.seated,
+            pending=matter.pending,
+            concerns=(*concerns, *self._concerns_of_evidence()),
+            undeclared=predicate if is_undeclared and sources_differ(topic) else None,
+        )
+
+    def _concerns_of_evidence(self) -> Iterator[Concern]:
+        for position in self._matter.topic.positions:
+            sources = (citation.source for citation in position.citations)
+            for name, difference in contradictions(sources, position, self._rubric):
+                yield Concern(
+                    kind="passage", text=f'The passage from {name} contradicts "{position.label}"{difference}.'
+                )
+        for claim in sorted(self._matter.stored.marks):
+            if fault := self._premise_fault(claim):
+                yield Concern(kind="premise", text=f'The claim "{claim}" is speculative: {fault}.')
+
+    def _premise_fault(self, claim: str) -> str | None:
+        mark = self._matter.stored.marks.get(claim)
+        return mark.reason if mark and mark.faulty and claim not in self._overrides else None
+
+    def _records(self) -> Iterator[PositionRecord]:
+        topic, transcript = self._matter.topic, self._matter.transcript
+        opposed, relations = disputed(topic) | self._seated, relation_records(topic)
+        for position in topic.positions:
+            before, standing = self._before(position), self._outcome[position.id]
+            if standing.status == "rejected" and before and before.status in PUSHED_OUT:
+                standing = standing.model_copy(update={"status": before.status})
+            elif position.id in self._superseded:
+                standing = standing.model_copy(update={"status": "superseded"})
+            debates = before.debates if before else ()
+            if transcript and position.id in self._seated and transcript.id not in debates:
+                debates += (transcript.id,)
+            yield position_record(
+                topic.id,
+                position,
+                self._scores[position.id],
+                standing,
+                self._rubric,
+                marker=self._marker(position),
+                translation=self._translations.get(position.id) or Translation(text=position.text),
+                relations=relations.get(position.id, ()),
+                has_conflicting_views=position.id in opposed,
+                debates=debates,
+            )
+
+    def _before(self, position: Position) -> PositionRecord | None:
+        """Its last record. That has another id if a new wording has come to stand for it."""
+        stored = self._matter.stored
+        former = (stored.placements[claim].position for claim in position.claims if claim in stored.placements)
+        return stored.positions.get(position.id) or next(filter(None, map(stored.positions.get, former)), None)
+
+    def _marker(self, position: Position) -> Shown:
+        entries = [self._claims[claim] for claim in position.claims]
+        if not self._overrides and not any(entry.claim.premises for entry in entries):
+            return Shown(position.marker, position.marker_reason)
+        marks = self._matter.stored.marks
+        return best(
+            claim_marker(e, passage_support(e, position, self._rubric), marks.get(e.id), self._overrides.get(e.id))
+            for e in entries
+        )
+
+    def _placements(self, *, decide_again: bool) -> Iterator[tuple[str, Placement]]:
+        stored = self._matter.stored
+        for position in self._matter.topic.positions:
+            debate = self._matter.debate if position.id in self._seated else None
+            for claim in position.claims:
+                entry, before = self._claims[claim], stored.placements.get(claim)
+                decided = before if before and before.decision != "pending" and not decide_again else None
+                may_differ = stored.state == "stale" or entry.claim.premises or (before and before.passages)
+                if decided and decided.position == position.id and not may_differ:
+                    continue
+                yield (
+                    claim,
+                    Placement(
+                        position=position.id,
+                        decision=decided.decision if decided else self._decisions[claim],
+                        debate=decided.debate if decided else debate,
+                        passages=passage_support(entry, position, self._rubric),
+                        warnings=tuple(self._warnings(entry, position)),
+                    ),
+                )
+
+    def _warnings(self, entry: Understood, position: Position) -> Iterator[str]:
+        score = self._scores[position.id]
+        yield from claim_warnings(entry, self._matcher, score.breakdown, score.value, self._rubric)
+        for name, difference in contradictions((cited.source for cited in entry.sources), position, self._rubric):
+            yield f"the passage from {name} contradicts the claim{difference}"
+        if fault := self._premise_fault(entry.id):
+            yield f"it is marked [~] because {fault}"
+        if translation := self._translations.get(position.id):
+            yield from translation.refusals

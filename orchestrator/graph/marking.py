@@ -1,0 +1,41 @@
+"""Follows premises across topics, after their topics are resolved."""
+
+from collections.abc import Collection
+
+from orchestrator.match.matcher import Matcher
+from orchestrator.record import premises
+from orchestrator.record.events import ClaimsMarked
+from orchestrator.record.ledger import Ledger
+from orchestrator.record.overrides import in_force
+from orchestrator.resolve.marking import footing
+from orchestrator.schema.marks import Mark
+from orchestrator.schema.outcome import STANDING
+from orchestrator.score.premises import Footing, follow_premises
+
+
+def mark_again(ledger: Ledger, matcher: Matcher, topics: Collection[str] | None) -> set[str]:
+    """Mark all that rests on a claim of these topics, or of any. Returns the topics in which a marker changed."""
+    with ledger.db.transaction():
+        if not premises.any_given(ledger):
+            return set()
+    with ledger.db.transaction(write=True):
+        affected = premises.resting_on(ledger, topics)
+        claims = ledger.claims(affected)
+        claims |= ledger.claims({premise for claim in claims.values() for premise in claim.premises} - affected)
+        overrides, stored, placed = (
+            in_force(ledger, claims),
+            premises.marks(ledger, claims),
+            premises.placed(ledger, claims),
+        )
+        nodes = {}
+        for key, claim in claims.items():
+            placement, status = placed.get(key, (None, None))
+            node = footing(matcher.understand(claim), placement.passages if placement else (), overrides.get(key))
+            if key not in affected and key in stored and not node.overridden:  # nothing that it rests on has changed
+                node = Footing(stored[key].marker, stored[key].reason)
+            nodes[key] = node._replace(pushed_out=status is not None and status not in STANDING)
+        found = follow_premises(nodes, lambda key: f'"{key}"')
+        marks = {key: Mark(**found[key]._asdict()) for key in sorted(affected) if not nodes[key].overridden}
+        changed = {key: mark for key, mark in marks.items() if mark != stored.get(key)}
+        ledger.append([ClaimsMarked(marks=changed)] if changed else [])
+        return set(ledger.topics_of(changed).values())

@@ -1,0 +1,70 @@
+"""The keys under which the index files a statement, and those under which it looks for others.
+
+Whether two statements meet depends on those two alone. In a graph index it would also depend on what else is in it,
+and so the outcome on the order of arrival.
+"""
+
+import hashlib
+from collections.abc import Iterable
+from functools import cache
+from itertools import combinations, product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from orchestrator.language.models import Vector
+from orchestrator.match.prose.lexicon import stem
+from orchestrator.match.prose.names import Name, name_of
+from orchestrator.match.prose.parts import Parts
+
+_DIRECTIONS = 1024
+_NEAREST = 8
+_NAMES_PAIRED = 4
+
+
+class Keys(NamedTuple):
+    filed: frozenset[int]
+    sought: frozenset[int]
+
+
+def sentence_keys(parts: Parts, vector: Vector) -> Keys:
+    """Sentences meet by whom they are about, or, if they name nobody, by where their vectors point."""
+    filed, sought = _by_name(parts.names[0], "sentence", "sentence") if parts.names else ([], [])
+    heads = sorted({name.head for name in parts.names[:_NAMES_PAIRED]})
+    mutual = [f"pair {one} & {other}" for one, other in combinations(heads, 2)] if parts.names else _cells(vector)
+    for name in (*parts.names, *map(name_of, parts.stems)):
+        mention = _by_name(name, "mention", "triple")
+        filed += mention[0] if name in parts.names else mention[0][1:]
+        sought += mention[1] if name in parts.names else mention[1][1:]
+    return Keys(_hashed(filed + mutual), _hashed(sought + mutual))
+
+
+def triple_keys(subject: str) -> Keys:
+    """A triple meets the sentences that mention its subject, and needs no vector for that."""
+    return Keys(*map(_hashed, _by_name(name_of(subject), "triple", "mention")))
+
+
+def _by_name(name: Name, role: str, wanted: str) -> tuple[list[str], list[str]]:
+    """Two names meet if the head of one is in the other. So two people called Marcus do not."""
+    head, handles = stem(name.head), [stem(handle) for handle in name.handles]
+    filed = [f"{role} head {head}", *(f"{role} has {handle}" for handle in handles)]
+    return filed, [f"{wanted} has {head}", *(f"{wanted} head {handle}" for handle in handles)]
+
+
+def _cells(vector: Vector) -> list[str]:
+    """Cross-polytope hashing: near vectors tend to share one of their nearest directions in each of two fixed sets."""
+    alignment = (_directions(len(vector)) @ vector.astype(np.float32)).reshape(2, _DIRECTIONS)
+    first, second = np.argsort(-alignment, kind="stable")[:, :_NEAREST]
+    return [f"cell {one} {other}" for one, other in product(first, second)]
+
+
+@cache
+def _directions(dimensions: int) -> NDArray[np.float32]:
+    """From a hash, since a random generator's output may change between releases."""
+    noise = np.frombuffer(hashlib.shake_256(b"directions").digest(2 * _DIRECTIONS * dimensions), np.uint8)
+    return np.where(noise & 1, 1, -1).astype(np.float32).reshape(-1, dimensions)
+
+
+def _hashed(keys: Iterable[str]) -> frozenset[int]:
+    return frozenset(int.from_bytes(hashlib.blake2b(key.encode(), digest_size=6).digest()) for key in keys)

@@ -1,0 +1,1 @@
+"""English sentences: their parts, how two of them relate, and what a passage says of one."""

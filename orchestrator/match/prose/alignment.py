@@ -1,0 +1,104 @@
+"""What code can see of the difference between two sentences."""
+
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
+
+from orchestrator.match.prose.lexicon import HEDGES, are_opposites, stem
+from orchestrator.match.prose.names import Name, unmatched
+from orchestrator.match.prose.parts import Parts, Value
+from orchestrator.match.values import finer_values, relate_values
+from orchestrator.schema.links import Relation
+from orchestrator.text import words
+
+_MOST_ROLES = 12
+
+
+class Pair(NamedTuple):
+    """Two values that fill the same place."""
+
+    a: Value
+    b: Value
+    relation: Relation
+
+    @property
+    def a_is_finer(self) -> bool:
+        return self.a.reading.key in finer_values([self.a.reading, self.b.reading]).get(self.b.reading.key, ())
+
+
+@dataclass(frozen=True)
+class Alignment:
+    a: Parts
+    b: Parts
+
+    @cached_property
+    def reversed(self) -> "Alignment":
+        return Alignment(self.b, self.a)
+
+    @cached_property
+    def pairs(self) -> list[Pair]:
+        """Values are paired by kind, in order. Where one side has more of a kind, only those that agree are."""
+        pairs = []
+        for kind in sorted({value.reading.kind for value in self.a.values}):
+            mine, theirs = ([v for v in side.values if v.reading.kind == kind] for side in (self.a, self.b))
+            if len(mine) == len(theirs) and {v.reading.key for v in mine} != {v.reading.key for v in theirs}:
+                pairs += [Pair(a, b, relate_values(a.reading, b.reading)) for a, b in zip(mine, theirs, strict=True)]
+                continue
+            for value in mine:
+                if twin := next((other for other in theirs if other.reading.key == value.reading.key), None):
+                    theirs.remove(twin)
+                    pairs.append(Pair(value, twin, Relation.DUPLICATE))
+        return pairs
+
+    @cached_property
+    def differences(self) -> list[Pair]:
+        return [pair for pair in self.pairs if pair.relation is not Relation.DUPLICATE]
+
+    @cached_property
+    def new_names(self) -> list[Name]:
+        """Those of `b` that `a` lacks."""
+        return unmatched(self.b.names, self.a.names, self.a.words)
+
+    @property
+    def adds_nothing(self) -> bool:
+        """Whether `b` could follow from `a`. A model is too quick to think so across names, values and hedges."""
+        is_surer = not HEDGES.isdisjoint(self.a.words) and HEDGES.isdisjoint(self.b.words)
+        return len(self.pairs) == len(self.b.values) and not self.new_names and not is_surer
+
+    def b_in_terms_of_a(self) -> str:
+        """With the values of `a`, and its spelling of names, so that a model is asked about the wording alone."""
+        changes: list[tuple[Value | Name, str]] = [(pair.b, self.a.at(pair.a)) for pair in self.pairs]
+        for name in self.b.names:
+            if len(twins := {self.a.at(other) for other in self.a.names if other.is_one_with(name)}) == 1:
+                changes.append((name, twins.pop()))
+        return self.b.rewritten(changes)
+
+    @cached_property
+    def opposites(self) -> tuple[str, str] | None:
+        """The two words, if they are opposites and next to all that differs."""
+        mine, theirs = set(self.a.stems) - set(self.b.stems), set(self.b.stems) - set(self.a.stems)
+        if len(mine) + len(theirs) > 3:
+            return None
+        pairs = ((one, other) for one in self.a.words for other in self.b.words)
+        return next(
+            (p for p in pairs if stem(p[0]) in mine and stem(p[1]) in theirs and are_opposites(*map(stem, p))), None
+        )
+
+    @cached_property
+    def roles_swapped(self) -> bool:
+        """Whether two things have changed places, as in `A defeated B` and `B defeated A`."""
+        mine, theirs = words(self.a.text), words(self.b.text)
+        named = {word for name in self.a.names for word in name.words}
+        shared = [w for w in mine if stem(w) in self.a.stems and mine.count(w) == theirs.count(w) == 1]
+        for one, other in combinations(shared[:_MOST_ROLES], 2):
+            between = mine[mine.index(one) + 1 : mine.index(other)]
+            if theirs.index(one) < theirs.index(other) or not set(between) - {"and", "or", "a", "the", *named}:
+                continue
+            swapped = [other if word == one else one if word == other else word for word in mine]
+            same_voice = ("by" in mine) == ("by" in theirs)
+            enough = 0.85 if same_voice and {one, other} <= named else 1
+            if SequenceMatcher(None, swapped, theirs).ratio() >= enough:
+                return True
+        return False

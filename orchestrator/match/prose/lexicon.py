@@ -1,0 +1,89 @@
+"""The English word lists, and the stemming by which words are looked up in them."""
+
+import re
+
+
+def _set(spaced: str) -> frozenset[str]:
+    return frozenset(spaced.split())
+
+
+COPULAS = _set("is are was were")
+PAST = {
+    "became": "become", "began": "begin", "built": "build", "died": "die", "fell": "fall", "fought": "fight",
+    "gave": "give", "had": "have", "has": "have", "held": "hold", "led": "lead", "left": "leave",
+    "lost": "lose", "made": "make", "met": "meet", "said": "say", "took": "take", "went": "go", "won": "win",
+    "wrote": "write",
+}  # fmt: skip
+
+
+def stem(word: str) -> str:
+    """Enough of a word to match `started` with `did not start`."""
+    word = "be" if word in COPULAS else PAST.get(word, word)
+    if len(word) > 3 and word.isalpha():
+        word = re.sub(r"(?:ied|ies|y)$", "i", word)
+        word = re.sub(r"(?:ed|es|e|(?<![su])s)$", "", word)
+        word = re.sub(r"([b-df-hj-np-tv-z])\1$", r"\1", word)
+    return word
+
+
+def _stems(spaced: str) -> frozenset[str]:
+    return frozenset(map(stem, spaced.split()))
+
+
+SILENT = _set("a an the do does did")
+PRONOUNS = _set("he she it they his her its their")
+PREPOSITIONS = _set("as at by during for from in into near of on to with")
+GRAMMAR = SILENT | COPULAS | PRONOUNS | PREPOSITIONS | _set("and be been being had has have i s that there which who")
+HEDGES = _set("allegedly could likely may maybe might perhaps possibly probably reportedly supposedly whether if")
+VAGUE = _set(
+    "about approximately around few least less many may might more most nearly often over perhaps possibly "
+    "probably roughly several some sometimes under"
+)
+# They make a value a bound, or one choice of two, so that another value need not contradict it.
+BOUNDS = _set("after almost before by fewer or since till until up")
+# After any other word, a number is part of a name: "CIL VI 1284", "lemma 3".
+BEFORE_QUANTITY = COPULAS | VAGUE | _set("aged at by for have never not of only than to with") | set(PAST)
+_NUMBERS = "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
+NUMBER_WORDS = {word: number for number, word in enumerate([*_NUMBERS.split(), "eighteen", "nineteen", "twenty"], 2)}
+TITLES = _set("dr emperor empress general king lady lord mount mr mrs ms pope president professor queen saint sir st")
+# They make another name of a name, where most words only spell it out.
+DISTINGUISHING = _set("east eastern lower minor new north northern old south southern upper west western")
+
+CAUSES = _stems("because due owing")
+EXPLANATIONS = CAUSES | _stems("aim blame brought cause chiefly factor mainly motivate motive primarily reason result")
+# Things that can happen twice, so that another date is no contradiction.
+REPEATABLE = _stems(
+    "again appoint attack award become campaign celebrate censor champion chair consul consulship dictator elect "
+    "erupt flood govern governor have hold host invade lecture live marry mayor meet minister perform play praetor "
+    "president rebel receive return revolt rule sack serve stay teach tour travel tribune visit win work"
+)
+# Things that happen once, so that another date is one.
+ONCE_ONLY = _stems(
+    "abdicate assassinate behead birth born build consecrate construct death dedicate destroy die discover erect "
+    "establish execute found inaugurate invent kill murder perish publish ratify sank sign sink sunk write written"
+)
+# These happen once to a thing, unless the thing recurs, as a term of office does.
+TURNING_POINTS = _stems(
+    "abolish begin collapse complete create crown dissolve end fall finish happen launch occur open place release start"
+)
+# They pick out one event, whatever the verb.
+ONE_EVENT = re.compile(
+    r"\b(?:(?:battle|siege|treaty|council|fall) of|was fought|(?:first|last) (?:[a-z]+ed|won|met|became)"
+    r"|became (?:the first |roman )?(?:emperor|empress|king|queen|pope|pharaoh|independent))\b"
+)
+# There is one of each, so "the capital of X is Y" excludes another Y.
+ONE_OF_A_KIND = _stems("birthplace capital father mother")
+
+_OPPOSITES = (
+    "accept:reject acquit:convict alive:dead before:after close:open defeat:victory defeat:triumph fail:succeed "
+    "failure:success false:true guilty:innocent increase:decrease indoors:outdoors inside:outside lose:win "
+    "oppose:support raise:lower rise:fall survive:die survive:perish older:younger authentic:forged genuine:forgery"
+)
+OPPOSITES = frozenset(frozenset(map(stem, pair.split(":"))) for pair in _OPPOSITES.split())
+
+
+def are_opposites(one: str, other: str) -> bool:
+    """Of two stems."""
+    shorter, longer = sorted((one, other), key=len)
+    prefixed = len(shorter) > 3 and longer.removesuffix(shorter) in ("un", "in", "im", "il", "ir", "dis", "non")
+    return prefixed or frozenset((one, other)) in OPPOSITES

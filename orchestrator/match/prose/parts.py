@@ -1,0 +1,149 @@
+"""Takes a sentence apart: the values and names, which code compares, and the rest, which a model does."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from orchestrator.match.dates import dates_in
+from orchestrator.match.kinds.times import times_in
+from orchestrator.match.prose.lexicon import BEFORE_QUANTITY, BOUNDS, GRAMMAR, NUMBER_WORDS, VAGUE, stem
+from orchestrator.match.prose.names import Name, name_of, names_in
+from orchestrator.match.prose.statements import Statement
+from orchestrator.match.prose.wording import read_sentence
+from orchestrator.match.quantities import quantities_in
+from orchestrator.match.reader import Reader
+from orchestrator.match.style import Style
+from orchestrator.match.values import read_value
+from orchestrator.schema.reading import Reading
+from orchestrator.schema.wording import Wording
+from orchestrator.text import words
+
+_DENIALS = {
+    r"\b(?:cannot|can't)\b": "can",
+    r"\bwon't\b": "will",
+    r"n't\b| (?:not(?! only)|never|no longer)\b": "",
+    r"^it is (?:false|untrue|a myth) that ": "",
+    r"\bwithout\b": "with",
+    r"\b(?:nobody|no one)\b": "someone",
+    r"\bnothing\b": "something",
+    r"\bnone\b|\bno(?= [^\W\d]+s\b)": "some",
+    r"\bno(?= [^\W\d])(?! more| less| fewer)": "a",
+}
+_DENIAL = re.compile("|".join(f"({pattern})" for pattern in _DENIALS), re.IGNORECASE)
+_NUMBER_WORD = re.compile(rf"(?<!-)\b(?:{'|'.join(NUMBER_WORDS)})\b(?!-| hundred| thousand| million)")
+_DATE_LEAD = re.compile(r"\b(?:in|on|during)(?: the year)? $", re.IGNORECASE)
+
+
+class Value(NamedTuple):
+    start: int
+    end: int
+    reading: Reading
+    is_bound: bool = False  # "before 44 BCE", "about 10"
+
+
+@dataclass(frozen=True)
+class Parts:
+    text: str
+    values: tuple[Value, ...]
+    names: tuple[Name, ...]
+
+    def at(self, place: Value | Name) -> str:
+        return self.text[place.start : place.end]
+
+    def rewritten(self, changes: Iterable[tuple[Value | Name, str]]) -> str:
+        text = self.text
+        for place, new in sorted(changes, key=lambda change: -change[0].start):
+            text = text[: place.start] + new + text[place.end :]
+        return text
+
+    @cached_property
+    def words(self) -> list[str]:
+        return words(self.rewritten((value, " ") for value in self.values))
+
+    @cached_property
+    def stems(self) -> list[str]:
+        """Of the words that carry meaning."""
+        plain = words(affirm(self.rewritten((value, " ") for value in self.values)))
+        return [stem(word) for word in plain if word not in GRAMMAR]
+
+    @cached_property
+    def is_denial(self) -> bool:
+        return len(_DENIAL.findall(self.text)) % 2 == 1
+
+    @cached_property
+    def gist(self) -> str:
+        """What it is about: without its dates and denials, on which the sentences that matter most will differ."""
+        dates = (value for value in self.values if value.reading.kind == "date" and not value.is_bound)
+        spans = (
+            date._replace(start=lead.start()) if (lead := _DATE_LEAD.search(self.text, 0, date.start)) else date
+            for date in dates
+        )
+        return " ".join(affirm(self.rewritten((span, "") for span in spans)).split()).strip(" ,")
+
+    @cached_property
+    def event(self) -> Wording:
+        """Tells whether it could have two dates."""
+        wording = read_sentence(f"{self.gist} in 1900", None, 0).reading.wording
+        assert wording
+        return wording
+
+
+def affirm(text: str) -> str:
+    replacements = list(_DENIALS.values())
+    return _DENIAL.sub(lambda found: replacements[(found.lastindex or 1) - 1], text)
+
+
+@lru_cache(maxsize=16384)
+def take_apart(text: str, style: Style, reader: Reader) -> Parts:
+    values = values_in(text, style)
+    blanked = Parts(text, values, ()).rewritten((value, "#" * (value.end - value.start)) for value in values)
+    return Parts(text, values, tuple(names_in(blanked, reader.is_common)))
+
+
+def parts_of(statement: Statement, style: Style, reader: Reader) -> Parts:
+    """A triple's subject and value are known, and need no finding."""
+    text, start = statement.text, statement.object_at
+    if start is None:
+        return take_apart(text, style, reader)
+    subject = name_of(statement.subject or "")
+    if statement.reading.kind in ("date", "time", "number"):
+        return Parts(text, (Value(start, len(text), statement.reading),), (subject,))
+    found = take_apart(text, style, reader)
+    names = [name for name in found.names if name.start >= start]
+    return Parts(text, tuple(value for value in found.values if value.start >= start), (subject, *names))
+
+
+def values_in(text: str, style: Style) -> tuple[Value, ...]:
+    values: list[Value] = []
+    for start, end, reading in _candidates(text, style):
+        if all(end <= value.start or value.end <= start for value in values):
+            before = set(words(text[max(0, start - 30) : start])[-2:])
+            values.append(Value(start, end, reading, is_bound=bool(before & (BOUNDS | VAGUE))))
+    return tuple(sorted(values, key=lambda value: value.start))
+
+
+def _candidates(text: str, style: Style) -> Iterator[tuple[int, int, Reading]]:
+    """The likelier reading of a place comes first."""
+    lower = "".join(small if len(small := letter.lower()) == 1 else letter for letter in text)
+    for found, _ in dates_in(lower, style.approximate_years):
+        if (reading := read_value(found[0].replace(" ,", ","), "date", style)).kind == "date":
+            yield *found.span(), reading
+    for (start, end), reading in times_in(text, style):
+        yield start, end, reading
+    for (start, end), reading in quantities_in(text, style):
+        if _is_amount(text, start, end):
+            yield start, end, reading
+    for found in _NUMBER_WORD.finditer(lower):
+        if found.start() == 0 or text[found.start()].islower():
+            yield *found.span(), read_value(str(NUMBER_WORDS[found[0]]), "number", style)
+
+
+def _is_amount(text: str, start: int, end: int) -> bool:
+    """As against a label, such as `lemma 3`."""
+    before = re.search(r"([^\W_]+)[ -]$", text[max(0, start - 40) : start])
+    if before is None or not re.fullmatch(r"\d+(?:\.\d+)*", text[start:end]):
+        return True
+    word = before[1].lower()
+    return word in BEFORE_QUANTITY or word in GRAMMAR or word in BOUNDS or (word.endswith("ed") and before[1].islower())

@@ -2,10 +2,11 @@
 
 import asyncio
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
-from functools import cache
-from typing import Any, Self, TypedDict
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any, Self, TypedDict
 
 from langchain_core.language_models import BaseChatModel
 
@@ -19,11 +20,15 @@ from orchestrator.record.queries import position_documents
 from orchestrator.schema.calls import Usage
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.evidence import GradeReport
+from orchestrator.schema.links import Comparison
 from orchestrator.schema.outcome import Approach, PositionRecord, Result
 from orchestrator.schema.rubric import ApproachRules
 from orchestrator.score.approach import chain_reasons
 from orchestrator.settings.anchored import RubricSource, load_anchored
 from orchestrator.settings.load import ConfigSource, default_rubric, load_settings
+
+if TYPE_CHECKING:
+    from orchestrator.graph.pairs import Pairs
 
 ClaimLike = Claim | Mapping[str, Any]
 
@@ -78,13 +83,26 @@ class Orchestrator:
         """One result for each claim, in order. A bad one gets the decision `invalid` and stops no other."""
         if isinstance(claims, Claim | Mapping | str):
             raise ClaimError("submit_many takes a list of claims; for one claim, use submit")
-        return run(self.graph, claims).results
+        done = run(self.graph, claims)
+        for warning in done.warnings:
+            _warn(warning)
+        return done.results
 
     async def asubmit(self, claim: ClaimLike) -> Result:
         return await asyncio.to_thread(self.submit, claim)
 
     async def asubmit_many(self, claims: Iterable[ClaimLike]) -> list[Result]:
         return await asyncio.to_thread(self.submit_many, claims)
+
+    def compare(self, a: str, b: str) -> Comparison:
+        """The `relation` of two sentences, with its `reason`. Nothing is stored."""
+        return self._pairs.compare(a, b)
+
+    @cached_property
+    def _pairs(self) -> "Pairs":
+        from orchestrator.graph.pairs import Pairs  # NumPy is slow to import
+
+        return Pairs(self._assembly.settings, _warn)
 
     def positions(
         self, subject: str | None = None, *, all: bool = False, leading: bool = False
@@ -104,6 +122,10 @@ class Orchestrator:
         name, scale = load_anchored(rubric, settings)
         prepared = prepare(read_evidence(evidence, settings.config, text), settings)
         return give_grade(prepared, name, scale, self._ledger, self._assembly.grader(self._ledger))
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, RuntimeWarning, stacklevel=3)
 
 
 class Recommendation(TypedDict):

@@ -10,6 +10,9 @@ from hypothesis import HealthCheck, settings
 
 from orchestrator import Orchestrator
 from orchestrator.cli.app import main
+from orchestrator.errors import ModelsUnavailable
+from orchestrator.language.hub import fetch
+from orchestrator.schema.config import TextModelChoice
 from tests.helpers import ROOT
 from tests.wire import ModelServer
 
@@ -28,6 +31,7 @@ def _isolated(tmp_path, monkeypatch):
     for name in list(os.environ):
         if name.upper().startswith(("OPENAI_", "ANTHROPIC_", "OLLAMA_", "LANGSMITH_", "LANGCHAIN_")):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("DEBATE_WORDS_ONLY", "1")  # unless it asks for `text_models`
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     resolve = socket.getaddrinfo
     refused = []
@@ -96,6 +100,24 @@ def data():
     if not DATA.is_dir():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no data sets in {DATA}; set DEBATE_DATA")
     return DATA
+
+
+@pytest.fixture(scope="session")
+def downloaded():
+    """The files of both text models. Being set up before a test is cut off from the network, this can fetch them."""
+    choice = TextModelChoice()
+    try:
+        return {
+            "embedder": fetch(choice.embedder, ["tokenizer.json", "onnx/model.onnx"]),
+            "nli": fetch(choice.nli, ["tokenizer.json", "config.json", "model.safetensors"]),
+        }
+    except ModelsUnavailable as error:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+
+
+@pytest.fixture
+def text_models(downloaded, monkeypatch):
+    monkeypatch.delenv("DEBATE_WORDS_ONLY")
 
 
 @pytest.fixture

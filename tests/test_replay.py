@@ -20,7 +20,7 @@ def save(document):
 
 
 def test_a_transcript_stands_alone(debate, transcript):
-    assert (transcript["format"], transcript["version"]) == ("debate-transcript", 1)
+    assert (transcript["format"], transcript["version"]) == ("debate-transcript", 2)
     assert {"hedged": "reader"} in [position["claims"] for position in transcript["case_file"]["positions"]]
     assert debate("replay", save(transcript)).status == 0
     assert "Upheld: add primary_ambiguous to Dio" in debate("show", "debate.json").out
@@ -69,7 +69,7 @@ def test_a_rubric_that_replay_cannot_follow_all_the_way_gets_a_warning(debate, t
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"version": 2}, "upgrade"), ({"format": "x"}, "not a transcript"), ({"rounds": 3}, "rounds")],
+    [({"version": 99}, "upgrade"), ({"format": "x"}, "not a transcript"), ({"rounds": 3}, "rounds")],
 )
 def test_a_file_that_cannot_be_read_is_refused(debate, transcript, change, message):
     refused = debate("replay", save(transcript | change))

@@ -16,7 +16,7 @@ from tests.relating import relation
         ("Caesar had about 10 legions", "Caesar had about 12 legions", "perspective"),
         ("Some senators were armed", "Some senators were not armed", "perspective"),
         ("Caesar crossed the Rhine in 55 BC", "Caesar crossed the Rhine in 53 BC", "perspective"),
-        ("Marius was made consul in 107 BC", "Marius was made consul in 104 BC", "perspective"),
+        ("Marius was made consul in 107 BC", "Marius was made consul in 104 BC", "apart"),
         ("Rome fell because of plague", "Rome fell because of invasions", "perspective"),
         ("Marius was consul in 107 BCE", "Marius was consul in 104 BCE", "apart"),
         ("Caesar was consul in 59 BCE", "Caesar was pontifex maximus in 59 BCE", "apart"),

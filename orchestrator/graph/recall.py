@@ -1,11 +1,14 @@
 """Reads a ledger under its own settings, for the commands that take no configuration."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from orchestrator.graph.matter import Matter
 from orchestrator.match.matcher import Matcher
+from orchestrator.record import premises
 from orchestrator.record.database import chunks
 from orchestrator.record.ledger import Ledger, StoredTopic
+from orchestrator.record.overrides import in_force
+from orchestrator.resolve.marking import Shown, claim_marker
 from orchestrator.schema.anchored import AnchoredRubric
 from orchestrator.schema.config import Config
 from orchestrator.schema.notation import Profile
@@ -35,3 +38,15 @@ def recall_topics(ledger: Ledger, ids: Iterable[str]) -> Iterator[tuple[StoredTo
         found = {stored.id: stored for stored in ledger.load_topics(page)}
         for stored in (found[topic] for topic in page):
             yield stored, Matter.of(stored, matcher).topic
+
+
+def claim_markers(ledger: Ledger, ids: Sequence[str]) -> dict[str, Shown]:
+    """Each claim's own marker, which may be lower than that of its position."""
+    settings = ledger_settings(ledger)
+    matcher, claims = Matcher(settings.config, settings.rubric), ledger.claims(ids)
+    marks, placed, overrides = premises.marks(ledger, ids), premises.placed(ledger, ids), in_force(ledger, ids)
+    passages = {claim: placement.passages for claim, (placement, _) in placed.items()}
+    return {
+        key: claim_marker(matcher.understand(claims[key]), passages.get(key, ()), marks.get(key), overrides.get(key))
+        for key in ids
+    }

@@ -36,6 +36,9 @@ class TextModels:
     def similarity(self, a: str, b: str) -> float:
         return float(cosines(self.embed(a)[None], self.embed(b)[None])[0, 0])
 
+    def knows(self, word: str) -> bool:
+        return self._nli_tokenizer.token_to_id(f"▁{word}") is not None
+
     def is_common(self, word: str) -> bool:
         """A vocabulary is ordered by frequency, so it knows whether a word is mostly written with a capital."""
         small, capital = (self._nli_tokenizer.token_to_id(f"▁{form}") for form in (word.lower(), word.capitalize()))

@@ -69,11 +69,13 @@ class Matcher:
             return _triple_home(self._subject(claim) or "", claim.predicate or "")
         return content_id("t", self._sentence(claim).question)
 
+    def value(self, claim: Claim) -> str:
+        return self._config.canonical(claim.object or "")
+
     def understand(self, claim: Claim) -> Understood:
         assert claim.id
         if claim.is_triple:
-            value = self._config.canonical(claim.object or "")
-            reading = read_value(value, self.predicate(claim.predicate).kind, self.style)
+            reading = read_value(self.value(claim), self.predicate(claim.predicate).kind, self.style)
         else:
             reading = self._sentence(claim).reading
         period = read_period(claim.valid_from, claim.valid_to, self.style)
@@ -84,8 +86,7 @@ class Matcher:
         exclusive: bool | None = claim.exclusive or None
         object_at = None
         if claim.is_triple:
-            value = self._config.canonical(claim.object or "")
-            text, object_at = triple_text(subject or "", claim.predicate or "", value, entry.reading)
+            text, object_at = triple_text(subject or "", claim.predicate or "", self.value(claim), entry.reading)
             exclusive = {"one": True, "many": False, None: exclusive}[self.predicate(claim.predicate).values]
         else:
             text = sentence_text(self._config.with_canonical_names(claim.text or ""), subject)
@@ -214,7 +215,12 @@ def _spelling(entry: Understood) -> tuple[object, ...]:
 def _label(entry: Understood) -> str:
     claim, span = entry.claim, entry.reading.span
     label = tidy((claim.object if claim.is_triple else claim.text) or "")
-    if claim.is_triple and span and re.fullmatch(r"-\d{4}|[+-]?\d{4}-\d\d(-\d\d.*)?", label):
+    if (
+        claim.is_triple
+        and span
+        and not entry.reading.clock
+        and re.fullmatch(r"-\d{4}|[+-]?\d{4}-\d\d(-\d\d.*)?", label)
+    ):
         label = describe(span)  # few readers see 27 BCE in -0026
     label = clip(label, 200)
     return f"{label} ({_period_as_written(claim.valid_from, claim.valid_to)})" if entry.period else label

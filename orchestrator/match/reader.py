@@ -20,5 +20,7 @@ class Reader(Hashable, Protocol):
 
     def similarity(self, a: str, b: str) -> float: ...
 
+    def knows(self, word: str) -> bool: ...
+
     def is_common(self, word: str) -> bool:
         """Whether it is an ordinary word, as against a name."""

@@ -5,6 +5,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from orchestrator.match.matcher import Matcher, Understood
+from orchestrator.match.periods import period_warning
 from orchestrator.match.values import value_warning
 from orchestrator.schema.claim import CLAIM_FIELDS, SOURCE_FIELDS
 from orchestrator.schema.outcome import Breakdown
@@ -43,11 +44,10 @@ def _about_fields(entry: Understood, matcher: Matcher, rubric: Rubric) -> Iterat
         if slug(name) not in rubric.modifiers:
             closest = nearest(slug(name), rubric.modifiers)
             yield f'unknown modifier "{clip(name, 60)}" is ignored; the nearest known one is {closest}'
-    if claim.is_triple and (warning := value_warning(claim.object or "", predicate.kind, matcher.style)):
+    if claim.is_triple and (warning := value_warning(matcher.value(claim), predicate.kind, matcher.style)):
         yield warning
-    if entry.period and entry.period.unreadable:
-        period = clip(f"{claim.valid_from or '?'} to {claim.valid_to or '?'}", 60)
-        yield f'the period "{period}" is unreadable or runs backwards: it is kept, and pushes nothing out'
+    if warning := period_warning(claim.valid_from, claim.valid_to, matcher.style):
+        yield warning
     if claim.exclusive and predicate.values == "many":
         yield f'exclusive is ignored: the configuration gives "{claim.predicate}" many values'
     for fields, meta in [(CLAIM_FIELDS, claim.meta), *((SOURCE_FIELDS, s.meta) for s in claim.sources)]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from orchestrator.schema.claim import Claim, Source
+from orchestrator.schema.marks import Override
 from orchestrator.schema.outcome import Breakdown, PositionRecord, Result, TopicRecord
 from orchestrator.text import clip, figure, listing, short
 
@@ -20,8 +21,7 @@ def topic_lines(topic: TopicRecord, positions: Sequence[PositionRecord]) -> Iter
         yield f"      from {backers(position)}"
         if position.status not in ("accepted", "provisional"):
             yield f"      {position.reason}"
-        if position.lead_reason:
-            yield f"      {position.lead_reason}"
+        yield from (f"      {line}" for line in (position.lead_reason, *position.notes) if line)
     for concern in topic.concerns:
         yield f"  Needs a look: {concern.text}"
     if topic.pending:
@@ -50,12 +50,20 @@ def _citation(source: Source) -> Iterator[str]:
         yield f'      "{clip(source.passage, 500)}"'
 
 
+def marker_lines(tag: str, reason: str, notes: Sequence[str], history: Sequence[Override] = ()) -> Iterator[str]:
+    yield f"  Marked {tag} because {reason.rstrip('.')}."
+    yield from (f"  {note}" for note in notes)
+    for entry in history:
+        what = f"set [{entry.marker}]" if entry.marker else "undid the last override"
+        yield f"  {entry.when}  {entry.who} {what}: {entry.why}"
+
+
 def position_lines(position: PositionRecord, topic: TopicRecord) -> Iterator[str]:
     yield f"{position.marker} {position.text}  ({position.id})"
     yield f"  {position.status}{', leading' if position.leading else ''}. {position.reason}"
     if position.lead_reason:
         yield f"  {position.lead_reason}"
-    yield f"  Marked {position.marker} because {position.marker_reason}."
+    yield from marker_lines(position.marker, position.marker_reason, position.notes)
     yield f"  Recorded as {position.approach}: {'; '.join(position.approach_reasons) or 'a simple property will do'}."
     yield ""
     yield "Score"
@@ -71,6 +79,12 @@ def position_lines(position: PositionRecord, topic: TopicRecord) -> Iterator[str
         yield f"  {work.name} ({', '.join(notes)})"
         yield from dict.fromkeys(line for source in work.citations for line in _citation(source))
     yield ""
+    if position.relations:
+        yield "Relations"
+        yield from (
+            f"  {r.relation}, {short(r.position)}: {r.reason} (found by {r.found_by})" for r in position.relations
+        )
+        yield ""
     yield f"Claims: {listing(position.claims, 12)}"
     yield f"Topic: {topic.question}  ({short(topic.id)})"
     for debate in position.debates:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from orchestrator.match.matcher import Understood
-from orchestrator.schema.marks import Mark, Override, override_note
+from orchestrator.schema.marks import Mark, Override, override_note, tag
 from orchestrator.schema.outcome import Support
 from orchestrator.schema.rubric import SPECULATION
 from orchestrator.schema.topic import Marker
@@ -19,6 +19,14 @@ class Shown(NamedTuple):
     marker: Marker
     reason: str
     override: Override | None = None
+
+    @property
+    def tag(self) -> str:
+        return tag(self.marker, overridden=self.override is not None)
+
+    @property
+    def original(self) -> Marker:
+        return self.override.original if self.override else self.marker
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from orchestrator.schema.links import Relation
 from orchestrator.text import words
 
 _MOST_ROLES = 12
+_SHARED_ROOT = 6  # letters, as in `consul` and `consulship`
 
 
 class Pair(NamedTuple):
@@ -60,6 +61,17 @@ class Alignment:
     def new_names(self) -> list[Name]:
         """Those of `b` that `a` lacks."""
         return unmatched(self.b.names, self.a.names, self.a.words)
+
+    @cached_property
+    def own_words(self) -> list[str]:
+        """The words of `a`, names aside, that `b` has in no form."""
+        named = {word for name in (*self.a.names, *self.b.names) for word in name.words}
+        theirs = {word[:_SHARED_ROOT] for word in self.b.stems}
+        return [
+            word
+            for word in self.a.words
+            if stem(word) in self.a.stems and word not in named and stem(word)[:_SHARED_ROOT] not in theirs
+        ]
 
     @property
     def adds_nothing(self) -> bool:

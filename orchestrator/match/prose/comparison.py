@@ -5,7 +5,6 @@ model calls almost any two views a contradiction, so its word for that is never 
 difference that code can name.
 """
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +13,7 @@ from orchestrator.match.dates import describe
 from orchestrator.match.periods import period_key, periods_overlap
 from orchestrator.match.prose.alignment import Alignment, Pair
 from orchestrator.match.prose.by_words import DENIED, compare_wordings, dates_conflict, name_dates
-from orchestrator.match.prose.lexicon import EXPLANATIONS, HEDGES, ONE_OF_A_KIND, VAGUE, stem
+from orchestrator.match.prose.lexicon import EXPLANATIONS, HEDGES, ONCE_ONLY, QUANTIFIERS, stem
 from orchestrator.match.prose.parts import Parts, Value, affirm, parts_of
 from orchestrator.match.prose.statements import LONGEST_STATEMENT, Statement
 from orchestrator.match.reader import Reader
@@ -30,10 +29,6 @@ _ONE_QUESTION = 0.70
 _FOLLOWS = 0.90
 _SAME = 0.95
 _CONTRADICTS = 0.5
-
-_ONE_PLACE = re.compile(
-    r"\b(?:born|died|buried|killed|murdered|assassinated|fought|signed|located) (?:in|at|on) (?:the )?$"
-)
 
 
 def compare(a: Statement, b: Statement, style: Style, reader: Reader | None) -> Comparison:
@@ -131,9 +126,14 @@ class _Inquiry:
 
     def _entails(self, pair: Alignment) -> float:
         """The chance that `b` follows from `a`, if their values were the same."""
-        if not pair.adds_nothing or pair.roles_swapped:
+        if not pair.adds_nothing or pair.roles_swapped or self._turns_on_a_rare_word(pair):
             return 0
         return self.reader.infer(f"{pair.a.text}.", f"{pair.b_in_terms_of_a()}.").entails
+
+    def _turns_on_a_rare_word(self, pair: Alignment) -> bool:
+        """The model guesses where it hardly knows a word: it takes `pontifex maximus` to imply `consul`."""
+        mine, theirs = pair.own_words, pair.reversed.own_words
+        return bool(mine and theirs) and not all(map(self.reader.knows, mine + theirs))
 
     def _contradicts(self) -> bool:
         return self.reader.infer(f"{self.pair.a.text}.", f"{self.pair.b.text}.").contradicts >= _CONTRADICTS
@@ -153,7 +153,7 @@ class _Inquiry:
             not covered
             or not pair.adds_nothing
             or pair.roles_swapped
-            or _is_hedged(pair.b, VAGUE)
+            or _is_hedged(pair.b, QUANTIFIERS)
             or _is_hedged(pair.a)
         ):
             return None
@@ -194,7 +194,8 @@ class _Inquiry:
             return Relation.CONFLICT if is_one_thing else Relation.PERSPECTIVE
         if self.exclusive:
             return Relation.CONFLICT
-        assert clash.a.reading.span and clash.b.reading.span
+        assert clash.a.reading.span
+        assert clash.b.reading.span
         plainer = [side for side, follows in ((b, forward), (a, backward)) if follows]
         verdicts = {dates_conflict(side.event, clash.a.reading.span, clash.b.reading.span) for side in plainer}
         return next(r for r in (Relation.CONFLICT, Relation.PERSPECTIVE, Relation.UNRELATED) if r in verdicts)
@@ -213,7 +214,7 @@ class _Inquiry:
         pair = self.pair
         if not pair.opposites or pair.a.is_denial or not (pair.adds_nothing and pair.reversed.adds_nothing):
             return None
-        if _is_hedged(pair.a, VAGUE) or _is_hedged(pair.b, VAGUE) or not self._contradicts():
+        if _is_hedged(pair.a, QUANTIFIERS) or _is_hedged(pair.b, QUANTIFIERS) or not self._contradicts():
             return None
         return self.found(Relation.CONFLICT, "one says {} where the other says {}".format(*pair.opposites))
 
@@ -223,7 +224,7 @@ class _Inquiry:
         mine, theirs = self.pair.reversed.new_names, self.pair.new_names
         if len(mine) != 1 or len(theirs) != 1 or min(len(a.names), len(b.names)) < 2 or self.pair.differences:
             return None
-        has_one = _ONE_PLACE.search(a.text, 0, mine[0].start) or not ONE_OF_A_KIND.isdisjoint(a.stems)
+        has_one = a.has_room_for_one(mine[0])
         if not (self.exclusive or (has_one and self.exclusive is None)) or a.is_denial or b.is_denial:
             return None
         if _is_hedged(a) or _is_hedged(b) or not self._contradicts():
@@ -240,7 +241,9 @@ class _Inquiry:
         """Two views of one thing, as against two facts about it."""
         pair = self.pair
         both_explain = not any(EXPLANATIONS.isdisjoint(map(stem, words(side.text))) for side in (pair.a, pair.b))
-        are_facts = pair.differences or (pair.new_names and pair.reversed.new_names and not both_explain)
+        names_differ = pair.new_names and pair.reversed.new_names
+        events_differ = not ONCE_ONLY.isdisjoint(set(pair.a.stems) ^ set(pair.b.stems))
+        are_facts = pair.differences or ((names_differ or events_differ) and not both_explain)
         if not are_facts and self._similarity >= (NEAR if both_explain else _ONE_QUESTION):
             return self.found(Relation.PERSPECTIVE, "they are on one question, with no difference that excludes either")
         return self.found(Relation.UNRELATED, "neither follows from the other, and nothing that they say clashes")

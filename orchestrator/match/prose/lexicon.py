@@ -35,9 +35,9 @@ PRONOUNS = _set("he she it they his her its their")
 PREPOSITIONS = _set("as at by during for from in into near of on to with")
 GRAMMAR = SILENT | COPULAS | PRONOUNS | PREPOSITIONS | _set("and be been being had has have i s that there which who")
 HEDGES = _set("allegedly could likely may maybe might perhaps possibly probably reportedly supposedly whether if")
-VAGUE = _set(
-    "about approximately around few least less many may might more most nearly often over perhaps possibly "
-    "probably roughly several some sometimes under"
+QUANTIFIERS = _set("few many most often several some sometimes")
+VAGUE = QUANTIFIERS | _set(
+    "about approximately around least less may might more nearly over perhaps possibly probably roughly under"
 )
 # They make a value a bound, or one choice of two, so that another value need not contradict it.
 BOUNDS = _set("after almost before by fewer or since till until up")

@@ -60,8 +60,9 @@ def name_of(text: str, start: int = 0) -> Name:
 
 def names_in(text: str, is_common: Callable[[str], bool]) -> Iterator[Name]:
     """`text` has its values blanked out, so any number left in it is part of a name."""
-    has_case = text not in (text.lower(), text.upper())
     found = list(_WORD.finditer(text))
+    capitals = {word[0][0].isupper() for word in found if word[0].isalpha() and word[0].lower() not in GRAMMAR}
+    has_case = capitals == {True, False} or (capitals == {True} and not (text.istitle() or text.isupper()))
     run: list[re.Match[str]] = []
     for place, word in enumerate(found):
         spelled = word[0]
@@ -82,8 +83,11 @@ def names_in(text: str, is_common: Callable[[str], bool]) -> Iterator[Name]:
 
 
 def _named(text: str, run: Sequence[re.Match[str]], is_common: Callable[[str], bool]) -> Iterator[Name]:
-    """A capital alone does not make a name of an ordinary word: it may open the sentence, or be a matter of taste."""
-    if len(run) > 1 or (run and (run[0][0].isupper() or not is_common(run[0][0]))):
+    """The capital that opens a sentence does not make a name of an ordinary word."""
+    if not run:
+        return
+    opens = re.fullmatch(r"\W*|.*[.!?:] \W*", text[: run[0].start()])
+    if len(run) > 1 or not opens or run[0][0].isupper() or not is_common(run[0][0]):
         yield name_of(text[run[0].start() : run[-1].end()], run[0].start())
 
 

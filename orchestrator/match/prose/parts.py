@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from orchestrator.match.dates import dates_in
 from orchestrator.match.kinds.times import times_in
-from orchestrator.match.prose.lexicon import BEFORE_QUANTITY, BOUNDS, GRAMMAR, NUMBER_WORDS, VAGUE, stem
+from orchestrator.match.prose.lexicon import BEFORE_QUANTITY, BOUNDS, GRAMMAR, NUMBER_WORDS, ONE_OF_A_KIND, VAGUE, stem
 from orchestrator.match.prose.names import Name, name_of, names_in
 from orchestrator.match.prose.statements import Statement
 from orchestrator.match.prose.wording import read_sentence
@@ -33,6 +33,7 @@ _DENIALS = {
 }
 _DENIAL = re.compile("|".join(f"({pattern})" for pattern in _DENIALS), re.IGNORECASE)
 _NUMBER_WORD = re.compile(rf"(?<!-)\b(?:{'|'.join(NUMBER_WORDS)})\b(?!-| hundred| thousand| million)")
+_ONE_PLACE = re.compile(r"\b(?:born|died|buried|killed|murdered|assassinated|signed|was fought) (?:in|at) (?:the )?$")
 _DATE_LEAD = re.compile(r"\b(?:in|on|during)(?: the year)? $", re.IGNORECASE)
 
 
@@ -81,6 +82,10 @@ class Parts:
             for date in dates
         )
         return " ".join(affirm(self.rewritten((span, "") for span in spans)).split()).strip(" ,")
+
+    def has_room_for_one(self, name: Name) -> bool:
+        """Whether no other name could stand in its place and be true as well."""
+        return bool(_ONE_PLACE.search(self.text, 0, name.start)) or not ONE_OF_A_KIND.isdisjoint(self.stems)
 
     @cached_property
     def event(self) -> Wording:

@@ -1,0 +1,25 @@
+"""`debate override`: its options. The work is in `overriding`."""
+
+from typing import Annotated
+
+import typer
+
+from orchestrator.cli.console import DEFAULT_LEDGER, JsonOption, LedgerOption
+
+
+def override(
+    name: Annotated[
+        str, typer.Argument(metavar="ID", help="A claim or stored step; or a position, for all its claims.")
+    ],
+    to: Annotated[str | None, typer.Option(metavar="V|S|~", help="The marker that it is to have.")] = None,
+    why: Annotated[str | None, typer.Option(metavar="TEXT", help="The reason, which is kept.")] = None,
+    who: Annotated[str | None, typer.Option(metavar="NAME", help="Who says so. [default: your login name]")] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Take back its last override.")] = False,
+    history: Annotated[bool, typer.Option("--history", help="Only list its overrides.")] = False,
+    ledger: LedgerOption = DEFAULT_LEDGER,
+    as_json: JsonOption = False,
+) -> None:
+    """Set a marker by hand, undo that, or see who did."""
+    from orchestrator.cli.overriding import Request, carry_out
+
+    carry_out(Request(name, to, why, who, undo, history), ledger, as_json=as_json)

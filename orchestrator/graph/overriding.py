@@ -1,0 +1,27 @@
+"""A person's word on a marker. Only `debate override` leads here: no claim, agent or model does."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from orchestrator.errors import InputError
+from orchestrator.graph.recall import claim_markers
+from orchestrator.graph.upkeep import resolve_again
+from orchestrator.record.events import MarkerOverridden
+from orchestrator.record.ledger import Ledger
+from orchestrator.schema.marks import Override
+from orchestrator.schema.topic import Marker
+
+
+def set_marker(ledger: Ledger, claims: Sequence[str], marker: Marker | None, who: str, why: str) -> None:
+    """With no `marker`, undoes the last override of each. What rests on them is marked again."""
+    when = datetime.now(UTC).isoformat(timespec="seconds")
+    with ledger.db.transaction(write=True):
+        overrides = [
+            Override(target=claim, marker=marker, original=now.original, who=who, why=why, when=when)
+            for claim, now in claim_markers(ledger, claims).items()
+            if marker or now.override
+        ]
+        if not overrides:
+            raise InputError(f"{claims[0]}: there is no override to undo")
+        ledger.append([MarkerOverridden(override=override) for override in overrides])
+    resolve_again(ledger, set(ledger.topics_of(claims).values()))

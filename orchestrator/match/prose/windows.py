@@ -1,0 +1,80 @@
+"""Cuts a passage into stretches that a model can read on their own."""
+
+import re
+from collections.abc import Iterator
+from textwrap import wrap
+from typing import NamedTuple
+
+from orchestrator.match.passages import sentences_of
+from orchestrator.match.prose.lexicon import GRAMMAR, stem
+from orchestrator.match.prose.names import Name
+from orchestrator.match.prose.parts import Parts, take_apart
+from orchestrator.match.reader import Reader
+from orchestrator.match.style import Style
+from orchestrator.text import tidy, words
+
+_LENGTH = 500  # characters
+_EMBEDDED = 24
+_READ = 4
+_PRONOUN = re.compile(r"\b(?:(he|she|it|they)|his|her|its|their)\b", re.IGNORECASE)
+
+
+class Window(NamedTuple):
+    quote: str
+    earlier: tuple[str, ...]  # the last few sentences before it, which tell whom "he" means
+
+
+def likeliest_windows(claim: Parts, passage: str, reader: Reader) -> list[Window]:
+    """The few that are worth reading, however long the passage: chosen by shared words, and then by meaning."""
+    wanted = {stem(word) for word in words(claim.text) if word not in GRAMMAR}
+    shared = {w: len(wanted.intersection(map(stem, words(w.quote)))) / max(1, len(wanted)) for w in _windows(passage)}
+    windows = sorted(shared, key=lambda window: -shared[window])[:_EMBEDDED]
+    if len(windows) > 1:
+        windows.sort(key=lambda window: -shared[window] - reader.similarity(claim.text, window.quote))
+    return windows[:_READ]
+
+
+def _windows(passage: str) -> Iterator[Window]:
+    """Each sentence, and each with the one before."""
+    earlier: tuple[str, ...] = ()
+    for sentence in sentences_of(passage):
+        for piece in wrap(sentence, _LENGTH) if len(sentence) > _LENGTH else [sentence]:
+            yield Window(piece, earlier)
+            if earlier and len(earlier[-1]) + len(piece) <= _LENGTH:
+                yield Window(f"{earlier[-1]} {piece}", earlier[:-1])
+            earlier = (*earlier[-4:], piece)
+
+
+def with_names_of(claim: Parts, window: Window, style: Style, reader: Reader) -> Parts:
+    """The window, naming things as the claim does.
+
+    A passage is cited for its claim. So "he" or "the film" means what the claim is about, unless the passage has
+    turned to someone else.
+    """
+    evidence = take_apart(tidy(window.quote), style, reader)
+    twins = {name: next((own for own in claim.names if _may_be_one(own, name)), None) for name in evidence.names}
+    text = evidence.rewritten((name, claim.at(own)) for name, own in twins.items() if own)
+    unnamed = next((own for own in claim.names if own not in twins.values()), None)
+    if unnamed and not set(unnamed.words) <= set(evidence.words):
+        backwards = [evidence, *(take_apart(tidy(sentence), style, reader) for sentence in reversed(window.earlier))]
+        about = next((part.names[0] for part in backwards if part.names and _opens(part.names[0], part)), None)
+        if about is None or _may_be_one(about, unnamed):
+            text = _name_it(text, claim.at(unnamed))
+    return take_apart(text, style, reader)
+
+
+def _may_be_one(a: Name, b: Name) -> bool:
+    """Also `Tim Roth` and `Timothy Simon Roth`."""
+    return a.is_one_with(b) or (a.head == b.head and a.words[0][:3] == b.words[0][:3])
+
+
+def _opens(name: Name, sentence: Parts) -> bool:
+    """Whether it is the subject, as far as word order tells: it starts the sentence, or follows its first comma."""
+    before = sentence.text[: name.start]
+    return bool(re.fullmatch(r"\W*(?:The )?|(?:In|On|At|After|During|By|Born) [^,]*, (?:the )?", before))
+
+
+def _name_it(text: str, name: str) -> str:
+    if found := _PRONOUN.search(text):
+        return text[: found.start()] + (name if found[1] else f"{name}'s") + text[found.end() :]
+    return f"{name}: {text}"

@@ -14,6 +14,7 @@ from orchestrator.errors import ClaimError
 from orchestrator.graph.assembly import Assembly, ModelChoice
 from orchestrator.graph.grading import give_grade, prepare
 from orchestrator.graph.pipeline import Graph, run
+from orchestrator.graph.upkeep import update_track_records
 from orchestrator.read.evidence import EvidenceSource, read_evidence
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import position_documents
@@ -108,6 +109,8 @@ class Orchestrator:
         self, subject: str | None = None, *, all: bool = False, leading: bool = False
     ) -> list[PositionRecord]:
         """The positions of the graph; with `all`, also those held or pushed out; with `leading`, the leaders."""
+        if subject is None:  # an export, and not a look-up
+            update_track_records(self._ledger)
         documents = position_documents(self._ledger, subject=subject, everything=all, leading=leading)
         return [PositionRecord.model_validate_json(document) for document in documents]
 

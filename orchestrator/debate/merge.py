@@ -16,7 +16,8 @@ def merge(debate: Debate) -> Transcript:
     assert debate.bench
     assert debate.stopped
     case, topic = debate.case, debate.topic
-    outcome = settle(topic, debate.scores, debate.rubric.resolve, debated=case.seated, grades=debate.rounds[-1].grades)
+    support, grades = debate.weigh(debate.scores), debate.rounds[-1].grades
+    outcome = settle(topic, debate.scores, debate.rubric.resolve, debated=case.seated, grades=grades, support=support)
     others = [p for p in topic.positions if p.id not in case.by_id] if can_relate(topic.positions) else []
     shown = sorted(position.id for position in (*case.positions, *others))
 
@@ -36,6 +37,7 @@ def merge(debate: Debate) -> Transcript:
         rounds=debate.rounds,
         stopped=debate.stopped,
         scores_after=scored(debate.scores),
+        support=dict(support),
         outcome={key: outcome[key] for key in shown},
         synthesis=synthesise(debate, outcome),
         concerns=find_concerns(topic, outcome, debate),

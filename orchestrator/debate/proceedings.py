@@ -11,6 +11,7 @@ from orchestrator.schema.argument import Motion, Reference, Ruling, Step
 from orchestrator.schema.case import CaseFile
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position, Topic
+from orchestrator.schema.track import Weights
 from orchestrator.schema.transcript import Bench, Hearing, Round, Stop, Transcript, Turn
 from orchestrator.score.position import Scores
 from orchestrator.text import content_id, digest
@@ -31,6 +32,7 @@ class Debate:
     anchored: Mapping[str, AnchoredRubric]
     opening_scores: Scores
     scores: Scores
+    weigh: Callable[[Scores], Weights]  # no part of the case: it bears only on who leads in the end
     bench: Bench | None = None
     rounds: tuple[Round, ...] = ()  # finished ones only, which keeps speakers blind within a round
     current: Round | None = None

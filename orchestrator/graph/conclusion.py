@@ -38,7 +38,10 @@ class Conclusion:
         self._seated = set(matter.seated)
         debated, pending = ((), matter.seated) if matter.pending else (matter.seated, ())
         grades = transcript.rounds[-1].grades if transcript else None
-        self._outcome = settle(topic, self._scores, rules, debated=debated, pending=pending, grades=grades)
+        support = matter.weigh(self._scores)
+        self._outcome = settle(
+            topic, self._scores, rules, debated=debated, pending=pending, grades=grades, support=support
+        )
         self._claims = {entry.id: entry for entry in matter.claims}
         self._decisions, self._superseded = read_decisions(
             topic, self._scores, self._outcome, list(self._claims), pending, rules
@@ -79,6 +82,7 @@ class Conclusion:
             pending=matter.pending,
             concerns=(*concerns, *self._concerns_of_evidence()),
             undeclared=predicate if is_undeclared and sources_differ(topic) else None,
+            discounts=any(work.discounted for score in self._scores.values() for work in score.works.values()),
         )
 
     def _concerns_of_evidence(self) -> Iterator[Concern]:

@@ -6,9 +6,13 @@ from typing import Self
 from orchestrator.debate.proceedings import Debate
 from orchestrator.match.matcher import Matcher, Understood
 from orchestrator.record.topics import StoredTopic
+from orchestrator.resolve.track import weigh
 from orchestrator.schema.topic import Topic
+from orchestrator.schema.track import TrackRecords, Weights
 from orchestrator.schema.transcript import Transcript
 from orchestrator.score.position import Scores
+
+TOPICS_PER_PAGE = 100
 
 
 @dataclass
@@ -17,6 +21,8 @@ class Matter:
     claims: list[Understood]
     topic: Topic
     scores: Scores = field(default_factory=dict)  # undebated
+    records: TrackRecords = field(default_factory=TrackRecords)
+    learned_at: int = 0  # the event that holds `records`
     seated: tuple[str, ...] = ()
     case: str | None = None
     debate: str | None = None
@@ -29,3 +35,6 @@ class Matter:
     def of(cls, stored: StoredTopic, matcher: Matcher) -> Self:
         claims = [matcher.understand(claim) for claim in stored.claims]
         return cls(stored, claims, matcher.build_topic(stored.id, claims, stored.links, stored.bearings))
+
+    def weigh(self, scores: Scores) -> Weights:
+        return weigh(self.topic, scores, self.records)

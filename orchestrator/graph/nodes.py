@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, TypedDict
 
 from orchestrator.debate.proceedings import Debate, Panel, case_id, debate_id, open_case, rules_digest
 from orchestrator.errors import WORDS_ALONE, ModelsUnavailable
 from orchestrator.graph.admission import Admission, Receipts
 from orchestrator.graph.conclusion import Conclusion
+from orchestrator.graph.learning import Learning, is_due, learn_again
 from orchestrator.graph.marking import mark_again
-from orchestrator.graph.matter import Matter
+from orchestrator.graph.matter import TOPICS_PER_PAGE, Matter
 from orchestrator.match.matcher import Matcher
+from orchestrator.record import track
 from orchestrator.record.database import chunks
 from orchestrator.record.events import DebateHeld, Event, TopicResolved, TopicsConfirmed
 from orchestrator.record.index import Index
@@ -23,7 +26,6 @@ from orchestrator.settings.load import Settings
 from orchestrator.settings.notation import log_conflicts
 
 _CLAIMS_PER_WRITE = 2000
-_TOPICS_PER_PAGE = 100
 
 # The stage (`read`, `compare`, `learn` or `resolve`), how much of it is done, and its total where known.
 Progress = Callable[[str, int, int | None], None]
@@ -45,6 +47,7 @@ class State(Input, total=False):
     touched: set[str]  # the topics of this run's claims, as against those that it only has to look at again
     warnings: list[str]
     queue: list[str]  # topics not yet looked at
+    matched: dict[str, Matter]  # some of them, which learning has had to match already
     total: int
     page: list[Matter]  # just matched
     waiting: list[Matter]  # for a batch of debates to fill
@@ -95,23 +98,31 @@ class Nodes:
             except ModelsUnavailable as error:
                 self._models_failed = True
                 warnings.append(f"{error}. {WORDS_ALONE}, until a run has the model")
-        touched = set(self.ledger.topics_at(touched).values())
-        queue = sorted(
+        return {"touched": set(self.ledger.topics_at(touched).values()), "warnings": warnings}
+
+    def learn(self, state: State) -> State:
+        """A batch brings the track records up to date. A single submission does not wait for that."""
+        learning = Learning()
+        if (state.get("finish") or len(state["receipts"].entries) > 1) and is_due(self.ledger):
+            learning = learn_again(self.ledger, self._matcher, partial(self.progress, "learn"))
+        queue = learning.reopened | {
             topic
-            for topic, progress, panel in self.ledger.topic_states(touched)
+            for topic, progress, panel in self.ledger.topic_states(state["touched"])
             if progress != "settled" or (self.panel_was_chosen and panel not in (None, self.panel.name))
-        )
-        return {"touched": touched, "warnings": warnings, "queue": queue, "total": len(queue)}
+        }
+        return {"matched": learning.matched, "queue": sorted(queue), "total": len(queue)}
 
     def match(self, state: State) -> State:
-        page = self.ledger.load_topics(state["queue"][:_TOPICS_PER_PAGE])
-        return {
-            "page": [Matter.of(stored, self._matcher) for stored in page],
-            "queue": state["queue"][_TOPICS_PER_PAGE:],
-        }
+        topics, matched = state["queue"][:TOPICS_PER_PAGE], state["matched"]
+        page = [matched.pop(topic) for topic in topics if topic in matched]
+        rest = set(topics) - {matter.topic.id for matter in page}
+        page += (Matter.of(stored, self._matcher) for stored in self.ledger.load_topics(sorted(rest)))
+        return {"page": page, "queue": state["queue"][TOPICS_PER_PAGE:]}
 
     def score(self, state: State) -> State:
+        learned_at, records = track.in_force(self.ledger)
         for matter in state["page"]:
+            matter.learned_at, matter.records = learned_at, records
             matter.scores = score_topic(matter.topic, self._rubric)
         return {"page": state["page"]}
 
@@ -157,7 +168,7 @@ class Nodes:
             found |= results(self.ledger, chunk)
         return {"results": [found[entry] if isinstance(entry, str) else entry for entry in entries]}
 
-    def after_compare(self, state: State) -> Literal["match", "mark"]:
+    def after_learn(self, state: State) -> Literal["match", "mark"]:
         return "match" if state["queue"] else "mark"
 
     def after_mark(self, state: State) -> Literal["match", "report"]:
@@ -167,7 +178,7 @@ class Nodes:
         return "debate" if state["debates"] else "record"
 
     def after_record(self, state: State) -> Literal["resolve", "match", "mark"]:
-        return "resolve" if self._batch_is_due(state["waiting"], state["queue"]) else self.after_compare(state)
+        return "resolve" if self._batch_is_due(state["waiting"], state["queue"]) else self.after_learn(state)
 
     def _batch_is_due(self, waiting: list[Matter], queue: list[str]) -> bool:
         return len(waiting) >= (self.panel.batch_size() if queue else 1)
@@ -194,7 +205,14 @@ class Nodes:
             matter.pending = before.pending
         else:
             matter.to_hold = Debate(
-                matter.debate, matter.topic, case, self._rubric, self.settings.anchored, matter.scores, matter.scores
+                matter.debate,
+                matter.topic,
+                case,
+                self._rubric,
+                self.settings.anchored,
+                matter.scores,
+                matter.scores,
+                matter.weigh,
             )
 
     def _write(self, matters: list[Matter]) -> tuple[int, list[str]]:
@@ -214,10 +232,11 @@ class Nodes:
                 for matter in matters
                 if matter.case and matter.transcript and matter.debate not in earlier.get(matter.case, ())
             ]
+            learned_at = track.last_learned(self.ledger)
             held, confirmed, overtaken = len(events), [], []
             for matter, event in zip(matters, resolutions, strict=True):
                 stored = matter.stored
-                if revisions.get(stored.id) != stored.revision:
+                if (revisions.get(stored.id), learned_at) != (stored.revision, matter.learned_at):
                     overtaken.append(stored.id)
                 elif _says_something_new(event, stored):
                     events.append(event)

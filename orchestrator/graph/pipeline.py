@@ -28,7 +28,7 @@ class Run:
 
 def build_graph(nodes: Nodes) -> Graph:
     graph = StateGraph(State, input_schema=Input, output_schema=Output)
-    graph.add_sequence([("read", nodes.read), ("compare", nodes.compare)])
+    graph.add_sequence([("read", nodes.read), ("compare", nodes.compare), ("learn", nodes.learn)])
     graph.add_sequence([("match", nodes.match), ("score", nodes.score), ("resolve", nodes.resolve)])
     graph.add_node("debate", build_debate_graph(nodes.panel))
     graph.add_node("record", nodes.record)
@@ -36,7 +36,7 @@ def build_graph(nodes: Nodes) -> Graph:
     graph.add_node("report", nodes.report)
 
     graph.add_edge(START, "read")
-    graph.add_conditional_edges("compare", nodes.after_compare)
+    graph.add_conditional_edges("learn", nodes.after_learn)
     graph.add_conditional_edges("resolve", nodes.after_resolve)
     graph.add_edge("debate", "record")
     graph.add_conditional_edges("record", nodes.after_record)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from orchestrator.graph.matter import Matter
+from orchestrator.graph.matter import TOPICS_PER_PAGE, Matter
 from orchestrator.match.matcher import Matcher
 from orchestrator.record import premises
 from orchestrator.record.database import chunks
@@ -15,8 +15,6 @@ from orchestrator.schema.notation import Profile
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Topic
 from orchestrator.settings.load import Settings, load_experts, load_settings
-
-_TOPICS_PER_PAGE = 100
 
 
 def ledger_settings(ledger: Ledger) -> Settings:
@@ -34,7 +32,7 @@ def recall_topics(ledger: Ledger, ids: Iterable[str]) -> Iterator[tuple[StoredTo
     """Each topic as it is stored, and as it is matched: with the readings and relations of its positions."""
     settings = ledger_settings(ledger)
     matcher = Matcher(settings.config, settings.rubric)
-    for page in chunks(ids, _TOPICS_PER_PAGE):
+    for page in chunks(ids, TOPICS_PER_PAGE):
         found = {stored.id: stored for stored in ledger.load_topics(page)}
         for stored in (found[topic] for topic in page):
             yield stored, Matter.of(stored, matcher).topic

@@ -57,7 +57,7 @@ class Replayer:
         needed = seat(topic, scores, rubric.resolve)
         note = None
         if not needed:
-            outcome, note = settle(topic, scores, rubric.resolve), "no debate would be needed"
+            outcome, note = settle(topic, scores, rubric.resolve, support=recorded.support), "no debate would be needed"
         else:
             debate = self._drive(recorded, rubric, scores)
             assert debate.transcript
@@ -78,7 +78,14 @@ class Replayer:
     def _drive(self, recorded: Transcript, rubric: Rubric, scores: Scores) -> Debate:
         self._panel.transcripts = {recorded.id: recorded}
         debate = Debate(
-            recorded.id, recorded.topic, recorded.case_file, rubric, recorded.anchored_rubrics, scores, scores
+            recorded.id,
+            recorded.topic,
+            recorded.case_file,
+            rubric,
+            recorded.anchored_rubrics,
+            scores,
+            scores,
+            lambda _: recorded.support,
         )
         replayed: Debate = self._graph.invoke({"debates": [debate]})["debates"][0]
         return replayed

@@ -1,12 +1,25 @@
-"""Drives the graph with no new claims, under the ledger's own settings, and with no model."""
+"""Work on a ledger that brings no new claims. It is done under the ledger's own settings, and with no model."""
 
 from collections.abc import Collection
 
+from orchestrator.graph.learning import is_due, learn_again
 from orchestrator.graph.recall import ledger_settings
+from orchestrator.match.matcher import MATCHING_VERSION, Matcher
 from orchestrator.record.ledger import Ledger
 
 
-def resolve_again(ledger: Ledger, topics: Collection[str] = ()) -> None:
+def update_track_records(ledger: Ledger) -> bool:
+    """False for a ledger that an earlier release matched: reading it leaves it as it is."""
+    if is_due(ledger):
+        if (ledger.settings() or {}).get("matching") != MATCHING_VERSION:
+            return False
+        settings = ledger_settings(ledger)
+        if reopened := learn_again(ledger, Matcher(settings.config, settings.rubric), lambda *_: None).reopened:
+            resolve_again(ledger, reopened)
+    return True
+
+
+def resolve_again(ledger: Ledger, topics: Collection[str]) -> None:
     from orchestrator.graph.assembly import Assembly, ModelChoice  # LangGraph is slow to import
     from orchestrator.graph.pipeline import run
 

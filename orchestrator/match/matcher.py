@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from orchestrator.match.citations import Cited, Citer, merge_citations
 from orchestrator.match.dates import describe
-from orchestrator.match.people import clutter
 from orchestrator.match.mentions import weigh_bearings
 from orchestrator.match.passages import bearing, passage_key
+from orchestrator.match.people import clutter
 from orchestrator.match.periods import period_key, read_period
 from orchestrator.match.prose.grouping import Web, group
 from orchestrator.match.prose.statements import Statement, sentence_text, triple_text

@@ -4,7 +4,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -29,6 +29,10 @@ def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
         yield chunk
 
 
+def _connect(name: str) -> sqlite3.Connection:
+    return sqlite3.connect(name, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+
+
 class Database:
     """One connection, which threads take turns on."""
 
@@ -42,9 +46,7 @@ class Database:
             raise LedgerError(f"{self.name}: the folder {Path(self.name).parent} does not exist")
         self._lock = threading.RLock()
         with self._errors():
-            self._connection = sqlite3.connect(
-                self.name, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
-            )
+            self._connection = _connect(self.name)
         try:
             self._migrate()
         except BaseException:
@@ -114,6 +116,19 @@ class Database:
         self.rows("PRAGMA synchronous = FULL")
         if self._version() == FORMAT_VERSION:
             return
+        try:
+            self._upgrade()
+        except LedgerError as error:
+            if "readonly" not in str(error):
+                raise
+            # An older ledger that cannot be written is read through a private copy.
+            original, self._connection = self._connection, _connect(TEMPORARY)
+            with closing(original), self._errors():
+                original.backup(self._connection)
+            self._upgrade()
+            self.rows("PRAGMA query_only = ON")
+
+    def _upgrade(self) -> None:
         # Changing the journal mode does not wait for other connections as a transaction does.
         is_busy = retry_if_exception(lambda error: "locked" in str(error))
         retry = Retrying(retry=is_busy, wait=wait_random(0, 0.1), stop=stop_after_delay(_WAIT_SECONDS), reraise=True)

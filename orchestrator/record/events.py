@@ -12,6 +12,7 @@ from orchestrator.schema.claim import Claim
 from orchestrator.schema.links import Bearing, Link
 from orchestrator.schema.marks import Mark, Override
 from orchestrator.schema.outcome import Placement, PositionRecord, TopicRecord
+from orchestrator.schema.track import TrackRecords
 from orchestrator.schema.transcript import Transcript
 
 FIRST_LINK = "0" * 64
@@ -45,6 +46,12 @@ class StatementsCompared(Event):
     links: dict[str, list[Link]] = Field(default_factory=dict)  # by topic
     merged: dict[str, str] = Field(default_factory=dict)  # topic: the one that it is now part of
     bearings: dict[str, dict[str, Bearing]] = Field(default_factory=dict)  # by claim, then by digest of passage
+
+
+class TrackRecordsLearned(Event):
+    type = "track_records_learned"
+    records: TrackRecords
+    reopened: tuple[str, ...] = ()  # the topics whose leaders may change
 
 
 class ModelCalled(Event):

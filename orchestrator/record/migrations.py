@@ -56,6 +56,7 @@ MIGRATIONS = (
             "CREATE INDEX premises_by_premise ON premises (premise)",
             """INSERT INTO premises SELECT DISTINCT json_extract(body, '$.claim.id'), premise.value
                 FROM events, json_each(body, '$.claim.premises') AS premise WHERE events.type = 'claim_submitted'""",
+            "CREATE TABLE track_records (id INTEGER PRIMARY KEY, seq INTEGER NOT NULL)",
             "CREATE TABLE marks (id TEXT PRIMARY KEY, document TEXT NOT NULL)",
             "CREATE TABLE overrides (id INTEGER PRIMARY KEY, target TEXT NOT NULL, document TEXT NOT NULL)",
             "CREATE INDEX overrides_by_target ON overrides (target)",
@@ -65,11 +66,13 @@ MIGRATIONS = (
             """CREATE TABLE statements (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, claim TEXT NOT NULL,
                 vector BLOB)""",
             "CREATE TABLE statement_keys (key INTEGER, number INTEGER, PRIMARY KEY (key, number)) WITHOUT ROWID",
+            "CREATE TABLE polls (id TEXT PRIMARY KEY, document TEXT NOT NULL)",
+            "CREATE TABLE source_report (document TEXT NOT NULL)",
         ),
     ),
 )
 FORMAT_VERSION = len(MIGRATIONS)
 VIEWS = (
     "settings", "claims", "topics", "positions", "debates", "replies", "claims_with_text", "links", "homes",
-    "bearings", "premises", "marks", "overrides", "grades",
+    "bearings", "premises", "track_records", "marks", "overrides", "grades",
 )  # fmt: skip

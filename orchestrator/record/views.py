@@ -22,6 +22,7 @@ from orchestrator.record.events import (
     StatementsCompared,
     TopicResolved,
     TopicsConfirmed,
+    TrackRecordsLearned,
 )
 from orchestrator.schema.links import Bearing
 from orchestrator.schema.outcome import PositionRecord
@@ -75,6 +76,13 @@ def _(event: StatementsCompared, seq: int, db: Database) -> None:
     )
     db.write(_REOPEN, [(topic, seq, "open") for topic in event.links])
     _put("bearings", {claim: BEARINGS.dump_json(found).decode() for claim, found in event.bearings.items()}, seq, db)
+
+
+@project.register
+def _(event: TrackRecordsLearned, seq: int, db: Database) -> None:
+    db.write("DELETE FROM track_records")
+    db.write("INSERT INTO track_records VALUES (1, ?)", [(seq,)])
+    db.write(_REOPEN, [(topic, seq, "open") for topic in event.reopened])
 
 
 @project.register

@@ -112,6 +112,7 @@ class TopicRecord(Frozen):
     pending: str | None = None  # why its debate is unfinished
     concerns: tuple[Concern, ...] = ()
     undeclared: str | None = None  # a predicate on which sources differ, with no word on whether they may
+    discounts: Annotated[bool, SPARSE] = False  # its debate has discounted a source
 
 
 class Placement(Frozen):

@@ -91,6 +91,7 @@ class Transcript(Frozen):
     rounds: tuple[Round, ...] = Field(min_length=1)
     stopped: Stop
     scores_after: dict[str, Scored]
+    support: dict[str, Exact] = Field(default_factory=dict)  # by the track records of the time
     outcome: dict[str, Standing]
     synthesis: tuple[Step, ...]
     concerns: tuple[Concern, ...]

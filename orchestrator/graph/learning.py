@@ -1,0 +1,67 @@
+"""Brings the track records up to date, and finds the topics whose leaders that may change."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from orchestrator.graph.matter import TOPICS_PER_PAGE, Matter
+from orchestrator.match.matcher import Matcher
+from orchestrator.record import track
+from orchestrator.record.database import chunks
+from orchestrator.record.events import TrackRecordsLearned
+from orchestrator.record.ledger import Ledger
+from orchestrator.record.queries import topic_records
+from orchestrator.resolve.track import learn, poll_of, verdict
+from orchestrator.schema.track import Poll, TrackRecords
+
+_CLAIMS_KEPT_MATCHED = 50_000
+
+
+@dataclass
+class Learning:
+    reopened: set[str] = field(default_factory=set)
+    matched: dict[str, Matter] = field(default_factory=dict)  # as many as memory allows, not to be matched twice
+
+
+def is_due(ledger: Ledger) -> bool:
+    return track.last_evidence(ledger) > ledger.bookmark("polls")
+
+
+def learn_again(ledger: Ledger, matcher: Matcher, progress: Callable[[int, int], None]) -> Learning:
+    with ledger.db.transaction():
+        reach, changed = ledger.head()[0], track.topics_changed(ledger, ledger.bookmark("polls"))
+    learning, room = Learning(), _CLAIMS_KEPT_MATCHED
+    taken: dict[str, Poll | None] = dict.fromkeys(changed)
+    for number, page in enumerate(chunks(changed, TOPICS_PER_PAGE)):
+        progress(number * TOPICS_PER_PAGE, len(changed))
+        for stored in ledger.load_topics(page):
+            matter = Matter.of(stored, matcher)
+            taken[stored.id] = poll_of(matter.topic)
+            if stored.state != "settled" and (room := room - len(stored.claims)) >= 0:
+                learning.matched[stored.id] = matter
+    polls = {topic: poll for topic, poll in (track.polls(ledger) | taken).items() if poll}
+    report = learn(polls.values())
+    with ledger.db.transaction(write=True):
+        if ledger.bookmark("polls") < reach:  # or else another writer has learned from more meanwhile
+            before, records = track.in_force(ledger)[1], _decisive(report)
+            if records != before:
+                learning.reopened = _affected(ledger, polls, before, records, reach)
+                ledger.append([TrackRecordsLearned(records=records, reopened=tuple(sorted(learning.reopened)))])
+            track.keep(ledger, taken, report, reach)
+    return learning
+
+
+def _decisive(report: TrackRecords) -> TrackRecords:
+    """The part that weights are made from."""
+    known = tuple(source for source in report.sources if source.enough_data)
+    return report.model_copy(update={"sources": known}) if report.enough_data else TrackRecords()
+
+
+def _affected(
+    ledger: Ledger, polls: Mapping[str, Poll], before: TrackRecords, now: TrackRecords, reach: int
+) -> set[str]:
+    """A poll does not tell of a topic where a debate has discounted a source, or which has changed since."""
+    overtaken = set(track.topics_changed(ledger, reach))
+    resolved = {t for t, state, _ in ledger.topic_states(overtaken | polls.keys()) if state in ("settled", "pending")}
+    untold = overtaken | {topic for topic, record in topic_records(ledger, resolved).items() if record.discounts}
+    verdicts = {topic: verdict(polls[topic], before) for topic in resolved - untold}
+    return resolved & untold | {topic for topic, was in verdicts.items() if verdict(polls[topic], now) != was}

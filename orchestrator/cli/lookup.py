@@ -7,11 +7,12 @@ from typing import NamedTuple
 from orchestrator.cli.console import complain
 from orchestrator.errors import InputError
 from orchestrator.read.transcripts import parse_transcript, read_document
-from orchestrator.record import queries
+from orchestrator.record import overrides, queries
 from orchestrator.record.ledger import Ledger
 from orchestrator.render.debates import transcript_analysis
 from orchestrator.render.outline import Analysis, plain_lines
-from orchestrator.render.positions import claim_lines, position_lines, topic_lines
+from orchestrator.render.positions import claim_lines, marker_lines, position_lines, topic_lines
+from orchestrator.render.sources import support_lines
 from orchestrator.render.topics import Section, claim_blocks, position_steps, topic_blocks
 from orchestrator.text import count, fold, listing, nearest
 
@@ -36,7 +37,9 @@ def look_up(name: str, location: str) -> Found:
                 return _position(ledger, key)
             case ("topics", key):
                 section = _section(ledger, key)
-                return Found(_data(section), list(topic_lines(*section)), _analysis([section]))
+                return Found(
+                    _data(section), [*topic_lines(*section), *_why_it_leads(ledger, section)], _analysis([section])
+                )
             case ("debates", key):
                 return _debate(queries.transcript_document(ledger, key), key)
         return _subject(ledger, name)
@@ -70,6 +73,15 @@ def _section(ledger: Ledger, key: str) -> Section:
     return Section(topic, queries.topic_positions(ledger, key))
 
 
+def _why_it_leads(ledger: Ledger, section: Section) -> list[str]:
+    """The weights drift with every batch, so they are worked out here and not stored."""
+    if not any("weight of support" in (position.lead_reason or "") for position in section.positions):
+        return []
+    from orchestrator.graph.recall import recall_support
+
+    return list(support_lines(section.positions, *recall_support(ledger, section.topic.id)))
+
+
 def _data(section: Section) -> object:
     return section.topic.model_dump(mode="json") | {"positions": [p.model_dump(mode="json") for p in section.positions]}
 
@@ -82,13 +94,24 @@ def _position(ledger: Ledger, key: str) -> Found:
     topic, positions = _section(ledger, queries.topic_of(ledger, "positions", key))
     position = next(p for p in positions if p.id == key)
     lines = list(position_lines(position, topic))
+    if support := _why_it_leads(ledger, Section(topic, positions)):
+        lines += ["", "Leader", *support]
     return Found(position.model_dump(mode="json"), lines, _analysis([Section(topic, [position])]))
 
 
 def _claim(ledger: Ledger, key: str) -> Found:
+    from orchestrator.graph.recall import claim_markers
+
     claim, result = ledger.claims([key])[key], queries.results(ledger, [key])[key]
-    data = result.model_dump(mode="json") | {"submitted": claim.model_dump(mode="json", exclude_defaults=True)}
-    lines, blocks = list(claim_lines(claim, result)), list(claim_blocks(claim, result))
+    own, past = claim_markers(ledger, [key])[key], overrides.history(ledger, [key])
+    data = result.model_dump(mode="json") | {
+        "submitted": claim.model_dump(mode="json", exclude_defaults=True),
+        "own_marker": own.tag,
+        "notes": own.notes,
+        "overrides": [override.model_dump() for override in past],
+    }
+    lines = [*claim_lines(claim, result, own.tag), *marker_lines(own.tag, own.reason, own.notes, past)]
+    blocks = list(claim_blocks(claim, result, own.tag))
     if not result.position:
         return Found(data, lines, Analysis([], blocks))
     _, more, position = _position(ledger, result.position)
@@ -104,5 +127,5 @@ def _subject(ledger: Ledger, name: str) -> Found:
     if len(keys) > _TOPICS_SHOWN:
         complain("warning", f"{len(keys):,} topics match; these are the first {_TOPICS_SHOWN}")
     sections = [_section(ledger, key) for key in keys[:_TOPICS_SHOWN]]
-    lines = [line for section in sections for line in (*topic_lines(*section), "")]
+    lines = [line for section in sections for line in (*topic_lines(*section), *_why_it_leads(ledger, section), "")]
     return Found({"topics": [_data(section) for section in sections]}, lines[:-1], _analysis(sections))

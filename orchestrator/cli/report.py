@@ -61,6 +61,7 @@ def report(
         alias_suggestions=_alias_suggestions(ledger, topics, assembly.settings),
         warnings=[
             *file_warnings,
+            *run.warnings,
             *_panel_warnings(assembly, topics.values()),
             *_run_warnings(run, topics.values()),
             *_claim_warnings(run, places),

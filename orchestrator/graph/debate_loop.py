@@ -61,7 +61,7 @@ def build_debate_graph(panel: Panel) -> DebateGraph:
     graph.add_edge(START, "convene")
     graph.add_conditional_edges("rescore", go_on)
     graph.add_edge("merge", END)
-    return graph.compile(name="debate")
+    return graph.compile(checkpointer=False, name="debate")
 
 
 def _check(debate: Debate) -> Debate:

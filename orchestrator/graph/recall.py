@@ -4,16 +4,19 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from orchestrator.graph.matter import TOPICS_PER_PAGE, Matter
 from orchestrator.match.matcher import Matcher
-from orchestrator.record import premises
+from orchestrator.record import premises, track
 from orchestrator.record.database import chunks
 from orchestrator.record.ledger import Ledger, StoredTopic
 from orchestrator.record.overrides import in_force
 from orchestrator.resolve.marking import Shown, claim_marker
+from orchestrator.resolve.track import poll_of
+from orchestrator.resolve.track.weights import weights_of
 from orchestrator.schema.anchored import AnchoredRubric
 from orchestrator.schema.config import Config
 from orchestrator.schema.notation import Profile
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Topic
+from orchestrator.schema.track import TrackRecords, Weights
 from orchestrator.settings.load import Settings, load_experts, load_settings
 
 
@@ -48,3 +51,14 @@ def claim_markers(ledger: Ledger, ids: Sequence[str]) -> dict[str, Shown]:
         key: claim_marker(matcher.understand(claims[key]), passages.get(key, ()), marks.get(key), overrides.get(key))
         for key in ids
     }
+
+
+def recall_support(ledger: Ledger, topic_id: str) -> tuple[Weights, TrackRecords]:
+    """The weights of a topic's positions, by the track records in force."""
+    records = track.in_force(ledger)[1]
+    if not records.enough_data:
+        return {}, records
+    [(stored, topic)] = recall_topics(ledger, [topic_id])
+    discounted = {(p.id, work.id) for p in stored.positions.values() for work in p.sources if work.discounted}
+    poll = poll_of(topic, discounted)
+    return weights_of(poll, records) if poll else {}, records

@@ -54,8 +54,10 @@ def _about_fields(entry: Understood, matcher: Matcher, rubric: Rubric) -> Iterat
         for key in meta:
             if meant := _near_miss(key, fields):
                 yield f'"{key}" is no field and went to meta; did you mean {meant}?'
-    for key in sorted(SOURCE_FIELDS.intersection(claim.meta) - {"meta", "name"}):
-        yield f'"{key}" went to meta: to count as evidence it belongs to a source, in sources'
+    for key in sorted(claim.meta):
+        if slug(key) in SOURCE_FIELDS - {"meta", "name"}:
+            mapping = f'in a table, map it under [columns] as "source.{slug(key)}", or run debate init'
+            yield f'"{key}" went to meta: to count as evidence it belongs to a source, in sources; {mapping}'
 
 
 @lru_cache(maxsize=1024)

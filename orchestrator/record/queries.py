@@ -55,6 +55,11 @@ def topic_records(ledger: Ledger, ids: Iterable[str]) -> dict[str, TopicRecord]:
     return {topic: TopicRecord.model_validate_json(document) for topic, document in rows}
 
 
+def topics_to_review(ledger: Ledger) -> list[TopicRecord]:
+    rows = ledger.db.rows("""SELECT document FROM topics WHERE document NOT LIKE '%"concerns":[]%'""")
+    return [TopicRecord.model_validate_json(document) for (document,) in rows]
+
+
 def topic_of(ledger: Ledger, kind: Literal["claims", "positions"], key: str) -> str:
     return str(ledger.db.rows(f"SELECT topic FROM {kind} WHERE id = ?", key)[0][0])
 
@@ -113,6 +118,8 @@ def subject_key(ledger: Ledger, name: str) -> str:
 def find_ids(ledger: Ledger, wanted: str) -> list[tuple[Kind, str]]:
     """The things that have this id or, failing that, a few whose id starts so."""
     exact = [(kind, wanted) for kind in _KINDS if ledger.db.rows(f"SELECT 1 FROM {kind} WHERE id = ?", wanted)]
+    if not exact and (joined := ledger.topics_at([wanted])[wanted]) != wanted:
+        return [("topics", joined)]
     if exact or len(wanted) < _SHORTEST_PREFIX or wanted[1] != "-":
         return exact
     sql = "SELECT id FROM {} WHERE id > ? AND id < ? ORDER BY id LIMIT 5"

@@ -91,11 +91,13 @@ def position_lines(position: PositionRecord, topic: TopicRecord) -> Iterator[str
         yield f"Debate: {short(debate)}" + ("" if debate == topic.debate else " (lapsed: the case has changed since)")
 
 
-def claim_lines(claim: Claim, result: Result) -> Iterator[str]:
+def claim_lines(claim: Claim, result: Result, marker: str) -> Iterator[str]:
     statement = claim.text or f"{claim.subject}, {claim.predicate}: {claim.object}"
-    yield f"Claim {claim.id}{f' by {claim.agent}' if claim.agent else ''}: {statement}"
+    yield f"{marker} Claim {claim.id}{f' by {claim.agent}' if claim.agent else ''}: {statement}"
     yield f"  Decision on arrival: {result.decision}"
     if result.decision == "pending":
         yield f"  {result.reason}"
+    if claim.reasoning:
+        yield f"  Reasoning: {claim.reasoning}"
     for warning in result.warnings:
         yield f"  Warning: {warning}"

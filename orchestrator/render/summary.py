@@ -1,29 +1,21 @@
 """What a run prints when it ends."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, get_args
+from typing import Annotated
 
 from orchestrator.match.aliases import AliasSuggestion
+from orchestrator.render.concerns import concern_lines
 from orchestrator.render.draft import alias_line
 from orchestrator.render.positions import backers
 from orchestrator.schema.base import SPARSE, Frozen
 from orchestrator.schema.calls import Usage
-from orchestrator.schema.outcome import Concern, PositionRecord, TopicRecord
+from orchestrator.schema.outcome import PositionRecord, TopicRecord
 from orchestrator.text import count, figure, listing, short
 
 CONTESTS_SHOWN = 25
 _ALIASES_SHOWN = 30
 _ITEMS_SHOWN = 8
 _VALUES_SHOWN = 3
-_CONCERN_HEADINGS = {
-    "slip": "Likely copying mistakes",
-    "passage": "Passages that contradict their claim",
-    "premise": "Premises that are unknown or circular",
-    "budget": "Debates that ran out of rounds",
-    "grade": "Evidence that the judge could not grade",
-    "tie": "Leaders chosen only by tie-break",
-    "held": "Held out of the graph",
-}
 
 
 class Problem(Frozen):
@@ -78,7 +70,7 @@ def summary_lines(
     if summary.review:
         yield ""
         yield f"Needs a look: {count(summary.review, 'question')}"
-        yield from _concerns(topics)
+        yield from concern_lines(topics.values(), _ITEMS_SHOWN)
     if summary.alias_suggestions:
         yield ""
         yield from _alias_offers(summary.alias_suggestions)
@@ -144,14 +136,3 @@ def _alias_offers(offers: list[AliasSuggestion]) -> Iterator[str]:
     yield "To merge them, paste the lines that are right into debate.toml, and run again:"
     yield "  [aliases]"
     yield from (f"  {alias_line(offer.name, offer.aliases)}" for offer in offers[:_ALIASES_SHOWN])
-
-
-def _concerns(topics: Mapping[str, TopicRecord]) -> Iterator[str]:
-    ordered = sorted(topics.values(), key=lambda topic: topic.question)
-    for kind in get_args(Concern.model_fields["kind"].annotation):
-        found = [(topic, concern) for topic in ordered for concern in topic.concerns if concern.kind == kind]
-        if found:
-            shown = f", {_ITEMS_SHOWN} shown" if len(found) > _ITEMS_SHOWN else ""
-            yield f"  {_CONCERN_HEADINGS[kind]} ({len(found):,}{shown})"
-        for topic, concern in found[:_ITEMS_SHOWN]:
-            yield f"    {topic.question}  ({short(topic.id)}): {concern.text}"

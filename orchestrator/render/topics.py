@@ -41,9 +41,9 @@ def topic_blocks(sections: Iterable[Section]) -> Iterator[Block]:
             yield Block("text", f"Debate pending: {topic.pending}")
 
 
-def claim_blocks(claim: Claim, result: Result) -> Iterator[Block]:
+def claim_blocks(claim: Claim, result: Result, marker: str) -> Iterator[Block]:
     yield Block("title", f"Claim {claim.id}{f' by {claim.agent}' if claim.agent else ''}")
-    yield Block("item", statement(claim), marker=result.marker or "")
+    yield Block("item", statement(claim), marker=marker)
     yield Block("detail", f"Decision on arrival: {result.decision}. {result.reason}")
     if claim.premises:
         yield Block("detail", f"Follows from: {', '.join(claim.premises)}")

@@ -20,11 +20,14 @@ def export(
 ) -> None:
     """Write the graph to standard output."""
     from orchestrator.cli.lookup import warn_if_unfinished
+    from orchestrator.cli.upkeep import bring_up_to_date
     from orchestrator.graph.export import Export
     from orchestrator.record.ledger import Ledger
 
     if as_json and format not in ("jsonl", "jsonld"):
         raise InputError(f"--json means --format jsonl, so it cannot go with --format {format}")
-    with Ledger(ledger) as opened, opened.db.transaction():
-        warn_if_unfinished(opened)
-        sys.stdout.writelines(getattr(Export(opened, everything, leading), format)())
+    with Ledger(ledger) as opened:
+        bring_up_to_date(opened)
+        with opened.db.transaction():
+            warn_if_unfinished(opened)
+            sys.stdout.writelines(getattr(Export(opened, everything, leading), format)())

@@ -13,13 +13,14 @@ from orchestrator.match.prose.lexicon import HEDGES, are_opposites, stem
 from orchestrator.match.prose.names import Name
 from orchestrator.match.prose.parts import Parts, Value, affirm, take_apart
 from orchestrator.match.prose.windows import likeliest_windows, with_names_of
-from orchestrator.match.reader import Reader
+from orchestrator.match.reader import Inference, Reader
 from orchestrator.match.style import Style
 from orchestrator.match.values import finer_values, relate_values
 from orchestrator.schema.links import Bearing, Relation
 
 _CHANGES_TRIED = 4
 _SUPPORTS = 0.5
+_NO_OBJECTION = 0.1
 _SURE = 0.9
 # Two claims with different names here may both be true. A passage that is cited for one, and gives the other, is amiss.
 _ATTRIBUTION = re.compile(r"(?:\b(?:written|[a-z]+ed) by|\b(?:is|was) (?:an?|in|from))(?: the)? $")
@@ -31,11 +32,26 @@ def read_passage(text: str, passage: str, style: Style, reader: Reader) -> Beari
     for window in likeliest_windows(claim, passage, reader):
         evidence, quote = with_names_of(claim, window, style, reader), window.quote
         found = reader.infer(evidence.text, f"{_in_terms_of(evidence, claim)}.")
-        if found.entails >= _SUPPORTS and not _falls_short(evidence, claim):
+        if _bears_out(found, evidence, claim) and not _falls_short(evidence, claim):
             return Bearing(extent="states", sentence=quote, found_by=reader.name)
         if not against and found.contradicts >= _SURE and (difference := _difference(evidence, claim, reader)):
             against = Bearing(extent="contradicts", sentence=quote, difference=difference, found_by=reader.name)
     return against or Bearing(extent="silent", found_by=reader.name)
+
+
+def _bears_out(found: Inference, evidence: Parts, claim: Parts) -> bool:
+    """The model stays neutral when unsure what a passage refers to. Then the claim's own words have to be there."""
+    if found.entails >= _SUPPORTS or found.contradicts >= _NO_OBJECTION:
+        return found.entails >= _SUPPORTS
+    lacking = Alignment(claim, evidence).own_words
+    said = [word for word in claim.stems if all(word not in map(stem, name.words) for name in claim.names)]
+    return (
+        2 * len(lacking) <= len(said)
+        and claim.is_denial == evidence.is_denial
+        and HEDGES.isdisjoint(evidence.words)
+        and not Alignment(evidence, claim).new_names
+        and all(any(_gives(given, value) for given in evidence.values) for value in claim.values)
+    )
 
 
 def _gives(given: Value, claimed: Value) -> bool:

@@ -2,40 +2,19 @@
 
     python benchmarks/does_debate_help.py --model openai:NAME --max-calls 1000
 
-Only the books that have an answer key are run, so that no call is spent on one that cannot be marked.
+Only the books that have an answer key are run, so that no call is spent on one that cannot be marked. Track
+records are then learned from those alone; `who_is_right.py` runs all the books.
 """
 
 import argparse
-import csv
 import os
-import re
 import sys
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
+from books import Row, names, read, vote
+
 from orchestrator import Orchestrator, OrchestratorError
-
-Row = dict[str, str]
-
-
-def names(authors: str) -> frozenset[str]:
-    """What has to equal the key's for an answer to be right."""
-    return frozenset(re.findall(r"[^\W\d_]{2,}", authors.lower())) - {"and", "jr"}
-
-
-def read(path: Path) -> list[Row]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def vote(claims: Iterable[Row]) -> dict[str, frozenset[str]]:
-    """The list that most sellers give. A tie goes to the first in the alphabet."""
-    ballots: dict[str, Counter[frozenset[str]]] = defaultdict(Counter)
-    for book, answer, _ in {(row["subject"], names(row["object"]), row["source"]) for row in claims}:
-        if answer:
-            ballots[book][answer] += 1
-    return {book: min(votes, key=lambda answer: (-votes[answer], sorted(answer))) for book, votes in ballots.items()}
 
 
 def debate(orchestrator: Orchestrator, claims: list[Row]) -> tuple[dict[str, frozenset[str]], int]:
@@ -72,7 +51,7 @@ def main() -> None:
         print(f"{method:<32}{f'{right} of {len(key)}':>12}{calls:>16}{pending:>10}", flush=True)
 
     print(f"{'method':<32}{'right':>12}{'calls this run':>16}{'pending':>10}")
-    show("vote", vote(claims))
+    show("vote", vote(claims, names))
     with Orchestrator(":memory:", "builtin", config) as built_in:
         show("built-in panel", *debate(built_in, claims))
     if options.model:

@@ -12,7 +12,7 @@ _BRACKETS = re.compile(r"[(\[{]([^()\[\]{}]*)(?:[)\]}]|$)")
 _NICKNAME = re.compile(r'(?<=\w )"[^"]{1,30}"')
 _CREDIT = re.compile(
     rf"(?:\b(?:edited|translated|written|illustrated|compiled) by\b|^by\b|(?-i:\bBy )|\b{_ROLE}:|<br ?/?>"
-    rf"|, ?{_ROLE}(?= ?(?:[,;/]|$))|, eds?$)",
+    rf"|, ?{_ROLE}(?= ?(?:[,;/]|$))|(?-i:, eds?$))",
     re.IGNORECASE,
 )
 _OTHERS = re.compile(r"\b(?:et\.? al(?:ii|ia)?|and others)\b\.?", re.IGNORECASE)
@@ -80,14 +80,14 @@ def _parts(run: str) -> list[Person]:
     parts: list[Person] = []
     for text in texts:
         may_be_given = bool(parts) and _is_one_word(parts[-1])
-        parts.append(_part(text, may_be_given))
+        parts.append(_part(text, may_be_given, has_case=not (run if may_be_given else text).isupper()))
     return [part for part in parts if part.words]
 
 
-def _part(text: str, may_be_given: bool) -> Person:
+def _part(text: str, may_be_given: bool, has_case: bool) -> Person:
     """Its words keep their hyphens, so that a double surname still counts as one word."""
     tokens = [token for token in re.split(r"[\s.]+", text) if name_words(token)]
-    if not text.isupper():
+    if has_case:
         tokens = [piece for token in tokens for piece in (token if _are_initials(token) else [token])]
         if len(tokens) > 1 and len(tokens[0]) > 2 and tokens[0].isupper() and tokens[1].istitle():  # SYME Ronald
             tokens = tokens if may_be_given or "-" in tokens[0] else [*tokens[1:], tokens[0]]

@@ -91,13 +91,14 @@ def _of_values(answers: Sequence[Answer], votes: Votes, outlook: Outlook) -> Bel
             whole[finer] += force[index]
             family[finer] = max(family[finer], within)
 
+    close = [sum(min(log(outlook.nearness) * heads[i], _PARTLY * force[i]) for i in answer.near) for answer in answers]
     evidence = []
     for index, answer in enumerate(answers):
         partial = max(family[index] - whole[index], 0) + sum(force[other] for other in answer.overlapping)
         # A coarse value is the best there is if the truth is any of the finer ones that nobody gave.
         breadth = (1 - _PARTLY) * surprise if answer.finer else 0
-        close = log(outlook.nearness) * sum(heads[other] for other in answer.near)
-        evidence.append(whole[index] + _PARTLY * partial + breadth + close)
+        nearby = max(close[i] for i in (index, *answer.finer))
+        evidence.append(whole[index] + _PARTLY * partial + breadth + nearby)
     ungiven = 1 / outlook.coincidence + 1 - len(answers)
     best = _chances([*evidence, *([log(ungiven)] if ungiven > 0 else [])])[: len(answers)]
     return Belief(best, _with_finer(answers, best))

@@ -1,7 +1,7 @@
 """Reduces a topic to who says what."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import combinations
 from statistics import median
@@ -53,7 +53,7 @@ def _answers(rivals: Sequence[Position], discounted: Collection[tuple[str, str]]
     place = {position.id: index for index, group in enumerate(groups) for position in group}
     readings = [group[0].reading for group in groups]
     is_list = all(map(listed_words, readings)) and any(len(reading.names) > 1 for reading in readings)
-    near = _neighbours(readings)
+    near = _neighbours({index: group[0].reading for index, group in enumerate(groups) if not group[0].finer})
     answers = []
     for index, group in enumerate(groups):
         works = {c.work: _witness(c) for p in group for c in p.citations if (p.id, c.work) not in discounted}
@@ -80,9 +80,9 @@ def _overlap(a: Position, b: Position) -> bool:
     return a.reading.kind == b.reading.kind and relate(a, b) is Relation.PERSPECTIVE
 
 
-def _neighbours(readings: Sequence[Reading]) -> dict[int, tuple[int, ...]]:
+def _neighbours(readings: Mapping[int, Reading]) -> dict[int, tuple[int, ...]]:
     """Values are near if they lie no further apart than the typical value lies from the middle."""
-    line = sorted((size, index) for index, reading in enumerate(readings) if (size := _size(reading)) is not None)
+    line = sorted((size, index) for index, reading in readings.items() if (size := _size(reading)) is not None)
     if len(line) < 3:
         return {}
     middle = median(size for size, _ in line)

@@ -73,11 +73,13 @@ def nearness(questions: Sequence[Question], votes: Sequence[Votes], beliefs: Seq
     to_truth, to_others = Share(), Share()
     for question, cast, belief in zip(questions, votes, beliefs, strict=True):
         if any(answer.near for answer in question.answers):
+            given = sum(belief.best)
             for answer, ballots, true in zip(question.answers, cast, belief.true, strict=True):
-                mistakes = (1 - true) * sum(ballots.values())
-                close = sum(belief.best[other] for other in answer.near)
-                to_truth.add(mistakes * close, mistakes)
-                to_others.add(mistakes * (len(answer.near) - close), mistakes * (len(question.answers) - 2))
+                heads, close = sum(ballots.values()), sum(belief.best[other] for other in answer.near)
+                rival = max(given - true, 0)
+                to_truth.add(heads * close, heads * rival)
+                others = (1 - true) * (len(question.answers) - 1) - rival
+                to_others.add(heads * ((1 - true) * len(answer.near) - close), heads * others)
     return max(to_truth.rate(0.5) / to_others.rate(0.5), 1)
 
 

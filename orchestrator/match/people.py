@@ -40,9 +40,12 @@ def _persons(reading: Reading) -> list[Person]:
 
 
 def listed_words(reading: Reading) -> frozenset[str]:
-    """What a list holds, however it is cut into persons: every word but the initials."""
-    persons = _persons(reading)
-    return frozenset(word for person in persons for word in (*full_words(person), *person.marks))
+    """What a list holds, however it is cut into persons: every word but the initials.
+
+    A word that comes again is numbered, since a second `Birley` says that there is a second person.
+    """
+    times = Counter(word for person in _persons(reading) for word in (*full_words(person), *person.marks))
+    return frozenset(f"{word} {turn + 1}" if turn else word for word in times for turn in range(times[word]))
 
 
 def relate_names(a: Reading, b: Reading) -> Relation:

@@ -21,7 +21,7 @@ _MEANINGS = {
     "vague": "of its single values are true, but less exact than another source's",
     "near_misses": "of its single values are wrong, but close",
     "omits": "of the disputed words that belong in its lists of names are left out",
-    "adds": "of the words that do not belong in them, and that some source gives, are put in",
+    "adds": "of the disputed words that do not belong in its lists are put in",
 }
 
 

@@ -13,7 +13,8 @@ from orchestrator.resolve.track.tally import Tally, nearness, tally, typical_tru
 _START = Trust(accuracy=0.8, omits=0.5, adds=0.1)
 _MOST_PAIRED = 1000  # copying is looked for among this many sources, the busiest
 _DECISIVE = log(100)  # the odds that it takes to overturn the majority
-_ROUNDS = 3  # from each start, and again from the better
+_TRIAL_ROUNDS, _MOST_ROUNDS = 3, 12  # from each start, and then from the better
+_SETTLED = 0.002  # the mean change in reliability below which no further round is made
 
 
 class Fit(NamedTuple):
@@ -48,7 +49,7 @@ class Fitter:
             max(log_likelihood(self._questions, fit.beliefs, fit.outlook._replace(coincidence=rate)) for rate in found)
             for fit in (majority, minority)
         )
-        return self._improve(minority if other - usual > _DECISIVE else majority)
+        return self._improve(minority if other - usual > _DECISIVE else majority, _MOST_ROUNDS)
 
     def _start(self, votes: Iterable[Votes]) -> Fit:
         # At first, no wrong value is supposed to exist but those that were given.
@@ -58,13 +59,16 @@ class Fitter:
         beliefs = [question.vote(ballots, outlook) for question, ballots in zip(self._questions, cast, strict=True)]
         return self._mark(beliefs, cast, outlook, Copies({}, {}, coincidence))
 
-    def _improve(self, fit: Fit) -> Fit:
-        for _ in range(_ROUNDS):
+    def _improve(self, fit: Fit, rounds: int = _TRIAL_ROUNDS) -> Fit:
+        for _ in range(rounds):
             copies = self._pairs.copies(fit.beliefs, fit.reliability, fit.outlook.coincidence)
             outlook = fit.outlook._replace(copies=copies.rates, coincidence=copies.coincidence)
             votes = [question.votes(copies.rates) for question in self._questions]
             beliefs = [question.believe(cast, outlook) for question, cast in zip(self._questions, votes, strict=True)]
-            fit = self._mark(beliefs, votes, outlook, copies)
+            before, fit = fit, self._mark(beliefs, votes, outlook, copies)
+            change = fmean(abs(fit.reliability[source] - before.reliability[source]) for source in self._known)
+            if change < _SETTLED and fit.copies.mistakes.keys() == before.copies.mistakes.keys():
+                break
         return fit
 
     def _mark(self, beliefs: list[Belief], votes: Sequence[Votes], outlook: Outlook, copies: Copies) -> Fit:

@@ -61,11 +61,13 @@ def _tally_words(question: Question, belief: Belief, tallies: Mapping[str, Tally
         for word in words:
             belongs[word] += chance
     true = sum(belongs.values())
+    # A wrong word is seen only if some source gives it. One more stands for those that all of them kept out.
+    false = len(belongs) - true + 1
     for words, ballots in zip(disputed, question.ballots, strict=True):
         found = sum(belongs[word] for word in words)
         for source, share in ballots.items():
             tallies[source].omits.add(share * (true - found), share * true)
-            tallies[source].adds.add(share * (len(words) - found), share * (len(belongs) - true))
+            tallies[source].adds.add(share * (len(words) - found), share * false)
 
 
 def nearness(questions: Sequence[Question], votes: Sequence[Votes], beliefs: Sequence[Belief]) -> float:

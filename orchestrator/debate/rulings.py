@@ -134,4 +134,7 @@ def _lowest(grades: Sequence[Grade]) -> Grade:
     if lowest.score is None or all(grade.anchor_applied == lowest.anchor_applied for grade in grades):
         return lowest
     note = "The judge's grade changed with the order of the positions; the lower one stands."
-    return lowest.model_copy(update={"confidence": "low", "extraction_notes": (*lowest.extraction_notes, note)})
+    notes = (*lowest.extraction_notes, note)
+    return lowest.model_copy(
+        update={"confidence": "low", "rationale": lowest.rationale or note, "extraction_notes": notes}
+    )

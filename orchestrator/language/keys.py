@@ -7,20 +7,19 @@ and so the outcome on the order of arrival.
 import hashlib
 from collections.abc import Iterable
 from functools import cache
-from itertools import combinations, product
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from orchestrator.language.models import Vector
-from orchestrator.match.prose.lexicon import stem
+from orchestrator.match.prose.lexicon import ONE_OF_A_KIND, stem
 from orchestrator.match.prose.names import Name, name_of
 from orchestrator.match.prose.parts import Parts
 
 _DIRECTIONS = 1024
 _NEAREST = 8
-_NAMES_PAIRED = 4
 
 
 class Keys(NamedTuple):
@@ -29,20 +28,23 @@ class Keys(NamedTuple):
 
 
 def sentence_keys(parts: Parts, vector: Vector) -> Keys:
-    """Sentences meet by whom they are about, or, if they name nobody, by where their vectors point."""
-    filed, sought = _by_name(parts.names[0], "sentence", "sentence") if parts.names else ([], [])
-    heads = sorted({name.head for name in parts.names[:_NAMES_PAIRED]})
-    mutual = [f"pair {one} & {other}" for one, other in combinations(heads, 2)] if parts.names else _cells(vector)
-    for name in (*parts.names, *map(name_of, parts.stems)):
-        mention = _by_name(name, "mention", "triple")
-        filed += mention[0] if name in parts.names else mention[0][1:]
-        sought += mention[1] if name in parts.names else mention[1][1:]
-    return Keys(_hashed(filed + mutual), _hashed(sought + mutual))
+    """A sentence meets those about anyone whom it mentions. One that names nobody goes by where its vector points."""
+    filed, sought = _by_name(parts.names[0], "subject", "mention") if parts.names else (_cells(vector),) * 2
+    for name in parts.names:
+        mention = _by_name(name, "mention", "subject")
+        # "Sydney is the capital of Australia" has to find the other capital, whose subject it does not mention.
+        unique = [f"only {word} {name.head}" for word in ONE_OF_A_KIND.intersection(parts.stems)]
+        filed, sought = filed + mention[0] + unique, sought + mention[1] + unique
+    # A subject may also be an ordinary word, such as "water".
+    return Keys(
+        _hashed([*filed, *(f"mention has {word}" for word in parts.stems)]),
+        _hashed([*sought, *(f"subject head {word}" for word in parts.stems)]),
+    )
 
 
 def triple_keys(subject: str) -> Keys:
     """A triple meets the sentences that mention its subject, and needs no vector for that."""
-    return Keys(*map(_hashed, _by_name(name_of(subject), "triple", "mention")))
+    return Keys(*map(_hashed, _by_name(name_of(subject), "subject", "mention")))
 
 
 def _by_name(name: Name, role: str, wanted: str) -> tuple[list[str], list[str]]:

@@ -109,7 +109,8 @@ def _of_sentence(sentence: str, position: Position, approximate_years: int) -> E
     said = read_sentence(sentence, position.subject, approximate_years).reading
     if relate_sentences(claimed, said) is Relation.CONFLICT:
         return "contradicts"
-    wanted = {word for word in words(claimed.wording.frame) if word not in _GRAMMAR}
+    # A frame in a transcript of version 1 has `destroy` where `stem` gives `destroi`.
+    wanted = {stem(word) if word.endswith("y") else word for word in words(claimed.wording.frame)} - _GRAMMAR
     present = {stem(word) for word in words(sentence)}
     in_full = (
         wanted <= present

@@ -13,7 +13,7 @@ from orchestrator.match.dates import describe
 from orchestrator.match.periods import period_key, periods_overlap
 from orchestrator.match.prose.alignment import Alignment, Pair
 from orchestrator.match.prose.by_words import DENIED, compare_wordings, dates_conflict, name_dates
-from orchestrator.match.prose.lexicon import EXPLANATIONS, HEDGES, ONCE_ONLY, QUANTIFIERS, stem
+from orchestrator.match.prose.lexicon import EXPLANATIONS, HEDGES, ONCE_ONLY, QUANTIFIERS, REPEATABLE, stem
 from orchestrator.match.prose.parts import Parts, Value, affirm, parts_of
 from orchestrator.match.prose.statements import LONGEST_STATEMENT, Statement
 from orchestrator.match.reader import Reader
@@ -242,7 +242,7 @@ class _Inquiry:
         pair = self.pair
         both_explain = not any(EXPLANATIONS.isdisjoint(map(stem, words(side.text))) for side in (pair.a, pair.b))
         names_differ = pair.new_names and pair.reversed.new_names
-        events_differ = not ONCE_ONLY.isdisjoint(set(pair.a.stems) ^ set(pair.b.stems))
+        events_differ = not (ONCE_ONLY | REPEATABLE).isdisjoint(set(pair.a.stems) ^ set(pair.b.stems))
         are_facts = pair.differences or ((names_differ or events_differ) and not both_explain)
         if not are_facts and self._similarity >= (NEAR if both_explain else _ONE_QUESTION):
             return self.found(Relation.PERSPECTIVE, "they are on one question, with no difference that excludes either")

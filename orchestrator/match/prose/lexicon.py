@@ -20,7 +20,7 @@ def stem(word: str) -> str:
     """Enough of a word to match `started` with `did not start`."""
     word = "be" if word in COPULAS else PAST.get(word, word)
     if len(word) > 3 and word.isalpha():
-        word = re.sub(r"(?:ied|ies|y)$", "i", word)
+        word = re.sub(r"(?:ied|ies|y|yed|ys)$", "i", word)
         word = re.sub(r"(?:ed|es|e|(?<![su])s)$", "", word)
         word = re.sub(r"([b-df-hj-np-tv-z])\1$", r"\1", word)
     return word

@@ -134,7 +134,8 @@ def _candidates(text: str, style: Style) -> Iterator[tuple[int, int, Reading]]:
     lower = "".join(small if len(small := letter.lower()) == 1 else letter for letter in text)
     for found, _ in dates_in(lower, style.approximate_years):
         if (reading := read_value(found[0].replace(" ,", ","), "date", style)).kind == "date":
-            yield *found.span(), reading
+            # The full stop after "44 BC" ends the sentence; that of "44 B.C." belongs to the date.
+            yield found.start(), found.end() - (found[0].endswith(("bc.", "ce.", "ad."))), reading
     for (start, end), reading in times_in(text, style):
         yield start, end, reading
     for (start, end), reading in quantities_in(text, style):

@@ -12,14 +12,15 @@ from orchestrator.match.prose.by_words import dates_conflict
 from orchestrator.match.prose.lexicon import HEDGES, are_opposites, stem
 from orchestrator.match.prose.names import Name
 from orchestrator.match.prose.parts import Parts, Value, affirm, take_apart
-from orchestrator.match.prose.windows import likeliest_windows, with_names_of
+from orchestrator.match.prose.windows import is_about_another, likeliest_windows, with_names_of
 from orchestrator.match.reader import Inference, Reader
 from orchestrator.match.style import Style
 from orchestrator.match.values import finer_values, relate_values
 from orchestrator.schema.links import Bearing, Relation
+from orchestrator.text import words
 
 _CHANGES_TRIED = 4
-_SUPPORTS = 0.5
+_SUPPORTS = 0.25
 _NO_OBJECTION = 0.1
 _SURE = 0.9
 # Two claims with different names here may both be true. A passage that is cited for one, and gives the other, is amiss.
@@ -41,12 +42,13 @@ def read_passage(text: str, passage: str, style: Style, reader: Reader) -> Beari
 
 def _bears_out(found: Inference, evidence: Parts, claim: Parts) -> bool:
     """The model stays neutral when unsure what a passage refers to. Then the claim's own words have to be there."""
-    if found.entails >= _SUPPORTS or found.contradicts >= _NO_OBJECTION:
-        return found.entails >= _SUPPORTS
+    if found.entails >= max(_SUPPORTS, found.contradicts):
+        return True
     lacking = Alignment(claim, evidence).own_words
     said = [word for word in claim.stems if all(word not in map(stem, name.words) for name in claim.names)]
     return (
-        2 * len(lacking) <= len(said)
+        found.contradicts < _NO_OBJECTION
+        and 2 * len(lacking) <= len(said)
         and claim.is_denial == evidence.is_denial
         and HEDGES.isdisjoint(evidence.words)
         and not Alignment(evidence, claim).new_names
@@ -62,17 +64,30 @@ def _gives(given: Value, claimed: Value) -> bool:
 def _in_terms_of(evidence: Parts, claim: Parts) -> str:
     """A model does not know that 183 cm is 1.83 m, so the claim takes the passage's spelling."""
     twins = ((value, next((v for v in evidence.values if _gives(v, value)), None)) for value in claim.values)
-    return claim.rewritten((value, evidence.at(twin)) for value, twin in twins if twin and not value.is_bound)
+    return claim.rewritten(
+        (value, evidence.at(twin))
+        for value, twin in twins
+        if twin and not value.is_bound and (twin.reading.key == value.reading.key or value.reading.kind != "date")
+    )
 
 
 def _falls_short(evidence: Parts, claim: Parts) -> bool:
-    """What a model tends to overlook: an open question, a namesake, or a value that is only nearly the same."""
-    if "whether" in evidence.words or Alignment(evidence, claim).roles_swapped:
+    """What a model tends to overlook: an open question, another person, or a value that is only nearly the same."""
+    pair = Alignment(evidence, claim)
+    if "whether" in evidence.words or pair.roles_swapped or is_about_another(evidence, claim):
         return True
-    for name in Alignment(evidence, claim).new_names:
+    for name in pair.new_names:
         if name.marks and any(other.marks and set(other.words) & set(name.words) for other in evidence.names):
             return True
-    return any(_rivals(value, evidence) for value in claim.values)
+    return any(
+        value.reading.kind != "number" or rival.reading.amount or _counts(rival, evidence) == _counts(value, claim)
+        for value in claim.values
+        for rival in _rivals(value, evidence)
+    )
+
+
+def _counts(number: Value, sentence: Parts) -> list[str]:
+    return words(sentence.text[number.end : number.end + 30])[:1]
 
 
 def _rivals(claimed: Value, evidence: Parts) -> list[Value]:
@@ -84,7 +99,7 @@ def _rivals(claimed: Value, evidence: Parts) -> list[Value]:
 
 
 def _difference(evidence: Parts, claim: Parts, reader: Reader) -> str | None:
-    if "whether" in evidence.words or not HEDGES.isdisjoint(claim.words):
+    if "whether" in evidence.words or is_about_another(evidence, claim) or not HEDGES.isdisjoint(claim.words):
         return None
     if Alignment(evidence, claim).roles_swapped:
         return "it gives the parties the opposite roles"

@@ -6,17 +6,19 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from orchestrator.match.passages import sentences_of
-from orchestrator.match.prose.lexicon import GRAMMAR, stem
+from orchestrator.match.prose.lexicon import COPULAS, GRAMMAR, PAST, stem
 from orchestrator.match.prose.names import Name
 from orchestrator.match.prose.parts import Parts, take_apart
 from orchestrator.match.reader import Reader
 from orchestrator.match.style import Style
-from orchestrator.text import tidy, words
+from orchestrator.text import has_phrase, tidy, words
 
 _LENGTH = 500  # characters
 _EMBEDDED = 24
 _READ = 4
 _PRONOUN = re.compile(r"\b(?:(he|she|it|they)|his|her|its|their)\b", re.IGNORECASE)
+_VERB = "|".join([*COPULAS, *PAST, "did", "does", "have", "[a-z]{3,}ed"])
+_BEFORE_A_VERB = re.compile(rf"(?!There |It )((?:[^ ,]+ ){{0,7}}?[^ ,]+)(?<![Tt]he) (?:{_VERB}) ")
 
 
 class Window(NamedTuple):
@@ -54,13 +56,33 @@ def with_names_of(claim: Parts, window: Window, style: Style, reader: Reader) ->
     evidence = take_apart(tidy(window.quote), style, reader)
     twins = {name: next((own for own in claim.names if _may_be_one(own, name)), None) for name in evidence.names}
     text = evidence.rewritten((name, claim.at(own)) for name, own in twins.items() if own)
-    unnamed = next((own for own in claim.names if own not in twins.values()), None)
-    if unnamed and not set(unnamed.words) <= set(evidence.words):
+    subject = _subject(claim)
+    if subject and not has_phrase(text, re.sub("(?i)^the ", "", subject)):
         backwards = [evidence, *(take_apart(tidy(sentence), style, reader) for sentence in reversed(window.earlier))]
-        about = next((part.names[0] for part in backwards if part.names and _opens(part.names[0], part)), None)
-        if about is None or _may_be_one(about, unnamed):
-            text = _name_it(text, claim.at(unnamed))
+        opener = next((part for part in backwards if part.names and _opens(part.names[0], part)), None)
+        if opener and not _is_in(opener.names[0], claim):
+            subject = opener.at(opener.names[0])
+        if opener is not evidence:
+            text = _name_it(text, subject)
+        elif _is_in(evidence.names[0], claim):
+            text = f"{subject}: {text}"
     return take_apart(text, style, reader)
+
+
+def _subject(claim: Parts) -> str | None:
+    """What stands before the first word that looks like a verb; or else the first name."""
+    found = _BEFORE_A_VERB.match(claim.gist)
+    return found[1] if found else claim.at(claim.names[0]) if claim.names else None
+
+
+def is_about_another(evidence: Parts, claim: Parts) -> bool:
+    if not (claim.names and evidence.names) or _is_in(claim.names[0], evidence):
+        return False
+    return _opens(evidence.names[0], evidence) and _opens(claim.names[0], claim)
+
+
+def _is_in(name: Name, sentence: Parts) -> bool:
+    return set(name.words) <= set(sentence.words) or any(_may_be_one(name, own) for own in sentence.names)
 
 
 def _may_be_one(a: Name, b: Name) -> bool:

@@ -1,0 +1,42 @@
+"""What earlier releases stored keeps opening."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import EXAMPLE, ROOT
+
+
+@pytest.fixture(params=sorted(ROOT.glob("tests/released/format-*")), ids=lambda folder: folder.name)
+def released(request):
+    """Puts such a ledger in place, and gives the export that its own release made of it."""
+    ledger, export = (
+        gzip.decompress((request.param / name).read_bytes()) for name in ("ledger.db.gz", "export.jsonl.gz")
+    )
+    Path("ledger.db").write_bytes(ledger)
+    return export.decode()
+
+
+def test_it_exports_verifies_and_replays_as_it_did(debate, released):
+    assert debate("export", "--all").out == released
+    assert debate("verify").status == 0
+    assert debate("replay", "--all", "--json").json["replayed"] == 8
+    for command in (["show", "Julius Caesar"], ["show", "rubicon"], ["review"], ["export", "--format", "turtle"]):
+        assert debate(*command).status == 0
+
+
+def test_a_run_carries_it_on(debate, released):
+    assert debate("run", *EXAMPLE, "--json").json["new_claims"] == 0
+    before, after = (
+        {claim: (p["status"], p["score"]) for p in map(json.loads, export.splitlines()) for claim in p["claims"]}
+        for export in (released, debate("export", "--all").out)
+    )
+    assert after == before
+    assert debate("verify").status == debate("replay", "--all").status == 0
+
+
+def test_an_override_works_on_it(debate, released):
+    assert debate("override", "rubicon", "--to", "S", "--why", "so", "--json").json["marker"] == "[S*]"
+    assert debate("verify").status == 0

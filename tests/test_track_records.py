@@ -115,6 +115,14 @@ def test_a_finer_value_leads_only_if_its_source_can_be_trusted(source, leader):
     assert leaders([*PAST, year, death("15 March 44 BCE", cited(source, "tertiary"))])["Caesar"].object == leader
 
 
+def test_a_source_is_not_marked_down_for_detail_that_no_other_gives(debate):
+    detailed = [death(f"3 May {1500 + n}", cited("Diary", "tertiary"), subject=f"Person {n}") for n in range(20)]
+    assert all("May" in leader.object for leader in leaders(PAST + detailed, ledger="ledger.db").values())
+    found = records(debate)
+    assert found["Diary"]["reliability"] > 0.9
+    assert found["Annals"]["vague"] > 0.5
+
+
 def test_a_coarse_value_lends_weight_to_the_finer_one_inside_it():
     values = {"Annals": "44 BCE", "Register": "44 BCE", "Gossip": "1 May 44 BCE", "Chronicle": "1 May 40 BCE"}
     dispute = [death(value, cited(name, "tertiary")) for name, value in values.items()]

@@ -115,7 +115,8 @@ def clutter(text: str, reading: Reading) -> int:
         return 0
     named = Counter(name_words(" ".join(reading.names)))
     extra = Counter(word for word in name_words(text) if word != "and") - named
-    stray = sum(not (sign.isalnum() or sign in " ,.;'-") for sign in tidy(text)) + text.endswith((",", ";"))
+    stray = sum(not (sign.isalnum() or sign in " ,.;'-") for sign in tidy(text)) + text.count(" ,")
+    stray += text.endswith((",", ";"))
     written = " ".join(name_words(text))
     is_inverted = not all(" ".join(person.words) in written for person in _persons(reading))
     return 4 * (extra.total() + (unescape(text) != tidy(text))) + 2 * stray + (is_inverted or text.isupper())

@@ -17,11 +17,11 @@ _COLUMNS = {
     "adds": "adds",
 }
 _MEANINGS = {
-    "reliability": "of its answers seem true",
-    "vague": "of its single values are true, but less exact than another source's",
-    "near_misses": "of its single values are wrong, but close",
-    "omits": "of the disputed words that belong in its lists of names are left out",
-    "adds": "of the disputed words that do not belong in its lists are put in",
+    "reliability": "its answers that seem true",
+    "vague": "its single values that are true, but less exact than another source's",
+    "near_misses": "its single values that are wrong, but close",
+    "omits": "the disputed, true words of a list of names that it leaves out",
+    "adds": "the disputed, false words of a list of names that it puts in",
 }
 
 
@@ -44,9 +44,7 @@ def sources_lines(records: TrackRecords, limit: int | None = None) -> Iterator[s
         f"({records.disputed:,} disputed), with no answer key."
     )
     yield ""
-    yield from _table(known[:limit])
-    if limit is not None and len(known) > limit:
-        yield f"and {len(known) - limit:,} more"
+    yield from _table(known[:limit], len(known))
     if unknown := len(records.sources) - len(known):
         yield ""
         yield f"Counted as typical, with fewer than {LEAST_QUESTIONS} questions: {count(unknown, 'source')}."
@@ -66,15 +64,17 @@ def _too_little(records: TrackRecords) -> str:
     )
 
 
-def _table(records: Sequence[TrackRecord]) -> Iterator[str]:
+def _table(records: Sequence[TrackRecord], total: int) -> Iterator[str]:
     fields = [field for field in _COLUMNS if field == "reliability" or any(getattr(r, field) for r in records)]
     width = max(len("source"), *(len(clip(record.name, 36)) for record in records))
     yield f"{'source':<{width}}  questions{''.join(f'{_COLUMNS[field]:>11}' for field in fields)}  seems to copy"
     for record in records:
         rates = "".join(f"{'-' if (rate := getattr(record, field)) is None else f'{rate:.0%}':>11}" for field in fields)
         yield f"{clip(record.name, 36):<{width}}  {record.questions:>9,}{rates}  {clip(_original(record) or '', 30)}"
+    if total > len(records):
+        yield f"and {total - len(records):,} more"
     yield ""
-    yield from (f"{_COLUMNS[field]}: this share {_MEANINGS[field]}" for field in fields)
+    yield from (f"{_COLUMNS[field]}: the share of {_MEANINGS[field]}" for field in fields)
 
 
 def _original(record: TrackRecord) -> str | None:
@@ -105,7 +105,7 @@ def source_lines(record: TrackRecord, records: TrackRecords) -> Iterator[str]:
         return
     for field, meaning in _MEANINGS.items():
         if rate := getattr(record, field):
-            yield f"  {rate:>4.0%} {meaning}"
+            yield f"  {rate:>4.0%}  {meaning}"
     for copying in record.copies:
         verb = "Seems to copy" if copying.rate >= _CLOSE_COPY else "Often errs with"
         shared = count(copying.shared_mistakes, "shared mistake")
@@ -125,13 +125,20 @@ def support_lines(positions: Sequence[PositionRecord], support: Weights, records
     if weighed:
         yield "  Weight of support, by the sources' track records (it decides between equal scores):"
     known = {name_key(record.name): record for record in records.sources if record.enough_data}
+    leaders = {position.id for position in standing if position.leading}
     for position in weighed[:5]:
         weight = support[position.id]
         figure = "<0.01" if weight < 0.005 else ">0.99" if weight > 0.995 else f"{weight:.2f}"
-        yield f"    {figure:>5} {position.label}{', leading' * position.leading}"
+        yield f"    {figure:>5} {position.label}{_role(position, leaders)}"
         yield from (f"          {line}" for line in _backing(position, known))
     if len(weighed) > 5:
         yield f"    and {len(weighed) - 5:,} more, with less"
+
+
+def _role(position: PositionRecord, leaders: set[str]) -> str:
+    if position.leading:
+        return ", leading"
+    return ", true if the leader is" if any(leaders.intersection(work.via) for work in position.sources) else ""
 
 
 def _backing(position: PositionRecord, known: Mapping[str, TrackRecord]) -> Iterator[str]:

@@ -38,18 +38,29 @@ class Tally:
 def tally(questions: Sequence[Question], beliefs: Sequence[Belief]) -> dict[str, Tally]:
     tallies: dict[str, Tally] = defaultdict(Tally)
     for question, belief in zip(questions, beliefs, strict=True):
-        for answer, ballots, best, true in zip(question.answers, question.ballots, *belief, strict=True):
+        for answer, ballots, best, true, checked in zip(
+            question.answers, question.ballots, *belief, _as_checked(question, belief), strict=True
+        ):
             close = min(sum(belief.best[other] for other in {*answer.near, *answer.overlapping}), 1 - true)
             for source, share in ballots.items():
                 marks = tallies[source]
-                marks.reliability.add(share * true, share)
+                marks.reliability.add(share * checked, share)
                 if not question.is_list:
-                    marks.accuracy.add(share * true, share)
+                    marks.accuracy.add(share * checked, share)
                     marks.vague.add(share * (true - best), share)
                     marks.near_misses.add(share * close, share)
         if question.is_list:
             _tally_words(question, belief, tallies)
     return tallies
+
+
+def _as_checked(question: Question, belief: Belief) -> list[float]:
+    """A detail that no other source gives or disputes is not marked: it counts as the coarser value that it refines."""
+    true = belief.true.copy()
+    for coarse, answer in enumerate(question.answers):
+        if len(answer.finer) == 1 and len(question.ballots[answer.finer[0]]) == 1 and not question.is_list:
+            true[answer.finer[0]] = belief.true[coarse]
+    return true
 
 
 def _tally_words(question: Question, belief: Belief, tallies: Mapping[str, Tally]) -> None:

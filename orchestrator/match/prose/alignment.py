@@ -62,6 +62,11 @@ class Alignment:
         """Those of `b` that `a` lacks."""
         return unmatched(self.b.names, self.a.names, self.a.words)
 
+    @property
+    def may_be_namesakes(self) -> bool:
+        """Whether one gives only part of the other's name."""
+        return bool(self.a.names and self.b.names) and self.a.names[0].words not in (n.words for n in self.b.names)
+
     @cached_property
     def own_words(self) -> list[str]:
         """The words of `a`, names aside, that `b` has in no form."""

@@ -45,9 +45,14 @@ def dates_conflict(event: Wording, one: Span, other: Span) -> Relation:
     """Of two dates that are apart. Where an event might recur, only a near miss is taken for a disagreement."""
     if event.repeatable:
         return Relation.UNRELATED
-    earlier, later = sorted((year_of(one.first), year_of(other.first)))
-    is_near_miss = later - earlier <= 1 or later == 1 - earlier  # or the same number in the other era
+    is_near_miss = years_apart(one, other) <= 1
     return Relation.CONFLICT if event.once_only or (event.definite and is_near_miss) else Relation.PERSPECTIVE
+
+
+def years_apart(one: Span, other: Span) -> int:
+    """The same number in the other era is a slip, and so no distance at all."""
+    earlier, later = sorted((year_of(one.first), year_of(other.first)))
+    return 0 if later == 1 - earlier else later - earlier
 
 
 def _may_be_rounded(one: Wording, other: Wording) -> bool:

@@ -1,6 +1,7 @@
 """The English word lists, and the stemming by which words are looked up in them."""
 
 import re
+from functools import lru_cache
 
 
 def _set(spaced: str) -> frozenset[str]:
@@ -16,6 +17,7 @@ PAST = {
 }  # fmt: skip
 
 
+@lru_cache(maxsize=65536)
 def stem(word: str) -> str:
     """Enough of a word to match `started` with `did not start`."""
     word = "be" if word in COPULAS else PAST.get(word, word)

@@ -19,6 +19,9 @@ class Deberta:
         self._weights = {
             name.removeprefix("deberta."): value.astype(np.float32, copy=False) for name, value in weights.items()
         }
+        for name, value in self._weights.items():
+            if value.ndim == 2 and "embeddings" not in name:  # laid out as they are multiplied, for speed
+                self._weights[name] = np.ascontiguousarray(value.T)
         self._heads = config["num_attention_heads"]
         self._epsilon = config["layer_norm_eps"]
         self._buckets = config["position_buckets"]
@@ -66,7 +69,7 @@ class Deberta:
         return self._norm(f"{name}.LayerNorm", hidden + self._dense(f"{name}.dense", update))
 
     def _dense(self, name: str, rows: Floats) -> Floats:
-        return (self._weights[f"{name}.weight"] @ rows.T).T + self._weights[f"{name}.bias"]
+        return rows @ self._weights[f"{name}.weight"] + self._weights[f"{name}.bias"]
 
     def _norm(self, name: str, rows: Floats) -> Floats:
         centred = rows - rows.mean(-1, keepdims=True)

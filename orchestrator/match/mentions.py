@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from orchestrator.match.passages import bearing, denies, sentences_of
-from orchestrator.match.prose.lexicon import GRAMMAR, HEDGES, stem
+from orchestrator.match.prose.lexicon import BIRTH, DEATH, GRAMMAR, HEDGES, SYNONYMS, stem
 from orchestrator.match.prose.parts import values_in
 from orchestrator.match.style import Style
 from orchestrator.match.values import finer_values, relate_values
@@ -12,19 +12,6 @@ from orchestrator.schema.links import Bearing, Relation
 from orchestrator.schema.topic import Position
 from orchestrator.text import has_phrase, tidy, words
 
-# The words by which prose tells of an event that predicates name otherwise.
-_EVENTS = [
-    frozenset(map(stem, spaced.split()))
-    for spaced in (
-        "birth birthdate birthplace born",
-        "death die died assassinated assassination executed killed murdered perished stabbed",
-        "height tall",
-        "population inhabitants residents",
-        "weight weighed",
-        "start began beginning",
-        "end ended",
-    )
-]
 _DECISIVE = ("states", "contradicts", "silent")
 _TOO_GENERAL = frozenset(map(stem, ("date", "day", "number", "place", "time", "value", "year")))
 _CLAUSE_END = re.compile(r"[;:]|,? (?:and|but|after|before|while|whereas|although|who|whose)\b(?! \d)")
@@ -46,7 +33,7 @@ def weigh_bearings(passage: str, position: Position, by_model: Iterable[Bearing]
 
 def _on_triple(passage: str, position: Position, plain: Bearing, style: Style) -> Bearing:
     asked = {stem(word) for word in words(position.predicate or "") if word not in GRAMMAR} - _TOO_GENERAL
-    cues = frozenset().union(*(event for event in _EVENTS if event & asked)) or asked
+    cues = frozenset().union(*(event for event in SYNONYMS if event & asked)) or asked
     found: dict[str, Bearing] = {}
     for sentence in sentences_of(passage):
         for clause in _CLAUSE_END.split(tidy(sentence)):
@@ -61,8 +48,7 @@ def _on_triple(passage: str, position: Position, plain: Bearing, style: Style) -
 
 def _is_of_another_event(sentence: str, cues: frozenset[str] | set[str]) -> bool:
     """ "Born in 44 BCE" gives the value of a death, but does not support it."""
-    birth, death = _EVENTS[:2]
-    other = death if cues >= birth else birth if cues >= death else frozenset()
+    other = DEATH if cues >= BIRTH else BIRTH if cues >= DEATH else frozenset()
     return not other.isdisjoint(map(stem, words(sentence)))
 
 

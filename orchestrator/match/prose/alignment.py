@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
-from orchestrator.match.prose.lexicon import HEDGES, are_opposites, stem
+from orchestrator.match.prose.lexicon import HEDGES, SYNONYMS, are_opposites, stem
 from orchestrator.match.prose.names import Name, unmatched
 from orchestrator.match.prose.parts import Parts, Value
 from orchestrator.match.values import finer_values, relate_values
@@ -84,13 +84,35 @@ class Alignment:
         is_surer = not HEDGES.isdisjoint(self.a.words) and HEDGES.isdisjoint(self.b.words)
         return len(self.pairs) == len(self.b.values) and not self.new_names and not is_surer
 
-    def b_in_terms_of_a(self) -> str:
-        """With the values of `a`, and its spelling of names, so that a model is asked about the wording alone."""
-        changes: list[tuple[Value | Name, str]] = [(pair.b, self.a.at(pair.a)) for pair in self.pairs]
+    @property
+    def tell_other_events(self) -> bool:
+        """A model takes the end of a reign for a death, and a coronation for a birth."""
+        return bool(self.own_words and self.reversed.own_words) and self.a.life_events != self.b.life_events
+
+    @property
+    def differ_by_synonyms(self) -> bool:
+        """Whether one only adds words to the other, or puts a listed word for its like."""
+        mine, theirs = (set(map(stem, pair.own_words)) for pair in (self, self.reversed))
+        return not (mine and theirs) or any(alike & mine and alike & theirs for alike in SYNONYMS)
+
+    def levelled(self, replacing: tuple[Name, Name] | None = None) -> tuple[str, str]:
+        """Both texts with the same values and names, so that a model is asked about the wording alone.
+
+        Dates and a lone subject become stock ones. Rare words throw a small model, and one answer then serves many.
+        """
+        mine: list[tuple[Value | Name, str]] = []
+        theirs: list[tuple[Value | Name, str]] = [(replacing[1], self.a.at(replacing[0]))] if replacing else []
+        for year, pair in enumerate(self.pairs, 1900):
+            stock = str(year) if pair.a.reading.kind == "date" else self.a.at(pair.a)
+            mine.append((pair.a, stock))
+            theirs.append((pair.b, stock))
         for name in self.b.names:
-            if len(twins := {self.a.at(other) for other in self.a.names if other.is_one_with(name)}) == 1:
-                changes.append((name, twins.pop()))
-        return self.b.rewritten(changes)
+            if len(twins := [other for other in self.a.names if other.is_one_with(name)]) == 1:
+                is_lone_subject = len(self.a.names) == len(self.b.names) == 1 and name.start == 0
+                stock = "Alex" if is_lone_subject else self.a.at(twins[0])
+                mine += [(twins[0], stock)] * is_lone_subject
+                theirs.append((name, stock))
+        return self.a.rewritten(mine), self.b.rewritten(theirs)
 
     @cached_property
     def opposites(self) -> tuple[str, str] | None:

@@ -73,6 +73,17 @@ ONE_EVENT = re.compile(
     r"\b(?:(?:battle|siege|treaty|council|fall) of|was fought|(?:first|last) (?:[a-z]+ed|won|met|became)"
     r"|became (?:the first |roman )?(?:emperor|empress|king|queen|pope|pharaoh|independent))\b"
 )
+BIRTH = _stems("birth birthdate birthplace born")
+DEATH = _stems(
+    "assassinated assassination beheaded dead death die dying executed killed murdered perished slain stabbed"
+)
+# Each holds words by which one thing is told.
+SYNONYMS = [
+    BIRTH,
+    DEATH,
+    *map(_stems, ("end ended", "fought happened occurred took", "height tall", "population inhabitants residents")),
+    *map(_stems, ("start began beginning", "weight weighed")),
+]
 # There is one of each, so "the capital of X is Y" excludes another Y.
 ONE_OF_A_KIND = _stems("birthplace capital father mother")
 

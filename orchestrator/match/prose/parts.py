@@ -8,7 +8,17 @@ from typing import NamedTuple
 
 from orchestrator.match.dates import dates_in
 from orchestrator.match.kinds.times import times_in
-from orchestrator.match.prose.lexicon import BEFORE_QUANTITY, BOUNDS, GRAMMAR, NUMBER_WORDS, ONE_OF_A_KIND, VAGUE, stem
+from orchestrator.match.prose.lexicon import (
+    BEFORE_QUANTITY,
+    BIRTH,
+    BOUNDS,
+    DEATH,
+    GRAMMAR,
+    NUMBER_WORDS,
+    ONE_OF_A_KIND,
+    VAGUE,
+    stem,
+)
 from orchestrator.match.prose.names import Name, name_of, names_in
 from orchestrator.match.prose.statements import Statement
 from orchestrator.match.prose.wording import read_sentence
@@ -83,6 +93,11 @@ class Parts:
         )
         return " ".join(affirm(self.rewritten((span, "") for span in spans)).split()).strip(" ,")
 
+    @cached_property
+    def life_events(self) -> set[str]:
+        stems = {*self.stems, *(["die"] if "passed away" in self.text else [])}
+        return {name for name, told in (("birth", BIRTH), ("death", DEATH)) if told & stems}
+
     def has_room_for_one(self, name: Name) -> bool:
         """Whether no other name could stand in its place and be true as well."""
         return bool(_ONE_PLACE.search(self.text, 0, name.start)) or not ONE_OF_A_KIND.isdisjoint(self.stems)
@@ -125,7 +140,8 @@ def values_in(text: str, style: Style) -> tuple[Value, ...]:
     for start, end, reading in _candidates(text, style):
         if all(end <= value.start or value.end <= start for value in values):
             before = set(words(text[max(0, start - 30) : start])[-2:])
-            values.append(Value(start, end, reading, is_bound=bool(before & (BOUNDS | VAGUE))))
+            is_bound = bool(before & (BOUNDS | VAGUE)) or text.startswith(("?", " (?)"), end)
+            values.append(Value(start, end, reading, is_bound))
     return tuple(sorted(values, key=lambda value: value.start))
 
 

@@ -76,6 +76,8 @@ def _falls_short(evidence: Parts, claim: Parts) -> bool:
     pair = Alignment(evidence, claim)
     if "whether" in evidence.words or pair.roles_swapped or is_about_another(evidence, claim):
         return True
+    if evidence.life_events and claim.life_events and evidence.life_events.isdisjoint(claim.life_events):
+        return True
     for name in pair.new_names:
         if name.marks and any(other.marks and set(other.words) & set(name.words) for other in evidence.names):
             return True
@@ -121,7 +123,7 @@ def _changes(evidence: Parts, claim: Parts) -> Iterator[tuple[str, str, str]]:
         return
     if (affirmed := affirm(evidence.text)) != evidence.text:
         yield "it denies what the claim states", affirmed, _in_terms_of(evidence, claim)
-    for value in claim.values:
+    for value in claim.values if _tell_one_event(evidence, claim) else ():
         yield from (swap(value, other) for other in _rivals(value, evidence) if _excludes(other, value, claim))
     for word in claim.words:
         if opposite := next((w for w in evidence.words if are_opposites(stem(w), stem(word))), None):
@@ -130,6 +132,12 @@ def _changes(evidence: Parts, claim: Parts) -> Iterator[tuple[str, str, str]]:
     for name in pair.new_names:
         if claim.has_room_for_one(name) or _ATTRIBUTION.search(claim.text, 0, name.start):
             yield from (swap(name, other) for other in pair.reversed.new_names)
+
+
+def _tell_one_event(evidence: Parts, claim: Parts) -> bool:
+    if claim.life_events or not evidence.life_events:
+        return claim.life_events <= evidence.life_events
+    return not Alignment(claim, evidence).own_words
 
 
 def _excludes(given: Value, claimed: Value, claim: Parts) -> bool:

@@ -120,6 +120,13 @@ def test_a_triple_pushes_out_a_sentence_and_leaves_the_subject_s_other_facts():
     assert "the year differs" in wrong.reason
 
 
+def test_the_finer_of_a_sentence_and_a_triple_leads(orchestrator):
+    orchestrator.submit_many(
+        [{"text": "Caesar died in 44 BC", "tier": "primary"}, death("15 March 44 BCE", cited("Dio"))]
+    )
+    assert [position.object for position in orchestrator.positions(leading=True)] == ["15 March 44 BCE"]
+
+
 def test_aliases_apply_within_sentences():
     config = {"aliases": {"Augustus": ["Octavian"]}}
     _, second = decide({"text": "Augustus died in AD 14"}, {"text": "Octavian died in 14 CE"}, config=config)

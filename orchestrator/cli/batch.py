@@ -16,8 +16,8 @@ from orchestrator.cli.console import Exit, complain
 from orchestrator.cli.report import report
 from orchestrator.errors import InputError, LedgerError
 from orchestrator.graph.assembly import Assembly, ModelChoice
-from orchestrator.graph.nodes import Progress
 from orchestrator.graph.pipeline import run
+from orchestrator.graph.state import Progress
 from orchestrator.read.rows import Place, open_rows
 from orchestrator.record.database import TEMPORARY
 from orchestrator.record.ledger import Ledger

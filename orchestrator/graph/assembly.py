@@ -7,8 +7,9 @@ from langchain_core.language_models import BaseChatModel
 
 from orchestrator.debate.proceedings import Panel
 from orchestrator.errors import SettingsError
-from orchestrator.graph.nodes import Nodes, Progress
+from orchestrator.graph.nodes import Nodes
 from orchestrator.graph.pipeline import Graph, build_graph
+from orchestrator.graph.state import Progress
 from orchestrator.llm.caller import Caller
 from orchestrator.llm.meter import Meter
 from orchestrator.llm.providers import Client, check_name, connect, name_of

@@ -7,13 +7,14 @@ import numpy as np
 
 from orchestrator.language.keys import Keys, sentence_keys, triple_keys
 from orchestrator.language.models import cosines, text_models
-from orchestrator.match.matcher import Matcher, Understood
+from orchestrator.match.matcher import Matcher
 from orchestrator.match.passages import passage_key
 from orchestrator.match.prose.comparison import compare, compare_by_words
 from orchestrator.match.prose.inquiry import NEAR
 from orchestrator.match.prose.parts import parts_of
 from orchestrator.match.prose.statements import LONGEST_STATEMENT, Statement, sentence_text
 from orchestrator.match.prose.support import read_passage
+from orchestrator.match.understood import Understood
 from orchestrator.partition import Partition
 from orchestrator.record.events import StatementsCompared
 from orchestrator.record.index import Entry, Index

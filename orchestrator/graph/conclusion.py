@@ -6,7 +6,8 @@ from functools import cached_property
 from orchestrator.debate.proceedings import upheld
 from orchestrator.debate.synthesis import find_concerns
 from orchestrator.graph.matter import Matter
-from orchestrator.match.matcher import Matcher, Understood
+from orchestrator.match.matcher import Matcher
+from orchestrator.match.understood import Understood
 from orchestrator.match.warnings import claim_warnings
 from orchestrator.record.events import TopicResolved
 from orchestrator.resolve.decisions import read_decisions
@@ -31,7 +32,7 @@ from orchestrator.settings.load import Settings
 
 class Conclusion:
     def __init__(self, matter: Matter, matcher: Matcher, settings: Settings) -> None:
-        self._matter, self._matcher, self._rubric = matter, matcher, settings.rubric
+        self.matter, self._matcher, self._rubric = matter, matcher, settings.rubric
         topic, transcript, rules = matter.topic, matter.transcript, settings.rubric.resolve
         rulings = upheld(transcript.rounds) if transcript else []
         self._scores = score_topic(topic, settings.rubric, rulings) if rulings else matter.scores
@@ -52,7 +53,7 @@ class Conclusion:
 
     @cached_property
     def event(self) -> TopicResolved:
-        topic, stored = self._matter.topic, self._matter.stored
+        topic, stored = self.matter.topic, self.matter.stored
         changed = tuple(record for record in self._records() if record != stored.positions.get(record.id))
         # A decision is history, unless new settings have just rewritten the topic.
         placements = self._placements(decide_again=stored.state == "stale" and bool(changed))
@@ -69,7 +70,7 @@ class Conclusion:
             yield from translation.log_entries(best_source.name if best_source.named else None)
 
     def _topic_record(self) -> TopicRecord:
-        matter, topic = self._matter, self._matter.topic
+        matter, topic = self.matter, self.matter.topic
         predicate = topic.positions[0].predicate if topic.positions else None
         is_undeclared = self._matcher.predicate(predicate).values is None
         concerns = () if matter.pending else find_concerns(topic, self._outcome, matter.transcript)
@@ -86,22 +87,22 @@ class Conclusion:
         )
 
     def _concerns_of_evidence(self) -> Iterator[Concern]:
-        for position in self._matter.topic.positions:
+        for position in self.matter.topic.positions:
             sources = (citation.source for citation in position.citations)
             for name, difference in contradictions(sources, position, self._rubric):
                 yield Concern(
                     kind="passage", text=f'The passage from {name} contradicts "{position.label}"{difference}.'
                 )
-        for claim in sorted(self._matter.stored.marks):
+        for claim in sorted(self.matter.stored.marks):
             if fault := self._premise_fault(claim):
                 yield Concern(kind="premise", text=f'The claim "{claim}" is speculative: {fault}.')
 
     def _premise_fault(self, claim: str) -> str | None:
-        mark = self._matter.stored.marks.get(claim)
+        mark = self.matter.stored.marks.get(claim)
         return mark.reason if mark and mark.faulty and claim not in self._overrides else None
 
     def _records(self) -> Iterator[PositionRecord]:
-        topic, transcript = self._matter.topic, self._matter.transcript
+        topic, transcript = self.matter.topic, self.matter.transcript
         opposed, relations = disputed(topic) | self._seated, relation_records(topic)
         for position in topic.positions:
             before, standing = self._before(position), self._outcome[position.id]
@@ -127,7 +128,7 @@ class Conclusion:
 
     def _before(self, position: Position) -> PositionRecord | None:
         """Its last record. That has another id if a new wording has come to stand for it."""
-        stored = self._matter.stored
+        stored = self.matter.stored
         former = (stored.placements[claim].position for claim in position.claims if claim in stored.placements)
         return stored.positions.get(position.id) or next(filter(None, map(stored.positions.get, former)), None)
 
@@ -135,16 +136,16 @@ class Conclusion:
         entries = [self._claims[claim] for claim in position.claims]
         if not self._overrides and not any(entry.claim.premises for entry in entries):
             return Shown(position.marker, position.marker_reason)
-        marks = self._matter.stored.marks
+        marks = self.matter.stored.marks
         return best(
             claim_marker(e, passage_support(e, position, self._rubric), marks.get(e.id), self._overrides.get(e.id))
             for e in entries
         )
 
     def _placements(self, *, decide_again: bool) -> Iterator[tuple[str, Placement]]:
-        stored = self._matter.stored
-        for position in self._matter.topic.positions:
-            debate = self._matter.debate if position.id in self._seated else None
+        stored = self.matter.stored
+        for position in self.matter.topic.positions:
+            debate = self.matter.debate if position.id in self._seated else None
             for claim in position.claims:
                 entry, before = self._claims[claim], stored.placements.get(claim)
                 decided = before if before and before.decision != "pending" and not decide_again else None

@@ -8,11 +8,13 @@ from orchestrator.match.citations import Citer
 from orchestrator.match.periods import period_bounds
 from orchestrator.match.relations import circles, conflicting, overlapping, relate
 from orchestrator.record import queries
-from orchestrator.record.ledger import Ledger, StoredTopic
+from orchestrator.record.ledger import Ledger
+from orchestrator.record.topics import StoredTopic
 from orchestrator.render.exports.dossier import Dossier, Entry, Proceedings, Testimony
 from orchestrator.schema.claim import Claim
+from orchestrator.schema.links import Relation
 from orchestrator.schema.outcome import PUSHED_OUT, STANDING, PositionRecord
-from orchestrator.schema.topic import Position, Relation, Topic
+from orchestrator.schema.topic import Position, Topic
 
 # Every pair would be millions of links for a topic of thousands of positions.
 MOST_RIVALS = 20

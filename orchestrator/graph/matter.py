@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from orchestrator.debate.proceedings import Debate
-from orchestrator.match.matcher import Matcher, Understood
+from orchestrator.match.matcher import Matcher
+from orchestrator.match.understood import Understood
 from orchestrator.record.topics import StoredTopic
 from orchestrator.resolve.track import weigh
 from orchestrator.schema.topic import Topic

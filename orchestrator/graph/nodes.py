@@ -1,23 +1,23 @@
 """The steps that take a batch of claims to its results."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal, TypedDict
+from typing import Literal
 
 from orchestrator.debate.proceedings import Debate, Panel, case_id, debate_id, open_case, rules_digest
-from orchestrator.errors import WORDS_ALONE, ModelsUnavailable
+from orchestrator.errors import WORDS_ALONE, ModelsUnavailable, SettingsError
 from orchestrator.graph.admission import Admission, Receipts
 from orchestrator.graph.conclusion import Conclusion
 from orchestrator.graph.learning import Learning, is_due, learn_again
 from orchestrator.graph.marking import mark_again
 from orchestrator.graph.matter import TOPICS_PER_PAGE, Matter
+from orchestrator.graph.recording import write_conclusions
+from orchestrator.graph.state import Progress, State
 from orchestrator.match.matcher import Matcher
 from orchestrator.record import track
 from orchestrator.record.database import chunks
-from orchestrator.record.events import DebateHeld, Event, TopicResolved, TopicsConfirmed
 from orchestrator.record.index import Index
-from orchestrator.record.ledger import Ledger, StoredTopic
+from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import results
 from orchestrator.resolve.standing import seat
 from orchestrator.schema.outcome import Result
@@ -26,35 +26,6 @@ from orchestrator.settings.load import Settings
 from orchestrator.settings.notation import log_conflicts
 
 _CLAIMS_PER_WRITE = 2000
-
-# The stage (`read`, `compare`, `learn` or `resolve`), how much of it is done, and its total where known.
-Progress = Callable[[str, int, int | None], None]
-
-
-class Input(TypedDict, total=False):
-    claims: Iterable[object]
-    finish: bool  # also take up whatever earlier runs left unfinished
-    topics: Iterable[str]  # also take up these
-
-
-class Output(TypedDict):
-    results: list[Result]
-
-
-class State(Input, total=False):
-    receipts: Receipts
-    settings_changed: bool
-    touched: set[str]  # the topics of this run's claims, as against those that it only has to look at again
-    warnings: list[str]
-    queue: list[str]  # topics not yet looked at
-    matched: dict[str, Matter]  # some of them, which learning has had to match already
-    total: int
-    page: list[Matter]  # just matched
-    waiting: list[Matter]  # for a batch of debates to fill
-    ready: list[Matter]  # to be recorded, after `debates` if they are among them
-    debates: list[Debate]
-    held: int
-    results: list[Result]
 
 
 @dataclass
@@ -86,7 +57,7 @@ class Nodes:
 
     def compare(self, state: State) -> State:
         """Link the new statements to those that they bear on, which may make one topic of several."""
-        touched, warnings, done = {*state["receipts"].topics, *state.get("topics", ())}, [], 0
+        touched, warnings, done = {*state["receipts"].topics, *state.get("reopened", ())}, [], 0
         if self.settings.text_models and not self._models_failed and Index(self.ledger).is_needed():
             from orchestrator.graph.comparing import Comparer  # NumPy is slow to import
 
@@ -145,11 +116,11 @@ class Nodes:
         finished = {debate.id: debate for debate in state["debates"]}
         for matter in state["ready"]:
             if matter.to_hold:
-                matter.transcript, matter.pending = (
-                    finished[matter.to_hold.id].transcript,
-                    finished[matter.to_hold.id].adjourned,
-                )
-        held, overtaken = self._write(state["ready"])
+                debate = finished[matter.to_hold.id]
+                matter.transcript, matter.pending = debate.transcript, debate.adjourned
+        conclusions = [Conclusion(matter, self._matcher, self.settings) for matter in state["ready"]]
+        self._log_notation(conclusions, state["warnings"])
+        held, overtaken = write_conclusions(self.ledger, conclusions, self._admission.require_settings)
         queue = state["queue"] + overtaken
         self.progress("resolve", state["total"] - len(queue) - len(state["waiting"]), state["total"])
         return {"ready": [], "debates": [], "queue": queue, "held": state["held"] + held}
@@ -180,6 +151,13 @@ class Nodes:
     def after_record(self, state: State) -> Literal["resolve", "match", "mark"]:
         return "resolve" if self._batch_is_due(state["waiting"], state["queue"]) else self.after_learn(state)
 
+    def _log_notation(self, conclusions: list[Conclusion], warnings: list[str]) -> None:
+        try:
+            if self.settings.notation_file:
+                log_conflicts(self.settings.notation_file, (entry for c in conclusions for entry in c.notation_log()))
+        except SettingsError as error:  # no reason to leave claims undecided
+            warnings += [str(error)] * (str(error) not in warnings)
+
     def _batch_is_due(self, waiting: list[Matter], queue: list[str]) -> bool:
         return len(waiting) >= (self.panel.batch_size() if queue else 1)
 
@@ -204,48 +182,5 @@ class Nodes:
         elif before and matter.panel != self.panel.name:
             matter.pending = before.pending
         else:
-            matter.to_hold = Debate(
-                matter.debate,
-                matter.topic,
-                case,
-                self._rubric,
-                self.settings.anchored,
-                matter.scores,
-                matter.scores,
-                matter.weigh,
-            )
-
-    def _write(self, matters: list[Matter]) -> tuple[int, list[str]]:
-        """Returns how many debates were stored, and the topics that another writer changed meanwhile."""
-        if not matters:
-            return 0, []
-        conclusions = [Conclusion(matter, self._matcher, self.settings) for matter in matters]
-        resolutions = [conclusion.event for conclusion in conclusions]
-        if self.settings.notation_file:
-            log_conflicts(self.settings.notation_file, (entry for c in conclusions for entry in c.notation_log()))
-        topics = [matter.topic.id for matter in matters]
-        with self.ledger.db.transaction(write=True):
-            self._admission.require_settings()
-            revisions, earlier = self.ledger.revisions(topics), self.ledger.debates_by_case(topics)
-            events: list[Event] = [
-                DebateHeld(case=matter.case, transcript=matter.transcript)
-                for matter in matters
-                if matter.case and matter.transcript and matter.debate not in earlier.get(matter.case, ())
-            ]
-            learned_at = track.last_learned(self.ledger)
-            held, confirmed, overtaken = len(events), [], []
-            for matter, event in zip(matters, resolutions, strict=True):
-                stored = matter.stored
-                if (revisions.get(stored.id), learned_at) != (stored.revision, matter.learned_at):
-                    overtaken.append(stored.id)
-                elif _says_something_new(event, stored):
-                    events.append(event)
-                elif stored.state in ("open", "stale"):
-                    confirmed.append(stored.id)
-            self.ledger.append(events + ([TopicsConfirmed(topics=tuple(confirmed))] if confirmed else []))
-        return held, overtaken
-
-
-def _says_something_new(event: TopicResolved, stored: StoredTopic) -> bool:
-    changes = event.positions or event.dropped or event.placements or event.topic != stored.record
-    return bool(changes or (event.topic.pending and stored.state != "pending"))
+            rubrics, scores = (self._rubric, self.settings.anchored), matter.scores
+            matter.to_hold = Debate(matter.debate, matter.topic, case, *rubrics, scores, scores, matter.weigh)

@@ -7,7 +7,8 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from orchestrator.graph.debate_loop import build_debate_graph
-from orchestrator.graph.nodes import Input, Nodes, Output, State
+from orchestrator.graph.nodes import Nodes
+from orchestrator.graph.state import Input, Output, State
 from orchestrator.schema.outcome import Result
 
 Graph = CompiledStateGraph[State, None, Input, Output]
@@ -46,8 +47,8 @@ def build_graph(nodes: Nodes) -> Graph:
     return graph.compile(checkpointer=False, name="orchestrator").with_config(recursion_limit=_NO_STEP_LIMIT)
 
 
-def run(graph: Graph, claims: Iterable[object], *, finish: bool = False, topics: Iterable[str] = ()) -> Run:
+def run(graph: Graph, claims: Iterable[object], *, finish: bool = False, reopened: Iterable[str] = ()) -> Run:
     wanted = ["results", "touched", "receipts", "held", "settings_changed", "warnings"]
-    state = graph.invoke({"claims": claims, "finish": finish, "topics": topics}, output_keys=wanted)
+    state = graph.invoke({"claims": claims, "finish": finish, "reopened": reopened}, output_keys=wanted)
     results, touched, receipts, *rest = (state[key] for key in wanted)
     return Run(results, touched, receipts.new, *rest)

@@ -6,8 +6,9 @@ from orchestrator.graph.matter import TOPICS_PER_PAGE, Matter
 from orchestrator.match.matcher import Matcher
 from orchestrator.record import premises, track
 from orchestrator.record.database import chunks
-from orchestrator.record.ledger import Ledger, StoredTopic
+from orchestrator.record.ledger import Ledger
 from orchestrator.record.overrides import in_force
+from orchestrator.record.topics import StoredTopic
 from orchestrator.resolve.marking import Shown, claim_marker
 from orchestrator.resolve.track import poll_of
 from orchestrator.resolve.track.weights import weights_of

@@ -23,4 +23,4 @@ def resolve_again(ledger: Ledger, topics: Collection[str]) -> None:
     from orchestrator.graph.assembly import Assembly, ModelChoice  # LangGraph is slow to import
     from orchestrator.graph.pipeline import run
 
-    run(Assembly(ledger_settings(ledger), ModelChoice()).graph(ledger), (), topics=topics)
+    run(Assembly(ledger_settings(ledger), ModelChoice()).graph(ledger), (), reopened=topics)

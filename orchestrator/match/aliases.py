@@ -11,7 +11,7 @@ from orchestrator.match.matcher import Matcher
 from orchestrator.match.values import read_value, relate_values
 from orchestrator.schema.base import Frozen
 from orchestrator.schema.config import Config, predicate_key
-from orchestrator.schema.topic import Relation
+from orchestrator.schema.links import Relation
 from orchestrator.text import count, fold, tidy
 
 _VALUES_COMPARED = 10  # of one subject and predicate

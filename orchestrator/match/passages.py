@@ -8,9 +8,9 @@ from orchestrator.match.dates import dates_in, describe
 from orchestrator.match.prose.by_words import relate_sentences
 from orchestrator.match.prose.lexicon import stem
 from orchestrator.match.prose.wording import read_sentence
-from orchestrator.schema.links import Bearing, Extent
+from orchestrator.schema.links import Bearing, Extent, Relation
 from orchestrator.schema.reading import Reading, Span
-from orchestrator.schema.topic import Position, Relation
+from orchestrator.schema.topic import Position
 from orchestrator.text import digest, fold, has_phrase, words
 
 _DENIAL = re.compile(r"\b(?:not|never|no|nor)\b|n't\b")

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Sequence
 
 from orchestrator.match.bylines import read_byline, unescape
 from orchestrator.match.person import Person, covers, full_words, may_be, name_words, person_of
+from orchestrator.schema.links import Relation
 from orchestrator.schema.reading import Reading
-from orchestrator.schema.topic import Relation
 from orchestrator.text import tidy
 
 _OTHERS = "et al"

@@ -12,8 +12,8 @@ from orchestrator.match.style import Style
 from orchestrator.match.values import read_value, relate_values
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.config import Formats, Kind
+from orchestrator.schema.links import Relation
 from orchestrator.schema.reading import Reading
-from orchestrator.schema.topic import Relation
 from orchestrator.text import clip, count, fold, words
 
 T = TypeVar("T")

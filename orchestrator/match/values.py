@@ -18,8 +18,8 @@ from orchestrator.match.kinds.times import read_moment, read_time
 from orchestrator.match.people import read_name, read_names, relate_names
 from orchestrator.match.style import Style
 from orchestrator.schema.config import Kind
+from orchestrator.schema.links import Relation
 from orchestrator.schema.reading import Reading
-from orchestrator.schema.topic import Relation
 from orchestrator.text import clip, fold
 
 _NO_VALUE = frozenset({"", "-", "--", "n/a", "#n/a", "n.a.", "n.d.", "not available", "not known", "null", "unknown"})

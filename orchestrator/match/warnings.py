@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
 
-from orchestrator.match.matcher import Matcher, Understood
+from orchestrator.match.matcher import Matcher
 from orchestrator.match.periods import period_warning
+from orchestrator.match.understood import Understood
 from orchestrator.match.values import value_warning
 from orchestrator.schema.claim import CLAIM_FIELDS, SOURCE_FIELDS
 from orchestrator.schema.outcome import Breakdown

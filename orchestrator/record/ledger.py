@@ -9,8 +9,7 @@ from typing import Any, Self
 
 from orchestrator.record.database import Database
 from orchestrator.record.events import FIRST_LINK, ClaimSubmitted, DebateHeld, Event, link
-from orchestrator.record.topics import StoredTopic as StoredTopic
-from orchestrator.record.topics import load_topics
+from orchestrator.record.topics import StoredTopic, load_topics
 from orchestrator.record.views import project
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.transcript import Transcript

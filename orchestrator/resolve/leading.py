@@ -8,8 +8,9 @@ from typing import NamedTuple
 from orchestrator.match.relations import conflicting, relate
 from orchestrator.resolve.table import is_protected
 from orchestrator.schema.anchored import Grades
+from orchestrator.schema.links import Relation
 from orchestrator.schema.rubric import Resolution
-from orchestrator.schema.topic import Position, Relation
+from orchestrator.schema.topic import Position
 from orchestrator.schema.track import Weights
 from orchestrator.score.position import Scores
 from orchestrator.text import count, figure
@@ -93,7 +94,7 @@ def _finest(
     position: Position, unbeaten: Sequence[Position], scores: Scores, ranks: dict[str, _Rank], rules: Resolution
 ) -> Position:
     """Step down to the best finer value for as long as there is a well-supported one."""
-    if position.reading.wording and not position.exclusive:
+    if position.reading.wording and not position.exclusive and not _linked_to_one_valued(position, unbeaten):
         return position
     enough = min(rules.well_supported_from, scores[position.id].rank)
     finer = set(position.finer)
@@ -103,6 +104,10 @@ def _finest(
         if other.id in finer and is_supported and not outclassed:
             return _finest(other, unbeaten, scores, ranks, rules)
     return position
+
+
+def _linked_to_one_valued(sentence: Position, others: Sequence[Position]) -> bool:
+    return bool(sentence.links) and any(other.exclusive and other.id in sentence.links for other in others)
 
 
 def _lead(position: Position, leaders: Sequence[Position], ranked: Sequence[Position], ranks: dict[str, _Rank]) -> Lead:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from orchestrator.match.matcher import Understood
+from orchestrator.match.understood import Understood
 from orchestrator.schema.marks import Mark, Override, override_note, tag
 from orchestrator.schema.outcome import Support
 from orchestrator.schema.rubric import SPECULATION

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from orchestrator.match.matcher import Understood
 from orchestrator.match.passages import bearing
 from orchestrator.match.relations import can_relate, circles, explain, overlapping
+from orchestrator.match.understood import Understood
 from orchestrator.resolve.marking import Shown
 from orchestrator.schema.claim import Source
 from orchestrator.schema.marks import tag

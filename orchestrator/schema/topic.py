@@ -8,7 +8,6 @@ from pydantic import Field
 from orchestrator.schema.base import Exact, Frozen
 from orchestrator.schema.claim import Source
 from orchestrator.schema.links import Bearing, Comparison
-from orchestrator.schema.links import Relation as Relation
 from orchestrator.schema.reading import Reading, Span
 
 Marker = Literal["V", "S", "~"]

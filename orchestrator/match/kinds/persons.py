@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from orchestrator.match.people import finer_names, read_names, relate_names
+from orchestrator.schema.links import Relation
 from orchestrator.schema.reading import Reading
-from orchestrator.schema.topic import Relation
 from orchestrator.text import fold
 
 _NAME_LIKE = re.compile(r"(?:[^\W\d]|[ ,;.&'-]){4,200}")

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from orchestrator.schema.argument import Step
 from orchestrator.schema.claim import Claim, Source
+from orchestrator.schema.links import Relation
 from orchestrator.schema.outcome import PositionRecord, Result, Standing, TopicRecord, WorkRecord
 from orchestrator.schema.reading import Reading
-from orchestrator.schema.topic import Period, Relation
+from orchestrator.schema.topic import Period
 from orchestrator.schema.transcript import Bench
 
 UNNAMED = "an unnamed agent"

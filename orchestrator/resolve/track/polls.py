@@ -10,8 +10,9 @@ from orchestrator.match.kinds.amounts import amount_of
 from orchestrator.match.people import listed_words
 from orchestrator.match.periods import period_key, periods_overlap
 from orchestrator.match.relations import arenas, relate
+from orchestrator.schema.links import Relation
 from orchestrator.schema.reading import Reading
-from orchestrator.schema.topic import Citation, Position, Relation, Topic
+from orchestrator.schema.topic import Citation, Position, Topic
 from orchestrator.schema.track import Answer, Poll
 
 _MOST_COMPARED = 40  # among more than this many, not every pair is compared

@@ -9,9 +9,9 @@ from orchestrator.render.exports.dossier import Dossier, Entry
 from orchestrator.render.exports.rdf.terms import Name, Node, Properties, Typed, Value, date, decimal, flag, name, node
 from orchestrator.render.topics import question
 from orchestrator.schema.config import predicate_key
+from orchestrator.schema.links import Relation
 from orchestrator.schema.outcome import STANDING, PositionRecord
 from orchestrator.schema.reading import Span
-from orchestrator.schema.topic import Relation
 from orchestrator.text import fold
 
 _NUMBER = re.compile(r"-?\d+(\.\d+)?", re.ASCII)

@@ -1,0 +1,83 @@
+"""Makes one position of the claims that say the same."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+
+from orchestrator.match.citations import merge_citations
+from orchestrator.match.mentions import weigh_bearings
+from orchestrator.match.passages import bearing, passage_key
+from orchestrator.match.spelling import label_of
+from orchestrator.match.style import Style
+from orchestrator.match.understood import Understood
+from orchestrator.match.works import Identity, Work
+from orchestrator.schema.config import Predicate
+from orchestrator.schema.links import Bearing
+from orchestrator.schema.rubric import Rubric
+from orchestrator.schema.topic import Position
+from orchestrator.score.markers import best_marker
+from orchestrator.text import slug
+
+
+def make_position(
+    position_id: str,
+    spokesman: Understood,
+    group: Sequence[Understood],
+    works: Mapping[Identity, Work],
+    predicate: Predicate,
+    rubric: Rubric,
+) -> Position:
+    """`spokesman` is the one of the `group` whose wording it takes."""
+    claims, shown, label = [entry.claim for entry in group], spokesman.claim, label_of(spokesman)
+    marker, marker_reason = best_marker(cited.source for entry in group for cited in entry.sources)
+    declared = [claim.confidence for claim in claims if claim.confidence is not None]
+    values = predicate.values if shown.is_triple else None
+    return Position(
+        id=position_id,
+        label=label,
+        subject=spokesman.subject,
+        predicate=shown.predicate,
+        object=shown.object,
+        text=shown.text or f"{spokesman.subject}, {shown.predicate}: {label}",
+        valid_from=shown.valid_from,
+        valid_to=shown.valid_to,
+        reading=spokesman.reading,
+        period=spokesman.period,
+        exclusive=values == "one" or (values is None and any(claim.exclusive for claim in claims)),
+        citations=merge_citations((cited for entry in group for cited in entry.sources), works),
+        modifiers=_modifiers(group, rubric),
+        confidence=Decimal(repr(max(declared))) if declared else None,
+        facet=min((slug(claim.facet) for claim in claims if claim.facet), default=None),
+        reasoning=tuple(sorted({claim.reasoning for claim in claims if claim.reasoning})),
+        explicit_reasoning=any(claim.explicit_reasoning for claim in claims),
+        marker=marker,
+        marker_reason=marker_reason,
+        claims=dict(sorted((entry.id, entry.claim.agent) for entry in group)),
+    )
+
+
+def _modifiers(group: Iterable[Understood], rubric: Rubric) -> dict[str, tuple[str, ...]]:
+    declared = defaultdict(set)
+    for entry in group:
+        for name in map(slug, entry.claim.modifiers):
+            if name in rubric.modifiers and rubric.modifiers[name].scope == "position":
+                declared[name].add(entry.claim.agent or entry.id)
+    return {name: tuple(sorted(declared[name])) for name in sorted(declared)}
+
+
+def with_passages(position: Position, read: Mapping[str, Mapping[str, Bearing]], style: Style) -> Position:
+    """With what its passages say of it, and the marker that leaves it. `read` is what a model found, by claim."""
+    passages = sorted({citation.source.passage for citation in position.citations if citation.source.passage})
+    if not passages:
+        return position
+    found, contradicting = {}, set()
+    for passage in passages:
+        key = passage_key(passage)
+        by_model = (read[claim][key] for claim in position.claims if key in read.get(claim, ()))
+        best = weigh_bearings(passage, position, by_model, style)
+        if best != bearing(passage, position, style.approximate_years):
+            found[key] = best
+        if best.extent == "contradicts":
+            contradicting.add(passage)
+    marker, reason = best_marker((citation.source for citation in position.citations), contradicting)
+    return position.model_copy(update={"bearings": found, "marker": marker, "marker_reason": reason})

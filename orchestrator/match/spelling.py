@@ -1,0 +1,42 @@
+"""The words in which a position or a topic is shown."""
+
+import re
+from collections.abc import Sequence
+
+from orchestrator.match.dates import describe
+from orchestrator.match.people import clutter
+from orchestrator.match.understood import Understood
+from orchestrator.schema.topic import Position
+from orchestrator.text import clip, tidy
+
+
+def spelling_rank(entry: Understood) -> tuple[object, ...]:
+    """Sorts the spellings of one position, so that the one shown does not depend on arrival."""
+    claim = entry.claim
+    parts = [claim.object, claim.subject, claim.predicate, claim.text, claim.valid_from, claim.valid_to]
+    texts = [part or "" for part in parts]
+    # Prefer a date that names its era, and text that is neither all capitals nor oddly spaced.
+    untidy = sum(text != tidy(text) or text.isupper() or text.islower() for text in texts)
+    cluttered = clutter(texts[0], entry.reading)
+    return (cluttered, entry.reading.kind != "date", texts[0].isdecimal(), untidy, not claim.text, *texts)
+
+
+def label_of(entry: Understood) -> str:
+    claim, span = entry.claim, entry.reading.span
+    label = tidy((claim.object if claim.is_triple else claim.text) or "")
+    is_iso = re.fullmatch(r"-\d{4}|[+-]?\d{4}-\d\d(-\d\d.*)?", label)
+    if claim.is_triple and span and is_iso and not entry.reading.clock:
+        label = describe(span)  # few readers see 27 BCE in -0026
+    label = clip(label, 200)
+    return f"{label} ({_period_as_written(claim.valid_from, claim.valid_to)})" if entry.period else label
+
+
+def _period_as_written(start: str | None, end: str | None) -> str:
+    if start and end:
+        return start if start == end else f"{start} to {end}"
+    return f"from {start}" if start else f"until {end}"
+
+
+def question_of(positions: Sequence[Position]) -> str:
+    triples = [f"{p.subject}: {p.predicate}" for p in positions if not p.reading.wording]
+    return clip(min(triples or [position.label for position in positions], default=""), 200)

@@ -1,0 +1,18 @@
+"""A claim, with what was made of it."""
+
+from typing import NamedTuple
+
+from orchestrator.match.citations import Cited
+from orchestrator.schema.claim import Claim
+from orchestrator.schema.reading import Reading
+from orchestrator.schema.topic import Period
+
+
+class Understood(NamedTuple):
+    id: str
+    claim: Claim
+    home: str  # the id of its topic, until a link joins that to another
+    subject: str | None  # after aliases
+    reading: Reading
+    period: Period | None
+    sources: list[Cited]

@@ -1,6 +1,7 @@
 """What the docs show is run."""
 
 import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -21,15 +22,23 @@ def test_the_diagram_is_the_one_that_the_graph_draws(orchestrator):
     assert diagram.strip() == orchestrator.graph.get_graph(xray=True).draw_mermaid().strip()
 
 
-def test_the_output_in_the_readme_is_real(debate):
+def test_the_output_in_the_readme_is_real(debate, text_models):
     [shown] = blocks("text", PAGES[:1])
     assert set(shown.splitlines()) <= set(debate("run", *EXAMPLE).out.splitlines())
 
 
 @pytest.mark.parametrize("code", blocks("python"), ids=lambda code: code[-40:].strip())
-def test_a_python_example_passes_its_own_assertions(code):
+def test_a_python_example_passes_its_own_assertions(code, text_models):
     assert "assert " in code
     exec(code, {})
+
+
+@pytest.mark.parametrize("page", ["sentences", "markers"])
+def test_a_run_that_a_page_shows_is_real(debate, text_models, page):
+    [shown] = blocks("console", [ROOT / f"docs/{page}.md"])
+    command, *lines = shown.splitlines()
+    debate("run", *EXAMPLE)
+    assert set(lines) <= set(debate(*shlex.split(command)[2:]).out.splitlines())
 
 
 @pytest.mark.parametrize("text", blocks("toml"), ids=lambda text: text[:20])

@@ -32,6 +32,7 @@ PAIRS = {
         ("President Lincoln was assassinated in 1865", "Abraham Lincoln died in 1866"),
         ("Caesar crossed the Rubicon in 49 BCE", "Caesar crossed the Rubicon in 50 BCE"),
         ("Nero started the fire", "Nero did not start the fire"),
+        ("The dog isn't playing in a park", "A dog is playing in the park"),
         ("Nero started the fire", "The fire was not started by Nero"),
         ("Trajan was 183 cm tall", "Trajan's height was 1.70 m"),
         ("Nero was born in Antium", "Nero was born in Alexandria"),
@@ -125,6 +126,11 @@ def test_the_finer_of_a_sentence_and_a_triple_leads(orchestrator):
         [{"text": "Caesar died in 44 BC", "tier": "primary"}, death("15 March 44 BCE", cited("Dio"))]
     )
     assert [position.object for position in orchestrator.positions(leading=True)] == ["15 March 44 BCE"]
+
+
+def test_a_subject_tells_namesakes_apart():
+    claims = [{"subject": f"Gordian {number}", "text": "Gordian died in 238"} for number in ("I", "II")]
+    assert [result.decision for result in decide(*claims)] == ["accept", "accept"]
 
 
 def test_aliases_apply_within_sentences():

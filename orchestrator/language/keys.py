@@ -19,7 +19,7 @@ from orchestrator.match.prose.names import Name, name_of
 from orchestrator.match.prose.parts import Parts
 
 _DIRECTIONS = 1024
-_NEAREST = 8
+_NEAREST = 10
 
 
 class Keys(NamedTuple):

@@ -11,6 +11,7 @@ from orchestrator.match.reader import Reader
 from orchestrator.match.style import Style
 from orchestrator.schema.links import BY_WORDS, Comparison, Relation
 from orchestrator.schema.reading import Reading
+from orchestrator.text import fold, has_phrase
 
 
 def compare(a: Statement, b: Statement, style: Style, reader: Reader | None) -> Comparison:
@@ -41,6 +42,8 @@ def _by_meaning(a: Statement, b: Statement, style: Style, reader: Reader) -> Com
     spelled = _with_period(a, mine, b, theirs), _with_period(b, theirs, a, mine)
     exclusive = (a.exclusive or b.exclusive) or (False if False in (a.exclusive, b.exclusive) else None)
     inquiry = Inquiry(Alignment(*spelled), reader, exclusive)
+    if _subjects_differ(a, b):
+        return inquiry.found(Relation.UNRELATED, "their claims give different subjects")
     if not periods_overlap(a.period, b.period):
         return inquiry.found(Relation.UNRELATED, "their periods are apart")
     if any(side.reading.kind == "unreadable" or (side.period and side.period.unreadable) for side in (a, b)):
@@ -50,6 +53,12 @@ def _by_meaning(a: Statement, b: Statement, style: Style, reader: Reader) -> Com
     if periods_differ and found.relation in (Relation.DUPLICATE, Relation.REFINES):
         return inquiry.found(Relation.UNRELATED, "they say the same of different periods")
     return found
+
+
+def _subjects_differ(a: Statement, b: Statement) -> bool:
+    if not (a.subject and b.subject) or fold(a.subject) == fold(b.subject):
+        return False
+    return not (has_phrase(b.text, a.subject) or has_phrase(a.text, b.subject))
 
 
 def _with_period(statement: Statement, own: Parts, other: Statement, theirs: Parts) -> Parts:

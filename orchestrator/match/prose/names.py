@@ -74,12 +74,13 @@ def names_in(text: str, is_common: Callable[[str], bool]) -> Iterator[Name]:
 
 def _runs(text: str, is_common: Callable[[str], bool]) -> Iterator[list[re.Match[str]]]:
     found = list(_WORD.finditer(text))
-    capitals = {word[0][0].isupper() for word in found if word[0].isalpha() and word[0].lower() not in GRAMMAR}
-    has_case = capitals == {True, False} or (capitals == {True} and not (text.istitle() or text.isupper()))
+    has_case = not (text.islower() or text.isupper() or text.istitle())
     run: list[re.Match[str]] = []
     for previous, word in zip([None, *found], found, strict=False):
         spelled = word[0]
-        is_namelike = not spelled.islower() if has_case else not is_common(spelled) or spelled[0].isdigit()
+        is_namelike = (
+            not spelled.islower() if has_case else spelled[0].isdigit() or not (len(spelled) < 2 or is_common(spelled))
+        )
         goes_on = is_namelike or _JOINT.match(text, word.start())
         if run and not (goes_on and _BETWEEN_ITS_WORDS.fullmatch(text, run[-1].end(), word.start())):
             yield run

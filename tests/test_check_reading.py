@@ -3,6 +3,7 @@
 import pytest
 
 from orchestrator.graph.checking.check import check_analysis
+from orchestrator.read.citations.finder import find_citations
 from orchestrator.settings.load import load_settings
 
 SETTINGS = load_settings({"sources": {"MRR": {"author": "Broughton", "title": "Magistrates", "year": 1951}}})
@@ -98,10 +99,49 @@ def test_unmarked_nested_and_renumbered_steps(text, expected):
         f"[^tides]\n\n[^tides]: Hale, On Tides (Oxford, 1990), 4: {WORDS}",
         f"{CITED}\n2. [V] So does the river (ibid., paraphrase)",
         f"Source: MRR {WORDS}",
+        f"Suetonius, Life of Caesar, 121, {WORDS}",
+        "(Tacitus, Agricola, 98, ch. 10, paraphrase)",
+        "(Livy, History of Rome, 1st century BC, 21.3, paraphrase)",
+        "hale, on tides, 1990, thm 2.1, paraphrase",
+        f"According to bell hooks, All About Love, 2000, {WORDS}",
+        f"Orwell, 1984, 1949, part 1, {WORDS}",
+        f"As Hale writes in On Tides (1990), {WORDS}",
+        f"In his *On Tides* (1990), Hale says {WORDS}",
+        "*On Tides* (Hale, 1990), paraphrase",
+        "Hale, On Tides, published in 1990, paraphrase",
+        "Гельфанд, Нормированные кольца, 1941, т. 1, «предел существует»",
+        '"It rises" (Hale, On Tides, 1990)',
     ],
 )
 def test_a_full_citation_verifies_in_any_style(citation):
     assert check(f"1. [V] The sea rises. {citation}").complete
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        "{a}, {t}, {y}",
+        "{a}, {t}, {y}, {p}",
+        "{a}, {t}, {p}, {y}",
+        "{a}, {y}, {t}, {p}",
+        "{a} ({y}). {t}. {p}",
+        "{a}; {t}; {y}; {p}",
+        "{a} | {t} | {y} | {p}",
+        "{p} in {a}, {t} ({y})",
+        "{t} by {a} ({y}), {p}",
+    ],
+)
+def test_author_title_and_year_are_read_in_any_order(order):
+    for author, title, year in [
+        ("Suetonius", "Life of Caesar", 121),
+        ("Diamond", "Guns, Germs, and Steel", 1997),
+        ("Sellar and Yeatman", "1066 and All That", 1930),
+        ("Heller", "Catch-22", 1961),
+        ("A. B. Hale", "Rome in 44 BC", 1990),
+    ]:
+        citation = order.format(a=author, t=title, y=year, p="Book 2")
+        [(source, _, _)] = find_citations(f"The sea rises ({citation}): {WORDS}", labelled=False)
+        assert (source.author, source.title, source.year) == (author, title, year)
 
 
 @pytest.mark.parametrize(
@@ -114,8 +154,16 @@ def test_a_full_citation_verifies_in_any_style(citation):
         (f"Source: Hale (1990), Theorem 2.1, {WORDS}", "lacks an author or a title"),
         (f"Source: Hale, Theorem 2.1, 1990, {WORDS}", "lacks an author or a title"),
         (f"Source: *On Tides*, Springer, 1990, {WORDS}", "lacks an author or a title"),
-        (f"(Hale, On Tides, 253) {WORDS}", "lacks a year"),
+        (f"(Hale, On Tides, 53) {WORDS}", "lacks a year"),
         (f"Source: Hale, On Tides, p. 1990 {WORDS}", "lacks a year"),
+        (f"(Hale, Moss, and Lee, 1990) {WORDS}", "lacks an author or a title"),
+        (f"It rose in Ostia, Italy, 44 BC, and he said {WORDS}", "cites no source"),
+        (f"Napoleon, Emperor of the French, 1804, was told {WORDS}", "cites no source"),
+        (f"However, boats rose, 1990, {WORDS}", "cites no source"),
+        (f"Source: Hale, Tides in 44 BC, {WORDS}", "lacks"),
+        (f"Source: TODO, TBD, 2020, {WORDS}", "lacks"),
+        ("Author: Hale; Title: On Tides; Year: n.d.; Paraphrase: yes", "lacks a year"),
+        ("(Hale, On Tides, 1990). Paraphrase needed.", "exact words"),
         ("Author: Hale\n   Year: 1990\n   Paraphrase: yes", "lacks a title"),
         ("(Hale, On Tides, 1990)", "exact words"),
         ('Source: Hale, "On the Tides of the Sea", 1990', "exact words"),
@@ -138,6 +186,7 @@ def test_a_citation_that_lacks_something_is_demoted_with_the_reason(citation, wh
         ("(1) and (3) imply f(2) = 0", "13"),
         ("x follows from Step 1 together with step 3", "13"),
         ("x (from 1, 2)", "12"),
+        ("Since 1 and 2 hold, x", "12"),
         ("By 2, x; divide by 3", "2"),
         ("x, by 1 and 2 and parity, with (y) for x", "12"),
         ("x. Premises: step 1 [V], step 2 [V]. Logic: add them", "12"),

@@ -34,6 +34,7 @@ def grade():
         "Ronald Syme, The Roman Revolution (Oxford, 1939).\nMary Beard, SPQR (London, 2015).",
         "{} (Syme, The Roman Revolution, 1939).\n\n{} (see Syme 1939; Beard, “SPQR”, 2015).",
         "{}.\n\nSource: Syme, The Roman Revolution, 1939\n\nAs Beard, *SPQR* (2015) has it, {}.",
+        "{} (Suetonius, Life of Caesar, 121).\n\nAs Beard writes in *SPQR* (2015), {}.",
         "---\ntitle: Ides\n---\n- {}\n  Source: Syme, *Revolution* (1939)\n- {} (SPQR, by Mary Beard, 2015)",
     ],
 )

@@ -7,7 +7,7 @@ from orchestrator.graph.checking.evidence import checked_steps
 from orchestrator.graph.pipeline import run
 from orchestrator.match.evidence import evidence_of_document, evidence_of_positions
 from orchestrator.panel.grader import NOTHING_TO_GRADE, ModelGrader, grade_by_counting
-from orchestrator.read.article import read_article
+from orchestrator.read.article.parts import read_article
 from orchestrator.read.evidence import Claims
 from orchestrator.read.intake import take
 from orchestrator.record.database import TEMPORARY

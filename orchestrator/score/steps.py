@@ -11,7 +11,7 @@ from orchestrator.score.premises import Footing
 from orchestrator.text import clip
 
 _LONGEST_REASON = 200
-_PAGE_OR_YEAR = re.compile(r", \d{3}$")
+_PAGE_OR_YEAR = re.compile(r", \d\d$")
 
 
 def footing(claimed: Marker | None, support: Support) -> Footing:
@@ -50,7 +50,7 @@ def _uncited(sources: Sequence[Source]) -> str | None:
     source = sources[0]
     if source.name:
         missing = "an author or a title" if source.year else "a year"
-        missing += ' (an early one needs its era, as in "121 CE")' * bool(_PAGE_OR_YEAR.search(source.name))
+        missing += ' (one below 100 needs its era, as in "98 CE")' * bool(_PAGE_OR_YEAR.search(source.name))
     else:
         parts = {"an author": source.author, "a title": source.title, "a year": source.year}
         missing = " and ".join(part for part, given in parts.items() if not given)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from orchestrator.match.works import surnames
-from orchestrator.read.analysis.citations import AUTHOR_YEAR, Cited, find_citations, outside_quotations
+from orchestrator.read.citations.finder import find_citations
+from orchestrator.read.citations.shapes import AUTHOR_YEAR, Cited, outside_quotations
 from orchestrator.schema.claim import Source
 
 _ENTRY = re.compile(r"\s*(?:[-*+] +)?(?:\[(\^?[\w+-]+)\]:? |(\d+)[.)] )?")

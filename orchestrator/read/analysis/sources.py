@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 
 from orchestrator.read.analysis.bibliography import Bibliography
-from orchestrator.read.analysis.citations import AUTHOR_YEAR, YEAR, find_citations, outside_quotations
 from orchestrator.read.analysis.fields import plain
+from orchestrator.read.citations.finder import find_citations
+from orchestrator.read.citations.shapes import ANY_YEAR, AUTHOR_YEAR, PLACEHOLDER, outside_quotations
 from orchestrator.schema.claim import Source
 from orchestrator.score import spans
 from orchestrator.score.spans import Span
@@ -13,8 +14,10 @@ from orchestrator.text import words
 
 _SHORTEST_QUOTATION = 3  # words; fewer may just be a term in quotation marks
 _PARTS = ("author", "title", "year", "locator")
-_PARAPHRASE = re.compile(r"(?i)(?<!not a )(?<!not )(?<!no )\b(?:paraphras\w+|in (?:my|our) own words)")
+_PARAPHRASE = re.compile(r"(?i)(?<!not a )(?<!not )(?<!no )\b(?:paraphras\w++(?! needed)|in (?:my|our) own words)")
 _CITATION_OPENS = re.compile(r"(?:\s[(\[–—]|\s--?|(?<=[.!?])\s)\s*(?:[Ss]ee |[Cc]f\. )?\Z")
+_THEN_WORDS = re.compile(r"[\W\d]{0,4}(?:\w{1,4}\.)?[\W\d]{0,8}")
+_THEN_CITATION = re.compile(r"\s*[(\[–—-]+\s*")
 _NOTED_PARAPHRASE = re.compile(r"(?i)[ ,;.(\[]{1,4}paraphrased?[)\]]?$")
 
 
@@ -36,13 +39,14 @@ def read_sources(
     noted = " ".join(entry for entry, _ in notes)
     own = f"{spans.blank(body, spans.quotations(body))} {noted}"
     named = plain(spans.blank(fields["source"], spans.quotations(fields["source"]), " ")).rstrip(".")
-    if parts := {name: plain(fields[name]).rstrip(".") for name in _PARTS if fields[name].strip()}:
+    given = {name: plain(fields[name]).rstrip(".") for name in _PARTS}
+    if parts := {name: part for name, part in given.items() if not PLACEHOLDER.fullmatch(part)}:
         found.append(Source.model_validate({"title": named} | parts))
     elif not found and re.search(r"(?i)\bibid\b", own):
         found = [source.model_copy(update={"locator": None}) for source in earlier[-1:]]
     if not found and (name := named or _partial(fields["statement"]) or plain(noted)):
-        year = YEAR.search(name)
-        found = [Source(name=_NOTED_PARAPHRASE.sub("", name), year=year["year"] if year and not year["bare"] else None)]
+        year = ANY_YEAR.search(name)
+        found = [Source(name=_NOTED_PARAPHRASE.sub("", name), year=year["year"] if year else None)]
 
     passage = next(iter(quoted), None) or plain(fields["words"]) or None
     paraphrase = bool(_PARAPHRASE.search(own)) and not re.match(r"(?i)\W*(?:no|false)\W*$", fields["paraphrase"])
@@ -80,7 +84,10 @@ def _quotations(text: str, citations: list[Span], follows_citation: bool) -> Ite
         if quotation.startswith(">"):
             lines.append(quotation[1:])
         elif not quotation[-1].isalnum() and not any(first <= start < last for first, last in citations):
-            is_introduced = follows_citation or any(0 <= start - last <= 4 for _, last in citations)
+            is_introduced = follows_citation or any(
+                _THEN_WORDS.fullmatch(text, last, start) or _THEN_CITATION.fullmatch(text, end, first)
+                for first, last in citations
+            )
             is_long = len(words(inside)) >= _SHORTEST_QUOTATION or inside > "\u2e80"  # scripts with no spaces
             if words(inside) and (is_introduced or is_long):
                 yield inside

@@ -4,12 +4,13 @@ import re
 from collections import defaultdict
 
 from orchestrator.read.analysis.bibliography import Bibliography
-from orchestrator.read.analysis.citations import find_citations, outside_quotations
 from orchestrator.read.analysis.fields import plain, read_fields
 from orchestrator.read.analysis.leads import LATE_LABEL
 from orchestrator.read.analysis.outline import Outline
-from orchestrator.read.analysis.references import find_premises
+from orchestrator.read.analysis.premises import find_premises
 from orchestrator.read.analysis.sources import less_citation, read_sources
+from orchestrator.read.citations.finder import find_citations
+from orchestrator.read.citations.shapes import outside_quotations
 from orchestrator.schema.analysis import Step, Support
 from orchestrator.schema.claim import Source
 from orchestrator.score import spans

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from orchestrator.read.layout import Block, blocks
-from orchestrator.read.mentions import ANNOUNCEMENT, Bibliography, Mention
-from orchestrator.read.references import QUOTATION, SHORTEST_QUOTATION, read_entry
+from orchestrator.read.article.layout import Block, blocks
+from orchestrator.read.article.mentions import ANNOUNCEMENT, Bibliography, Mention
+from orchestrator.read.citations.entries import quotations, read_entry
 from orchestrator.schema.claim import Source
 from orchestrator.schema.config import Config
 from orchestrator.schema.evidence import Document, Part
@@ -66,9 +66,7 @@ def _parts(body: list[Block], bibliography: Bibliography) -> Iterator[Part]:
 def _with_their_words(text: str, mentions: list[Mention]) -> tuple[Source, ...]:
     """A quotation, or a note of paraphrase, goes to the citation nearest to it."""
     cited = [(mention.at, mention.source) for mention in mentions if mention.source]
-    titles = {source.title for _, source in cited}
-    quotes = (q for q in QUOTATION.finditer(text) if len(q[1].split()) >= SHORTEST_QUOTATION)
-    places = [q.end() for q in quotes if q[1].strip(".,") not in titles]
+    places = [quoted.end() for quoted in quotations(text, {source.title for _, source in cited})]
     places += (note.start() for note in re.finditer(r"(?i)\bparaphras", text))
     nearest = {min(cited, key=lambda each: abs(each[0] - place))[0] for place in places[:_MOST_QUOTATIONS] if cited}
     return tuple(source.model_copy(update={"paraphrase": True}) if at in nearest else source for at, source in cited)

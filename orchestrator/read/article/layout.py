@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from markdown_it import MarkdownIt
 
-from orchestrator.read.mentions import ANNOUNCEMENT
+from orchestrator.read.article.mentions import ANNOUNCEMENT
 from orchestrator.text import tidy, words
 
 # Plain text indents its paragraphs, and a footnote is not a link's definition.

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from orchestrator.match.works import name_key, surnames
-from orchestrator.read.analysis.citations import find_citations
 from orchestrator.read.analysis.outline import MAX_STEP_CHARACTERS
-from orchestrator.read.references import LEAD_IN, LINK, MODERN_YEAR, address, read_entry
+from orchestrator.read.citations.entries import LEAD_IN, LINK, address, read_entry
+from orchestrator.read.citations.finder import find_citations
 from orchestrator.schema.claim import Source
 from orchestrator.schema.config import Config
 from orchestrator.text import words
@@ -19,11 +19,12 @@ _NOTE = re.compile(r"\[(\^[^\s\[\]]{1,40}|\d{1,3}(?: ?[,;-] ?\d{1,3}){0,20})(?:,
 _LABEL = re.compile(r"\[([^\[\]^]{1,60})\](?![(\[])")
 _ASIDE = re.compile(rf"(?<!\])\(((?:[^()]|\([^()]{{0,60}}\)){{3,400}})\)|{ANNOUNCEMENT.pattern}(.{{3,400}})")
 
+_YEAR = r"(?:1[4-9]|20)\d\d"
 _NAME = r"(?![a-z])[^\W\d_][\w'.-]{0,30}"
 _OTHERS = r"(?: et al\.?| and others)?"
 _AUTHORS = rf"{_NAME}(?:,? (?:and |& |van |von |de |the )?{_NAME}){{0,5}}{_OTHERS}"
-_AUTHOR_YEAR = re.compile(rf"({_AUTHORS}),? ({MODERN_YEAR})[a-z]?(?:[,:] ?(?:\w{{1,8}}\.? ?)?\d[\d.-]{{0,12}})?")
-_NARRATIVE = re.compile(rf"\b({_NAME}){_OTHERS} \(({MODERN_YEAR})[a-z]?(?:[,:][^()]{{0,30}})?\)")
+_AUTHOR_YEAR = re.compile(rf"({_AUTHORS}),? ({_YEAR})[a-z]?(?:[,:] ?(?:\w{{1,8}}\.? ?)?\d[\d.-]{{0,12}})?")
+_NARRATIVE = re.compile(rf"\b({_NAME}){_OTHERS} \(({_YEAR})[a-z]?(?:[,:][^()]{{0,30}})?\)")
 _BY_PLACE = re.compile(rf"{_NAME}(?: {_NAME})?(?:, [*_]?{_NAME}[^,]{{0,80}},? \d[\d.-]*| \d+\.\d[\d.-]*)")  # Livy 21.3
 _NOT_AN_AUTHOR = re.compile(
     r"(?:January|February|March|April|May|June|July|August|September|October|November|December|Spring|Summer|Autumn|"

@@ -1,0 +1,1 @@
+"""Reads an article that is to be graded."""

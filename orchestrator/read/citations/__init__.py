@@ -1,0 +1,1 @@
+"""Reads citations, for the check and for grades."""

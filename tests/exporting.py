@@ -53,3 +53,10 @@ def needs(found, what):
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
     return found
+
+
+def reasoned():
+    """A claim that is verified, one that only repeats it, and one that follows from it."""
+    source = {"author": "Dio", "title": "Roman History", "year": 229, "tier": "primary", "paraphrase": True}
+    inference = {"text": "Octavian inherited", "tier": "primary", "premises": ["seen"], "reasoning": "He was the heir"}
+    return [death("44 BCE", source, id="seen"), death("44 BC", "Gossip", id="heard"), inference | {"id": "so"}]

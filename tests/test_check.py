@@ -111,6 +111,7 @@ def test_an_override_in_the_ledger_is_shown_and_followed_until_it_is_undone(deba
     assert debate("check", write(shown.out, "again.md")) == shown
     override(None)
     assert markers(debate("check", "proof.md", "--json")) == ["[V]", "[~]", "[~]"]
+    assert debate("check", "again.md") == debate("check", "proof.md")
 
 
 def test_what_rests_on_a_step_that_was_pushed_out_is_speculative(debate):

@@ -161,3 +161,14 @@ def test_the_runs_in_the_docs_are_real(debate):
     for command, shown in runs:
         printed = debate(*command.split()).out
         assert [part for part in map(str.strip, shown.split("…")) if part not in printed] == []
+
+
+def test_the_warning_of_a_subject_names_the_numbers_on_its_lines(debate):
+    Path("NOTATION.md").write_text("- BC -> BCE")
+    offices = [death(office, cited("Fasti"), predicate="held office") for office in ("consul", "praetor")]
+    submit(death("44 BC", cited("Suetonius", passage="He died in 44 BC.")), *offices)
+    shown = debate("show", "Caesar").out
+    warned = re.findall(r'^- Step (\d): "(\w+)": no ', shown, re.M)
+    assert warned == re.findall(r"^  (\d)\. \[~\] (\w+) ", shown, re.M)
+    assert len(warned) == 2
+    assert re.search(r"\[NC\] .*44 BCE ", shown)

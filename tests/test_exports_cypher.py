@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from tests.exporting import HOSTILE, hostile_claims, needs, quarrel, submit
+from tests.exporting import HOSTILE, hostile_claims, needs, quarrel, reasoned, submit
 from tests.helpers import EXAMPLE, cited, death
 
 
@@ -129,3 +129,14 @@ def test_more_rows_than_one_statement_holds(engine):
     )
     engine.load()
     assert engine.ask("MATCH (:Agent)-[:MADE_CLAIM]->(c)<-[:SUBJECT_OF]-(:Entity) RETURN count(c)") == [450]
+
+
+def test_premises_rivals_and_overrides_are_loaded(debate, engine):
+    seen, _, inferred, rival = submit(*reasoned(), death("43 BCE", cited("Mommsen", "secondary_academic")))
+    debate("override", "so", "--to", "V", "--why", "I read the will")
+    engine.load()
+    claims = engine.claims()
+    assert [claims[inferred.position][key] for key in ("marker", "premises", "reasoning", "notes")] == [
+        "[V*]", ["seen"], ["He was the heir"], ["Tier manually set by user (original: [S])"],
+    ]  # fmt: skip
+    assert claims[rival.position]["conflicts_with"] == [seen.position]

@@ -7,7 +7,7 @@ from rdflib import OWL, PROV, RDF, RDFS, Graph, Literal, Namespace, URIRef
 from rdflib.compare import isomorphic
 
 from orchestrator.testing import ScriptedModel
-from tests.exporting import HOSTILE, hostile_claims, needs, quarrel, submit
+from tests.exporting import HOSTILE, hostile_claims, needs, quarrel, reasoned, submit
 from tests.helpers import EXAMPLE, ROOT, cited, death
 
 CRM = Namespace("http://www.cidoc-crm.org/cidoc-crm/")
@@ -200,3 +200,26 @@ def test_rivals_stay_few_however_many_positions_overlap(debate):
     submit(*(death(f"AD {year}", cited(f"Guess {year}", "inference")) for year in range(1, 61)))
     nodes = json.loads(debate("export", "--format", "jsonld").out)["@graph"]
     assert [len(node["dbt:conflictsWith"]) for node in nodes if "dbt:score" in node] == [20] * 60
+
+
+def test_each_claim_has_its_own_marker_its_override_and_its_premises(debate, exported):
+    claim = Namespace(f"{OURS}claim:")
+    submit(*reasoned())
+    graph = exported()
+    assert [str(graph.value(claim[key], DBT.marker)) for key in ("seen", "heard", "so")] == ["[V]", "[~]", "[S]"]
+    assert (claim.so, PROV.wasDerivedFrom, claim.seen) in graph
+
+    debate("override", "seen", "--to", "~", "--why", "a forgery")
+    graph = exported()
+    assert [str(graph.value(claim[key], DBT.marker)) for key in ("seen", "so")] == ["[~*]", "[~]"]
+    assert (claim.seen, CRM.P3_has_note, Literal("Tier manually set by user (original: [V])")) in graph
+
+
+def test_a_position_is_pushed_out_by_the_strongest_that_can(exported):
+    declared, sourced, loser = submit(
+        death("42 BCE", confidence=0.99),
+        death("44 BCE", cited("Fasti")),
+        death("50 BCE", cited("Primer", "tertiary")),
+    )
+    assert declared.status == "contested"
+    assert exported("--all").value(POSITION[loser.position], DBT.pushedOutBy) == POSITION[sourced.position]

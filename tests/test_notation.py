@@ -31,6 +31,8 @@ def profile(text):
         "- Use `rho(T)` for the spectral radius, not `r(T)`",
         "Write `r(T)` as `rho(T)`.",
         "- rho(T) <- r(T)",
+        "- **Spectral radius**: `rho(T)` (sources may use `r(T)`)",
+        "| Concept | Notation | Notes |\n|-|-|-|\n| Radius | rho(T) | not r(T) |",
         '- Replace "r(T)" with "rho(T)"',
         "| Source | Mine |\n|---|---|\n| `r(T)` | `rho(T)` |",
         "Preferred | Instead of\n--- | ---\nrho(T) | r(T)",
@@ -120,3 +122,30 @@ def test_the_log_gains_each_entry_once_and_nothing_else_changes(encoding, newlin
     assert PROFILE.read_bytes() == after.replace("\n", newline).encode(encoding)
     assert load_profile(PROFILE) == loaded
     assert list(Path().iterdir()) == [PROFILE]
+
+
+def test_an_entry_with_no_work_does_not_repeat_one_that_has():
+    profile(USUAL)
+    for _ in range(2):
+        log_conflicts(PROFILE, ["`a` written as `b`", "`a` written as `b`, from Hale"])
+        log_conflicts(PROFILE, ["`a` written as `b`"])
+    assert PROFILE.read_text().endswith("Log\n\n- `a` written as `b`, from Hale\n")
+
+
+@pytest.mark.parametrize(
+    ("other", "is_refused"),
+    [
+        ("Let rho(T) be the resolvent set", True),
+        ("The resolvent set rho(T) is open", True),
+        ("The spectral radius rho(T) is real", False),
+        ("The last identity rho(T) = 0 holds", False),
+    ],
+)
+def test_a_symbol_that_another_step_uses_for_something_else_is_refused(debate, other, is_refused):
+    profile(USUAL)
+    cited = "(Hale, Operators, 1990, paraphrase)"
+    Path("proof.md").write_text(f"1. [V] {other} {cited}\n2. [V] The spectral radius r(T) is small {cited}")
+    out = debate("check", "proof.md").out
+    assert ("for the resolvent set." in out, "[NC]" in out) == (is_refused, not is_refused)
+    Path("proof.md").write_text(out)
+    assert debate("check", "proof.md").out == out

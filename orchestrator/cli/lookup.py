@@ -127,5 +127,9 @@ def _subject(ledger: Ledger, name: str) -> Found:
     if len(keys) > _TOPICS_SHOWN:
         complain("warning", f"{len(keys):,} topics match; these are the first {_TOPICS_SHOWN}")
     sections = [_section(ledger, key) for key in keys[:_TOPICS_SHOWN]]
-    lines = [line for section in sections for line in (*topic_lines(*section), *_why_it_leads(ledger, section), "")]
+    lines: list[str] = []
+    first = 1
+    for section in sections:
+        lines += [*topic_lines(*section, first), *_why_it_leads(ledger, section), ""]
+        first += len(section.positions)
     return Found({"topics": [_data(section) for section in sections]}, lines[:-1], _analysis(sections))

@@ -12,12 +12,18 @@ def backers(position: PositionRecord, limit: int = 3) -> str:
     return listing((work.name for work in position.sources if not work.discounted), limit)
 
 
-def topic_lines(topic: TopicRecord, positions: Sequence[PositionRecord]) -> Iterator[str]:
+def label(position: PositionRecord) -> str:
+    """Only the text of a position is translated into the user's notation."""
+    return position.text if position.marker.endswith("[NC]") else position.label
+
+
+def topic_lines(topic: TopicRecord, positions: Sequence[PositionRecord], first: int = 1) -> Iterator[str]:
+    """The positions are steps, numbered from `first`."""
     yield f"{topic.question}  ({short(topic.id)})"
     has_runners_up = not all(position.leading for position in positions)
-    for position in positions:
+    for number, position in enumerate(positions, first):
         state = f"{figure(position.score)} {position.status}{', leading' * (position.leading and has_runners_up)}"
-        yield f"  {position.marker} {position.label}  {state}  ({short(position.id)})"
+        yield f"  {number}. {position.marker} {label(position)}  {state}  ({short(position.id)})"
         yield f"      from {backers(position)}"
         if position.status not in ("accepted", "provisional"):
             yield f"      {position.reason}"
@@ -91,12 +97,17 @@ def position_lines(position: PositionRecord, topic: TopicRecord) -> Iterator[str
         yield f"Debate: {short(debate)}" + ("" if debate == topic.debate else " (lapsed: the case has changed since)")
 
 
+def statement(claim: Claim) -> str:
+    return claim.text or f"{claim.subject}, {claim.predicate}: {claim.object}"
+
+
 def claim_lines(claim: Claim, result: Result, marker: str) -> Iterator[str]:
-    statement = claim.text or f"{claim.subject}, {claim.predicate}: {claim.object}"
-    yield f"{marker} Claim {claim.id}{f' by {claim.agent}' if claim.agent else ''}: {statement}"
+    yield f"{marker} Claim {claim.id}{f' by {claim.agent}' if claim.agent else ''}: {statement(claim)}"
     yield f"  Decision on arrival: {result.decision}"
     if result.decision == "pending":
         yield f"  {result.reason}"
+    if claim.premises:
+        yield f"  Follows from: {', '.join(claim.premises)}"
     if claim.reasoning:
         yield f"  Reasoning: {claim.reasoning}"
     for warning in result.warnings:

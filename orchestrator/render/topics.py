@@ -5,11 +5,21 @@ from itertools import count
 from typing import NamedTuple, cast
 
 from orchestrator.render.outline import Block, Steps
-from orchestrator.render.positions import waterfall
+from orchestrator.render.positions import label, statement, waterfall
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.schema.outcome import PositionRecord, Result, TopicRecord, WorkRecord
 from orchestrator.schema.topic import Marker
+from orchestrator.score.markers import REASONS
 from orchestrator.text import clip, figure, listing
+
+# A warning may give one reason hundreds of times. The step itself has it in full.
+_BRIEFLY = (
+    "no quotation or paraphrase",
+    "its own passage contradicts it",
+    "no full citation",
+    "offered as speculation",
+)
+_IN_BRIEF = dict(zip(REASONS[1:], _BRIEFLY, strict=True))
 
 
 class Section(NamedTuple):
@@ -25,8 +35,7 @@ def position_steps(sections: Iterable[Section]) -> Steps:
 
 
 def _doubt(position: PositionRecord) -> str:
-    why = "; ".join(position.notes) if "*" in position.marker else ""
-    return f'"{clip(position.label, 60)}": {why or position.marker_reason}'
+    return f'"{clip(label(position), 60)}": {_IN_BRIEF.get(position.marker_reason, position.marker_reason)}'
 
 
 def topic_blocks(sections: Iterable[Section]) -> Iterator[Block]:
@@ -55,11 +64,7 @@ def claim_blocks(claim: Claim, result: Result, marker: str) -> Iterator[Block]:
 def question(topic: TopicRecord, shown: Sequence[PositionRecord]) -> str:
     """A topic of sentences is named after any one of them, which may be one that is pushed out."""
     is_of_sentences = shown and not shown[0].predicate
-    return f"Question: {shown[0].label if is_of_sentences else topic.question}"
-
-
-def statement(claim: Claim) -> str:
-    return claim.text or f"{claim.subject}, {claim.predicate}: {claim.object}"
+    return f"Question: {label(shown[0]) if is_of_sentences else topic.question}"
 
 
 def reference(source: Source) -> str:
@@ -82,6 +87,7 @@ def _details(position: PositionRecord, topic: TopicRecord) -> Iterator[str]:
             yield f"{name.replace('_', ' ').capitalize()}: {part}"
     yield f"Marker: {position.marker_reason}."
     yield from position.notes
+    yield from (f"Relation to {r.position}: {r.relation}; {r.reason}" for r in position.relations)
     yield from (f"Score: {row}" for row in score_rows(position))
     yield from dict.fromkeys(_source(work, source) for work in position.sources for source in work.citations)
     debates = (f"{debate}{'' if debate == topic.debate else ' (lapsed)'}" for debate in position.debates)

@@ -19,10 +19,12 @@ _SENTENCES = [
         rf"{_VERB}replace (?P<theirs>.+?) (?:with|by) (?P<ours>.+)",
         rf"{_VERB}(?:(?:use|write|prefer) )?(?P<ours>.+?),? \(?(?:instead of|rather than|in place of|not|never) "
         r"(?P<theirs>.+)",
+        r"(?P<ours>.+?) \((?:\w+ )?(?:sources?|authors|texts|books|others) (?:\w+ )?(?:use|write)s? (?P<theirs>.+)",
         rf"{_VERB}prefer (?P<ours>.+?) (?:to|over) (?P<theirs>.+)",
         r"(?P<theirs>[^ ]+) as (?P<ours>[^ ]+)",
     )
 ]
+_INSTEAD = re.compile(r"(?i)(?:not|instead of|rather than) (\S+)")  # in a column of notes
 _ARROW = re.compile(r"[-=]>|<-|[→⟶⇒↦←]")
 _ANOTHER = re.compile(rf"{_TO}|^\S+ as \S+$")  # after a comma, as in `BC -> BCE, AD -> CE`
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+")
@@ -88,7 +90,8 @@ def _row(line: Line, roles: list[str]) -> Iterator[Convention | Symbol]:
     cells = dict(reversed(list(zip(roles, _cells(line.text), strict=False))))
     if ours := _bare(cells.get("ours", "")):
         meaning = cells.get("meaning") or None
-        yield from _conventions(cells.get("theirs", ""), ours, meaning)
+        noted = (found[1] for cell in _cells(line.text) if (found := _INSTEAD.fullmatch(cell)))
+        yield from _conventions(next(noted, cells.get("theirs", "")), ours, meaning)
         if meaning:
             yield Symbol(symbol=ours, meaning=meaning, reserved=bool(_RESERVED.search(line.heading)))
 

@@ -47,7 +47,9 @@ def log_conflicts(path: Path, entries: Iterable[str]) -> None:
         lines = _LINE.findall(text)
         log = _log_lines(lines)
         logged = {lines[index].strip() for index in log}
-        spelled = (entry.encode(encoding, "xmlcharrefreplace").decode(encoding) for entry in wanted)
+        spelled = [entry.encode(encoding, "xmlcharrefreplace").decode(encoding) for entry in wanted]
+        # An entry that names no work adds nothing to one that does.
+        logged |= {entry.partition("`, from ")[0] + "`" for entry in (*logged, *spelled) if "`, from " in entry}
         if new := [entry for entry in spelled if entry not in logged]:
             end = max((index + 1 for index in log if lines[index].strip()), default=len(lines))
             cut = len(data) - len("".join(lines[end:]).encode(encoding, "surrogateescape"))

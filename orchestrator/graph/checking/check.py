@@ -14,11 +14,11 @@ from orchestrator.read.analysis.outline import Outline, read_outline
 from orchestrator.read.analysis.support import SupportReader
 from orchestrator.record import queries
 from orchestrator.record.ledger import Ledger
-from orchestrator.record.overrides import in_force
+from orchestrator.record.overrides import history
 from orchestrator.render.analysis import render_analysis
 from orchestrator.schema.analysis import Analysis, CheckedStep, Format, Kind, Step, Support
 from orchestrator.schema.claim import Claim
-from orchestrator.schema.marks import override_note, tag
+from orchestrator.schema.marks import override_note, standing_overrides, tag
 from orchestrator.schema.notation import Profile, Translation
 from orchestrator.schema.outcome import PUSHED_OUT, Result
 from orchestrator.score.markers import preamble
@@ -127,12 +127,15 @@ def _log(entries: Mapping[str, _Entry], notation: Path | None) -> list[str]:
 
 def _with_ledger(entries: Mapping[str, _Entry], ledger: Ledger) -> dict[str, _Entry]:
     ids = {number: entry.claim.id or "" for number, entry in entries.items()}
-    results, overrides = queries.results(ledger, set(ids.values())), in_force(ledger, set(ids.values()))
+    results, past = queries.results(ledger, set(ids.values())), history(ledger, set(ids.values()))
+    overrides, ever = standing_overrides(past), {(override.target, override.marker) for override in past}
     known = {}
     for number, entry in entries.items():
         step = entry.step
         if (override := overrides.get(ids[number])) and override.marker:
             step = step._replace(override=(override.marker, override.original))
+        elif step.override and (ids[number], step.override[0]) in ever:  # an earlier check wrote it, and it was undone
+            step = step._replace(override=None)
         known[number] = entry._replace(step=step, stored=results.get(ids[number]))
     return known
 

@@ -10,7 +10,8 @@ from orchestrator.schema.notation import Convention, Profile, Translation
 from orchestrator.score.notation import agree, occurrences, translate
 
 _INTRODUCES = re.compile(r"(?i)\b(?:let|write|where|here|define)\s[$`]?$")
-_MEANING = r"\s([^.,;\n]{3,80})"
+_CALLED = re.compile(r"(?i)\bthe ([a-z-]{3,} [a-z-]{3,})(?<! that)(?<! for) [$`]?$")  # the resolvent set rho(T)
+_MEANING = r"\s([^.,;(\n]{3,80})"
 _NAMES = re.compile(rf"[$`]?\s(?:denotes?|stands for|means|is defined as){_MEANING}")
 _IS = re.compile(rf"[$`]?\s(?:be|is|for|as)(?=\s(?:the|an?|its)\s){_MEANING}")
 
@@ -48,9 +49,18 @@ def _defined_otherwise(outline: Outline, profile: Profile) -> Iterator[tuple[Con
             is_translated = any(earlier.ours == convention.ours for earlier in step.conventions)
             own += [step.body] * (not is_translated)
             theirs += [step.body] * (is_translated or convention.theirs in step.body)
-        for meaning in _definitions(convention.ours, own):
-            if not agree(meaning, convention.meaning or " ".join(theirs)):
+        meant = convention.meaning or " ".join(_names(convention.theirs, theirs))
+        for meaning in (*_definitions(convention.ours, own), *(_names(convention.ours, own) if meant else ())):
+            if not agree(meaning, meant or " ".join(theirs)):
                 yield convention, f"this document already uses `{convention.ours}` for {meaning}"
+
+
+def _names(symbol: str, texts: Sequence[str]) -> Iterator[str]:
+    """What a symbol is called in passing. Words before an equation, as in `the last identity x = 1`, are no name."""
+    for text in texts:
+        for start, end in occurrences(symbol, text):
+            if (found := _CALLED.search(text[max(0, start - 60) : start])) and not text.startswith((" =", "="), end):
+                yield f"the {found[1]}"
 
 
 def _definitions(symbol: str, texts: Sequence[str]) -> Iterator[str]:

@@ -29,7 +29,8 @@ _CUE = re.compile(
 _GIVES = re.compile(r"(?i)\s(?:together\s|now\s)?(?:gives?|impl(?:y|ies)|shows?|yields?|proves?|means?)\b")
 # `By 2,` and `follows from 1 and 2.`, but not `divide by 2` or `from 3 sources`.
 _BARE_CUE = re.compile(
-    r"(?i)(?:(?:^|[.;:,(\[—–]|\b(?:so|hence|thus|then|therefore|and))[\s*_]*(?:by|from|using|combining|given|since)"
+    r"(?i)(?:(?:^|[.;:,(\[—–]|\b(?:so|hence|thus|then|therefore|and))[\s*_]*"
+    r"(?:by|from|using|combining|given|since|because(?: of)?)"
     r"|\b(?:follows|derived|inferred)\s(?:\w+\s)?from|\bpremises?)\s\(?$"
 )
 _BARE_END = re.compile(r"\s?(?:[,.;:)\]]|$)|\s(?:we|it|that|the|and|by|since|because|above|together|holds?)\b")

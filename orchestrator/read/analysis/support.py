@@ -21,6 +21,7 @@ _INFERS = re.compile(
     r"(?i)\b(?:since|because|therefore|hence|thus|so|then|consequently|follows?|impl(?:y|ies)|gives?|yields?"
     r"|combin\w+|apply\w*|substitut\w+)\b|[⇒⟹→∴]|[=-]>"
 )
+_WORD = re.compile(r"\b(?![Ss]teps?\b|and\b)[^\W\d]{2,}")
 _DOUBTS = re.compile(
     r"(?i)\b(?:speculat|conjectur|guess|hunch|heuristic|intuiti|analog|because|since|un(?:prove|verifi|check|attest)"
     r"|no (?:\w+ )?(?:source|proof|evidence|record|citation|reference)|(?:not|never) (?:yet |been )*"
@@ -77,7 +78,7 @@ class SupportReader:
         if not named and step.claimed == "S":
             named = worded = [self._numbering.numbers[sub] for sub in self._numbering.substeps(index)]
         chain = plain(fields["chain"]) or plain(fields["why"])
-        if not chain and len(re.findall(r"\b(?![Ss]teps?\b|and\b)[^\W\d]{2,}", fields["premises"])) > 1:
+        if not chain and (len(_WORD.findall(fields["premises"])) > 1 or _INFERS.search(fields["premises"])):
             chain = plain(fields["premises"])
         if not chain and named and (worded or _INFERS.search(fields["statement"])):
             chain = statement

@@ -21,7 +21,7 @@ from orchestrator.schema.claim import Source
 from orchestrator.score.spans import Span
 
 _LONGEST = 400
-_ABBREVIATION = rf"\b(?:\w|ca|eds?|edn|al|{PLACE})\."
+_ABBREVIATION = rf"\b(?:[^\W\d]|ca|eds?|edn|al|{PLACE})\."
 _CUE = rf"\b(?i:see(?: also)?|cf\.|according to|per) |\0 of |{NAMED_PLACE} (?:in|of) "
 # A stretch runs from one mark that ends a clause to the next. A year in brackets or a quoted title stays in it.
 _STRETCH = re.compile(

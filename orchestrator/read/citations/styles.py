@@ -33,8 +33,10 @@ _HIS = r"(?:(?:his|her|their|the) (?:book |paper |article )?)?"
 _DATED = rf"(?: \(|, ){YEAR}\)?"
 
 _DAY = r"(?:, \w{3,9}(?: \d\d?)?(?=\)\.))?"
+_OWN_YEAR = rf"(?P<opened>[(\[])?{YEAR}[a-z]?{_DAY}(?(opened)[)\]]?)"  # after `(Hale 1990)`, the citation is over
+_NO_SENTENCE = r"(?!(?:This|It|He|She|They|So|Thus|Hence|Therefore|See|Quoted?)\b)"
 _MEDICAL = rf"(?:{NAME} [A-Z]{{1,3}}, ){{0,20}}(?:{NAME} [A-Z]{{1,3}}|et al)"  # Hale AB, Moss C
-_YEAR_FIRST = re.compile(rf"{AUTHOR}[,.]? [(\[]?{YEAR}[a-z]?{_DAY}[)\]]?(?P<joint>[,.:]? ){_NO_QUOTATION}{TITLE}")
+_YEAR_FIRST = re.compile(rf"{AUTHOR}[,.]? {_OWN_YEAR}(?P<joint>[,.:]? ){_NO_QUOTATION}{_NO_SENTENCE}{TITLE}")
 _FORMAL = [
     re.compile(rf"(?<![\w'’-])(?P<author>{_MEDICAL})(?P<joint>\. ){_TITLE_TO_YEAR}"),
     re.compile(rf"(?<![\w'’-])(?P<author>{NAME}, {NAME}(?: {CAPITAL})?)(?P<joint>\. ){_TITLE_TO_YEAR}"),
@@ -53,7 +55,9 @@ _AFTER = re.compile(rf"(?:[)\]]?[ ,.:;|]{{0,3}}(?:{LOCATOR.pattern})){{0,4}}")
 _OPENS = re.compile(r"(?:^|[(\[{;:.!?\"”|–—-])\W*$")
 _CUE = re.compile(r"(?i)(?:\b(?:see|also|per|cf\.|according to|following|as)|\0 (?:of|from)) $")
 _WEAK_CUE = re.compile(r"(?i)(?:\b(?:by|from|in|of|and)|,) $")
-_SENTENCE = re.compile(r"\b(?:is|are|was|were|ha[sd]|have|we|it|he|she|they|this|that|says?|said|shows?|[a-z]{3,}ed)\b")
+_SENTENCE = re.compile(
+    rf"\b(?:is|are|was|were|ha[sd]|have|we|it|he|she|they|this|that|then|say|said|show|{_WRITES}|[a-z]{{3,}}ed)\b"
+)
 _NAMES_A_PLACE = re.compile(rf"\b{PLACE}\.? ?$|§ ?$|[–-]$|(?<!published )\bin $")  # `p. 1991`, `in 44 BC`
 
 

@@ -8,6 +8,7 @@ from orchestrator.render.exports.dates import Date, bounds
 from orchestrator.render.exports.dossier import UNNAMED, Dossier, Entry, Proceedings
 from orchestrator.render.topics import reference
 from orchestrator.schema.config import Config
+from orchestrator.schema.links import Relation
 from orchestrator.schema.outcome import PositionRecord, Status, TopicRecord
 from orchestrator.text import digest, fold, slug
 
@@ -71,6 +72,7 @@ def _standing(record: PositionRecord, topic: TopicRecord) -> Row:
         "confidence": record.score,
         "leading": record.leading,
         "marker": record.marker,
+        "notes": record.notes,
         "debate_id": topic.debate if topic.debate in record.debates else None,
     }
 
@@ -80,6 +82,7 @@ def _content(entry: Entry, qids: Mapping[str, str]) -> Row:
     record, reading, period = entry.record, entry.reading, entry.period
     cited = [(source, work) for work in record.sources if not work.discounted for source in work.citations]
     cited = [(source, work) for source, work in cited if source.label]
+    claims = [testimony.claim for testimony in entry.testimony]
     # The passage and the work go together, so the first source that is quoted speaks for the rest.
     source, work = max(cited, key=lambda pair: bool(pair[0].passage), default=(None, None))
     first, last = bounds(reading.span) if reading and reading.span and reading.kind in _DATED else (None, None)
@@ -97,7 +100,10 @@ def _content(entry: Entry, qids: Mapping[str, str]) -> Row:
         "latest_date": _date(last),
         "start_date": _date(bounds(period.start)[0] if period and period.start else None),
         "end_date": _date(bounds(period.end)[1] if period and period.end else None),
-        "notes": record.notes,
+        "premises": sorted({premise for claim in claims for premise in claim.premises}),
+        "reasoning": sorted({claim.reasoning for claim in claims if claim.reasoning}),
+        "conflicts_with": [rival for rival, relation in entry.rivals.items() if relation is Relation.CONFLICT],
+        "perspectives": [rival for rival, relation in entry.rivals.items() if relation is Relation.PERSPECTIVE],
         "topic_id": record.topic,
         "ledger_claims": record.claims,
     }

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from orchestrator.schema.argument import Step
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.schema.links import Relation
-from orchestrator.schema.outcome import PositionRecord, Result, Standing, TopicRecord, WorkRecord
+from orchestrator.schema.outcome import PositionRecord, Standing, TopicRecord, WorkRecord
 from orchestrator.schema.reading import Reading
 from orchestrator.schema.topic import Period
 from orchestrator.schema.transcript import Bench
@@ -15,12 +15,24 @@ from orchestrator.schema.transcript import Bench
 UNNAMED = "an unnamed agent"
 
 
+class MarkedClaim(NamedTuple):
+    """A claim with its own marker, which may be lower than that of its position."""
+
+    claim: Claim
+    marker: str
+    notes: Sequence[str]
+
+
 class Testimony(NamedTuple):
     """A claim, with each source that it names and the work that this was taken to be."""
 
-    claim: Claim
+    said: MarkedClaim
     evidence: Sequence[tuple[Source, WorkRecord]]
-    premises: Sequence[tuple[Claim, Result]]
+    premises: Sequence[MarkedClaim]
+
+    @property
+    def claim(self) -> Claim:
+        return self.said.claim
 
 
 class Entry(NamedTuple):

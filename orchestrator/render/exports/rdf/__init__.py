@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from orchestrator.render.exports.dossier import Dossier
 from orchestrator.render.exports.rdf.beliefs import chain_nodes
 from orchestrator.render.exports.rdf.positions import is_simple, position_nodes, topic_node
-from orchestrator.render.exports.rdf.provenance import claim_nodes, debate_nodes, source_nodes
+from orchestrator.render.exports.rdf.provenance import debate_nodes, source_nodes, testimony_nodes
 from orchestrator.render.exports.rdf.terms import Name, Node, Value, vocabulary
 
 _REMEMBERED = 20_000
@@ -33,7 +33,7 @@ def _topic(dossier: Dossier) -> Iterator[Node]:
         yield from position_nodes(entry, winner if winner in exported else None)
         yield from source_nodes(entry.record)
         for testimony in entry.testimony:
-            yield from claim_nodes(testimony.claim, entry.record.marker, [source for source, _ in testimony.evidence])
+            yield from testimony_nodes(testimony)
         if not is_simple(entry.record):
             yield from chain_nodes(entry, dossier.topic)
     for debate in dossier.debates:

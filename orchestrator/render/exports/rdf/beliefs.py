@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from orchestrator.render.exports.dossier import Entry, Testimony
-from orchestrator.render.exports.rdf.provenance import agent_node, citation_name, claim_nodes
+from orchestrator.render.exports.rdf.provenance import agent_node, citation_name
 from orchestrator.render.exports.rdf.terms import Name, Node, Properties, decimal, name, node
 from orchestrator.render.topics import score_rows
 from orchestrator.schema.claim import Claim
@@ -51,7 +51,7 @@ def _belief(claim: Claim) -> Node:
 
 def _grounds(testimony: Testimony) -> Iterator[Node]:
     """A document is evidence for an adoption. Only a belief can be the premise of an inference."""
-    claim, evidence, premises = testimony
+    claim, evidence, premises = testimony.claim, testimony.evidence, [said.claim for said in testimony.premises]
     agent, belief = agent_node(claim).name, name("belief", claim.id)
     if evidence:
         works = [name("source", work.id) for _, work in evidence]
@@ -63,12 +63,10 @@ def _grounds(testimony: Testimony) -> Iterator[Node]:
         yield node(belief, "crminf:I12_Adopted_Belief", {"crminf:J14_adopted_interpretation_of": works})
         yield from _argument(name("adoption", claim.id), "crminf:I7_Belief_Adoption", agent, belief, adopted)
     if premises or claim.reasoning:
-        for premise, result in premises:
-            yield from claim_nodes(premise, result.marker)
-            yield _belief(premise)
+        yield from map(_belief, premises)
         yield from (logic := [_logic(claim.reasoning)] if claim.reasoning else [])
         inferred: Properties = {
-            "crminf:J1_used_as_premise": [name("belief", premise.id) for premise, _ in premises],
+            "crminf:J1_used_as_premise": [name("belief", premise.id) for premise in premises],
             "crminf:J3_applied": [applied.name for applied in logic],
         }
         yield from _argument(name("argument", claim.id), _INFERENCE, agent, belief, inferred)

@@ -1,10 +1,11 @@
 """Which agent, source, model and debate a position comes from."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from orchestrator.render.exports.dossier import UNNAMED, Proceedings
+from orchestrator.render.exports.dossier import UNNAMED, Proceedings, Testimony
 from orchestrator.render.exports.rdf.terms import Name, Node, Properties, flag, name, node
-from orchestrator.render.topics import reference, statement
+from orchestrator.render.positions import statement
+from orchestrator.render.topics import reference
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.schema.outcome import PositionRecord, TopicRecord
 from orchestrator.text import content_id
@@ -21,16 +22,20 @@ def citation_name(source: Source) -> Name:
     return name("citation", content_id("s", source.model_dump(mode="json", exclude_defaults=True)))
 
 
-def claim_nodes(claim: Claim, marker: str | None, sources: Iterable[Source] = ()) -> Iterator[Node]:
-    yield (agent := agent_node(claim))
-    about = {
-        "rdfs:label": statement(claim),
-        "dbt:marker": marker,
-        "crm:P3_has_note": claim.reasoning,
-        "prov:wasAttributedTo": agent.name,
-        "prov:wasDerivedFrom": [citation_name(source) for source in sources],
-    }
-    yield node(name("claim", claim.id), _TEXT, about)
+def testimony_nodes(testimony: Testimony) -> Iterator[Node]:
+    """A claim is derived from its citations and its premises."""
+    for claim, marker, notes in (testimony.said, *testimony.premises):
+        yield (agent := agent_node(claim))
+        about: Properties = {
+            "rdfs:label": statement(claim),
+            "dbt:marker": marker,
+            "crm:P3_has_note": [claim.reasoning, *notes],
+            "prov:wasAttributedTo": agent.name,
+        }
+        yield node(name("claim", claim.id), _TEXT, about)
+    grounds = [citation_name(source) for source, _ in testimony.evidence]
+    grounds += [name("claim", premise.claim.id) for premise in testimony.premises]
+    yield node(name("claim", testimony.claim.id), "", {"prov:wasDerivedFrom": grounds})
 
 
 def source_nodes(record: PositionRecord) -> Iterator[Node]:

@@ -56,11 +56,13 @@ _IN_TITLE = (
 _PLAIN = rf"(?!{NAMED_PLACE})(?:{_NUMBER}(?::| and) )?{CAPITAL}(?:{_IN_TITLE}){{1,200}}+"
 TITLE = rf"(?:(?P<set_off>{ITALIC}|{QUOTED}|{_LINKED})|(?P<plain>{_PLAIN}))"
 
+WRITES = r"(?:(?:write|say|argue|note|state|show|prove|report|record|observe|claim)s|wrote|proved|showed|puts it)"
 PLACEHOLDER = re.compile(r"(?i)\W*(?:unknown|untitled|undated|none|n/?a|n\.? ?d|tb[acd]|todo|x+|missing|)\W*")
 _NOT_A_TITLE = re.compile(
     r"(?i:Springer\S*|Wiley|Elsevier|Routledge|Penguin|McGraw.Hill|.* Press|Oxford|Cambridge|London|New York"
     r"|Paris|Berlin|ibid|personal communication|(?:\w+ )?(?:theorem|lemma|formula|inequality)|chapter \w+"
     r"|(?:\d+ )?(?:January|February|March|April|May|June|July|August|\w+[mo]ber)(?: \d+)?)"
+    rf"|.* (?:{WRITES}|said|saying)"
 )
 MORE_AUTHORS = re.compile(r"[\w'’-]+(?:(?:, [\w'’-]+){0,5}, &|, and) ")  # after `Hale, `: `Moss, and Lee`
 _PARAPHRASE = re.compile(r"(?i)\bparaphras\w*")

@@ -12,6 +12,7 @@ from orchestrator.read.citations.shapes import (
     NAME,
     PLACE,
     TITLE,
+    WRITES,
     YEAR,
     Cited,
     bare_title,
@@ -28,7 +29,6 @@ _JOINT = r"(?P<joint>[,.:;] ?| [-–—|] |['’]s | in | (?=[*_])|(?<=\.) )"
 _TITLE_TO_YEAR = rf"{TITLE}(?P<between>{_DETAIL}{{1,60}}?){YEAR}"
 # Quoted words after a year are a title only if the name of a journal follows.
 _NO_QUOTATION = rf"(?![\"“‘'«]\x01*+.(?![,.]? [*_]?{CAPITAL}))"
-_WRITES = r"(?:(?:write|say|argue|note|state|show|prove|report|record|observe|claim)s|wrote|proved|showed|puts it)"
 _HIS = r"(?:(?:his|her|their|the) (?:book |paper |article )?)?"
 _DATED = rf"(?: \(|, ){YEAR}\)?"
 
@@ -46,8 +46,8 @@ _FORMAL = [
 ]
 # These say in words, or by italics, that they name a work.
 _NARRATIVES = [
-    re.compile(rf"{AUTHOR} {_WRITES} in {_HIS}{TITLE}{_DATED}"),
-    re.compile(rf"\b[Ii]n {_HIS}{TITLE}{_DATED},? {AUTHOR} {_WRITES}\b"),
+    re.compile(rf"{AUTHOR} {WRITES} in {_HIS}{TITLE}{_DATED}"),
+    re.compile(rf"\b[Ii]n {_HIS}{TITLE}{_DATED},? {AUTHOR} {WRITES}\b"),
     re.compile(rf"(?![*_]+[a-z]|\*\*)(?P<set_off>{ITALIC}) \({AUTHOR},? {YEAR}"),
 ]
 _AFTER = re.compile(rf"(?:[)\]]?[ ,.:;|]{{0,3}}(?:{LOCATOR.pattern})){{0,4}}")
@@ -56,7 +56,7 @@ _OPENS = re.compile(r"(?:^|[(\[{;:.!?\"”|–—-])\W*$")
 _CUE = re.compile(r"(?i)(?:\b(?:see|also|per|cf\.|according to|following|as)|\0 (?:of|from)) $")
 _WEAK_CUE = re.compile(r"(?i)(?:\b(?:by|from|in|of|and)|,) $")
 _SENTENCE = re.compile(
-    rf"\b(?:is|are|was|were|ha[sd]|have|we|it|he|she|they|this|that|then|say|said|show|{_WRITES}|[a-z]{{3,}}ed)\b"
+    rf"\b(?:is|are|was|were|ha[sd]|have|we|it|he|she|they|this|that|then|say|said|show|{WRITES}|[a-z]{{3,}}ed)\b"
 )
 _NAMES_A_PLACE = re.compile(rf"\b{PLACE}\.? ?$|§ ?$|[–-]$|(?<!published )\bin $")  # `p. 1991`, `in 44 BC`
 

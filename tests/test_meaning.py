@@ -35,12 +35,17 @@ PAIRS = {
         ("The dog isn't playing in a park", "A dog is playing in the park"),
         ("Nero started the fire", "The fire was not started by Nero"),
         ("Trajan was 183 cm tall", "Trajan's height was 1.70 m"),
+        ("Penicillin was discovered in 1928", "Fleming discovered penicillin in 1929"),
         ("Nero was born in Antium", "Nero was born in Alexandria"),
         ("Canberra is the capital of Australia", "Sydney is the capital of Australia"),
         ("Caesar won the battle of Pharsalus", "Caesar lost the battle of Pharsalus"),
     ],
     "perspective": [
         ("Siege of Alesia was militarily decisive", "Siege of Alesia was primarily political consolidation"),
+        ("Exports to China rose", "Exports from China rose"),
+        ("Sales rose by 5%", "Sales rose to 5%"),
+        ("Pluto was a planet", "Pluto is not a planet"),
+        ("Did Nero start the fire?", "Nero did not start the fire"),
         ("Rome fell because of economic decline", "Barbarian invasions caused the fall of Rome"),
         ("Caesar defeated Pompey at Pharsalus", "Pompey defeated Caesar at Pharsalus"),
     ],
@@ -52,6 +57,14 @@ PAIRS = {
         ("Diocletian ceased to reign in 305", "Diocletian died in 311"),
         ("M. Aburius M. f. was born in 216 BCE", "M. Antonius M. f. was born in 215 BCE"),
         ("Caesar died in 44 BCE", "Gaius Caesar died in AD 4"),
+        ("Caesar died in 44 BCE", "Caesar killed Vercingetorix in 46 BCE"),
+        ("Inflation fell in 2009", "Inflation fell in 2015"),
+        ("An earthquake occurred in Chile in 1960", "An earthquake occurred in Chile in 2010"),
+        ("Einstein published papers in 1905", "Einstein published papers in 1915"),
+        ("Google was founded in 1998", "Google Ventures was founded in 2009"),
+        ("John Adams died in 1826", "John Quincy Adams died in 1848"),
+        ("The iPhone was released in 2007", "The iPhone was released in China in 2009"),
+        ("Acme's revenue was $5 million", "Acme's profit was $2 million"),
         ("Caesar visited Rome", "Caesar visited Alexandria"),
         ("Gordian II died in 238", "Gordian III died in 238"),
         ("Pliny the Elder died in 79", "Pliny the Younger died in 113"),
@@ -71,6 +84,20 @@ def test_a_run_finds_what_compare_does(orchestrator, a, b, relation):
     assert found == ([] if relation in ("duplicate", "unrelated") else [relation] * 2)
     assert (orchestrator.submit({"text": a}).position == second.position) == (relation == "duplicate")
     assert first.decision == "accept"
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("Zeus is the father of Apollo", "Zeus is the father of Athena"),
+        ("Caesar died before Cicero", "Cicero died after Caesar"),
+        ("Kyoto was the capital of Japan", "Tokyo is the capital of Japan"),
+        ("C was created in 1972", "C++ was created in 1985"),
+        ("Napoleon won a battle", "Napoleon lost a battle"),
+    ],
+)
+def test_what_can_both_be_true_is_no_conflict(orchestrator, pair):
+    assert orchestrator.compare(*pair).relation != "conflict"
 
 
 def test_compare_explains_a_pair(debate):
@@ -97,6 +124,8 @@ def test_the_finer_sentence_lends_its_source():
     [
         (death("15 March 44 BCE", subject="Julius Caesar"), "Caesar died on March 15, 44 BC"),
         ({"subject": "Nero", "predicate": "birthPlace", "object": "Antium"}, "Nero was born in Antium"),
+        ({"subject": "Acme", "predicate": "founded", "object": "1976"}, "Acme was founded in 1976"),
+        ({"subject": "Smoking", "predicate": "causes", "object": "cancer"}, "Smoking causes cancer"),
         ({"subject": "Trajan", "predicate": "height", "object": "1.83 m"}, "Trajan was 183 cm tall"),
         (
             {"subject": "Marius", "predicate": "held office", "object": "consul", "valid_from": "107 BCE"}

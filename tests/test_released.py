@@ -2,6 +2,8 @@
 
 import gzip
 import json
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -40,3 +42,11 @@ def test_a_run_carries_it_on(debate, released):
 def test_an_override_works_on_it(debate, released):
     assert debate("override", "rubicon", "--to", "S", "--why", "so", "--json").json["marker"] == "[S*]"
     assert debate("verify").status == 0
+
+
+def test_an_override_never_has_a_model_s_debates_held_again_without_it(debate):
+    Path("ledger.db").write_bytes(gzip.decompress((ROOT / "tests/released/format-1/ledger.db.gz").read_bytes()))
+    with closing(sqlite3.connect("ledger.db")) as ledger, ledger:
+        ledger.execute("UPDATE topics SET panel = 'openai:some-model' WHERE panel IS NOT NULL")
+    refused = debate("override", "rubicon", "--to", "S", "--why", "so")
+    assert (refused.status, "debate run --model" in refused.err) == (2, True)

@@ -5,15 +5,21 @@ from datetime import UTC, datetime
 
 from orchestrator.errors import InputError
 from orchestrator.graph.recall import claim_markers
-from orchestrator.graph.upkeep import resolve_again
+from orchestrator.graph.upkeep import is_matched_as_today, resolve_again
 from orchestrator.record.events import MarkerOverridden
 from orchestrator.record.ledger import Ledger
+from orchestrator.record.queries import has_model_debates
 from orchestrator.schema.marks import Override
 from orchestrator.schema.topic import Marker
 
 
 def set_marker(ledger: Ledger, claims: Sequence[str], marker: Marker | None, who: str, why: str) -> None:
     """With no `marker`, undoes the last override of each. What rests on them is marked again."""
+    if not is_matched_as_today(ledger) and has_model_debates(ledger):
+        raise InputError(
+            f"{ledger.db.name}: an earlier release matched these claims, and matching them again may reopen debates "
+            "that a model held; bring it up to date first, with `debate run --model PROVIDER:NAME`"
+        )
     when = datetime.now(UTC).isoformat(timespec="seconds")
     with ledger.db.transaction(write=True):
         overrides = [

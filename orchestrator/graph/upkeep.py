@@ -8,10 +8,14 @@ from orchestrator.match.matcher import MATCHING_VERSION, Matcher
 from orchestrator.record.ledger import Ledger
 
 
+def is_matched_as_today(ledger: Ledger) -> bool:
+    return (ledger.settings() or {}).get("matching") == MATCHING_VERSION
+
+
 def update_track_records(ledger: Ledger) -> bool:
     """False for a ledger that an earlier release matched: reading it leaves it as it is."""
     if is_due(ledger):
-        if (ledger.settings() or {}).get("matching") != MATCHING_VERSION:
+        if not is_matched_as_today(ledger):
             return False
         settings = ledger_settings(ledger)
         if reopened := learn_again(ledger, Matcher(settings.config, settings.rubric), lambda *_: None).reopened:

@@ -16,7 +16,7 @@ from orchestrator.text import digest, fold, has_phrase, words
 _DENIAL = re.compile(r"\b(?:not|never|no|nor)\b|n't\b")
 # A capital must follow, and a word of some length precede, so that "c. 140" and "M. Antonius" stay whole.
 _SENTENCE_END = re.compile(r"(?<=[^\s.]{2}[.!?])\s+(?=[\"“]?[A-Z])|\n\s*\n")
-_GRAMMAR = frozenset({"be", "by", "in", "of", "on", "to", "at", "and", "#"})
+_GRAMMAR = frozenset({"be", "is", "by", "in", "of", "on", "to", "at", "and", "#"})
 
 
 def passage_key(passage: str) -> str:

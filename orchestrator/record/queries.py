@@ -8,6 +8,7 @@ from typing import Any, Literal
 from orchestrator.record.ledger import Ledger
 from orchestrator.schema.config import Config
 from orchestrator.schema.outcome import STANDING, Placement, PositionRecord, Result, TopicRecord
+from orchestrator.schema.transcript import BUILT_IN
 from orchestrator.text import fold
 
 Kind = Literal["claims", "positions", "topics", "debates"]
@@ -148,6 +149,10 @@ def subjects(ledger: Ledger) -> list[str]:
 def debate_ids(ledger: Ledger, topic: str | None = None) -> list[str]:
     where, values = ("WHERE topic = ?", [topic]) if topic else ("", [])
     return [debate for (debate,) in ledger.db.rows(f"SELECT id FROM debates {where} ORDER BY seq", *values)]
+
+
+def has_model_debates(ledger: Ledger) -> bool:
+    return bool(ledger.db.rows("SELECT 1 FROM topics WHERE panel != ? LIMIT 1", BUILT_IN))
 
 
 def transcript_document(ledger: Ledger, debate: str) -> Any:

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import combinations
+from math import inf
 from typing import NamedTuple
 
-from orchestrator.match.prose.lexicon import HEDGES, SYNONYMS, are_opposites, stem
+from orchestrator.match.prose.lexicon import PREPOSITIONS, RIVAL_PREPOSITIONS, SYNONYMS, are_opposites, stem
 from orchestrator.match.prose.names import Name, unmatched
 from orchestrator.match.prose.parts import Parts, Value
 from orchestrator.match.values import finer_values, relate_values
@@ -63,9 +64,11 @@ class Alignment:
         return unmatched(self.b.names, self.a.names, self.a.words)
 
     @property
-    def may_be_namesakes(self) -> bool:
-        """Whether one gives only part of the other's name."""
-        return bool(self.a.names and self.b.names) and self.a.names[0].words not in (n.words for n in self.b.names)
+    def namesake_beyond(self) -> float:
+        """Where one gives only part of the other's name: how many years apart two dates show two people."""
+        if not (self.a.names and self.b.names) or self.a.names[0].words in (name.words for name in self.b.names):
+            return inf
+        return 10 if min(len(side.names[0].words) for side in (self.a, self.b)) == 1 else 2
 
     @cached_property
     def own_words(self) -> list[str]:
@@ -81,8 +84,26 @@ class Alignment:
     @property
     def adds_nothing(self) -> bool:
         """Whether `b` could follow from `a`. A model is too quick to think so across names, values and hedges."""
-        is_surer = not HEDGES.isdisjoint(self.a.words) and HEDGES.isdisjoint(self.b.words)
-        return len(self.pairs) == len(self.b.values) and not self.new_names and not is_surer
+        is_surer = self.a.is_hedged and not self.b.is_hedged
+        is_narrower = "only" in self.b.words and "only" not in self.a.words
+        return len(self.pairs) == len(self.b.values) and not (self.new_names or is_surer or is_narrower)
+
+    @cached_property
+    def prepositions_differ(self) -> bool:
+        """Exports to China are not exports from China, and a rise by 5% is no rise to 5%."""
+        twins = [(mine, theirs) for mine in self.a.names for theirs in self.b.names if mine.is_one_with(theirs)]
+        places: list[tuple[Value | Name, Value | Name]] = [*twins, *((pair.a, pair.b) for pair in self.pairs)]
+        leads = [{self.a.word_before(mine), self.b.word_before(theirs)} for mine, theirs in places]
+        return any(len(lead) == 2 and lead <= rivals for lead in leads for rivals in RIVAL_PREPOSITIONS)
+
+    @property
+    def adds_an_occasion(self) -> bool:
+        """Released "in China" is another release. A birth has only one place, however."""
+        return not self.a.life_events and any(
+            side.b.word_before(name) in PREPOSITIONS - {"by", "of"}
+            for side in (self, self.reversed)
+            for name in side.new_names
+        )
 
     @property
     def tell_other_events(self) -> bool:

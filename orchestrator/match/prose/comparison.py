@@ -39,6 +39,7 @@ def _frame(statement: Statement) -> str | None:
 
 def _by_meaning(a: Statement, b: Statement, style: Style, reader: Reader) -> Comparison:
     mine, theirs = parts_of(a, style, reader), parts_of(b, style, reader)
+    mine, theirs = _with_year(a, mine, theirs), _with_year(b, theirs, mine)
     spelled = _with_period(a, mine, b, theirs), _with_period(b, theirs, a, mine)
     exclusive = (a.exclusive or b.exclusive) or (False if False in (a.exclusive, b.exclusive) else None)
     inquiry = Inquiry(Alignment(*spelled), reader, exclusive)
@@ -49,6 +50,8 @@ def _by_meaning(a: Statement, b: Statement, style: Style, reader: Reader) -> Com
     if any(side.reading.kind == "unreadable" or (side.period and side.period.unreadable) for side in (a, b)):
         return inquiry.found(Relation.UNRELATED, "a value or period cannot be read")
     found = inquiry.result()
+    if found.relation is not Relation.UNRELATED and not (a.is_triple or b.is_triple) and _tenses_differ(mine, theirs):
+        return inquiry.found(Relation.PERSPECTIVE, "one tells how things were, and the other how they are")
     periods_differ = period_key(a.period) != period_key(b.period) and spelled == (mine, theirs)
     if periods_differ and found.relation in (Relation.DUPLICATE, Relation.REFINES):
         return inquiry.found(Relation.UNRELATED, "they say the same of different periods")
@@ -59,6 +62,24 @@ def _subjects_differ(a: Statement, b: Statement) -> bool:
     if not (a.subject and b.subject) or fold(a.subject) == fold(b.subject):
         return False
     return not (has_phrase(b.text, a.subject) or has_phrase(a.text, b.subject))
+
+
+def _tenses_differ(a: Parts, b: Parts) -> bool:
+    """Of two undated sentences about someone, which use the same words."""
+    present, past = (
+        [not copulas.isdisjoint(side.words) for side in (a, b)] for copulas in ({"is", "are"}, {"was", "were"})
+    )
+    is_same_state = bool(a.names) and not _dates(a) and set(a.stems) == set(b.stems)
+    return is_same_state and present[0] != present[1] and past[0] != past[1]
+
+
+def _with_year(statement: Statement, own: Parts, theirs: Parts) -> Parts:
+    """A triple's bare number is a year where the sentence has nothing but dates."""
+    reading = statement.reading
+    if reading.kind != "number" or not reading.span or not theirs.values or len(_dates(theirs)) < len(theirs.values):
+        return own
+    year = own.values[0]._replace(reading=reading.model_copy(update={"kind": "date"}))
+    return Parts(own.text, (year,), own.names)
 
 
 def _with_period(statement: Statement, own: Parts, other: Statement, theirs: Parts) -> Parts:

@@ -5,13 +5,23 @@ model calls almost any two views a contradiction, so its word for that is never 
 difference that code can name.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 from orchestrator.match.prose.alignment import Alignment, Pair
 from orchestrator.match.prose.by_words import DENIED, dates_conflict, name_dates, years_apart
-from orchestrator.match.prose.lexicon import EXPLANATIONS, HEDGES, ONCE_ONLY, QUANTIFIERS, REPEATABLE, stem
+from orchestrator.match.prose.entailment import (
+    FOLLOWS,
+    SAME,
+    contradicts,
+    could_follow,
+    entails,
+    follows,
+    turns_on_a_rare_word,
+)
+from orchestrator.match.prose.lexicon import EXPLANATIONS, ONCE_ONLY, QUANTIFIERS, REPEATABLE, stem
 from orchestrator.match.prose.parts import Parts, affirm
 from orchestrator.match.reader import Reader
 from orchestrator.schema.links import Comparison, Relation
@@ -20,11 +30,6 @@ from orchestrator.text import words
 # Cosines: below the first, two statements are not compared; from the second, they are on one question.
 NEAR = 0.55
 _ONE_QUESTION = 0.70
-# Chances of entailment. A merge hides one wording behind another, so it takes more.
-_FOLLOWS = 0.90
-_SAME = 0.95
-_CONTRADICTS = 0.5
-_A_GENERATION = 30
 
 
 @dataclass
@@ -60,41 +65,21 @@ class Inquiry:
     def _similarity(self) -> float:
         return self.reader.similarity(self.pair.a.gist, self.pair.b.gist)
 
-    def _entails(self, pair: Alignment) -> float:
-        """The chance that `b` follows from `a`, if their values were the same."""
-        return self._follows(*pair.levelled()) if self._could_follow(pair) else 0
-
-    def _could_follow(self, pair: Alignment) -> bool:
-        return pair.adds_nothing and not (
-            pair.tell_other_events or pair.roles_swapped or self._turns_on_a_rare_word(pair)
-        )
-
-    def _follows(self, premise: str, hypothesis: str) -> float:
-        return 1 if premise == hypothesis else self.reader.infer(f"{premise}.", f"{hypothesis}.").entails
-
-    def _turns_on_a_rare_word(self, pair: Alignment) -> bool:
-        """The model guesses where it hardly knows a word: it takes `pontifex maximus` to imply `consul`."""
-        mine, theirs = pair.own_words, pair.reversed.own_words
-        return bool(mine and theirs) and not all(map(self.reader.knows, mine + theirs))
-
-    def _contradicts(self) -> bool:
-        return self.reader.infer(f"{self.pair.a.text}.", f"{self.pair.b.text}.").contradicts >= _CONTRADICTS
-
     def _entailment(self) -> Comparison | None:
-        forward, backward = self._entails(self.pair), self._entails(self.pair.reversed)
-        if min(forward, backward) >= _SAME:
+        forward, backward = entails(self.pair, self.reader), entails(self.pair.reversed, self.reader)
+        if min(forward, backward) >= SAME:
             return self.found(Relation.DUPLICATE, "each follows from the other, with the same names and values")
-        if max(forward, backward) >= _FOLLOWS:
+        if max(forward, backward) >= FOLLOWS:
             return self._refines(forward > backward, "one follows from the other, which says more")
         return None
 
     def _denial(self) -> Comparison | None:
         pair = self.pair.reversed if self.pair.a.is_denial else self.pair  # `a` asserts
         covered = all(p.relation is Relation.REFINES and p.a_is_finer for p in pair.differences)
-        if not covered or not self._could_follow(pair) or _is_hedged(pair.b, QUANTIFIERS) or _is_hedged(pair.a):
+        if not covered or not could_follow(pair, self.reader) or _is_loose(pair.b) or pair.a.is_hedged:
             return None
         assertion, denial = pair.levelled()
-        if self._follows(assertion, affirm(denial)) < _FOLLOWS:
+        if follows(assertion, affirm(denial), self.reader) < FOLLOWS:
             return None
         return self.found(Relation.CONFLICT, DENIED)
 
@@ -103,9 +88,10 @@ class Inquiry:
         clashes = [p for p in differences if p.relation is Relation.CONFLICT]
         if pair.a.is_denial or len(clashes) > 1 or (clashes and self._is_another_occasion(clashes[0])):
             return None
-        forward, backward = self._entails(pair) >= _FOLLOWS, self._entails(pair.reversed) >= _FOLLOWS
+        forward, backward = entails(pair, self.reader) >= FOLLOWS, entails(pair.reversed, self.reader) >= FOLLOWS
         # Unless it is plainly one thing that they speak of, the values have no bearing on each other.
-        if not ((forward and backward) or ((forward or backward) and (pair.differ_by_synonyms or not clashes))):
+        one_way_will_do = not clashes or (pair.differ_by_synonyms and not pair.adds_an_occasion)
+        if not ((forward and backward) or ((forward or backward) and one_way_will_do)):
             return None
         if all(p.relation is Relation.REFINES and not (p.a.is_bound or p.b.is_bound) for p in differences):
             finer = {p.a_is_finer for p in differences}
@@ -128,18 +114,18 @@ class Inquiry:
     def _weigh(self, clash: Pair, forward: bool, backward: bool) -> Relation:
         """Whether a thing can have both values. The plainer wording tells what the thing is."""
         a, b = self.pair.a, self.pair.b
-        if clash.a.is_bound or clash.b.is_bound or _is_hedged(a) or _is_hedged(b):
+        if clash.a.is_bound or clash.b.is_bound or a.is_hedged or b.is_hedged:
             return Relation.PERSPECTIVE
         if clash.a.reading.kind != "date":
             is_one_thing = self.exclusive or (forward and backward and _is_definite(a) and _is_definite(b))
             return Relation.CONFLICT if is_one_thing else Relation.PERSPECTIVE
         assert clash.a.reading.span
         assert clash.b.reading.span
-        if self.pair.may_be_namesakes and years_apart(clash.a.reading.span, clash.b.reading.span) > _A_GENERATION:
+        if years_apart(clash.a.reading.span, clash.b.reading.span) > self.pair.namesake_beyond:
             return Relation.UNRELATED
         if self.exclusive:
             return Relation.CONFLICT
-        plainer = [side for side, follows in ((b, forward), (a, backward)) if follows]
+        plainer = [side for side, is_implied in ((b, forward), (a, backward)) if is_implied]
         verdicts = {dates_conflict(side.event, clash.a.reading.span, clash.b.reading.span) for side in plainer}
         return next(r for r in (Relation.CONFLICT, Relation.PERSPECTIVE, Relation.UNRELATED) if r in verdicts)
 
@@ -157,7 +143,14 @@ class Inquiry:
         pair = self.pair
         if not pair.opposites or pair.a.is_denial or not (pair.adds_nothing and pair.reversed.adds_nothing):
             return None
-        if _is_hedged(pair.a, QUANTIFIERS) or _is_hedged(pair.b, QUANTIFIERS) or not self._contradicts():
+        is_any_one = re.search(rf"\b{re.escape(pair.opposites[0])} an? ", pair.a.text)  # won a battle, and lost one
+        if (
+            is_any_one
+            or pair.roles_swapped
+            or _is_loose(pair.a)
+            or _is_loose(pair.b)
+            or not contradicts(self.pair, self.reader)
+        ):
             return None
         return self.found(Relation.CONFLICT, "one says {} where the other says {}".format(*pair.opposites))
 
@@ -167,13 +160,16 @@ class Inquiry:
         mine, theirs = self.pair.reversed.new_names, self.pair.new_names
         if len(mine) != 1 or len(theirs) != 1 or min(len(a.names), len(b.names)) < 2 or self.pair.differences:
             return None
-        has_one = a.has_room_for_one(mine[0])
+        has_one = a.has_room_for_one(mine[0]) and b.has_room_for_one(theirs[0])
         if not (self.exclusive or (has_one and self.exclusive is None)) or a.is_denial or b.is_denial:
             return None
-        if _is_hedged(a) or _is_hedged(b) or not self._contradicts():
+        if a.is_hedged or b.is_hedged or not contradicts(self.pair, self.reader):
             return None
         one, other = self.pair.levelled(replacing=(mine[0], theirs[0]))
-        if self.pair.tell_other_events or min(self._follows(one, other), self._follows(other, one)) < _FOLLOWS:
+        if (
+            self.pair.tell_other_events
+            or min(follows(one, other, self.reader), follows(other, one, self.reader)) < FOLLOWS
+        ):
             return None
         return self.found(Relation.CONFLICT, f"the name differs ({a.at(mine[0])} or {b.at(theirs[0])})")
 
@@ -184,15 +180,15 @@ class Inquiry:
         names_differ = pair.new_names and pair.reversed.new_names
         unshared = set(pair.a.stems) ^ set(pair.b.stems)
         events_differ = pair.tell_other_events or not (ONCE_ONLY | REPEATABLE).isdisjoint(unshared)
-        terms_differ = bool(pair.pairs) and self._turns_on_a_rare_word(pair)  # such as two offices in one year
+        terms_differ = bool(pair.pairs) and turns_on_a_rare_word(pair, self.reader)  # such as two offices in one year
         are_facts = pair.differences or ((names_differ or events_differ or terms_differ) and not both_explain)
         if not are_facts and self._similarity >= (NEAR if both_explain else _ONE_QUESTION):
             return self.found(Relation.PERSPECTIVE, "they are on one question, with no difference that excludes either")
         return self.found(Relation.UNRELATED, "neither follows from the other, and nothing that they say clashes")
 
 
-def _is_hedged(parts: Parts, also: frozenset[str] = frozenset()) -> bool:
-    return not (HEDGES | also).isdisjoint(parts.words)
+def _is_loose(parts: Parts) -> bool:
+    return parts.is_hedged or not QUANTIFIERS.isdisjoint(parts.words)
 
 
 def _is_definite(parts: Parts) -> bool:

@@ -38,6 +38,12 @@ PREPOSITIONS = _set("as at by during for from in into near of on to with")
 GRAMMAR = SILENT | COPULAS | PRONOUNS | PREPOSITIONS | _set("and be been being had has have i s that there which who")
 HEDGES = _set("allegedly could likely may maybe might perhaps possibly probably reportedly supposedly whether if")
 QUANTIFIERS = _set("few many most often several some sometimes")
+# With no vocabulary to ask, any other word that opens a sentence is taken for a name.
+_OTHER_OPENERS = _set(
+    "according after although before born but finally however later never no not one others our soon such then "
+    "these this those thus today we when yet"
+)
+OPENERS = GRAMMAR | HEDGES | QUANTIFIERS | _OTHER_OPENERS
 VAGUE = QUANTIFIERS | _set(
     "about approximately around least less may might more nearly over perhaps possibly probably roughly under"
 )
@@ -49,20 +55,27 @@ _NUMBERS = "two three four five six seven eight nine ten eleven twelve thirteen 
 NUMBER_WORDS = {word: number for number, word in enumerate([*_NUMBERS.split(), "eighteen", "nineteen", "twenty"], 2)}
 TITLES = _set("dr emperor empress general king lady lord mount mr mrs ms pope president professor queen saint sir st")
 # They make another name of a name, where most words only spell it out.
-DISTINGUISHING = _set("east eastern lower minor new north northern old south southern upper west western")
+DISTINGUISHING = _set(
+    "africa america asia east eastern europe lower minor new north northern old south southern uk upper usa west "
+    "western"
+)
 
 CAUSES = _stems("because due owing")
 EXPLANATIONS = CAUSES | _stems("aim blame brought cause chiefly factor mainly motivate motive primarily reason result")
 # Things that can happen twice, so that another date is no contradiction.
 REPEATABLE = _stems(
-    "again appoint attack award become campaign celebrate censor champion chair consul consulship dictator elect "
-    "erupt flood govern governor have hold host invade lecture live marry mayor meet minister perform play praetor "
-    "president rebel receive return revolt rule sack serve stay teach tour travel tribune visit win work"
+    "again announce appoint attack award become campaign celebrate censor chair champion consul consulship cut "
+    "decline decrease dictator drop earthquake economy elect election erupt export festival flood games govern "
+    "governor grow have hold host increase inflation invade lecture live lower marry mayor meet minister outbreak "
+    "output perform play praetor president price production profit raise rate rebel receive report return revenue "
+    "revolt rise rose rule sack sale season serve share stay storm teach test tour travel tribune unemployment visit "
+    "win work"
 )
 # Things that happen once, so that another date is one.
 ONCE_ONLY = _stems(
-    "abdicate assassinate behead birth born build consecrate construct death dedicate destroy die discover erect "
-    "establish execute found inaugurate invent kill murder perish publish ratify sank sign sink sunk write written"
+    "abdicate acquire assassinate behead birth born build consecrate construct death dedicate destroy die discover "
+    "erect establish execute found inaugurate invent kill murder perish publish ratify sank sign sink sunk write "
+    "written"
 )
 # These happen once to a thing, unless the thing recurs, as a term of office does.
 TURNING_POINTS = _stems(
@@ -74,23 +87,32 @@ ONE_EVENT = re.compile(
     r"|became (?:the first |roman )?(?:emperor|empress|king|queen|pope|pharaoh|independent))\b"
 )
 BIRTH = _stems("birth birthdate birthplace born")
-DEATH = _stems(
-    "assassinated assassination beheaded dead death die dying executed killed murdered perished slain stabbed"
+DEATH = _stems("assassinated beheaded dead death die executed killed murdered passed perished slain")
+_DIES = re.compile(
+    r"\b(?:die[ds]?|dying|dead|death|perished|passed away|assassination|murder of"
+    r"|(?:was|were|been|be|is|being)(?: \w+)? (?:assassinated|beheaded|executed|killed|murdered|slain))\b"
+    r"|^(?:assassinated|beheaded|executed|killed|murdered|slain) (?:by|in|on|at)\b",
+    re.IGNORECASE,
 )
+RELATIVE = re.compile(r"(?i)(?:'s|\bhis|\bher) (?:father|mother|son|daughter|wife|husband|brother|sister|heir)\b")
 # Each holds words by which one thing is told.
 SYNONYMS = [
     BIRTH,
     DEATH,
-    *map(_stems, ("end ended", "fought happened occurred took", "height tall", "population inhabitants residents")),
-    *map(_stems, ("start began beginning", "weight weighed")),
+    *map(_stems, ("end ended", "fought happened occurred took", "start began beginning", "cost price")),
+    *map(_stems, ("height high tall elevation", "length long", "population inhabitants residents people")),
+    *map(_stems, ("weight weighed mass", "employees employs staff workers", "held hold seat capacity")),
 ]
+# With one name or value after them, two prepositions of a set say different things.
+RIVAL_PREPOSITIONS = [_set("to from by"), _set("before after"), _set("against for with"), _set("above below")]
 # There is one of each, so "the capital of X is Y" excludes another Y.
 ONE_OF_A_KIND = _stems("birthplace capital father mother")
 
 _OPPOSITES = (
-    "accept:reject acquit:convict alive:dead before:after close:open defeat:victory defeat:triumph fail:succeed "
+    "accept:reject acquit:convict alive:dead approve:reject defeat:victory defeat:triumph fail:succeed "
     "failure:success false:true guilty:innocent increase:decrease indoors:outdoors inside:outside lose:win "
-    "oppose:support raise:lower rise:fall survive:die survive:perish older:younger authentic:forged genuine:forgery"
+    "oppose:support raise:lower rise:fall rose:fall survive:die survive:perish authentic:forged genuine:forgery "
+    "bad:good improve:worsen increase:reduce overturned:upheld"
 )
 OPPOSITES = frozenset(frozenset(map(stem, pair.split(":"))) for pair in _OPPOSITES.split())
 
@@ -100,3 +122,9 @@ def are_opposites(one: str, other: str) -> bool:
     shorter, longer = sorted((one, other), key=len)
     prefixed = len(shorter) > 3 and longer.removesuffix(shorter) in ("un", "in", "im", "il", "ir", "dis", "non")
     return prefixed or frozenset((one, other)) in OPPOSITES
+
+
+def life_events(text: str) -> set[str]:
+    """Whether it tells of its subject's birth or death. To kill is not to die."""
+    is_born = re.search(r"(?i)\b(?:birth(?:date|place)?|born)\b", text)
+    return {name for name, told in (("birth", is_born), ("death", _DIES.search(text))) if told}

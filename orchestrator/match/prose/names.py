@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from orchestrator.match.prose.lexicon import DISTINGUISHING, GRAMMAR, TITLES
 from orchestrator.text import fold
 
-_WORD = re.compile(r"[^\W_]+(?:[.,]\d+)*")
+_WORD = re.compile(r"[^\W_]+(?:[.,]\d+)*\+*")
 _ROMAN = re.compile(r"(?![cdlm]$)m{0,3}(?:c[md]|d?c{0,3})(?:x[cl]|l?x{0,3})(?:i[xv]|v?i{0,3})")
 _BETWEEN_ITS_WORDS = re.compile(r"[ '-]|'?\. | \(")
 # Small words that a name goes on after: "Pliny the Elder", "van der Waals", "M. f. Lepidus".
@@ -22,6 +22,7 @@ class Name:
     start: int
     end: int
     words: tuple[str, ...]
+    ends_plainly: bool = False  # in an ordinary word, which makes it a part of something: `Google Ventures`
 
     @cached_property
     def marks(self) -> list[str]:
@@ -42,7 +43,8 @@ class Name:
     def is_one_with(self, other: "Name") -> bool:
         """`Caesar` and `Julius Caesar`, or `Napoleon` and `Napoleon Bonaparte`; not `Gordian II` and `Gordian III`."""
         brief, full = sorted((self, other), key=lambda name: (len(name.words), len("".join(name.words))))
-        if brief.head != full.head and (len(brief.words) > 1 or brief.head != full.handles[0]):
+        is_first_name = len(brief.words) == 1 and brief.head == full.handles[0] and not full.ends_plainly
+        if brief.head != full.head and not is_first_name:
             return False
         rest = iter(full.words)
         return all(any(word in (whole, whole[0]) for whole in rest) for word in brief.words)
@@ -55,7 +57,9 @@ def _is_mark(word: str, place: int) -> bool:
 
 def name_of(text: str, start: int = 0) -> Name:
     """The whole of a text that is known to be a name."""
-    found = tuple(word for word in _WORD.findall(fold(text)) if word not in ("the", "of"))
+    found = tuple(
+        word for word in _WORD.findall(re.sub(r"(?<=[^\W\d])-(?=[^\W\d])", "", fold(text))) if word not in ("the", "of")
+    )
     found = found[1:] if len(found) > 1 and found[0] in TITLES else found
     return Name(start, start + len(text), found or (fold(text) or "?",))
 
@@ -66,10 +70,11 @@ def names_in(text: str, is_common: Callable[[str], bool]) -> Iterator[Name]:
         while len(run) > 1 and run[-1][0] in _PARTICLES:
             run.pop()
         first = run[0]
-        opens = re.fullmatch(r"\W*|.*[.!?:] \W*", text[: first.start()])
+        is_first = re.fullmatch(r"\W*|.*[.!?:] \W*", text[: first.start()])
         # The capital that opens a sentence does not make a name of an ordinary word.
-        if len(run) > 1 or not opens or first[0].isupper() or not is_common(first[0]):
-            yield name_of(text[first.start() : run[-1].end()], first.start())
+        if len(run) > 1 or not is_first or first[0].isupper() or not is_common(first[0]):
+            ends_plainly = len(run) > 1 and run[-2][0].lower() != "the" and is_common(run[-1][0])
+            yield replace(name_of(text[first.start() : run[-1].end()], first.start()), ends_plainly=ends_plainly)
 
 
 def _runs(text: str, is_common: Callable[[str], bool]) -> Iterator[list[re.Match[str]]]:
@@ -92,6 +97,12 @@ def _runs(text: str, is_common: Callable[[str], bool]) -> Iterator[list[re.Match
             run.append(word)
     if run:
         yield run
+
+
+def opens(name: Name, sentence: str) -> bool:
+    """Whether it is the subject, as far as word order tells: it starts the sentence, or follows its first comma."""
+    before = sentence[: name.start]
+    return bool(re.fullmatch(r"\W*(?:The )?|(?:In|On|At|After|During|By|Born) [^,]*, (?:the )?", before))
 
 
 def unmatched(names: Sequence[Name], among: Sequence[Name], spoken: Sequence[str]) -> list[Name]:

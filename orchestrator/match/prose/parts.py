@@ -10,13 +10,13 @@ from orchestrator.match.dates import dates_in
 from orchestrator.match.kinds.times import times_in
 from orchestrator.match.prose.lexicon import (
     BEFORE_QUANTITY,
-    BIRTH,
     BOUNDS,
-    DEATH,
     GRAMMAR,
+    HEDGES,
     NUMBER_WORDS,
     ONE_OF_A_KIND,
     VAGUE,
+    life_events,
     stem,
 )
 from orchestrator.match.prose.names import Name, name_of, names_in
@@ -95,12 +95,23 @@ class Parts:
 
     @cached_property
     def life_events(self) -> set[str]:
-        stems = {*self.stems, *(["die"] if "passed away" in self.text else [])}
-        return {name for name, told in (("birth", BIRTH), ("death", DEATH)) if told & stems}
+        return life_events(self.text)
+
+    @property
+    def is_hedged(self) -> bool:
+        return not HEDGES.isdisjoint(self.words) or (self.text.endswith("?") and not self.text[-2:-1].isdigit())
 
     def has_room_for_one(self, name: Name) -> bool:
-        """Whether no other name could stand in its place and be true as well."""
-        return bool(_ONE_PLACE.search(self.text, 0, name.start)) or not ONE_OF_A_KIND.isdisjoint(self.stems)
+        """Whether no other name could stand in its place and be true as well. A father may have many children."""
+        before, after = self.text[: name.start], self.text[name.end :]
+        is_owner = before.endswith((" of ", " of the ")) or after.startswith("'s")
+        may_have_moved = "capital" in self.words and "is" not in self.words
+        return bool(_ONE_PLACE.search(before)) or not (
+            is_owner or may_have_moved or ONE_OF_A_KIND.isdisjoint(self.stems)
+        )
+
+    def word_before(self, place: Value | Name) -> str:
+        return ["", *(word for word in words(self.text[: place.start]) if word != "the")][-1]
 
     @cached_property
     def event(self) -> Wording:

@@ -4,13 +4,14 @@ import re
 from typing import NamedTuple
 
 from orchestrator.match.dates import describe
-from orchestrator.match.prose.lexicon import COPULAS, PAST, PREPOSITIONS
+from orchestrator.match.prose.lexicon import COPULAS, GRAMMAR, PAST, PREPOSITIONS
 from orchestrator.schema.reading import Reading, Span
 from orchestrator.schema.topic import Period
 from orchestrator.text import tidy, words
 
 # The models see no more than this, so a longer statement is matched by its words alone.
 LONGEST_STATEMENT = 600
+_VERB = re.compile(r"\w+ed|(?:border|cause|contain|employ|include|inhibit|own|prevent|produce|require|treat|use)s")
 
 
 class Statement(NamedTuple):
@@ -37,7 +38,7 @@ class Statement(NamedTuple):
 def triple_text(subject: str, predicate: str, value: str, reading: Reading) -> tuple[str, int]:
     """The sentence, and where its object starts."""
     parts = words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", predicate)) or [predicate]
-    is_verb = parts[0].endswith("ed") or parts[0] in (*COPULAS, *PAST) or parts[-1] in PREPOSITIONS
+    is_verb = _VERB.fullmatch(parts[0]) or parts[0] in (*COPULAS, *PAST) or parts[-1] in PREPOSITIONS
     opening = f"{tidy(subject)} {' '.join(parts)} " if is_verb else f"{tidy(subject)}'s {' '.join(parts)} was "
     return opening + (describe(reading.span) if reading.kind == "date" and reading.span else tidy(value)), len(opening)
 
@@ -45,7 +46,8 @@ def triple_text(subject: str, predicate: str, value: str, reading: Reading) -> t
 def sentence_text(text: str, subject: str | None) -> str:
     """With its subject put in, if it does not name it."""
     text = tidy(text).rstrip(" .")
-    if not subject or not set(words(subject)).isdisjoint(words(text)[:6]) or set(words(subject)) <= set(words(text)):
+    named = set(words(subject or "")) - GRAMMAR
+    if not subject or not named.isdisjoint(words(text)[:6]) or named <= set(words(text)):
         return text
     subject = tidy(subject)
     if found := re.search(r"\b(?:(he|she|it|they)|his|her|its|their)\b", text, re.IGNORECASE):

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from orchestrator.match.prose.alignment import Alignment
 from orchestrator.match.prose.by_words import dates_conflict
-from orchestrator.match.prose.lexicon import HEDGES, are_opposites, stem
+from orchestrator.match.prose.lexicon import are_opposites, stem
 from orchestrator.match.prose.names import Name
 from orchestrator.match.prose.parts import Parts, Value, affirm, take_apart
 from orchestrator.match.prose.windows import is_about_another, likeliest_windows, with_names_of
@@ -25,6 +25,7 @@ _NO_OBJECTION = 0.1
 _SURE = 0.9
 # Two claims with different names here may both be true. A passage that is cited for one, and gives the other, is amiss.
 _ATTRIBUTION = re.compile(r"(?:\b(?:written|[a-z]+ed) by|\b(?:is|was) (?:an?|in|from))(?: the)? $")
+_REPORT = re.compile(r"(?i)\bwhether\b|[^\W\d]\?|\b(?:alleged|claim|claimed|claims|myth|rumou?r) that\b")
 
 
 def read_passage(text: str, passage: str, style: Style, reader: Reader) -> Bearing:
@@ -46,11 +47,13 @@ def _bears_out(found: Inference, evidence: Parts, claim: Parts) -> bool:
         return True
     lacking = Alignment(claim, evidence).own_words
     said = [word for word in claim.stems if all(word not in map(stem, name.words) for name in claim.names)]
+    lacks_its_verb = any(word.endswith(("ed", "s")) for word in lacking)
     return (
         found.contradicts < _NO_OBJECTION
         and 2 * len(lacking) <= len(said)
+        and not lacks_its_verb
         and claim.is_denial == evidence.is_denial
-        and HEDGES.isdisjoint(evidence.words)
+        and not evidence.is_hedged
         and not Alignment(evidence, claim).new_names
         and all(any(_gives(given, value) for given in evidence.values) for value in claim.values)
     )
@@ -74,7 +77,7 @@ def _in_terms_of(evidence: Parts, claim: Parts) -> str:
 def _falls_short(evidence: Parts, claim: Parts) -> bool:
     """What a model tends to overlook: an open question, another person, or a value that is only nearly the same."""
     pair = Alignment(evidence, claim)
-    if "whether" in evidence.words or pair.roles_swapped or is_about_another(evidence, claim):
+    if _takes_no_side(evidence, claim) or pair.roles_swapped:
         return True
     if evidence.life_events and claim.life_events and evidence.life_events.isdisjoint(claim.life_events):
         return True
@@ -86,6 +89,11 @@ def _falls_short(evidence: Parts, claim: Parts) -> bool:
         for value in claim.values
         for rival in _rivals(value, evidence)
     )
+
+
+def _takes_no_side(evidence: Parts, claim: Parts) -> bool:
+    only_reports = _REPORT.search(evidence.text) and not _REPORT.search(claim.text)
+    return bool(only_reports) or is_about_another(evidence, claim)
 
 
 def _counts(number: Value, sentence: Parts) -> list[str]:
@@ -101,7 +109,7 @@ def _rivals(claimed: Value, evidence: Parts) -> list[Value]:
 
 
 def _difference(evidence: Parts, claim: Parts, reader: Reader) -> str | None:
-    if "whether" in evidence.words or is_about_another(evidence, claim) or not HEDGES.isdisjoint(claim.words):
+    if _takes_no_side(evidence, claim) or claim.is_hedged:
         return None
     if Alignment(evidence, claim).roles_swapped:
         return "it gives the parties the opposite roles"

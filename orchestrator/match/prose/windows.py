@@ -6,8 +6,8 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from orchestrator.match.passages import sentences_of
-from orchestrator.match.prose.lexicon import COPULAS, GRAMMAR, PAST, stem
-from orchestrator.match.prose.names import Name
+from orchestrator.match.prose.lexicon import COPULAS, GRAMMAR, PAST, RELATIVE, stem
+from orchestrator.match.prose.names import Name, opens
 from orchestrator.match.prose.parts import Parts, take_apart
 from orchestrator.match.reader import Reader
 from orchestrator.match.style import Style
@@ -59,7 +59,7 @@ def with_names_of(claim: Parts, window: Window, style: Style, reader: Reader) ->
     subject = _subject(claim)
     if subject and not has_phrase(text, re.sub("(?i)^the ", "", subject)):
         backwards = [evidence, *(take_apart(tidy(sentence), style, reader) for sentence in reversed(window.earlier))]
-        opener = next((part for part in backwards if part.names and _opens(part.names[0], part)), None)
+        opener = next((part for part in backwards if part.names and opens(part.names[0], part.text)), None)
         if opener and not _is_in(opener.names[0], claim):
             subject = opener.at(opener.names[0])
         if opener is not evidence:
@@ -76,9 +76,13 @@ def _subject(claim: Parts) -> str | None:
 
 
 def is_about_another(evidence: Parts, claim: Parts) -> bool:
+    if RELATIVE.match(evidence.text, evidence.names[0].end if evidence.names else 0) and not RELATIVE.search(
+        claim.text
+    ):
+        return True
     if not (claim.names and evidence.names) or _is_in(claim.names[0], evidence):
         return False
-    return _opens(evidence.names[0], evidence) and _opens(claim.names[0], claim)
+    return opens(evidence.names[0], evidence.text) and opens(claim.names[0], claim.text)
 
 
 def _is_in(name: Name, sentence: Parts) -> bool:
@@ -88,12 +92,6 @@ def _is_in(name: Name, sentence: Parts) -> bool:
 def _may_be_one(a: Name, b: Name) -> bool:
     """Also `Tim Roth` and `Timothy Simon Roth`."""
     return a.is_one_with(b) or (a.head == b.head and a.words[0][:3] == b.words[0][:3])
-
-
-def _opens(name: Name, sentence: Parts) -> bool:
-    """Whether it is the subject, as far as word order tells: it starts the sentence, or follows its first comma."""
-    before = sentence.text[: name.start]
-    return bool(re.fullmatch(r"\W*(?:The )?|(?:In|On|At|After|During|By|Born) [^,]*, (?:the )?", before))
 
 
 def _name_it(text: str, name: str) -> str:

@@ -12,6 +12,12 @@ from orchestrator.schema.wording import Wording
 from orchestrator.text import fold, tidy
 
 _DENIALS = frozenset({"not", "never"})
+_VERB = r"\b(?:[a-z]+ed|built|fought|took|wrote)"
+_NO_ONE_THING = re.compile(
+    rf"^(?:In [^,]*, a|A)n? |{_VERB} (?:an?|many|several|some)\b"
+    rf"|{_VERB} (?!(?:the|its|his|her|in|on|at|of|by) )(?:[a-z]+ )?[a-z]+[^\Wsuai]s\b"  # a bare plural
+)
+_ONE_THING = re.compile(rf"{_VERB} (?:(?:at|of) )?(?:the |[A-Z])|\b(?:was|were) [a-z]+ed\b")
 _DATE = "\ue000"  # stands where a date was
 _TOKEN = re.compile(
     r"(?<!\w)-?\d+(?:[.,]\d+)*(?!\w)|[^\s\d.,;:!?\"'()<>=+*/^%$-][^\s.,;:!?\"()<>=+*/^%$-]*|\w+|[<>=+*/^%$]"
@@ -25,24 +31,25 @@ class Sentence(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def read_sentence(text: str, subject: str | None, approximate_years: int) -> Sentence:
-    prose, span = _take_date(_expand_denials(fold(text)), approximate_years)
+    prose, span = _take_date(_expand_denials(fold(re.sub(r"(?<=\w )A\b", "A_", text))), approximate_years)
     spoken = _with_subject(_tokens(prose), subject)
     plain = [token for token in spoken if token not in _DENIALS]
     frame, quantities = _take_quantities(plain)
     copula = next((index for index, token in enumerate(plain) if token in COPULAS), None)
     is_state = copula is not None and _is_state(plain[copula + 1 :])
-    recurrence = _recurrence(prose, frame) if not (quantities or is_state) else "often"
+    is_question = bool(re.search(r"\D\?\s*$", text))
+    recurrence = _recurrence(tidy(text), frame) if not (quantities or is_state) else "often"
     wording = Wording(
         frame=" ".join(frame),
         quantities=tuple(quantities),
         denied=(len(spoken) - len(plain)) % 2 == 1,
         repeatable=recurrence == "often",
         once_only=recurrence == "once" or copula == len(plain) - 1,
-        definite=recurrence == "unknown" and span is not None,
-        vague=not VAGUE.isdisjoint(plain) or len(spoken) - len(plain) > 1,
+        definite=recurrence == "perhaps once" and span is not None,
+        vague=not VAGUE.isdisjoint(plain) or len(spoken) - len(plain) > 1 or is_question,
         rounded=any("." in quantity for quantity in quantities),
     )
-    key = f"{' '.join(spoken) or tidy(text)} @{span and tuple(span)}"
+    key = f"{' '.join(spoken) or tidy(text)}{'?' * is_question} @{span and tuple(span)}"
     reading = Reading(kind="sentence", key=key, span=span, wording=wording)
     return Sentence(_question(frame, copula if is_state or not (span or quantities) else None, span), reading)
 
@@ -86,19 +93,21 @@ def _take_quantities(tokens: list[str]) -> tuple[list[str], list[str]]:
             quantities.append(re.sub(r",(?=\d{3}\b)", "", token))
             frame.append("#")
         else:
-            frame.append(stem(token))
+            frame.append("is" if token in ("is", "are") else stem(token))  # what was true need not be
     return frame, quantities
 
 
-def _recurrence(prose: str, frame: list[str]) -> Literal["once", "often", "unknown"]:
-    """Whether what a sentence tells can happen again."""
-    if re.search(r"\b(?:[a-z]+ed|built|fought|wrote) (?:an?|many|several|some) ", prose):
+def _recurrence(text: str, frame: list[str]) -> Literal["once", "often", "perhaps once", "unknown"]:
+    """Whether what a sentence tells can happen again. What is done by or to no one thing in particular can."""
+    if _NO_ONE_THING.search(text):
         return "often"
-    if not lexicon.ONCE_ONLY.isdisjoint(frame) or lexicon.ONE_EVENT.search(prose):
+    if not lexicon.ONCE_ONLY.isdisjoint(frame) or lexicon.ONE_EVENT.search(text.lower()):
         return "once"
     if not lexicon.REPEATABLE.isdisjoint(frame):
         return "often"
-    return "unknown" if lexicon.TURNING_POINTS.isdisjoint(frame) else "once"
+    if not lexicon.TURNING_POINTS.isdisjoint(frame):
+        return "once"
+    return "perhaps once" if _ONE_THING.search(text) else "unknown"
 
 
 def _is_state(complement: list[str]) -> bool:

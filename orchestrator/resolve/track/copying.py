@@ -13,9 +13,11 @@ from orchestrator.resolve.track.belief import Belief, Question
 
 Table = NDArray[np.float64]  # a figure for each pair of sources
 
-_RATES = np.array([0, 0.2, 0.4, 0.6, 0.8, 0.95])  # the hypotheses: on what share of questions one repeats the other
+HIGHEST_RATE = 0.95
+_RATES = np.array([0, 0.2, 0.4, 0.6, 0.8, HIGHEST_RATE])  # on what share of questions one may repeat the other
 _LEAST_RATE = 0.3  # sources agree this much more than chance merely because some questions are hard
 _MOST_ORIGINALS = 10
+_TWINS = (0.85, HIGHEST_RATE)  # the agreement at which two sources begin to count as one, and at which they do
 
 
 class Copies(NamedTuple):
@@ -42,6 +44,11 @@ class Pairs:
                 _add(self._agreed, backers, 1)
         np.fill_diagonal(self._met, 0)
         np.fill_diagonal(self._agreed, 0)
+
+    def twins(self) -> dict[str, float]:
+        """For each source, how many others nearly always agree with it, right or wrong."""
+        alike = np.interp(self._agreed / (self._met + 1), _TWINS, (0, 1))
+        return dict(zip(self._sources, alike.sum(axis=1).tolist(), strict=True))
 
     def copies(self, beliefs: Sequence[Belief], reliability: Mapping[str, float], coincidence: float) -> Copies:
         both_wrong = np.zeros_like(self._met)

@@ -1,19 +1,21 @@
 """Believes answers by their sources, marks sources by their answers, and repeats."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from math import log
 from statistics import fmean
 from typing import NamedTuple
 
 from orchestrator.resolve.track.belief import Belief, Outlook, Question, Trust, Votes
-from orchestrator.resolve.track.copying import Copies, Pairs
+from orchestrator.resolve.track.copying import HIGHEST_RATE, Copies, Pairs
 from orchestrator.resolve.track.likelihood import log_likelihood
 from orchestrator.resolve.track.tally import Tally, nearness, tally, typical_trust
 
 _START = Trust(accuracy=0.8, omits=0.5, adds=0.1)
 _MOST_PAIRED = 1000  # copying is looked for among this many sources, the busiest
 _DECISIVE = log(100)  # the odds that it takes to overturn the majority
-_TRIAL_ROUNDS, _MOST_ROUNDS = 3, 12  # from each start, and then from the better
+_PRICE_OF_LOOSENESS = 0.3  # in log likelihood, for each answer that a supposed copier does not copy
+_TRIAL_ROUNDS, _MOST_ROUNDS = 4, 12  # from each start, and then from the best
 _SETTLED = 0.002  # the mean change in reliability below which no further round is made
 
 
@@ -32,30 +34,41 @@ class Fitter:
         """`known` are the sources that get a record, busiest first."""
         self._questions = questions
         self._known = known
+        self._answered = Counter(source for question in questions for source in question.sources)
         self._pairs = Pairs(known[:_MOST_PAIRED], questions)
 
     def fit(self) -> Fit:
         """A block of copies can outvote the rest and so pass for accurate, while those who correct it pass for copies.
 
-        So the fit starts once from a vote and once from those whom the vote overrules, and keeps the likelier account.
+        So the fit starts from a vote, from those whom that overrules, and from a vote in which twins count as one.
         """
-        majority = self._improve(self._start(question.ballots for question in self._questions))
+        majority = self._improve(self._start(dict.fromkeys(self._answered, 1)))
         middle = fmean(majority.reliability.values())
-        overruled = {source for source, reliability in majority.reliability.items() if reliability < middle}
-        minority = self._improve(self._start(_only(overruled, question.ballots) for question in self._questions))
-        # Each account is judged at the rate of coincidence that suits it, of the two that were found.
-        found = {majority.outlook.coincidence, minority.outlook.coincidence}
-        usual, other = (
-            max(log_likelihood(self._questions, fit.beliefs, fit.outlook._replace(coincidence=rate)) for rate in found)
-            for fit in (majority, minority)
-        )
-        return self._improve(minority if other - usual > _DECISIVE else majority, _MOST_ROUNDS)
+        overruled = {source: 1.0 for source, reliability in majority.reliability.items() if reliability < middle}
+        twins = self._pairs.twins()
+        starts = [overruled, {source: 1 / (1 + twins.get(source, 0)) for source in self._answered}]
+        others = [self._improve(self._start(voices)) for voices in starts]
+        rates = {fit.outlook.coincidence for fit in (majority, *others)}
+        best = max(majority, *others, key=lambda fit: self._merit(fit, rates) + _DECISIVE * (fit is majority))
+        return self._improve(best, _MOST_ROUNDS)
 
-    def _start(self, votes: Iterable[Votes]) -> Fit:
+    def _merit(self, fit: Fit, coincidences: Iterable[float]) -> float:
+        """How well it explains the answers, at the rate of coincidence that suits it.
+
+        Loose copying can explain any agreement, even that of sources which are simply right, so it has a price.
+        """
+        outlooks = (fit.outlook._replace(coincidence=rate) for rate in coincidences)
+        likelihood = max(log_likelihood(self._questions, fit.beliefs, outlook) for outlook in outlooks)
+        copiers = fit.copies.rates.items()
+        uncopied = sum(self._answered[copier] * (HIGHEST_RATE - max(rates.values())) for copier, rates in copiers)
+        return likelihood - _PRICE_OF_LOOSENESS * uncopied
+
+    def _start(self, voices: Mapping[str, float]) -> Fit:
+        """From a vote, in which each source has this much of a voice."""
         # At first, no wrong value is supposed to exist but those that were given.
         coincidence = fmean(1 / (len(q.answers) - 1) for q in self._questions if q.is_disputed)
         outlook = Outlook({}, _START, {}, coincidence, 1)
-        cast = list(votes)
+        cast = [_scaled(question.ballots, voices) for question in self._questions]
         beliefs = [question.vote(ballots, outlook) for question, ballots in zip(self._questions, cast, strict=True)]
         return self._mark(beliefs, cast, outlook, Copies({}, {}, coincidence))
 
@@ -84,5 +97,5 @@ class Fitter:
         return Fit(outlook, beliefs, tallies, reliability, copies)
 
 
-def _only(sources: set[str], votes: Votes) -> Votes:
-    return [{source: share for source, share in ballots.items() if source in sources} for ballots in votes]
+def _scaled(votes: Votes, voices: Mapping[str, float]) -> Votes:
+    return [{source: share * voices.get(source, 0) for source, share in ballots.items()} for ballots in votes]

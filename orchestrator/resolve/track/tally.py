@@ -72,12 +72,12 @@ def _tally_words(question: Question, belief: Belief, tallies: Mapping[str, Tally
         for word in words:
             belongs[word] += chance
     true = sum(belongs.values())
-    # A wrong word is seen only if some source gives it. One more stands for those that all of them kept out.
+    # One more word stands for the right ones that all sources gave, and one for the wrong ones that none did.
     false = len(belongs) - true + 1
     for words, ballots in zip(disputed, question.ballots, strict=True):
         found = sum(belongs[word] for word in words)
         for source, share in ballots.items():
-            tallies[source].omits.add(share * (true - found), share * true)
+            tallies[source].omits.add(share * (true - found), share * (true + 1))
             tallies[source].adds.add(share * (len(words) - found), share * false)
 
 

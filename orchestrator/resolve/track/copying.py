@@ -16,6 +16,7 @@ Table = NDArray[np.float64]  # a figure for each pair of sources
 HIGHEST_RATE = 0.95
 _RATES = np.array([0, 0.2, 0.4, 0.6, 0.8, HIGHEST_RATE])  # on what share of questions one may repeat the other
 _LEAST_RATE = 0.3  # sources agree this much more than chance merely because some questions are hard
+_LEAST_MISTAKES = 2  # in common: sources that are always right agree too
 _MOST_ORIGINALS = 10
 _TWINS = (0.85, HIGHEST_RATE)  # the agreement at which two sources begin to count as one, and at which they do
 
@@ -51,16 +52,18 @@ class Pairs:
         return dict(zip(self._sources, alike.sum(axis=1).tolist(), strict=True))
 
     def copies(self, beliefs: Sequence[Belief], reliability: Mapping[str, float], coincidence: float) -> Copies:
-        both_wrong = np.zeros_like(self._met)
+        both_wrong, caught = np.zeros((2, *self._met.shape))
         for answers, belief in zip(self._backers, beliefs, strict=True):
             for backers, true in zip(answers, belief.true, strict=True):
                 if true < 0.999:
                     _add(both_wrong, backers, 1 - true)
+                if true < 0.5:
+                    _add(caught, backers, 1)
         np.fill_diagonal(both_wrong, 0)
 
         right = np.array([reliability[source] for source in self._sources])
         rates = self._rates(both_wrong, right, coincidence)
-        apart = rates < _LEAST_RATE
+        apart = (rates < _LEAST_RATE) | (caught < _LEAST_MISTAKES)
         chances = (self._met * np.outer(1 - right, 1 - right))[apart].sum()
         coincidence = float(np.clip((both_wrong[apart].sum() + coincidence) / (chances + 1), 0.01, 1))
         rates[apart] = 0

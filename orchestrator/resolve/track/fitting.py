@@ -14,7 +14,7 @@ from orchestrator.resolve.track.tally import Tally, nearness, tally, typical_tru
 _START = Trust(accuracy=0.8, omits=0.5, adds=0.1)
 _MOST_PAIRED = 1000  # copying is looked for among this many sources, the busiest
 _DECISIVE = log(100)  # the odds that it takes to overturn the majority
-_PRICE_OF_LOOSENESS = 0.3  # in log likelihood, for each answer that a supposed copier does not copy
+_PRICE_OF_SLACK = 0.2  # in log likelihood, for each answer of a loose copier; set on generated data
 _TRIAL_ROUNDS, _MOST_ROUNDS = 4, 12  # from each start, and then from the best
 _SETTLED = 0.002  # the mean change in reliability below which no further round is made
 
@@ -59,9 +59,8 @@ class Fitter:
         """
         outlooks = (fit.outlook._replace(coincidence=rate) for rate in coincidences)
         likelihood = max(log_likelihood(self._questions, fit.beliefs, outlook) for outlook in outlooks)
-        copiers = fit.copies.rates.items()
-        uncopied = sum(self._answered[copier] * (HIGHEST_RATE - max(rates.values())) for copier, rates in copiers)
-        return likelihood - _PRICE_OF_LOOSENESS * uncopied
+        slack = {copier: HIGHEST_RATE - max(rates.values()) for copier, rates in fit.copies.rates.items()}
+        return likelihood - _PRICE_OF_SLACK * sum(self._answered[copier] * slack[copier] ** 2 for copier in slack)
 
     def _start(self, voices: Mapping[str, float]) -> Fit:
         """From a vote, in which each source has this much of a voice."""

@@ -17,6 +17,7 @@ class World:
     original_is_seen: bool = True
     coverage: float = 1  # the share of the questions that each source answers
     questions: int = 100
+    wrong_values: int | None = None  # to which the mistakes on a question are confined
 
     def generate(self, kind: str, seed: int) -> tuple[list[dict[str, str]], dict[str, str]]:
         """The claims, and the true value of each subject."""
@@ -27,7 +28,7 @@ class World:
             key[subject], *wrong = _values(kind, chance)
             claims += [
                 {"subject": subject, "predicate": "value", "object": value, "source": source, "tier": "tertiary"}
-                for source, value in self._answers(key[subject], wrong, chance).items()
+                for source, value in self._answers(key[subject], wrong[: self.wrong_values], chance).items()
                 if chance.random() < self.coverage
             ]
         return claims, key

@@ -21,6 +21,7 @@ WORLDS = {
     "the same, original unseen": World(fidelity=0.8, original_is_seen=False),
     "12 copies, all with gaps": World(copiers=12, fidelity=0.95, coverage=0.6),
     "3 copies, 7 independent": World(independent=(0.75,) * 7, copiers=3, original=0.3, fidelity=0.9),
+    "8 copies, two wrong values": World(fidelity=0.95, wrong_values=2),
 }
 
 

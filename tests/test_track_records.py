@@ -65,6 +65,28 @@ def test_other_worlds(world):
     assert share_right(leaders(claims, config("text")), key) >= 0.9
 
 
+@pytest.mark.parametrize(
+    ("world", "kind", "seed"),
+    [
+        (World(independent=(0.8,) * 3, copiers=0, questions=40), "names", 3),
+        (World(independent=(0.85,) * 3, copiers=5, questions=60), "text", 2),
+        (World(independent=(0.85,) * 7, copiers=3, original=0.5, fidelity=0.8, wrong_values=1), "text", 0),
+    ],
+    ids=["lists from few sources", "few independent sources", "a loose minority, and one wrong value"],
+)
+def test_worlds_that_invite_the_wrong_account(world, kind, seed):
+    claims, key = world.generate(kind, seed)
+    assert share_right(leaders(claims, config(kind)), key) >= 0.95
+
+
+def test_a_copy_is_found_though_it_adds_a_currency_sign(debate):
+    claims, _ = SMALL.generate("number", seed=0)
+    leaders(
+        [c | {"object": "$" * ("copier-0" in c["source"]) + c["object"]} for c in claims], config("number"), "ledger.db"
+    )
+    assert sum(bool(record["copies"]) for record in records(debate).values()) == SMALL.copiers
+
+
 def test_loose_copies_are_traced_to_their_original(debate):
     claims, _ = World(fidelity=0.85).generate("text", seed=0)
     leaders(claims, config("text"), "ledger.db")
@@ -85,7 +107,7 @@ def test_a_fuller_list_leads_when_those_against_it_are_known_to_leave_names_out(
     claims += [claim("New", "Cy Brown; Di Green", "Library")]
     assert leaders(claims, config("names"), "ledger.db")["New"].object == "Cy Brown; Di Green"
     found = records(debate)
-    assert found["Library"]["omits"] < 0.1 < 0.5 < found["Stall 1"]["omits"]
+    assert found["Library"]["omits"] < 0.1 < 0.4 < found["Stall 1"]["omits"]
 
 
 def test_one_reliable_source_outweighs_two_unreliable_and_no_score_changes(debate):

@@ -15,7 +15,9 @@ Table = NDArray[np.float64]  # a figure for each pair of sources
 
 HIGHEST_RATE = 0.95
 _RATES = np.array([0, 0.2, 0.4, 0.6, 0.8, HIGHEST_RATE])  # on what share of questions one may repeat the other
-_LEAST_RATE = 0.3  # sources agree this much more than chance merely because some questions are hard
+# Sources agree more than chance merely because some questions are hard. So a source is taken to be in a block of
+# copies only if it has one close link; then its looser ones count too.
+_BLOCK_RATE, _LEAST_RATE = 0.5, 0.3
 _LEAST_MISTAKES = 2  # in common: sources that are always right agree too
 _MOST_ORIGINALS = 10
 _TWINS = (0.85, HIGHEST_RATE)  # the agreement at which two sources begin to count as one, and at which they do
@@ -63,7 +65,9 @@ class Pairs:
 
         right = np.array([reliability[source] for source in self._sources])
         rates = self._rates(both_wrong, right, coincidence)
-        apart = (rates < _LEAST_RATE) | (caught < _LEAST_MISTAKES)
+        rates[caught < _LEAST_MISTAKES] = 0
+        in_a_block = rates.max(axis=1) >= _BLOCK_RATE
+        apart = (rates < _LEAST_RATE) | ~np.outer(in_a_block, in_a_block)
         chances = (self._met * np.outer(1 - right, 1 - right))[apart].sum()
         coincidence = float(np.clip((both_wrong[apart].sum() + coincidence) / (chances + 1), 0.01, 1))
         rates[apart] = 0

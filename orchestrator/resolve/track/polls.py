@@ -50,11 +50,16 @@ def _has_one_answer(rivals: Sequence[Position]) -> bool:
 
 
 def _answers(rivals: Sequence[Position], discounted: Collection[tuple[str, str]]) -> tuple[Answer, ...]:
-    groups = _grouped(rivals, lambda position: position.reading.key)
+    labels = {position.reading.amount.label for position in rivals if position.reading.amount} - {""}
+    groups = _grouped(rivals, lambda position: _figures(position.reading) if len(labels) == 1 else position.reading.key)
     place = {position.id: index for index, group in enumerate(groups) for position in group}
     readings = [group[0].reading for group in groups]
     is_list = all(map(listed_words, readings)) and any(len(reading.names) > 1 for reading in readings)
-    near = _neighbours({index: group[0].reading for index, group in enumerate(groups) if not group[0].finer})
+    finer = [
+        {place.get(p, index) for position in group for p in position.finer} - {index}
+        for index, group in enumerate(groups)
+    ]
+    near = _neighbours({index: reading for index, reading in enumerate(readings) if not finer[index]})
     answers = []
     for index, group in enumerate(groups):
         works = {c.work: _witness(c) for p in group for c in p.citations if (p.id, c.work) not in discounted}
@@ -63,13 +68,21 @@ def _answers(rivals: Sequence[Position], discounted: Collection[tuple[str, str]]
             Answer(
                 positions=tuple(position.id for position in group),
                 backers=tuple(sorted(works.values())),
-                finer=tuple(sorted({place[finer] for position in group for finer in position.finer if finer in place})),
+                finer=tuple(sorted(finer[index])),
                 overlapping=tuple(place[other[0].id] for other in others if _overlap(group[0], other[0])),
                 near=near.get(index, ()),
                 words=tuple(sorted(listed_words(readings[index]))) if is_list else (),
             )
         )
     return tuple(answers)
+
+
+def _figures(reading: Reading) -> object:
+    """Where only one currency or label is in use, `$45` and `45` are one answer."""
+    if reading.kind != "number":
+        return reading.key
+    amount = amount_of(reading)
+    return amount.low, amount.high, amount.dimension
 
 
 def _witness(citation: Citation) -> str:

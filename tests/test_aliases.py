@@ -64,6 +64,13 @@ def test_a_bare_name_does_not_join_two_that_are_numbered(debate):
     assert offered(debate, *claims) == [{"Gordian", "Gordian I"}]
 
 
+def test_the_plainest_name_comes_first(debate):
+    claims = [death("249", f"Book {name}", subject=name) for name in ("Philip", "Philip I", "Philip I (the Arab)")]
+    assert [offer["name"] for offer in debate("run", write_claims(claims), "--json").json["alias_suggestions"]] == [
+        "Philip I"
+    ]
+
+
 def test_the_lines_of_the_summary_can_be_pasted(debate):
     Path("debate.toml").write_text('[aliases]\n"Antonius Pius" = ["Q1429"]')
     debate("run", write_claims([death("161", "Almanac", subject="Q1429")]))

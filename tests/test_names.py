@@ -45,6 +45,9 @@ ONE_PERSON = {
         ("Ronald Syme", "Ronald Syme, Oxford University"),
         ("Ronald Syme", "Ronald Syme, ed."),
         ("Jane Doe", "Dr Jane Doe, MD"),
+        ("Jane Doe", "Mrs. Jane Doe, CPA"),
+        ("Jane Doe", "Senator Jane Doe"),
+        ("Søren Dahl", "Soren Dahl"),
         ("R. Syme", "Syme R"),
         ("J.R.R. Tolkien", "Tolkien, JRR"),
         ("J.-P. Sartre", "Sartre, J. P."),
@@ -67,6 +70,7 @@ ONE_PERSON = {
     "second is finer": [
         ("R. Syme", "Ronald Syme"),
         ("Syme", "Syme, R."),
+        ("President Kennedy", "John F. Kennedy"),
         ("John Tolkien", "John Ronald Reuel Tolkien"),
         ("Scott Fitzgerald", "F. Scott Fitzgerald"),
         ("L. van Beethoven", "Ludwig van Beethoven"),
@@ -83,6 +87,9 @@ ONE_PERSON = {
     "in doubt": [
         ("Martin James", "James Martin"),
         ("Greg Woolf", "Gregory Woolf"),
+        ("Bill Gates", "William Gates"),
+        ("Hans Müller", "Hans Mueller"),
+        ("Ian McNeil", "Ian Mc Neil"),
         ("Martin Luther", "Martin Luther King"),
         ("A. Richard Birley", "Anthony R. Birley"),
         ("Constantine I", "Constantine the Great"),
@@ -113,6 +120,9 @@ LISTS = {
         for other in (
             "Anthony Birley and Ronald Syme",
             "Ronald Syme, Anthony Birley",
+            "Ronald Syme\nAnthony Birley",
+            "Ronald Syme • Anthony Birley - Editor",
+            "['Ronald Syme', 'Anthony Birley']",
             "Syme, Ronald / Birley, Anthony",
             "Syme, Ronald, Birley, Anthony",
             "Syme, Ronald, and Anthony Birley",
@@ -133,7 +143,10 @@ LISTS = {
         ("Birley; A. Birley", "Anthony Birley; Eric Birley"),
         ("Syme et al.", "Ronald Syme; Anthony Birley"),
     ],
-    "in doubt": [("Ronald Syme Anthony Birley", "Ronald Syme; Anthony Birley")],
+    "in doubt": [
+        ("Ronald Syme Anthony Birley", "Ronald Syme; Anthony Birley"),
+        ("Syme, Birley", "Ronald Syme; Anthony Birley"),
+    ],
     "conflict": [
         ("Ronald Syme", "Ronald Syme; Anthony Birley"),
         ("R. Syme", "Ronald Syme; Anthony Birley"),

@@ -119,8 +119,13 @@ def _agree(these: set[str], those: set[str], predicate: str, matcher: Matcher) -
 def _suggestion(
     group: frozenset[str], why: str, subjects: Mapping[str, _Subject], known: Mapping[str, tuple[str, ...]]
 ) -> AliasSuggestion:
-    """Under the name that has aliases already or, failing that, the one that most sources use."""
-    ordered = sorted(group, key=lambda key: (key not in known, -len(subjects[key].sources), -len(key), key))
+    """Under the name that has aliases already, or else that most sources use, or else the plainest in two words."""
+
+    def rank(key: str) -> tuple[object, ...]:
+        size = len(key.split())
+        return key not in known, "(" in key, -len(subjects[key].sources), abs(size - 2), size, -len(key), key
+
+    ordered = sorted(group, key=rank)
     spellings = [known.get(key) or [subjects[key].spelling()] for key in ordered]
     name, *aliases = (spelling for names in spellings for spelling in names)
     return AliasSuggestion(name=name, aliases=tuple(aliases), why=why)

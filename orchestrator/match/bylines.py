@@ -12,15 +12,24 @@ _BRACKETS = re.compile(r"[(\[{]([^()\[\]{}]*)(?:[)\]}]|$)")
 _NICKNAME = re.compile(r'(?<=\w )"[^"]{1,30}"')
 _CREDIT = re.compile(
     rf"(?:\b(?:edited|translated|written|illustrated|compiled) by\b|^by\b|(?-i:\bBy )|\b{_ROLE}:|<br ?/?>"
-    rf"|, ?{_ROLE}(?= ?(?:[,;/]|$))|(?-i:, eds?$))",
+    rf"|(?:,| -) ?{_ROLE}(?= ?(?:[,;/]|$))|(?-i:, eds?$| eds?\.$))",
     re.IGNORECASE,
 )
-_OTHERS = re.compile(r"\b(?:et\.? al(?:ii|ia)?|and others)\b\.?", re.IGNORECASE)
-_DEGREE = re.compile(r"\b(?i:ph\.? ?d|d\.? ?phil|esq)\b\.?|(?<=\w)(?:, ?| )(?:MBA|MSc|BSc|FBA|FRS|[COM]BE)\b")
-_DOCTOR = re.compile(r"(\w \w[\w.]{0,30}), ?M\.?D\b\.?")  # after a surname alone, these are initials
-_TITLE = re.compile(r"\b(?:dr|prof|professor|sir|dame|rev|revd|hon|mr|ms|mx)(?:\. ?| )(?=[^\W\d])", re.IGNORECASE)
+_OTHERS = re.compile(r"\b(?:et\.? al(?:ii|ia)?|and others)\b\.?|, others$|\.\.\.$", re.IGNORECASE)
+_DEGREE = re.compile(
+    r"\b(?i:ph\.? ?d|d\.? ?phil|esq)\b\.?|(?<=\w)(?:, ?| )(?:MBA|MSc|BSc|FBA|FRS|[COM]BE|CISSP|MCSE|CCIE|FRCS)\b"
+)
+# After a surname alone, these are initials.
+_SHORT_DEGREE = re.compile(r"\b([A-Z][\w.]{0,30} [A-Z][\w.'-]{0,30})(?:, ?| )(?:M\.?D|RN|QC|CPA|CFA|CEO|MPH|DDS)\b\.?")
+_TITLE = re.compile(
+    r"\b(?:dr(?:\.-ing)?|doctor|prof|professor|sir|dame|rev|revd|reverend|(?:the )?(?:rt\.? )?hon|mr|ms|mx"
+    r"|president|senator|governor|general|admiral|colonel|captain|capt|lt|sgt|(?:gen|col|sen|gov|fr)(?=\.)"
+    r"|(?:mrs|miss|mme|madame|herr|frau)(?=\.? \w+\.? \w))"  # `Mrs Lee` is not `Mr Lee`
+    r"(?:\. ?| )(?=[^\W\d])",
+    re.IGNORECASE,
+)
 _WORKPLACE = re.compile(r"\b(?:university|college|institute|laboratories)\b", re.IGNORECASE)
-_SEPARATOR = re.compile(r"[;/|&、]| (?:and|AND|And|with|und|et|и) ")
+_SEPARATOR = re.compile(r"[;/|&、•]| (?:[+·]|and|AND|And|with|und|et|и) ")
 _RUN_TOGETHER = re.compile(r"(?<=[a-z]{3})(?<!Fitz)(?=[A-Z][a-z'])")
 
 _RANKS = frozenset(words("emperor empress king queen pope tsar sultan prince princess lord lady saint mrs miss"))
@@ -41,9 +50,11 @@ def unescape(text: str) -> str:
 def read_byline(text: str, *, several: bool) -> tuple[list[Person], bool]:
     """The persons named, and whether the line says that there are others."""
     text = unescape(text)
+    if " " in text and (whole := _BRACKETS.fullmatch(text)):  # as a program prints a list
+        text = re.sub(r"""["'], ?["']""", ";", whole[1])
     text = _BRACKETS.sub(_unbracket, _BRACKETS.sub(_unbracket, text))
     text, others = _OTHERS.subn(";", _NICKNAME.sub("", text))
-    text = _TITLE.sub("", _DOCTOR.sub(r"\1", _DEGREE.sub("", _CREDIT.sub(";", text))))
+    text = _TITLE.sub("", _SHORT_DEGREE.sub(r"\1", _DEGREE.sub("", _CREDIT.sub(";", text))))
     if several:
         text = _RUN_TOGETHER.sub(" ", text)
     runs = [parts for run in _SEPARATOR.split(text) if (parts := _parts(run))]

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
+from functools import lru_cache
 
 from orchestrator.match.bylines import read_byline, unescape
 from orchestrator.match.person import Person, covers, full_words, may_be, name_words, person_of
@@ -39,6 +40,7 @@ def _persons(reading: Reading) -> list[Person]:
     return [person_of(name) for name in reading.names]
 
 
+@lru_cache(maxsize=16384)
 def listed_words(reading: Reading) -> frozenset[str]:
     """What a list holds, however it is cut into persons: every word but the initials.
 
@@ -48,6 +50,7 @@ def listed_words(reading: Reading) -> frozenset[str]:
     return frozenset(f"{word} {turn + 1}" if turn else word for word in times for turn in range(times[word]))
 
 
+@lru_cache(maxsize=16384)
 def relate_names(a: Reading, b: Reading) -> Relation:
     if a.key == b.key:
         return Relation.DUPLICATE
@@ -55,14 +58,21 @@ def relate_names(a: Reading, b: Reading) -> Relation:
         return Relation.CONFLICT
     if _refines(a, b) or _refines(b, a):
         return Relation.REFINES
-    cut_differently = len(a.names) != len(b.names) and _all_words(a) == _all_words(b)
-    if cut_differently or _fits(a, b, may_be) or _fits(b, a, may_be):
+    if _cut_differently(a, b) or _fits(a, b, may_be) or _fits(b, a, may_be):
         return Relation.PERSPECTIVE
     return Relation.CONFLICT
 
 
-def _all_words(reading: Reading) -> list[str]:
-    return sorted(word for person in _persons(reading) for word in (*person.words, *person.marks))
+def _cut_differently(a: Reading, b: Reading) -> bool:
+    """Whether the same words were taken for fewer persons in one, as the surnames in `Syme, Birley` are."""
+    if len(a.names) == len(b.names):
+        return False
+    fewer, more = sorted((_persons(a), _persons(b)), key=len)
+    return _all_words(fewer) in (_all_words(more), sorted(person.words[-1] for person in more))
+
+
+def _all_words(persons: Sequence[Person]) -> list[str]:
+    return sorted(word for person in persons for word in (*person.words, *person.marks))
 
 
 def _refines(coarse: Reading, fine: Reading) -> bool:
@@ -109,6 +119,7 @@ def finer_names(readings: Collection[Reading]) -> dict[str, list[str]]:
     return finer
 
 
+@lru_cache(maxsize=16384)
 def clutter(text: str, reading: Reading) -> int:
     """How much a spelling holds besides the names; lower is cleaner. Values of other kinds have none."""
     if not reading.names:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from orchestrator.match.nicknames import are_forms_of_one_name
 from orchestrator.text import words
 
 PARTICLES = frozenset(words("al bin da de del della den der di do dos du el ibn la le st ten ter van von zu"))
@@ -17,6 +18,8 @@ _PRAENOMINA = frozenset(
     words("aulus appius decimus gaius gnaeus lucius manius marcus publius quintus servius sextus tiberius titus")
 )
 _LATIN_ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]+")
+_LATIN_I = re.compile("^i(?=u[ln]i|ov)")
+_STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _SPACE_IN_HAN = re.compile("(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")
 
 
@@ -38,8 +41,8 @@ def name_words(text: str) -> list[str]:
     """The words of a name, less the differences of spelling that never make another name."""
     text = _SPACE_IN_HAN.sub("", text.replace("'", ""))
     if not text.isascii():
-        text = _LATIN_ACCENT.sub("", unicodedata.normalize("NFD", text.casefold()))
-    return ["gaius" if word == "caius" else re.sub(r"^i(?=u[ln]i|ov)", "j", word) for word in words(text)]
+        text = _LATIN_ACCENT.sub("", unicodedata.normalize("NFD", text.casefold())).translate(_STROKED)
+    return ["gaius" if word == "caius" else _LATIN_I.sub("j", word) for word in words(text)]
 
 
 def is_initial(word: str) -> bool:
@@ -51,6 +54,7 @@ def full_words(person: Person) -> list[str]:
     return [word for word in person.words if not is_initial(word) and word not in _ABBREVIATIONS]
 
 
+@lru_cache(maxsize=16384)
 def covers(coarse: Person, fine: Person) -> bool:
     """Whether `fine` says all that `coarse` does."""
     if not set(coarse.marks) <= set(fine.marks):
@@ -78,22 +82,29 @@ def _stands_for(short: str, long: str) -> bool:
     return short == long or (is_initial(short) and long.startswith(short)) or _ABBREVIATIONS.get(short) == long
 
 
+@lru_cache(maxsize=16384)
 def may_be(a: Person, b: Person) -> bool:
     """Whether two names could be one person's, even if neither covers the other."""
     if any(x != y and _sort_of(x) == _sort_of(y) for x in {*a.marks} - {*b.marks} for y in {*b.marks} - {*a.marks}):
         return False
     short, long = sorted((a.words, b.words), key=len)
-    if sorted(short) == sorted(long) or covers(Person(short), Person(long)):
+    if sorted(short) == sorted(long) or _letters(short) == _letters(long) or covers(Person(short), Person(long)):
         return True
     if short == long[-len(short) :] or short == long[:-1]:
         return True
     return short[-1] == long[-1] and not is_initial(short[-1]) and all(map(_alike, short[:-1], long[:-1]))
 
 
+def _letters(name: Sequence[str]) -> str:
+    """The same for `Mc Neil` and `McNeil`, and for `Mueller` and `Müller`."""
+    return re.sub("(?<=[aou])e(?=[a-z])", "", "".join(name))
+
+
 def _alike(a: str, b: str) -> bool:
-    """As `Greg` and `Gregory` are, and `Paul` and `Paula` are not."""
+    """As `Greg` and `Gregory` are, or `Bill` and `William`, and `Paul` and `Paula` are not."""
     short, long = sorted((a, b), key=len)
-    return _stands_for(short, long) or (short.isalpha() and long.startswith(short) and len(long) > len(short) + 1)
+    is_clipped = short.isalpha() and long.startswith(short) and len(long) > len(short) + 1
+    return is_clipped or _stands_for(short, long) or are_forms_of_one_name(a, b)
 
 
 def _sort_of(mark: str) -> str:

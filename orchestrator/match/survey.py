@@ -30,7 +30,9 @@ _OF_TIME = re.compile(
     r"^(?!.*\b(?:age|count|duration|length|number|rate|toll|weight)\b)"
     r".*\b(?:date|year|born|birth|died|death|start|end|beg[aiu]n|founded|published|built|since|until)(?:e?d)?\b"
 )
-_OF_CODES = re.compile(r"\b(?:id|identifier|isbn|issn|doi|orcid|viaf|qid|code|postcode|zip|sku|phone|serial)\b")
+_OF_CODES = re.compile(
+    r"\b(?:id|identifier|isbn|issn|doi|orcid|viaf|qid|code|postcode|zip|sku|phone|serial|gate|seat)\b"
+)
 _OF_PEOPLE = re.compile(
     r"\b(?:(?:co)?author|editor|writer|director|translator|composer|artist|painter|architect|creator|founder|inventor"
     r"|cast|father|mother|parent|spouse|wife|husband|successor|predecessor|ceo|president|governor|mayor|person)s?\b"

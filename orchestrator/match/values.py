@@ -8,12 +8,12 @@ from functools import lru_cache
 from orchestrator.match.kinds.amounts import amount_of, amount_refines, amounts_conflict, are_amounts
 from orchestrator.match.kinds.axes import nearby
 from orchestrator.match.kinds.clocks import clock_refines, clocks_conflict
-from orchestrator.match.kinds.clutter import LONGEST_VALUE, unmarked
+from orchestrator.match.kinds.clutter import CODE_LABEL, LONGEST_VALUE, unmarked
 from orchestrator.match.kinds.days import could_be_count, date_trouble, has_open_order, is_ambiguous, read_date
 from orchestrator.match.kinds.identifiers import detect_identifier, read_identifier
 from orchestrator.match.kinds.numbers import read_number
 from orchestrator.match.kinds.persons import detect_names, finer_persons, relate_to_words
-from orchestrator.match.kinds.texts import detect_text, read_text
+from orchestrator.match.kinds.texts import detect_text, may_be_one_text, read_text
 from orchestrator.match.kinds.times import read_moment, read_time
 from orchestrator.match.people import read_name, read_names, relate_names
 from orchestrator.match.style import Style
@@ -22,21 +22,28 @@ from orchestrator.schema.links import Relation
 from orchestrator.schema.reading import Reading
 from orchestrator.text import clip, fold
 
-_NO_VALUE = frozenset({"", "-", "--", "n/a", "#n/a", "n.a.", "n.d.", "not available", "not known", "null", "unknown"})
+_NO_VALUE = re.compile(
+    r"-*|--:--|#?n/a|n\.[ad]\.?|null|unknown|unspecified|no data|tb[ad]"
+    r"|not (?:available|applicable|known|specified|provided(?: by \w+)?)"
+)
 _MORE_THAN_WORDS = re.compile(r"\d|noon|midday|midnight", re.IGNORECASE)
+_GATE_OR_FLIGHT = re.compile(r"(?i:ca?)[ -]?\d\d?|C[ -]?\d{3}|CA[ -]?\d{3,4}")  # and not `circa`
 _LEADING_ZERO = re.compile(r"0\d+")
 
 
 def is_no_value(text: str) -> bool:
-    return fold(text).strip("?()[] ") in _NO_VALUE
+    return bool(_NO_VALUE.fullmatch(fold(text).strip("?()[] ")))
 
 
 def _detect(text: str, style: Style) -> Reading | None:
     """None for a date that could be two."""
+    text = CODE_LABEL.sub("", text)
     if identifier := detect_identifier(text):
         return identifier
     if len(text) > LONGEST_VALUE or _LEADING_ZERO.fullmatch(text) or not _MORE_THAN_WORDS.search(text):
         return detect_names(text) or read_text(text)
+    if _GATE_OR_FLIGHT.fullmatch(text):
+        return detect_text(text)
     if moment := read_moment(text, style):
         return moment
     date = read_date(text, style)
@@ -63,6 +70,8 @@ _READERS: dict[Kind | None, Callable[[str, Style], Reading | None]] = {
 @lru_cache(maxsize=16384)
 def read_value(text: str, kind: Kind | None, style: Style) -> Reading:
     too_long = kind in ("time", "number") and len(text) > LONGEST_VALUE
+    if kind == "names":
+        text = "; ".join(text.splitlines())
     reading = None if too_long else _READERS[kind](unmarked(text), style)
     return reading or Reading(kind="unreadable", key="text " + fold(text))
 
@@ -99,9 +108,9 @@ def _conflict(a: Reading, b: Reading) -> bool:
     if a.span and b.span:
         return not a.span.meets(b.span)
     one, other = a.core or a.key, b.core or b.key
-    if one == other or one.startswith(f"{other}, ") or other.startswith(f"{one}, "):  # "Rome" and "Rome, Italy"
-        return False
-    return a.kind == b.kind != "unreadable"
+    if a.kind == b.kind == "text":
+        return not may_be_one_text(one, other)
+    return one != other and a.kind == b.kind != "unreadable"
 
 
 def finer_values(readings: Collection[Reading]) -> dict[str, list[str]]:

@@ -20,8 +20,8 @@ _MEANINGS = {
     "reliability": "its answers that seem true",
     "vague": "its single values that are true, but less exact than another source's",
     "near_misses": "its single values that are wrong, but close",
-    "omits": "the disputed, true words of a list of names that it leaves out",
-    "adds": "the disputed, false words of a list of names that it puts in",
+    "omits": "the true words of a list of names that it leaves out",
+    "adds": "the false words of a list of names that it puts in",
 }
 
 

@@ -37,7 +37,7 @@ class Rates(Frozen):
     """How a source errs. A rate is null where it has answered no question of that form."""
 
     accuracy: float | None = None  # of its single values: the share that is true
-    omits: float | None = None  # of the disputed words that belong in its lists: the share that it leaves out
+    omits: float | None = None  # of the words that belong in its lists: the share that it leaves out
     adds: float | None = None  # of those that do not belong: the share that it puts in
 
 

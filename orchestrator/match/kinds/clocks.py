@@ -9,7 +9,7 @@ from orchestrator.schema.reading import Clock
 
 HOUR = 3600
 DAY = 24 * HOUR
-HALF = rf"(?:[ap]\.? ?m(?:\b\.?|(?={MONTH}))|in the (?:morning|afternoon|evening))"
+HALF = rf"(?:[ap]\.? ?m(?:\b\.?|(?={MONTH}))|in the (?:morning|afternoon|evening)|at night|tonight)"
 _TIME = re.compile(
     r"(?:(?<![\w:.])|(?<=\dt)|(?<=mon|tue|wed|thu|fri|sat|sun))"
     r"(?:(?:12(?::00)? ?)?(?P<word>noon|midday|midnight)\b|(?P<hour>\d\d?)(?:"
@@ -32,6 +32,7 @@ def _clock(found: re.Match[str]) -> Clock | None:
         hour = 0 if found["word"] == "midnight" else 12
     elif half := found["half"]:
         is_pm = half.startswith("p") or half.endswith(("afternoon", "evening"))
+        is_pm = is_pm or (half.endswith("night") and hour % 12 > 5)
         if (hour > 12 and not is_pm) or (hour == 0 and is_pm):
             return None
         hour = hour if hour > 12 else hour % 12 + 12 * is_pm

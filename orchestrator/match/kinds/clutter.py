@@ -10,6 +10,10 @@ from orchestrator.text import tidy
 LONGEST_VALUE = 300
 ABOUT = r"(?:circa|ca?\.|ca\b|about|around|approx(?:imately|\.)?|roughly|~|≈)"
 WEEKDAY = r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)\b\.?"
+# What a code is the number of: `Gate B12`.
+CODE_LABEL = re.compile(
+    r"^(?:gate|terminal|platform|track|seat|room|flight):? (?=[a-z]{0,3}[ -]?\d+[a-z]?(?: ?\(|$))", re.IGNORECASE
+)
 
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _POWER_OF_TEN = re.compile(rf"(?<![\d.,])10([⁻{_RAISED}]{{1,3}})")

@@ -5,6 +5,7 @@ import re
 from orchestrator.match.dates import ERA, MONTH, MONTHS, parse_date, year_of, years
 from orchestrator.match.kinds.clocks import find_clocks
 from orchestrator.match.kinds.clutter import ABOUT, LONGEST_VALUE, WEEKDAY, without_remarks
+from orchestrator.match.kinds.months import in_english
 from orchestrator.match.style import Style
 from orchestrator.schema.config import Formats
 from orchestrator.schema.reading import Reading, Span
@@ -26,10 +27,11 @@ _RESPELLINGS = [
     (re.compile(pattern), spelling)
     for pattern, spelling in (
         (r"^(1[5-9]\d\d|2[01]\d\d)(\d\d)(\d\d)$", r"\1-\2-\3"),
-        (r"^(\d{4})-(\d\d?)-(\d\d?)$", r"\1/\2/\3"),
+        (r"^(\d{4}(?:-(?!00)\d\d)?)(?:-00){1,2}$", r"\1"),
+        (r"^(\d{4})(-|\. )(\d\d?)\2(\d\d?)\.?$", r"\1/\3/\4"),
         (r"^(\d{4}) ?年 ?(\d\d?) ?月 ?(\d\d?) ?日$", r"\1/\2/\3"),
         (r"^(0[1-9]|1[0-2])[/.-](\d{4})$", r"\2-\1"),
-        (rf"^(\d{{4}}),?[ /-]({MONTH})[ /-](\d\d?)$", r"\3 \2 \1"),
+        (rf"^(\d{{4}}|\d{{1,4}} ?{ERA}),?[ /-]({MONTH})[ /-](\d\d?)$", r"\3 \2 \1"),
         (rf"^(\d{{4}}),?[ /-]({MONTH})$", r"\2 \1"),
         (rf"^(\d\d?)[/.]?({MONTH})/?(\d{{4}})$", r"\1 \2 \3"),
         (rf"^({MONTH})[ /-]?(\d\d?)[,/-](\d{{4}})$", r"\2 \1 \3"),
@@ -57,7 +59,7 @@ def read_date(text: str, style: Style) -> Reading | None:
 
 def read_span(text: str, style: Style) -> Span | None:
     """The days that a date may mean, less any remark, weekday, age, place or time of day beside it."""
-    text = _bare(text)
+    text = in_english(_bare(text))
     if _is_serial(text):
         return None
     text = _IN_FIGURES.sub(lambda found: _with_month_name(found, style.formats), text)
@@ -73,7 +75,7 @@ def read_span(text: str, style: Style) -> Span | None:
 
 def could_be_count(text: str) -> bool:
     """Whether a date, such as `about 300` or `5000-6000`, is more likely a number."""
-    text = _bare(text)
+    text = in_english(_bare(text))
     if _NAMES_A_DATE.search(text):
         return False
     if re.fullmatch(r"[+-]?[1-9]\d*(?:\.\d+)?|(?:about|around|approx\S*|roughly|~|≈) ?\d{1,3}", text):

@@ -3,6 +3,7 @@
 import re
 from urllib.parse import unquote
 
+from orchestrator.match.kinds.clutter import CODE_LABEL
 from orchestrator.schema.reading import Reading
 from orchestrator.text import fold
 
@@ -60,7 +61,7 @@ def _check_digit(digits: list[int]) -> int:
 
 
 def _code(text: str) -> Reading | None:
-    code = _SCHEME.sub("", fold(text))
+    code = _SCHEME.sub("", CODE_LABEL.sub("", fold(text)))
     joined = _SEPARATOR.sub("", code)
     if not any(map(str.isalnum, joined)):
         return None

@@ -58,7 +58,7 @@ def _take_scale(tail: str, is_money: bool) -> tuple[int, str]:
     if found is None:
         return 1, tail
     space, word, rest = found[1], found[2], found[3] or found[4]
-    scale = SCALES.get(word.lower())
+    scale = SCALES["million"] if is_money and word.lower() == "mm" else SCALES.get(word.lower())
     if scale is None and word.lower() in SCALE_LETTERS:
         # `5m` is a length and `5 K` a temperature, but `$5m`, `5m people` and `5K` are not.
         is_counted = is_money or (rest and (unit := read_unit(rest)) and not unit.dimension)

@@ -26,9 +26,12 @@ _AT_MOST = re.compile(
 _JOINT = re.compile(r" ?(?:(±|\+/?-)|-|\.\.) ?| (?:to|and) ", re.IGNORECASE)
 _CLUTTER = re.compile(
     r"^(?:between|from|aged?|est\.?|estimated|exactly|pop\.|population):? |\.$"
-    r"|(?-i: (?:tall|high|long|wide|deep|old)$)|,? (?:as of .+|in [12]\d{3}|est\.?|estimated)$",
+    r"|(?-i: (?:tall|high|long|wide|deep|old)$)|,? (?:as of .+|in [12]\d{3}|est\.?|estimated)$"
+    r"|(?:/| per | a )share$| above sea level$",
     re.IGNORECASE,
 )
+_RISE = re.compile(r"^(?:[▲↑] ?|up (?!to))", re.IGNORECASE)
+_FALL = re.compile(r"(?:[▼↓] ?|down (?!to))-?(.+)|([\d.,]+[.,]\d\d)-", re.IGNORECASE)
 _IN_BRACKETS = re.compile(r"([$€£]?)\(([$€£]?[\d.,]+ ?%?)\)(%?)")
 # Unless a number is declared, these are a seat, a code with leading zeros, and a title.
 _NO_NUMBER = re.compile(r"\d+[a-fA-F]|[+-]?0\d.*")
@@ -39,6 +42,7 @@ def read_number(text: str, style: Style, *, declared: bool = True) -> Reading | 
     if (loss := _IN_BRACKETS.fullmatch(text)) and (declared or not loss[2].isdecimal()):
         text = "-" + "".join(loss.groups())  # as accounts write it
     text = _CLUTTER.sub("", without_remarks(text, _belongs))
+    text = f"-{fall[1] or fall[2]}" if (fall := _FALL.fullmatch(text)) else _RISE.sub("", text)
     if not declared and _NO_NUMBER.fullmatch(text):
         return None
 

@@ -16,7 +16,7 @@ from orchestrator.text import fold
 
 _APPROXIMATE_SECONDS = 15 * 60
 
-_BELONGS = re.compile(rf"{HALF}|{ZONE}")
+_BELONGS = re.compile(rf"{HALF}|(?![+-])(?:{ZONE})")  # `(+00:30)` is a delay
 # These are times only where a time is declared: 1430, 0930 hrs, 14.30, 14h.
 _TERSE = re.compile(
     rf"(?:(\d\d|[1-9](?=\.|\d\d ?{HALF}))\.?(\d\d)|(\d\d?) ?(?:h|uhr))( ?(?:h|hrs|hours|{HALF}|{ZONE}))?"

@@ -60,7 +60,7 @@ SCALES = {
     word: 10 ** int(power)
     for word, power in _spellings("""
         2 hundred; 3 thousand thousands; 5 lakh lakhs; 6 million millions mil mill mio mln mn; 7 crore crores
-        9 billion billions bil bln bn; 12 trillion trillions tn trn
+        9 billion billions bil bln bn mrd; 12 trillion trillions tn trn
     """).items()
     if not word.isdecimal()
 }

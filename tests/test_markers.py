@@ -129,12 +129,15 @@ def test_a_wrong_override_changes_nothing(debate, arguments, message):
 
 
 def test_a_stored_step_can_be_overridden(debate):
-    Path("note.md").write_text("1. [~] Livia knew of it. A letter would verify this.\n")
+    Path("note.md").write_text(
+        "1. [~] Livia knew of it. A letter would verify this.\n2. [S] By step 1, so did her son.\n"
+    )
     debate("check", "note.md", "--store")
-    [step] = markers(debate)
+    step = next(p["claims"][0] for p in debate("export", "--all").rows if "Livia" in p["text"])
     debate("override", step, "--to", "V", "--why", "The letter was found")
     checked = debate("check", "note.md")
     assert (checked.status, "[V*]" in checked.out) == (0, True)
+    assert sorted(markers(debate).values()) == ["[S]", "[V*]"]
 
 
 def test_a_claim_is_translated_by_the_profile_and_logged_once(debate):

@@ -9,7 +9,7 @@ from orchestrator.record.ledger import Ledger
 from orchestrator.record.overrides import in_force
 from orchestrator.resolve.marking import footing
 from orchestrator.schema.marks import Mark
-from orchestrator.schema.outcome import STANDING
+from orchestrator.schema.outcome import PUSHED_OUT
 from orchestrator.score.premises import Footing, follow_premises
 
 
@@ -33,7 +33,8 @@ def mark_again(ledger: Ledger, matcher: Matcher, topics: Collection[str] | None)
             node = footing(matcher.understand(claim), placement.passages if placement else (), overrides.get(key))
             if key not in affected and key in stored and not node.overridden:  # nothing that it rests on has changed
                 node = Footing(stored[key].marker, stored[key].reason)
-            nodes[key] = node._replace(pushed_out=status is not None and status not in STANDING)
+            # A guess is held for want of evidence, which is what an override vouches for.
+            nodes[key] = node._replace(pushed_out=status in PUSHED_OUT or (status == "held" and not node.overridden))
         found = follow_premises(nodes, lambda key: f'"{key}"')
         marks = {key: Mark(**found[key]._asdict()) for key in sorted(affected) if not nodes[key].overridden}
         changed = {key: mark for key, mark in marks.items() if mark != stored.get(key)}

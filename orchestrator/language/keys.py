@@ -30,8 +30,8 @@ class Keys(NamedTuple):
 def sentence_keys(parts: Parts, vector: Vector) -> Keys:
     """A sentence meets those about anyone whom it mentions. One that names nobody goes by where its vector points."""
     filed, sought = _by_name(parts.names[0], "subject", "mention") if parts.names else (_cells(vector),) * 2
-    if parts.stems and not parts.names and stem(parts.words[0]) == parts.stems[0]:  # "Penicillin was discovered"
-        filed, sought = [*filed, f"subject head {parts.stems[0]}"], [*sought, f"mention has {parts.stems[0]}"]
+    if not parts.names and (subject := parts.bare_subject):
+        filed, sought = [*filed, f"subject head {subject}"], [*sought, f"mention has {subject}"]
     for name in parts.names:
         mention = _by_name(name, "mention", "subject")
         # "Sydney is the capital of Australia" has to find the other capital, whose subject it does not mention.

@@ -17,7 +17,7 @@ from orchestrator.match.prose.entailment import (
     SAME,
     contradicts,
     could_follow,
-    entails,
+    entailment,
     follows,
     turns_on_a_rare_word,
 )
@@ -66,7 +66,7 @@ class Inquiry:
         return self.reader.similarity(self.pair.a.gist, self.pair.b.gist)
 
     def _entailment(self) -> Comparison | None:
-        forward, backward = entails(self.pair, self.reader), entails(self.pair.reversed, self.reader)
+        forward, backward = entailment(self.pair, self.reader)
         if min(forward, backward) >= SAME:
             return self.found(Relation.DUPLICATE, "each follows from the other, with the same names and values")
         if max(forward, backward) >= FOLLOWS:
@@ -88,7 +88,7 @@ class Inquiry:
         clashes = [p for p in differences if p.relation is Relation.CONFLICT]
         if pair.a.is_denial or len(clashes) > 1 or (clashes and self._is_another_occasion(clashes[0])):
             return None
-        forward, backward = entails(pair, self.reader) >= FOLLOWS, entails(pair.reversed, self.reader) >= FOLLOWS
+        forward, backward = (chance >= FOLLOWS for chance in entailment(pair, self.reader))
         # Unless it is plainly one thing that they speak of, the values have no bearing on each other.
         one_way_will_do = not clashes or (pair.differ_by_synonyms and not pair.adds_an_occasion)
         if not ((forward and backward) or ((forward or backward) and one_way_will_do)):

@@ -40,7 +40,7 @@ HEDGES = _set("allegedly could likely may maybe might perhaps possibly probably 
 QUANTIFIERS = _set("few many most often several some sometimes")
 # With no vocabulary to ask, any other word that opens a sentence is taken for a name.
 _OTHER_OPENERS = _set(
-    "according after although before born but finally however later never no not one others our soon such then "
+    "according after although before born but finally however later never no not one others our someone soon such then "
     "these this those thus today we when yet"
 )
 OPENERS = GRAMMAR | HEDGES | QUANTIFIERS | _OTHER_OPENERS

@@ -15,6 +15,7 @@ from orchestrator.match.prose.lexicon import (
     HEDGES,
     NUMBER_WORDS,
     ONE_OF_A_KIND,
+    OPENERS,
     VAGUE,
     life_events,
     stem,
@@ -96,6 +97,12 @@ class Parts:
     @cached_property
     def life_events(self) -> set[str]:
         return life_events(self.text)
+
+    @property
+    def bare_subject(self) -> str | None:
+        """An ordinary word that serves as a name does, as in "Penicillin was discovered"."""
+        opening = words(self.text[:40])[:1]
+        return stem(opening[0]) if opening and opening[0] not in OPENERS and opening == self.words[:1] else None
 
     @property
     def is_hedged(self) -> bool:

@@ -17,6 +17,7 @@ _DECISIVE = log(100)  # the odds that it takes to overturn the majority
 _PRICE_OF_SLACK = 0.2  # in log likelihood, for each answer of a loose copier; set on generated data
 _TRIAL_ROUNDS, _MOST_ROUNDS = 4, 12  # from each start, and then from the best
 _SETTLED = 0.002  # the mean change in reliability below which no further round is made
+_ANOTHER_ACCOUNT = 0.02  # and above which two starts have not ended in the same place
 
 
 class Fit(NamedTuple):
@@ -46,11 +47,17 @@ class Fitter:
         middle = fmean(majority.reliability.values())
         overruled = {source: 1.0 for source, reliability in majority.reliability.items() if reliability < middle}
         twins = self._pairs.twins()
-        starts = [overruled, {source: 1 / (1 + twins.get(source, 0)) for source in self._answered}]
-        others = [self._improve(self._start(voices)) for voices in starts]
-        rates = {fit.outlook.coincidence for fit in (majority, *others)}
-        best = max(majority, *others, key=lambda fit: self._merit(fit, rates) + _DECISIVE * (fit is majority))
+        accounts = [majority]
+        for voices in (overruled, {source: 1 / (1 + twins.get(source, 0)) for source in self._answered}):
+            other = self._improve(self._start(voices))
+            if all(self._change(other, account) > _ANOTHER_ACCOUNT for account in accounts):
+                accounts.append(other)
+        rates = {account.outlook.coincidence for account in accounts}
+        best = max(accounts, key=lambda fit: self._merit(fit, rates) + _DECISIVE * (fit is majority))
         return self._improve(best, _MOST_ROUNDS)
+
+    def _change(self, a: Fit, b: Fit) -> float:
+        return fmean(abs(a.reliability[source] - b.reliability[source]) for source in self._known)
 
     def _merit(self, fit: Fit, coincidences: Iterable[float]) -> float:
         """How well it explains the answers, at the rate of coincidence that suits it.
@@ -78,8 +85,7 @@ class Fitter:
             votes = [question.votes(copies.rates) for question in self._questions]
             beliefs = [question.believe(cast, outlook) for question, cast in zip(self._questions, votes, strict=True)]
             before, fit = fit, self._mark(beliefs, votes, outlook, copies)
-            change = fmean(abs(fit.reliability[source] - before.reliability[source]) for source in self._known)
-            if change < _SETTLED and fit.copies.mistakes.keys() == before.copies.mistakes.keys():
+            if self._change(fit, before) < _SETTLED and fit.copies.mistakes.keys() == before.copies.mistakes.keys():
                 break
         return fit
 

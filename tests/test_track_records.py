@@ -72,12 +72,14 @@ def test_other_worlds(world):
         (World(independent=(0.85,) * 3, copiers=5, questions=60), "text", 2),
         (World(independent=(0.85,) * 7, copiers=3, original=0.5, fidelity=0.8, wrong_values=1), "text", 0),
         (World(independent=(0.9,) * 5, copiers=2, original=0.4, fidelity=0.6), "text", 0),
+        (World(wrong_values=1), "text", 1),
     ],
     ids=[
         "lists from few sources",
         "few independent sources",
         "a loose minority, and one wrong value",
         "a very loose minority",
+        "exact copies, and one wrong value",
     ],
 )
 def test_worlds_that_invite_the_wrong_account(world, kind, seed):

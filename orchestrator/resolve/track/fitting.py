@@ -14,6 +14,7 @@ from orchestrator.resolve.track.tally import Tally, nearness, tally, typical_tru
 _START = Trust(accuracy=0.8, omits=0.5, adds=0.1)
 _MOST_PAIRED = 1000  # copying is looked for among this many sources, the busiest
 _DECISIVE = log(100)  # the odds that it takes to overturn the majority
+_FEW = 0.03  # of the disputed questions
 _RARE_COINCIDENCE = 0.05
 _PRICE_OF_SLACK = 0.25  # in log likelihood, for each answer of a loose copier; set on generated data
 _TRIAL_ROUNDS, _MOST_ROUNDS = 4, 12  # from each start, and then from the best
@@ -61,16 +62,16 @@ class Fitter:
         return fmean(abs(a.reliability[source] - b.reliability[source]) for source in self._known)
 
     def _merit(self, fit: Fit, coincidences: Iterable[float]) -> float:
-        """How well it explains the answers, at the rate of coincidence that suits it.
-
-        Its copies are sought afresh, or one that took a loose block for coincidence would lose on that alone.
-        Loose copying can explain any agreement, even that of sources which are simply right, so it has a price.
-        """
+        """How well it explains the answers, at the rate of coincidence that suits it."""
+        # Loose copying can explain any agreement, even that of sources which are simply right, so it has a price.
+        slack = {copier: HIGHEST_RATE - max(rates.values()) for copier, rates in fit.copies.rates.items()}
+        price = _PRICE_OF_SLACK * sum(self._answered[copier] * slack[copier] ** 2 for copier in slack)
+        if fmean(len(q.answers) > 2 for q in self._questions if q.is_disputed) < _FEW:
+            return -price  # between two answers, either camp explains the other equally well
+        # Copies are sought afresh, or an account that took a loose block for coincidence would lose on that alone.
         copies = self._pairs.copies(fit.beliefs, fit.reliability, _RARE_COINCIDENCE).rates
         outlooks = (fit.outlook._replace(copies=copies, coincidence=rate) for rate in coincidences)
-        likelihood = max(log_likelihood(self._questions, fit.beliefs, outlook) for outlook in outlooks)
-        slack = {copier: HIGHEST_RATE - max(rates.values()) for copier, rates in copies.items()}
-        return likelihood - _PRICE_OF_SLACK * sum(self._answered[copier] * slack[copier] ** 2 for copier in slack)
+        return max(log_likelihood(self._questions, fit.beliefs, outlook) for outlook in outlooks) - price
 
     def _start(self, voices: Mapping[str, float]) -> Fit:
         """From a vote, in which each source has this much of a voice."""

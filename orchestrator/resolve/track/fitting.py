@@ -63,13 +63,13 @@ class Fitter:
 
     def _merit(self, fit: Fit, coincidences: Iterable[float]) -> float:
         """How well it explains the answers, at the rate of coincidence that suits it."""
+        # Copies are sought afresh, or an account that took a loose block for coincidence would lose on that alone.
+        copies = self._pairs.copies(fit.beliefs, fit.reliability, _RARE_COINCIDENCE).rates
         # Loose copying can explain any agreement, even that of sources which are simply right, so it has a price.
-        slack = {copier: HIGHEST_RATE - max(rates.values()) for copier, rates in fit.copies.rates.items()}
+        slack = {copier: HIGHEST_RATE - max(rates.values()) for copier, rates in copies.items()}
         price = _PRICE_OF_SLACK * sum(self._answered[copier] * slack[copier] ** 2 for copier in slack)
         if fmean(len(q.answers) > 2 for q in self._questions if q.is_disputed) < _FEW:
             return -price  # between two answers, either camp explains the other equally well
-        # Copies are sought afresh, or an account that took a loose block for coincidence would lose on that alone.
-        copies = self._pairs.copies(fit.beliefs, fit.reliability, _RARE_COINCIDENCE).rates
         outlooks = (fit.outlook._replace(copies=copies, coincidence=rate) for rate in coincidences)
         return max(log_likelihood(self._questions, fit.beliefs, outlook) for outlook in outlooks) - price
 

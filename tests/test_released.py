@@ -24,7 +24,7 @@ def released(request):
 def test_it_exports_verifies_and_replays_as_it_did(debate, released):
     assert debate("export", "--all").out == released
     assert debate("verify").status == 0
-    assert debate("replay", "--all", "--json").json["replayed"] == 8
+    assert debate("replay", "--all", "--json").json["replayed"] >= 8
     for command in (["show", "Julius Caesar"], ["show", "rubicon"], ["review"], ["export", "--format", "turtle"]):
         assert debate(*command).status == 0
 

@@ -128,7 +128,7 @@ def _run_warnings(run: Run, topics: Iterable[TopicRecord]) -> Iterator[str]:
     if not run.results and not run.topics:
         yield "there was nothing to do: no rows, and nothing pending"
     if run.settings_changed:
-        yield "the configuration or rubric differs from the last run's, so the whole ledger was resolved again"
+        yield "the settings or the release differ from the last run's, so the whole ledger was resolved again"
     if undeclared := Counter(topic.undeclared for topic in topics if topic.undeclared).most_common():
         names = listing((f'"{name}" ({count(times, "subject")})' for name, times in undeclared), 12)
         yield (

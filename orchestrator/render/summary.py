@@ -124,7 +124,7 @@ def _contest(topic: TopicRecord, positions: list[PositionRecord]) -> Iterator[st
     contested = [position for position in positions if position.status == "contested"]
     backing = {position.id for position in contested if any(work.via for work in position.sources)}
     rivals = [position for position in contested if position.leading or position.id not in backing]
-    values = [f"{p.label} [{figure(p.score)}, {backers(p, 2)}]" for p in rivals[:_VALUES_SHOWN]]
+    values = [f"{p.marker} {p.label} [{figure(p.score)}, {backers(p, 2)}]" for p in rivals[:_VALUES_SHOWN]]
     more = f" | {len(rivals) - _VALUES_SHOWN:,} more" if len(rivals) > _VALUES_SHOWN else ""
     yield f"  {topic.question}  ({short(topic.id)})"
     yield f"      {' | '.join(values)}{more}"

@@ -26,6 +26,8 @@ def _text(value: object) -> object:
         return str(value).lower()
     if isinstance(value, int | float | Decimal | datetime.date):
         return str(value)
+    if isinstance(value, list):
+        raise ValueError("should be one text: make a claim of each value, or join a list of names with semicolons")
     return value
 
 

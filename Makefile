@@ -7,7 +7,7 @@ example: .venv/installed
 	$(BIN)/debate run examples/rome.jsonl --config examples/debate.toml --ledger example.db --transcripts out
 
 test: .venv/dev-installed
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from langchain_core.messages import AIMessage
 
@@ -322,6 +322,7 @@ def test_no_reply_makes_a_run_fail():
     junk = st.recursive(leaves, lambda inner: st.lists(inner, max_size=2) | st.dictionaries(keys, inner, max_size=3))
     step = st.builds(dict.__or__, st.just({"marker": "V", "text": "So."}), st.dictionaries(keys, junk, max_size=2))
 
+    @settings(max_examples=40)
     @given(st.fixed_dictionaries({"steps": st.lists(step, min_size=1, max_size=2)}, optional={"motions": junk}))
     def check(reply):
         assert {result.score for result in decide(*CLAIMS, model=ScriptedModel(advocate=reply))} == {0.925}

@@ -59,6 +59,8 @@ def can_relate(positions: Iterable[Position]) -> bool:
 
 
 def conflicting(position: Position, among: Iterable[Position]) -> Iterator[Position]:
+    if position.reading.kind == "unreadable":  # it conflicts with nothing, however long the search
+        return iter(())
     return (other for other in among if relate(position, other) is Relation.CONFLICT)
 
 

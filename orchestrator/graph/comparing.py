@@ -39,7 +39,7 @@ class Comparer:
 
     def catch_up(self) -> Iterator[tuple[int, set[str]]]:
         """After each page, yields how many claims it had, and the topics that have to be resolved again."""
-        while page := self._index.unread(reach := self._index.reach(), _CLAIMS_PER_PAGE):
+        while page := self._ledger.claims_after(reach := self._index.reach(), _CLAIMS_PER_PAGE):
             entries = [self._matcher.understand(claim) for _, claim in page]
             newcomers = self._newcomers(entries)
             pairs = list(self._link(newcomers))
@@ -81,8 +81,10 @@ class Comparer:
                 statements[claim] = self._matcher.statement(self._matcher.understand(given))
             for entry in near:
                 a, b = sorted((new.statement, statements[entry.claim]), key=lambda statement: statement.id)
+                if a.id == b.id:
+                    continue
                 found = compare(a, b, self._matcher.style, self._models)
-                if a.id != b.id and found.relation not in (Relation.UNRELATED, compare_by_words(a, b).relation):
+                if found.relation not in (Relation.UNRELATED, compare_by_words(a, b).relation):
                     yield Link(a=a.id, b=b.id, comparison=found), a.home, b.home
             for key in new.keys.filed:
                 filed.setdefault(key, []).append(new.entry)

@@ -15,9 +15,8 @@ from orchestrator.score.premises import Footing, follow_premises
 
 def mark_again(ledger: Ledger, matcher: Matcher, topics: Collection[str] | None) -> set[str]:
     """Mark all that rests on a claim of these topics, or of any. Returns the topics in which a marker changed."""
-    with ledger.db.transaction():
-        if not premises.any_given(ledger):
-            return set()
+    if not premises.any_given(ledger):
+        return set()
     with ledger.db.transaction(write=True):
         affected = premises.resting_on(ledger, topics)
         claims = ledger.claims(affected)

@@ -32,10 +32,14 @@ def ledger_settings(ledger: Ledger) -> Settings:
     return Settings(config, rubric, anchored, load_experts(None), None, notation)
 
 
+def ledger_matcher(ledger: Ledger) -> Matcher:
+    settings = ledger_settings(ledger)
+    return Matcher(settings.config, settings.rubric)
+
+
 def recall_topics(ledger: Ledger, ids: Iterable[str]) -> Iterator[tuple[StoredTopic, Topic]]:
     """Each topic as it is stored, and as it is matched: with the readings and relations of its positions."""
-    settings = ledger_settings(ledger)
-    matcher = Matcher(settings.config, settings.rubric)
+    matcher = ledger_matcher(ledger)
     for page in chunks(ids, TOPICS_PER_PAGE):
         found = {stored.id: stored for stored in ledger.load_topics(page)}
         for stored in (found[topic] for topic in page):
@@ -44,8 +48,7 @@ def recall_topics(ledger: Ledger, ids: Iterable[str]) -> Iterator[tuple[StoredTo
 
 def claim_markers(ledger: Ledger, ids: Sequence[str]) -> dict[str, Shown]:
     """Each claim's own marker, which may be lower than that of its position."""
-    settings = ledger_settings(ledger)
-    matcher, claims = Matcher(settings.config, settings.rubric), ledger.claims(ids)
+    matcher, claims = ledger_matcher(ledger), ledger.claims(ids)
     marks, placed, overrides = premises.marks(ledger, ids), premises.placed(ledger, ids), in_force(ledger, ids)
     passages = {claim: placement.passages for claim, (placement, _) in placed.items()}
     return {

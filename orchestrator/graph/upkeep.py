@@ -3,8 +3,8 @@
 from collections.abc import Collection
 
 from orchestrator.graph.learning import is_due, learn_again
-from orchestrator.graph.recall import ledger_settings
-from orchestrator.match.matcher import MATCHING_VERSION, Matcher
+from orchestrator.graph.recall import ledger_matcher, ledger_settings
+from orchestrator.match.matcher import MATCHING_VERSION
 from orchestrator.record.ledger import Ledger
 
 
@@ -17,8 +17,7 @@ def update_track_records(ledger: Ledger) -> bool:
     if is_due(ledger):
         if not is_matched_as_today(ledger):
             return False
-        settings = ledger_settings(ledger)
-        if reopened := learn_again(ledger, Matcher(settings.config, settings.rubric), lambda *_: None).reopened:
+        if reopened := learn_again(ledger, ledger_matcher(ledger), lambda *_: None).reopened:
             resolve_again(ledger, reopened)
     return True
 

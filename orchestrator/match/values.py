@@ -122,6 +122,10 @@ def finer_values(readings: Collection[Reading]) -> dict[str, list[str]]:
     return dict(finer)
 
 
+def is_finer(fine: Reading, coarse: Reading) -> bool:
+    return fine.key in finer_values([fine, coarse]).get(coarse.key, ())
+
+
 def value_warning(text: str, kind: Kind | None, style: Style) -> str | None:
     reading = read_value(text, kind, style)
     if kind is None and reading.clock and has_open_order(unmarked(text), style):

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from orchestrator.record.ledger import Ledger
-from orchestrator.schema.claim import Claim
 
 
 class Entry(NamedTuple):
@@ -27,9 +26,6 @@ class Index:
     def reach(self) -> int:
         """The event up to which every claim has been compared."""
         return self._ledger.bookmark("index")
-
-    def unread(self, after: int, limit: int) -> list[tuple[int, Claim]]:
-        return self._ledger.claims_after(after, limit)
 
     def known(self, ids: Iterable[str]) -> set[str]:
         return {known for (known,) in self._db.rows_for("SELECT id FROM statements WHERE id IN (?)", ids)}

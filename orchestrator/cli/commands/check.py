@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from orchestrator.cli.console import DEFAULT_LEDGER, JsonOption, LedgerOption
+from orchestrator.cli.console import DEFAULT_LEDGER, ConfigOption, JsonOption, LedgerOption
 
 
 def check(
@@ -20,9 +20,7 @@ def check(
     ] = None,
     store: Annotated[bool, typer.Option("--store", help="Store the steps as claims, and print their ids.")] = False,
     ledger: LedgerOption = DEFAULT_LEDGER,
-    config: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The configuration. [default: debate.toml, if there is one]")
-    ] = None,
+    config: ConfigOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Check the [V], [S] and [~] steps of a proof or analysis. Exits with 1 while a step is speculative."""

@@ -1,11 +1,19 @@
 """`debate grade`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from orchestrator.cli.console import DEFAULT_LEDGER, Exit, JsonOption, LedgerOption, complain, say, say_json
+from orchestrator.cli.console import (
+    DEFAULT_LEDGER,
+    ConfigOption,
+    Exit,
+    JsonOption,
+    LedgerOption,
+    complain,
+    say,
+    say_json,
+)
 
 
 def grade(
@@ -20,9 +28,7 @@ def grade(
         str | None, typer.Option(metavar="PROVIDER:NAME", help="Grade by a model, not by the rubric's conditions.")
     ] = None,
     base_url: Annotated[str | None, typer.Option(metavar="URL", help="Where that model is served.")] = None,
-    config: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The configuration. [default: debate.toml, if there is one]")
-    ] = None,
+    config: ConfigOption = None,
     ledger: LedgerOption = DEFAULT_LEDGER,
     as_json: JsonOption = False,
 ) -> None:

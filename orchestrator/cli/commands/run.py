@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from orchestrator.cli.console import DEFAULT_LEDGER, JsonOption, LedgerOption
+from orchestrator.cli.console import DEFAULT_LEDGER, ConfigOption, JsonOption, LedgerOption
 
 
 def run(
@@ -17,9 +17,7 @@ def run(
         ),
     ] = None,
     ledger: LedgerOption = DEFAULT_LEDGER,
-    config: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The configuration. [default: debate.toml, if there is one]")
-    ] = None,
+    config: ConfigOption = None,
     results: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write each claim's result as JSON Lines.")
     ] = None,

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from orchestrator.match.prose.lexicon import PREPOSITIONS, RIVAL_PREPOSITIONS, SYNONYMS, are_opposites, stem
 from orchestrator.match.prose.names import Name, unmatched
 from orchestrator.match.prose.parts import Parts, Value
-from orchestrator.match.values import finer_values, relate_values
+from orchestrator.match.values import is_finer, relate_values
 from orchestrator.schema.links import Relation
 from orchestrator.text import words
 
@@ -27,7 +27,7 @@ class Pair(NamedTuple):
 
     @property
     def a_is_finer(self) -> bool:
-        return self.a.reading.key in finer_values([self.a.reading, self.b.reading]).get(self.b.reading.key, ())
+        return is_finer(self.a.reading, self.b.reading)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from orchestrator.text import tidy, words
 
 # The models see no more than this, so a longer statement is matched by its words alone.
 LONGEST_STATEMENT = 600
+_PRONOUN = re.compile(r"\b(?:(he|she|it|they)|his|her|its|their)\b", re.IGNORECASE)
 _VERB = re.compile(r"\w+ed|(?:border|cause|contain|employ|include|inhibit|own|prevent|produce|require|treat|use)s")
 
 
@@ -49,7 +50,11 @@ def sentence_text(text: str, subject: str | None) -> str:
     named = set(words(subject or "")) - GRAMMAR
     if not subject or not named.isdisjoint(words(text)[:6]) or named <= set(words(text)):
         return text
-    subject = tidy(subject)
-    if found := re.search(r"\b(?:(he|she|it|they)|his|her|its|their)\b", text, re.IGNORECASE):
+    return name_subject(text, tidy(subject))
+
+
+def name_subject(text: str, subject: str) -> str:
+    """In place of the first pronoun, or else in front."""
+    if found := _PRONOUN.search(text):
         return text[: found.start()] + (subject if found[1] else f"{subject}'s") + text[found.end() :]
     return f"{subject}: {text}"

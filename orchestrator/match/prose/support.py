@@ -15,7 +15,7 @@ from orchestrator.match.prose.parts import Parts, Value, affirm, take_apart
 from orchestrator.match.prose.windows import is_about_another, likeliest_windows, with_names_of
 from orchestrator.match.reader import Inference, Reader
 from orchestrator.match.style import Style
-from orchestrator.match.values import finer_values, relate_values
+from orchestrator.match.values import is_finer, relate_values
 from orchestrator.schema.links import Bearing, Relation
 from orchestrator.text import words
 
@@ -60,8 +60,7 @@ def _bears_out(found: Inference, evidence: Parts, claim: Parts) -> bool:
 
 
 def _gives(given: Value, claimed: Value) -> bool:
-    key = claimed.reading.key
-    return given.reading.key in (key, *finer_values([given.reading, claimed.reading]).get(key, ()))
+    return given.reading.key == claimed.reading.key or is_finer(given.reading, claimed.reading)
 
 
 def _in_terms_of(evidence: Parts, claim: Parts) -> str:

@@ -9,6 +9,7 @@ from orchestrator.match.passages import sentences_of
 from orchestrator.match.prose.lexicon import COPULAS, GRAMMAR, PAST, RELATIVE, stem
 from orchestrator.match.prose.names import Name, opens
 from orchestrator.match.prose.parts import Parts, take_apart
+from orchestrator.match.prose.statements import name_subject
 from orchestrator.match.reader import Reader
 from orchestrator.match.style import Style
 from orchestrator.text import has_phrase, tidy, words
@@ -16,7 +17,6 @@ from orchestrator.text import has_phrase, tidy, words
 _LENGTH = 500  # characters
 _EMBEDDED = 24
 _READ = 4
-_PRONOUN = re.compile(r"\b(?:(he|she|it|they)|his|her|its|their)\b", re.IGNORECASE)
 _VERB = "|".join([*COPULAS, *PAST, "did", "does", "have", "[a-z]{3,}ed"])
 _BEFORE_A_VERB = re.compile(rf"(?!There |It )((?:[^ ,]+ ){{0,7}}?[^ ,]+)(?<![Tt]he) (?:{_VERB}) ")
 
@@ -63,7 +63,7 @@ def with_names_of(claim: Parts, window: Window, style: Style, reader: Reader) ->
         if opener and not _is_in(opener.names[0], claim):
             subject = opener.at(opener.names[0])
         if opener is not evidence:
-            text = _name_it(text, subject)
+            text = name_subject(text, subject)
         elif _is_in(evidence.names[0], claim):
             text = f"{subject}: {text}"
     return take_apart(text, style, reader)
@@ -92,9 +92,3 @@ def _is_in(name: Name, sentence: Parts) -> bool:
 def _may_be_one(a: Name, b: Name) -> bool:
     """Also `Tim Roth` and `Timothy Simon Roth`."""
     return a.is_one_with(b) or (a.head == b.head and a.words[0][:3] == b.words[0][:3])
-
-
-def _name_it(text: str, name: str) -> str:
-    if found := _PRONOUN.search(text):
-        return text[: found.start()] + (name if found[1] else f"{name}'s") + text[found.end() :]
-    return f"{name}: {text}"

@@ -12,8 +12,9 @@ from langchain_core.language_models import BaseChatModel
 
 from orchestrator.errors import ClaimError
 from orchestrator.graph.assembly import Assembly, ModelChoice
+from orchestrator.graph.engine import Engine
 from orchestrator.graph.grading import give_grade, prepare
-from orchestrator.graph.pipeline import Graph, run
+from orchestrator.graph.pipeline import Graph
 from orchestrator.graph.upkeep import update_track_records
 from orchestrator.read.evidence import EvidenceSource, read_evidence
 from orchestrator.record.ledger import Ledger
@@ -53,16 +54,14 @@ class Orchestrator:
         max_calls: int | None = None,
         max_tokens: int | None = None,
     ) -> None:
-        self._assembly = Assembly(
-            load_settings(config), ModelChoice(model, base_url, concurrency, max_calls, max_tokens)
-        )
-        self._ledger = Ledger(ledger, create=True)
-        self.graph: Graph = self._assembly.graph(self._ledger)
+        assembly = Assembly(load_settings(config), ModelChoice(model, base_url, concurrency, max_calls, max_tokens))
+        self._engine = Engine(assembly, Ledger(ledger, create=True))
+        self.graph: Graph = self._engine.graph
 
     @property
     def usage(self) -> Usage:
         """The calls that this object has made to models, and their tokens."""
-        return self._assembly.meter.total()
+        return self._engine.assembly.meter.total()
 
     def __enter__(self) -> Self:
         return self
@@ -71,7 +70,7 @@ class Orchestrator:
         self.close()
 
     def close(self) -> None:
-        self._ledger.db.close()
+        self._engine.ledger.db.close()
 
     def submit(self, claim: ClaimLike) -> Result:
         """Store and decide one claim. Raises ClaimError if it is not valid."""
@@ -84,7 +83,7 @@ class Orchestrator:
         """One result for each claim, in order. A bad one gets the decision `invalid` and stops no other."""
         if isinstance(claims, Claim | Mapping | str):
             raise ClaimError("submit_many takes a list of claims; for one claim, use submit")
-        done = run(self.graph, claims)
+        done = self._engine.run(claims)
         for warning in done.warnings:
             _warn(warning)
         return done.results
@@ -103,15 +102,15 @@ class Orchestrator:
     def _pairs(self) -> "Pairs":
         from orchestrator.graph.pairs import Pairs  # NumPy is slow to import
 
-        return Pairs(self._assembly.settings, _warn)
+        return Pairs(self._engine.assembly.settings, _warn)
 
     def positions(
         self, subject: str | None = None, *, all: bool = False, leading: bool = False
     ) -> list[PositionRecord]:
         """The positions of the graph; with `all`, also those held or pushed out; with `leading`, the leaders."""
         if subject is None:  # an export, and not a look-up
-            update_track_records(self._ledger)
-        documents = position_documents(self._ledger, subject=subject, everything=all, leading=leading)
+            update_track_records(self._engine.ledger)
+        documents = position_documents(self._engine.ledger, subject=subject, everything=all, leading=leading)
         return [PositionRecord.model_validate_json(document) for document in documents]
 
     def grade(
@@ -121,10 +120,10 @@ class Orchestrator:
 
         `rubric` is a name, the path of a TOML file or a mapping of the same shape.
         """
-        settings = self._assembly.settings
+        settings = self._engine.assembly.settings
         name, scale = load_anchored(rubric, settings)
         prepared = prepare(read_evidence(evidence, settings.config, text), settings)
-        return give_grade(prepared, name, scale, self._ledger, self._assembly.grader(self._ledger))
+        return give_grade(prepared, name, scale, self._engine.ledger, self._engine.assembly.grader(self._engine.ledger))
 
 
 def _warn(message: str) -> None:

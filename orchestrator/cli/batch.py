@@ -16,8 +16,8 @@ from orchestrator.cli.console import Exit, complain
 from orchestrator.cli.report import report
 from orchestrator.errors import InputError, LedgerError
 from orchestrator.graph.assembly import Assembly, ModelChoice
-from orchestrator.graph.pipeline import run
-from orchestrator.graph.state import Progress
+from orchestrator.graph.controls import Controls, Progress
+from orchestrator.graph.engine import Engine
 from orchestrator.read.rows import Place, open_rows
 from orchestrator.record.database import TEMPORARY
 from orchestrator.record.ledger import Ledger
@@ -25,6 +25,7 @@ from orchestrator.record.queries import topic_records, transcript_document
 from orchestrator.render.exports import json_line
 from orchestrator.schema.outcome import Result, TopicRecord
 from orchestrator.settings.load import DEFAULT_CONFIG, load_settings
+from orchestrator.text import listing, mend
 
 _STAGES = {
     "read": "Reading rows",
@@ -61,7 +62,8 @@ def run_job(job: Job) -> Exit:
     with _open_ledger(job) as ledger:
         try:
             with _progress_bar() as progress:
-                done = run(assembly.graph(ledger, progress), contents(), finish=True)
+                controls = Controls(progress, advise=bool(job.results))
+                done = Engine(assembly, ledger).run_batch(_name(job), contents(), controls)
             topics = topic_records(ledger, done.topics)
             if job.results:
                 _write_results(done.results, job.results)
@@ -74,6 +76,15 @@ def run_job(job: Job) -> Exit:
             complain("error", f"{error}; what was stored is safe, and the same command will finish the job")
             return Exit.PARTLY_DONE
         return report(ledger, done, topics, places, notes, assembly, as_json=job.as_json)
+
+
+def _name(job: Job) -> str:
+    """Without folders, which are no business of whoever is sent the ledger."""
+    return (
+        mend(listing("standard input" if name == "-" else Path(name).name for name in job.files))
+        if job.files
+        else "pending work"
+    )
 
 
 def _open_ledger(job: Job) -> Ledger:

@@ -101,8 +101,9 @@ def _position(ledger: Ledger, key: str) -> Found:
 
 def _claim(ledger: Ledger, key: str) -> Found:
     from orchestrator.graph.recall import claim_markers
+    from orchestrator.graph.results import recall_results
 
-    claim, result = ledger.claims([key])[key], queries.results(ledger, [key])[key]
+    claim, result = ledger.claims([key])[key], recall_results(ledger, [key])[key]
     own, past = claim_markers(ledger, [key])[key], overrides.history(ledger, [key])
     data = result.model_dump(mode="json") | {
         "submitted": claim.model_dump(mode="json", exclude_defaults=True),

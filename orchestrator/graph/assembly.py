@@ -9,7 +9,6 @@ from orchestrator.debate.proceedings import Panel
 from orchestrator.errors import SettingsError
 from orchestrator.graph.nodes import Nodes
 from orchestrator.graph.pipeline import Graph, build_graph
-from orchestrator.graph.state import Progress
 from orchestrator.llm.caller import Caller
 from orchestrator.llm.meter import Meter
 from orchestrator.llm.providers import Client, check_name, connect, name_of
@@ -44,13 +43,13 @@ class ModelChoice:
 class Assembly:
     """Made before the ledger is opened, so that a missing key or extra is found before any work."""
 
-    def __init__(self, settings: Settings, choice: ModelChoice) -> None:
+    def __init__(self, settings: Settings, choice: ModelChoice, meter: Meter | None = None) -> None:
         for name, least in (("concurrency", 1), ("max_calls", 0), ("max_tokens", 0)):
             if (value := getattr(choice, name)) is not None and value < least:
                 raise SettingsError(f"{name} should be at least {least} (got {value})")
         rules = settings.config.calls
-        self.settings = settings
-        self.meter = Meter(choice.concurrency or rules.concurrency, choice.max_calls, choice.max_tokens)
+        self.settings, self.choice = settings, choice
+        self.meter = meter or Meter(choice.concurrency or rules.concurrency, choice.max_calls, choice.max_tokens)
         self.rehearsal: RehearsalPanel | None = None
         self.dry_run = choice.dry_run
         cast = _cast(settings.config.models, choice)
@@ -69,25 +68,25 @@ class Assembly:
             else:
                 self._clients[role] = connect(model, rules)
 
-    def graph(self, ledger: Ledger, progress: Progress = lambda *_: None) -> Graph:
-        return build_graph(Nodes(ledger, self.settings, self._panel(ledger), self.panel_was_chosen, progress))
+    def graph(self, ledger: Ledger) -> Graph:
+        return build_graph(Nodes(ledger, self.settings, self._panel(ledger), self.panel_was_chosen))
+
+    def caller(self, ledger: Ledger) -> Caller:
+        return Caller(self._clients, self.settings.config.calls, self.meter, LedgerJournal(ledger))
 
     def grader(self, ledger: Ledger) -> ModelGrader | None:
         """The judge's model, if it has one, to grade outside a debate."""
         if "judge" not in self._clients:
             return None
-        caller = Caller(self._clients, self.settings.config.calls, self.meter, LedgerJournal(ledger))
-        return ModelGrader(self.settings, self._names["judge"], caller, self.meter)
+        return ModelGrader(self.settings, self._names["judge"], self.caller(ledger), self.meter)
 
     def _panel(self, ledger: Ledger) -> Panel:
-        journal = LedgerJournal(ledger)
         if not self._prompts:
             return BuiltInPanel(self.settings.experts)
         if self.dry_run:
-            self.rehearsal = RehearsalPanel(self.settings, self._prompts, self._names, journal)
+            self.rehearsal = RehearsalPanel(self.settings, self._prompts, self._names, LedgerJournal(ledger))
             return self.rehearsal
-        caller = Caller(self._clients, self.settings.config.calls, self.meter, journal)
-        return ModelPanel(self.settings, self._prompts, self._names, caller, self.meter)
+        return ModelPanel(self.settings, self._prompts, self._names, self.caller(ledger), self.meter)
 
 
 def _cast(configured: Models, choice: ModelChoice) -> Cast:

@@ -5,13 +5,16 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal, TypedDict, TypeVar
 
+from langgraph.config import get_stream_writer
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from orchestrator.debate.check import check_argument
+from orchestrator.debate.live import latest_events
 from orchestrator.debate.merge import merge
 from orchestrator.debate.proceedings import Adjourned, Debate, Panel
 from orchestrator.debate.rulings import dockets, rescore
+from orchestrator.graph.controls import CANCELLED, Controls
 from orchestrator.schema.transcript import Hearing, Round, Turn
 
 T = TypeVar("T")
@@ -21,33 +24,38 @@ class Debates(TypedDict):
     debates: list[Debate]
 
 
-DebateGraph = CompiledStateGraph[Debates, None, Debates, Debates]
+class Sitting(Debates):
+    controls: Controls
+
+
+DebateGraph = CompiledStateGraph[Sitting, None, Sitting, Debates]
 
 
 def build_debate_graph(panel: Panel) -> DebateGraph:
-    def convene(state: Debates) -> Debates:
+    def convene(state: Sitting) -> Debates:
         return _each(state, lambda debate: replace(debate, bench=panel.convene(debate)))
 
-    def argue(state: Debates) -> Debates:
+    def argue(state: Sitting) -> Debates:
         def turns(debate: Debate) -> list[Callable[[], Turn]]:
             assert debate.bench
             return [partial(panel.argue, debate, speaker) for speaker in range(len(debate.bench.speakers))]
 
         return _ask(panel, state, turns, lambda _, said: Round(turns=said))
 
-    def judge(state: Debates) -> Debates:
+    def judge(state: Sitting) -> Debates:
         def hearings(debate: Debate) -> list[Callable[[], Hearing]]:
             return [partial(panel.judge, docket) for docket in dockets(debate)]
 
         return _ask(panel, state, hearings, lambda turns, heard: Round(turns=turns, hearings=heard))
 
-    def go_on(state: Debates) -> Literal["argue", "merge"]:
+    def go_on(state: Sitting) -> Literal["argue", "merge"]:
         return "argue" if any(debate.is_running for debate in state["debates"]) else "merge"
 
-    def close(state: Debates) -> Debates:
-        return {"debates": [replace(d, transcript=merge(d)) if d.stopped else d for d in state["debates"]]}
+    def close(state: Sitting) -> Debates:
+        ended = (replace(d, transcript=merge(d)) if d.stopped else d for d in state["debates"])
+        return {"debates": [_announce(debate, state["controls"]) for debate in ended]}
 
-    graph = StateGraph(Debates)
+    graph = StateGraph(Sitting, output_schema=Debates)
     graph.add_sequence(
         [
             ("convene", convene),
@@ -75,19 +83,32 @@ def _check(debate: Debate) -> Debate:
     return replace(debate, current=Round(turns=checked))
 
 
-def _each(state: Debates, step: Callable[[Debate], Debate]) -> Debates:
-    return {"debates": [step(debate) if debate.is_running else debate for debate in state["debates"]]}
+def _each(state: Sitting, step: Callable[[Debate], Debate]) -> Debates:
+    return {"debates": [_announce(step(d), state["controls"]) if d.is_running else d for d in state["debates"]]}
+
+
+def _announce(debate: Debate, controls: Controls) -> Debate:
+    tell = controls.listener or get_stream_writer()
+    for event in latest_events(debate):
+        tell(event)
+    return debate
 
 
 def _ask(
     panel: Panel,
-    state: Debates,
+    state: Sitting,
     tasks_of: Callable[[Debate], Sequence[Callable[[], T]]],
     round_with: Callable[[tuple[Turn, ...], tuple[T, ...]], Round],
 ) -> Debates:
     """Hand the panel every debate's tasks at once. A debate with a failed task is adjourned."""
+
+    def unless_stopped(task: Callable[[], T]) -> T:
+        if state["controls"].stop.is_set():
+            raise Adjourned(CANCELLED)
+        return task()
+
     tasks = {debate.id: tasks_of(debate) for debate in state["debates"] if debate.is_running}
-    answers = iter(panel.run_all([task for own in tasks.values() for task in own]))
+    answers = iter(panel.run_all([partial(unless_stopped, task) for own in tasks.values() for task in own]))
 
     def collect(debate: Debate) -> Debate:
         own = [next(answers) for _ in tasks[debate.id]]
@@ -96,4 +117,4 @@ def _ask(
             return replace(debate, adjourned=next(str(answer) for answer in own if isinstance(answer, Adjourned)))
         return replace(debate, current=round_with(debate.current.turns if debate.current else (), given))
 
-    return _each(state, collect)
+    return {"debates": [collect(debate) if debate.is_running else debate for debate in state["debates"]]}

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from orchestrator.graph.assembly import Assembly, ModelChoice
 from orchestrator.graph.checking.evidence import checked_steps
+from orchestrator.graph.controls import Controls
 from orchestrator.graph.pipeline import run
 from orchestrator.match.evidence import evidence_of_document, evidence_of_positions
 from orchestrator.panel.grader import NOTHING_TO_GRADE, ModelGrader, grade_by_counting
@@ -39,7 +40,7 @@ def prepare(read: str | Document | Claims, settings: Settings) -> Prepared:
     # Claims are decided as in any run, but apart, so that they are graded alone and the user's graph is not changed.
     with Ledger(TEMPORARY, create=True) as scratch:
         graph = Assembly(settings, ModelChoice(BUILT_IN)).graph(scratch)
-        results = run(graph, [row.content for row in read.rows]).results
+        results = run(graph, [row.content for row in read.rows], controls=Controls(advise=False)).results
         positions = [PositionRecord.model_validate_json(line) for line in position_documents(scratch, everything=True)]
     stated: set[tuple[str | None, str]] = set()
     invalid = []

@@ -39,3 +39,8 @@ class Matter:
 
     def weigh(self, scores: Scores) -> Weights:
         return weigh(self.topic, scores, self.records)
+
+    def defer(self, reason: str) -> None:
+        """Leave its debate pending. One that was adjourned keeps the reason for that."""
+        before = self.stored.record
+        self.to_hold, self.pending = None, (before and before.debate == self.debate and before.pending) or reason

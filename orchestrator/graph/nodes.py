@@ -8,11 +8,13 @@ from orchestrator.debate.proceedings import Debate, Panel, case_id, debate_id, o
 from orchestrator.errors import WORDS_ALONE, ModelsUnavailable, SettingsError
 from orchestrator.graph.admission import Admission, Receipts
 from orchestrator.graph.conclusion import Conclusion
+from orchestrator.graph.controls import Controls
 from orchestrator.graph.learning import Learning, is_due, learn_again
 from orchestrator.graph.marking import mark_again
 from orchestrator.graph.matter import TOPICS_PER_PAGE, Matter
 from orchestrator.graph.recording import write_conclusions
-from orchestrator.graph.state import Progress, State
+from orchestrator.graph.results import advised_results
+from orchestrator.graph.state import State
 from orchestrator.match.matcher import Matcher
 from orchestrator.record import track
 from orchestrator.record.database import chunks
@@ -21,6 +23,7 @@ from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import results
 from orchestrator.resolve.standing import seat
 from orchestrator.schema.outcome import Result
+from orchestrator.schema.transcript import BUILT_IN
 from orchestrator.score.position import score_topic
 from orchestrator.settings.load import Settings
 from orchestrator.settings.notation import log_conflicts
@@ -34,7 +37,6 @@ class Nodes:
     settings: Settings
     panel: Panel
     panel_was_chosen: bool  # a panel that is only the default takes over no other panel's debates
-    progress: Progress
 
     def __post_init__(self) -> None:
         self._rubric = self.settings.rubric
@@ -45,15 +47,24 @@ class Nodes:
 
     def read(self, state: State) -> State:
         """Store every claim before any is resolved, so that a topic is debated once."""
-        self.panel.begin()
+        controls = state.get("controls") or Controls()
+        if not controls.defer:
+            self.panel.begin()
         changed = self._admission.adopt_settings()
         receipts = Receipts()
         for chunk in chunks(state.get("claims", ()), _CLAIMS_PER_WRITE):
             self._admission.admit(chunk, receipts)
-            self.progress("read", len(receipts.entries), None)
+            controls.progress("read", len(receipts.entries), None)
         if changed or state.get("finish"):
             receipts.topics.update(self.ledger.unfinished_topics())
-        return {"claims": (), "receipts": receipts, "settings_changed": changed, "waiting": [], "held": 0}
+        return {
+            "claims": (),
+            "controls": controls,
+            "receipts": receipts,
+            "settings_changed": changed,
+            "waiting": [],
+            "held": 0,
+        }
 
     def compare(self, state: State) -> State:
         """Link the new statements to those that they bear on, which may make one topic of several."""
@@ -65,7 +76,7 @@ class Nodes:
             try:
                 for claims, topics in comparer.catch_up():
                     touched |= topics
-                    self.progress("compare", done := done + claims, None)
+                    state["controls"].progress("compare", done := done + claims, None)
             except ModelsUnavailable as error:
                 self._models_failed = True
                 warnings.append(f"{error}. {WORDS_ALONE}, until a run has the model")
@@ -75,7 +86,7 @@ class Nodes:
         """A batch brings the track records up to date. A single submission does not wait for that."""
         learning = Learning()
         if (state.get("finish") or len(state["receipts"].entries) > 1) and is_due(self.ledger):
-            learning = learn_again(self.ledger, self._matcher, partial(self.progress, "learn"))
+            learning = learn_again(self.ledger, self._matcher, partial(state["controls"].progress, "learn"))
         queue = learning.reopened | {
             topic
             for topic, progress, panel in self.ledger.topic_states(state["touched"])
@@ -103,6 +114,8 @@ class Nodes:
         for matter in state["page"]:
             if seated := seat(matter.topic, matter.scores, self._rubric.resolve):
                 self._prepare_debate(matter, seated, earlier, matter.topic.id in state["touched"])
+                if matter.to_hold and (reason := state["controls"].defer) and self.panel.name != BUILT_IN:
+                    matter.defer(reason)
         waiting = state["waiting"] + [matter for matter in state["page"] if matter.to_hold]
         size = self.panel.batch_size() if self._batch_is_due(waiting, state["queue"]) else 0
         return {
@@ -119,10 +132,11 @@ class Nodes:
                 debate = finished[matter.to_hold.id]
                 matter.transcript, matter.pending = debate.transcript, debate.adjourned
         conclusions = [Conclusion(matter, self._matcher, self.settings) for matter in state["ready"]]
-        self._log_notation(conclusions, state["warnings"])
+        if not state["controls"].trial:
+            self._log_notation(conclusions, state["warnings"])
         held, overtaken = write_conclusions(self.ledger, conclusions, self._admission.require_settings)
         queue = state["queue"] + overtaken
-        self.progress("resolve", state["total"] - len(queue) - len(state["waiting"]), state["total"])
+        state["controls"].progress("resolve", state["total"] - len(queue) - len(state["waiting"]), state["total"])
         return {"ready": [], "debates": [], "queue": queue, "held": state["held"] + held}
 
     def mark(self, state: State) -> State:
@@ -136,7 +150,11 @@ class Nodes:
         entries = state["receipts"].entries
         found: dict[str, Result] = {}
         for chunk in chunks({entry for entry in entries if isinstance(entry, str)}, 20 * _CLAIMS_PER_WRITE):
-            found |= results(self.ledger, chunk)
+            found |= (
+                advised_results(self.ledger, chunk, self._matcher, self._rubric)
+                if state["controls"].advise
+                else results(self.ledger, chunk)
+            )
         return {"results": [found[entry] if isinstance(entry, str) else entry for entry in entries]}
 
     def after_learn(self, state: State) -> Literal["match", "mark"]:

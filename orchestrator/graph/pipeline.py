@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
+from orchestrator.graph.controls import Controls
 from orchestrator.graph.debate_loop import build_debate_graph
 from orchestrator.graph.nodes import Nodes
 from orchestrator.graph.state import Input, Output, State
@@ -47,8 +48,16 @@ def build_graph(nodes: Nodes) -> Graph:
     return graph.compile(checkpointer=False, name="orchestrator").with_config(recursion_limit=_NO_STEP_LIMIT)
 
 
-def run(graph: Graph, claims: Iterable[object], *, finish: bool = False, reopened: Iterable[str] = ()) -> Run:
+def run(
+    graph: Graph,
+    claims: Iterable[object],
+    *,
+    finish: bool = False,
+    reopened: Iterable[str] = (),
+    controls: Controls | None = None,
+) -> Run:
     wanted = ["results", "touched", "receipts", "held", "settings_changed", "warnings"]
-    state = graph.invoke({"claims": claims, "finish": finish, "reopened": reopened}, output_keys=wanted)
+    given: Input = {"claims": claims, "finish": finish, "reopened": reopened, "controls": controls or Controls()}
+    state = graph.invoke(given, output_keys=wanted)
     results, touched, receipts, *rest = (state[key] for key in wanted)
     return Run(results, touched, receipts.new, *rest)

@@ -7,6 +7,7 @@ from typing import Any
 
 from orchestrator.debate.merge import document_digest
 from orchestrator.debate.proceedings import Debate
+from orchestrator.graph.controls import Controls
 from orchestrator.graph.debate_loop import build_debate_graph
 from orchestrator.panel.recorded import RecordedPanel
 from orchestrator.resolve.standing import seat, settle
@@ -87,7 +88,7 @@ class Replayer:
             scores,
             lambda _: recorded.support,
         )
-        replayed: Debate = self._graph.invoke({"debates": [debate]})["debates"][0]
+        replayed: Debate = self._graph.invoke({"debates": [debate], "controls": Controls()})["debates"][0]
         return replayed
 
 

@@ -1,21 +1,20 @@
 """What goes into the graph, travels through it, and comes out."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import TypedDict
 
 from orchestrator.debate.proceedings import Debate
 from orchestrator.graph.admission import Receipts
+from orchestrator.graph.controls import Controls
 from orchestrator.graph.matter import Matter
 from orchestrator.schema.outcome import Result
-
-# The stage (`read`, `compare`, `learn` or `resolve`), how much of it is done, and its total where known.
-Progress = Callable[[str, int, int | None], None]
 
 
 class Input(TypedDict, total=False):
     claims: Iterable[object]
     finish: bool  # also take up whatever earlier runs left unfinished
     reopened: Iterable[str]  # also take up these topics
+    controls: Controls
 
 
 class Output(TypedDict):

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeVar
 from weakref import WeakValueDictionary
@@ -32,10 +33,14 @@ from orchestrator.text import count, digest
 T = TypeVar("T")
 
 _LONGEST_BACKOFF = 60
+_POLL_SECONDS = 0.05
 _PATIENCE = 5  # timeouts' worth of nothing but failure, after which the run stops
 
 
 class Journal(Protocol):
+    def reserve(self, turn: str, wait: Callable[[], None]) -> AbstractContextManager[None]:
+        """Keep other processes from asking the same meanwhile."""
+
     def replies(self, turn: str) -> list[Reply]: ...
 
     def write(self, call: Call) -> None: ...
@@ -82,7 +87,8 @@ class Caller:
         turn = request.turn
         with self._lock:
             only_one = self._turn_locks.setdefault(turn, threading.Semaphore())
-        with only_one:  # a second thread with the same question then finds it in the journal
+        # A second thread or process with the same question then finds it in the journal.
+        with only_one, self._journal.reserve(turn, lambda: self._meter.wait_for(lambda: False, _POLL_SECONDS)):
             return self._ask(request, turn, parse)
 
     def _ask(self, request: Request, turn: str, parse: Callable[[Reply], T]) -> tuple[T, tuple[Reply, ...]]:

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from orchestrator.debate.proceedings import Adjourned
@@ -43,6 +43,12 @@ class Meter:
     def total(self) -> Usage:
         with self._changed:
             return sum(self.usage.values(), Usage())
+
+    def by_model(self, since: Mapping[str, Usage] | None = None) -> dict[str, Usage]:
+        """What each model has used, less what an earlier answer of this method held."""
+        with self._changed:
+            used = {model: usage - (since or {}).get(model, Usage()) for model, usage in self.usage.items()}
+        return {model: usage for model, usage in used.items() if usage.calls}
 
     def enter(self, input_tokens: int, output_tokens: int) -> Ticket:
         """Wait for a turn. Raises Adjourned if the request could break a cap, or the run has stopped."""

@@ -44,6 +44,8 @@ class Database:
             raise LedgerError(f"{self.name}: no such ledger; `debate run FILE` makes one")
         if not Path(self.name).parent.is_dir():
             raise LedgerError(f"{self.name}: the folder {Path(self.name).parent} does not exist")
+        # Absolute, so that it can be opened again from any working folder. None if only this connection has it.
+        self.path = None if self.name in (TEMPORARY, ":memory:") else Path(self.name).resolve()
         self._lock = threading.RLock()
         with self._errors():
             self._connection = _connect(self.name)
@@ -72,6 +74,16 @@ class Database:
             try:
                 yield
                 self._connection.commit()
+            finally:
+                self._connection.rollback()
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """Take back all that is written meanwhile, by any thread. Only for a connection that has no other user."""
+        with self._errors():
+            self._connection.execute("BEGIN IMMEDIATE")
+            try:
+                yield
             finally:
                 self._connection.rollback()
 

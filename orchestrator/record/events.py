@@ -12,6 +12,7 @@ from orchestrator.schema.claim import Claim
 from orchestrator.schema.links import Bearing, Link
 from orchestrator.schema.marks import Mark, Override
 from orchestrator.schema.outcome import Placement, PositionRecord, TopicRecord
+from orchestrator.schema.run import RunRecord
 from orchestrator.schema.track import TrackRecords
 from orchestrator.schema.transcript import Transcript
 
@@ -99,6 +100,11 @@ class GradeGiven(Event):
     key: str
     grader: str
     grade: Grade
+
+
+class RunFinished(Event):
+    type = "run_finished"
+    run: RunRecord
 
 
 EVENT_TYPES = {kind.type: kind for kind in Event.__subclasses__()}

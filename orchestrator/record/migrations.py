@@ -70,9 +70,29 @@ MIGRATIONS = (
             "CREATE TABLE source_report (document TEXT NOT NULL)",
         ),
     ),
+    Migration(
+        "interventions, runs, search and tokens",
+        (
+            "CREATE TABLE runs (id INTEGER PRIMARY KEY)",
+            """CREATE TABLE spending (id TEXT PRIMARY KEY, calls INTEGER NOT NULL, input_tokens INTEGER NOT NULL,
+                output_tokens INTEGER NOT NULL)""",
+            """INSERT INTO spending SELECT json_extract(body, '$.call.model'), COUNT(*),
+                TOTAL(json_extract(body, '$.call.reply.input_tokens')),
+                TOTAL(json_extract(body, '$.call.reply.output_tokens'))
+                FROM events WHERE type = 'model_called' GROUP BY 1""",
+            # Wide enough to answer a search without reading the documents.
+            "DROP INDEX positions_by_subject",
+            "CREATE INDEX positions_by_subject ON positions (subject, wording, id, status, marker, is_leading, topic)",
+            # A cache: the sources and the agent of each claim.
+            "CREATE TABLE credits (kind TEXT, name TEXT, claim TEXT, PRIMARY KEY (kind, name, claim)) WITHOUT ROWID",
+            # No part of the log: who may use the server has no bearing on an outcome.
+            """CREATE TABLE tokens (id TEXT PRIMARY KEY, hash TEXT NOT NULL UNIQUE, name TEXT NOT NULL,
+                role TEXT NOT NULL, created TEXT NOT NULL, revoked TEXT)""",
+        ),
+    ),
 )
 FORMAT_VERSION = len(MIGRATIONS)
 VIEWS = (
     "settings", "claims", "topics", "positions", "debates", "replies", "claims_with_text", "links", "homes",
-    "bearings", "premises", "track_records", "marks", "overrides", "grades",
+    "bearings", "premises", "track_records", "marks", "overrides", "grades", "runs", "spending",
 )  # fmt: skip

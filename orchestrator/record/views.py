@@ -18,6 +18,7 @@ from orchestrator.record.events import (
     GradeGiven,
     MarkerOverridden,
     ModelCalled,
+    RunFinished,
     SettingsAdopted,
     StatementsCompared,
     TopicResolved,
@@ -33,6 +34,11 @@ BEARINGS = TypeAdapter(dict[str, Bearing], config=ConfigDict(defer_build=True))
 _REOPEN = """
     INSERT INTO topics (id, revision, state) VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE
     SET revision = excluded.revision, state = CASE topics.state WHEN 'stale' THEN 'stale' ELSE excluded.state END
+"""
+_SPEND = """
+    INSERT INTO spending VALUES (?, 1, ?, ?) ON CONFLICT (id) DO UPDATE SET calls = spending.calls + 1,
+    input_tokens = spending.input_tokens + excluded.input_tokens,
+    output_tokens = spending.output_tokens + excluded.output_tokens
 """
 
 
@@ -92,8 +98,15 @@ def _(event: ClaimsMarked, seq: int, db: Database) -> None:
 
 @project.register
 def _(event: ModelCalled, seq: int, db: Database) -> None:
-    if event.call.reply:
+    reply = event.call.reply
+    db.write(_SPEND, [(event.call.model, *((reply.input_tokens, reply.output_tokens) if reply else (0, 0)))])
+    if reply:
         db.write("INSERT INTO replies VALUES (?, ?)", [(seq, event.call.turn)])
+
+
+@project.register
+def _(event: RunFinished, seq: int, db: Database) -> None:
+    db.write("INSERT INTO runs VALUES (?)", [(seq,)])
 
 
 @project.register

@@ -87,6 +87,9 @@ class Usage(Frozen):
             output_tokens=self.output_tokens + other.output_tokens,
         )
 
+    def __sub__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: value - getattr(other, name) for name, value in self})
+
     @property
     def tokens(self) -> int:
         return self.input_tokens + self.output_tokens

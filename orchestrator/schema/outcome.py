@@ -125,6 +125,25 @@ class Placement(Frozen):
     warnings: tuple[str, ...] = ()
 
 
+class Rival(Frozen):
+    """Another position on the same question, standing or not."""
+
+    position: str
+    text: str
+    relation: Literal["conflict", "perspective"]
+    status: Status
+    score: float
+    leading: bool
+    sources: list[str]  # the best few
+
+
+class Strengthening(Frozen):
+    """Evidence that a position lacks. `text` says what it is, what it adds, and what that would change."""
+
+    text: str
+    gain: float
+
+
 class Result(Frozen):
     """What became of one claim. One that was `skipped` or `invalid` has only a reason."""
 
@@ -139,3 +158,5 @@ class Result(Frozen):
     passages: list[Support] = Field(default_factory=list)
     reason: str
     warnings: list[str] = Field(default_factory=list)
+    rivals: list[Rival] = Field(default_factory=list)
+    would_strengthen: list[Strengthening] = Field(default_factory=list)

@@ -62,11 +62,11 @@ def load_settings(source: ConfigSource = None) -> Settings:
     }
     profile = home / config.notation if config.notation else DEFAULT_PROFILE if DEFAULT_PROFILE.is_file() else None
     notation = load_profile(profile) if profile else Profile()
-    models = _text_models(config.sentences, home, where)
+    models = locate_text_models(config.sentences, home, where)
     return Settings(config, rubric, anchored, load_experts(folder), folder, notation, profile, models)
 
 
-def _text_models(choice: TextModelChoice, home: Path, where: str) -> tuple[str, str] | None:
+def locate_text_models(choice: TextModelChoice, home: Path, where: str) -> tuple[str, str] | None:
     if choice.words_only or os.environ.get("DEBATE_WORDS_ONLY", "0") not in ("", "0"):
         return None
 

@@ -1,0 +1,1 @@
+"""The extraction agent: text in, claims with their passages out."""

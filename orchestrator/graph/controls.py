@@ -1,0 +1,23 @@
+"""How one invocation of the graph is watched and steered. None of it bears on an outcome."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from orchestrator.schema.live import DebateEvent
+
+# The stage (`read`, `compare`, `learn` or `resolve`), how much of it is done, and its total where known.
+Progress = Callable[[str, int, int | None], None]
+Listener = Callable[[DebateEvent], None]
+
+CANCELLED = "the call was cancelled"
+
+
+@dataclass(frozen=True)
+class Controls:
+    progress: Progress = lambda *_: None
+    listener: Listener | None = None  # by default, LangGraph's `custom` stream
+    defer: str | None = None  # leave pending, for this reason, the debates that need a model
+    stop: threading.Event = field(default_factory=threading.Event)  # once set, no further turn is taken
+    advise: bool = True  # whether results get their rivals and what would strengthen them
+    trial: bool = False  # the ledger will be rolled back, so nothing else may be written

@@ -1,0 +1,114 @@
+"""A ledger with its graph: what the command, Python, HTTP and MCP all submit to. Threads may share one."""
+
+import os
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from orchestrator.graph.assembly import Assembly, ModelChoice
+from orchestrator.graph.controls import Controls
+from orchestrator.graph.pipeline import Graph, Run, run
+from orchestrator.graph.recall import ledger_settings
+from orchestrator.record.database import TEMPORARY
+from orchestrator.record.events import RunFinished
+from orchestrator.record.ledger import Ledger
+from orchestrator.schema.calls import cost_of
+from orchestrator.schema.run import RunRecord
+from orchestrator.settings.load import DEFAULT_CONFIG, Settings, load_settings, locate_text_models
+
+_PREVIEW = Controls(defer="a preview calls no model", trial=True)
+
+
+class Engine:
+    def __init__(self, assembly: Assembly, ledger: Ledger, *, follow: bool = False) -> None:
+        """With `follow`, it works under whatever settings the ledger has, and imposes none."""
+        self.assembly, self.ledger, self._follow = assembly, ledger, follow
+        self._graph, self._followed = assembly.graph(ledger), ""
+        self._lock = threading.Lock()
+
+    @classmethod
+    def open(cls, location: str | os.PathLike[str], config: Path | None, choice: ModelChoice) -> Self:
+        """For a command that adds to a ledger. With no configuration, it keeps the ledger's."""
+        assembly = Assembly(load_settings(config), choice)
+        return cls(assembly, Ledger(location, create=True), follow=config is None and not DEFAULT_CONFIG.exists())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.ledger.db.close()
+
+    @property
+    def graph(self) -> Graph:
+        self._follow_ledger()
+        return self._graph
+
+    @property
+    def settings(self) -> Settings:
+        self._follow_ledger()
+        return self.assembly.settings
+
+    def run(
+        self,
+        claims: Iterable[object] = (),
+        *,
+        finish: bool = False,
+        reopened: Iterable[str] = (),
+        controls: Controls | None = None,
+    ) -> Run:
+        return run(self.graph, claims, finish=finish, reopened=reopened, controls=controls)
+
+    def run_batch(self, name: str, claims: Iterable[object], controls: Controls, *, finish: bool = True) -> Run:
+        """A run that is listed in the ledger, with what it cost, if it did anything."""
+        started, before = time.monotonic(), self.assembly.meter.by_model()
+        done = self.run(claims, finish=finish, controls=controls)
+        usage = self.assembly.meter.by_model(since=before)
+        if done.new_claims or done.debates or usage:
+            record = RunRecord(
+                name=name,
+                claims=sum(result.decision not in ("skipped", "invalid") for result in done.results),
+                new_claims=done.new_claims,
+                debates=done.debates,
+                seconds=round(time.monotonic() - started, 1),
+                usage=usage,
+                cost=cost_of(usage, self.assembly.settings.config.prices),
+            )
+            self.ledger.append([RunFinished(run=record)])
+        return done
+
+    def preview(self, claims: Iterable[object]) -> Run:
+        """The same run, taken back."""
+        self._follow_ledger()
+        path = self.ledger.db.path
+        with Ledger(path or TEMPORARY, create=True) as scratch:
+            if path is None:
+                self.ledger.db.copy_to(scratch.db)
+            graph = self.assembly.graph(scratch)
+            with scratch.db.trial():
+                return run(graph, claims, controls=_PREVIEW)
+
+    @contextmanager
+    def reading(self) -> Iterator[Ledger]:
+        """One snapshot, on a connection of its own so that it waits for no writer. Use it in one thread."""
+        if self.ledger.db.path is None:
+            with self.ledger.db.transaction():
+                yield self.ledger
+        else:
+            with Ledger(self.ledger.db.path) as ledger, ledger.db.transaction():
+                yield ledger
+
+    def _follow_ledger(self) -> None:
+        if not self._follow:
+            return
+        with self._lock, self.reading() as ledger:
+            if (digest := ledger.settings_digest()) and digest != self._followed:
+                stored = ledger_settings(ledger)
+                settings = replace(
+                    stored, text_models=locate_text_models(stored.config.sentences, Path(), ledger.db.name)
+                )
+                self.assembly = Assembly(settings, self.assembly.choice, self.assembly.meter)
+                self._graph, self._followed = self.assembly.graph(self.ledger), digest

@@ -1,0 +1,1 @@
+"""What an agent can call, defined once and offered through LangChain and MCP."""

@@ -1,0 +1,44 @@
+"""Puts the application together."""
+
+import pkgutil
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+from importlib.metadata import version
+from types import ModuleType
+
+from fastapi import APIRouter, FastAPI
+
+from orchestrator.graph.backlog import Backlog
+from orchestrator.graph.engine import Engine
+from orchestrator.web import api, pages
+from orchestrator.web.site import Site
+
+
+def create_app(engine: Engine) -> FastAPI:
+    site = Site(engine, Backlog(engine))
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        with site.backlog:
+            yield
+
+    # FastAPI's own pages of docs load their scripts from another site.
+    app = FastAPI(
+        title="debate-orchestrator",
+        version=version("debate-orchestrator"),
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+    )
+    app.state.site = site
+    for router in _routers(api):
+        app.include_router(router)
+    for router in _routers(pages):
+        app.include_router(router, include_in_schema=False)
+    return app
+
+
+def _routers(package: ModuleType) -> Iterator[APIRouter]:
+    modules = (import_module(f"{package.__name__}.{found.name}") for found in pkgutil.iter_modules(package.__path__))
+    return (module.router for module in modules if hasattr(module, "router"))

@@ -1,0 +1,23 @@
+"""What a route is given."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from orchestrator.graph.backlog import Backlog
+from orchestrator.graph.engine import Engine
+
+
+@dataclass(frozen=True)
+class Site:
+    engine: Engine
+    backlog: Backlog
+
+
+async def _site(request: Request) -> Site:
+    site: Site = request.app.state.site
+    return site
+
+
+ThisSite = Annotated[Site, Depends(_site)]

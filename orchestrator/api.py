@@ -3,7 +3,8 @@
 import asyncio
 import os
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
+from contextlib import aclosing, closing
 from decimal import Decimal
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, Self, TypedDict
@@ -14,7 +15,10 @@ from orchestrator.errors import ClaimError
 from orchestrator.graph.assembly import Assembly, ModelChoice
 from orchestrator.graph.engine import Engine
 from orchestrator.graph.grading import give_grade, prepare
-from orchestrator.graph.pipeline import Graph
+from orchestrator.graph.pipeline import Graph, Run
+from orchestrator.graph.results import recall_results
+from orchestrator.graph.threads import Threads
+from orchestrator.schema.live import DebateEvent, Decided, Event
 from orchestrator.graph.upkeep import update_track_records
 from orchestrator.read.evidence import EvidenceSource, read_evidence
 from orchestrator.record.ledger import Ledger
@@ -30,6 +34,8 @@ from orchestrator.settings.anchored import RubricSource, load_anchored
 from orchestrator.settings.load import ConfigSource, default_rubric, load_settings
 
 if TYPE_CHECKING:
+    from langchain_core.tools import BaseTool
+
     from orchestrator.graph.pairs import Pairs
 
 ClaimLike = Claim | Mapping[str, Any]
@@ -56,6 +62,7 @@ class Orchestrator:
     ) -> None:
         assembly = Assembly(load_settings(config), ModelChoice(model, base_url, concurrency, max_calls, max_tokens))
         self._engine = Engine(assembly, Ledger(ledger, create=True))
+        self._threads = Threads(self._engine)
         self.graph: Graph = self._engine.graph
 
     @property
@@ -69,30 +76,60 @@ class Orchestrator:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await asyncio.to_thread(self.close)
+
     def close(self) -> None:
+        self._threads.close()
         self._engine.ledger.db.close()
 
     def submit(self, claim: ClaimLike) -> Result:
         """Store and decide one claim. Raises ClaimError if it is not valid."""
-        [result] = self.submit_many([claim])
-        if result.decision == "invalid":
-            raise ClaimError(result.reason)
-        return result
+        return _only_result(self._engine.run([claim]))
 
     def submit_many(self, claims: Iterable[ClaimLike]) -> list[Result]:
         """One result for each claim, in order. A bad one gets the decision `invalid` and stops no other."""
-        if isinstance(claims, Claim | Mapping | str):
-            raise ClaimError("submit_many takes a list of claims; for one claim, use submit")
-        done = self._engine.run(claims)
-        for warning in done.warnings:
-            _warn(warning)
-        return done.results
+        return _results(self._engine.run(_several(claims)))
 
     async def asubmit(self, claim: ClaimLike) -> Result:
-        return await asyncio.to_thread(self.submit, claim)
+        """If it is cancelled, the claim is stored all the same, and its debate is left pending."""
+        return _only_result(await self._threads.run([claim]))
 
     async def asubmit_many(self, claims: Iterable[ClaimLike]) -> list[Result]:
-        return await asyncio.to_thread(self.submit_many, claims)
+        return _results(await self._threads.run(_several(claims)))
+
+    def preview(self, claim: ClaimLike) -> Result:
+        """What `submit` would return now. It stores nothing and calls no model: a debate that needs one is `pending`."""
+        return _only_result(self._engine.preview([claim]))
+
+    async def apreview(self, claim: ClaimLike) -> Result:
+        return await asyncio.to_thread(self.preview, claim)
+
+    def stream(self, claims: ClaimLike | Iterable[ClaimLike]) -> Iterator[Event]:
+        """Submit, and follow the debates as they go. It ends with a `decided` event for each claim."""
+        with closing(self._threads.stream(_one_or_several(claims))) as happenings:
+            for happening in happenings:
+                yield from _events(happening)
+
+    async def astream(self, claims: ClaimLike | Iterable[ClaimLike]) -> AsyncIterator[Event]:
+        async with aclosing(self._threads.astream(_one_or_several(claims))) as happenings:
+            async for happening in happenings:
+                for event in _events(happening):
+                    yield event
+
+    def result(self, claim: str) -> Result | None:
+        """How the claim with this id stands now; None if there is none."""
+        with self._engine.reading() as ledger:
+            return recall_results(ledger, [claim]).get(claim)
+
+    def as_tools(self, agent: str | None = None) -> list["BaseTool"]:
+        """LangChain tools to submit, look up and explain. `agent` is put on every claim that they submit."""
+        from orchestrator.tools.langchain import as_tools
+
+        return as_tools(self._engine, agent)
 
     def compare(self, a: str, b: str) -> Comparison:
         """The `relation` of two sentences, with its `reason`. Nothing is stored."""
@@ -110,8 +147,9 @@ class Orchestrator:
         """The positions of the graph; with `all`, also those held or pushed out; with `leading`, the leaders."""
         if subject is None:  # an export, and not a look-up
             update_track_records(self._engine.ledger)
-        documents = position_documents(self._engine.ledger, subject=subject, everything=all, leading=leading)
-        return [PositionRecord.model_validate_json(document) for document in documents]
+        with self._engine.reading() as ledger:
+            documents = position_documents(ledger, subject=subject, everything=all, leading=leading)
+            return [PositionRecord.model_validate_json(document) for document in documents]
 
     def grade(
         self, evidence: EvidenceSource | None = None, rubric: RubricSource = "quality", *, text: str | None = None
@@ -124,6 +162,33 @@ class Orchestrator:
         name, scale = load_anchored(rubric, settings)
         prepared = prepare(read_evidence(evidence, settings.config, text), settings)
         return give_grade(prepared, name, scale, self._engine.ledger, self._engine.assembly.grader(self._engine.ledger))
+
+
+def _several(claims: Iterable[ClaimLike]) -> Iterable[ClaimLike]:
+    if isinstance(claims, Claim | Mapping | str):
+        raise ClaimError("submit_many takes a list of claims; for one claim, use submit")
+    return claims
+
+
+def _one_or_several(claims: ClaimLike | Iterable[ClaimLike]) -> Iterable[object]:
+    return [claims] if isinstance(claims, Claim | Mapping | str) else claims
+
+
+def _results(done: Run) -> list[Result]:
+    for warning in done.warnings:
+        _warn(warning)
+    return done.results
+
+
+def _only_result(done: Run) -> Result:
+    [result] = _results(done)
+    if result.decision == "invalid":
+        raise ClaimError(result.reason)
+    return result
+
+
+def _events(happening: DebateEvent | Run) -> list[Event]:
+    return [Decided(result=result) for result in _results(happening)] if isinstance(happening, Run) else [happening]
 
 
 def _warn(message: str) -> None:

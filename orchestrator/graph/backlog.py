@@ -9,6 +9,7 @@ from typing import Self
 from orchestrator.graph.controls import Controls
 from orchestrator.graph.engine import Engine
 from orchestrator.graph.pipeline import Run
+from orchestrator.graph.relearning import relearn_when_quiet
 from orchestrator.llm.meter import INTERRUPTED
 from orchestrator.schema.live import Argued, Convened, DebateEvent, Ruled
 
@@ -35,6 +36,8 @@ class Backlog:
         self.add(self._engine.ledger.unfinished_topics())
         for worker in self._workers:
             worker.start()
+        # Not waited for on leaving: it can take long, and is safe to cut short.
+        threading.Thread(target=relearn_when_quiet, args=(self._engine.ledger, self._stop), daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -1,0 +1,47 @@
+"""Fills templates. Everything is escaped, and a name that is missing is an error."""
+
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from orchestrator.render.html import addresses
+from orchestrator.render.html.assets import static_url
+from orchestrator.text import clip, count, figure, listing, mend, short
+
+
+def render(template: str, /, *, served: bool = True, **context: object) -> str:
+    """A page that is not `served` is a file by itself, and links to no other."""
+    return mend(_environment(served).get_template(template).render(context))
+
+
+def _sentence(text: str) -> str:
+    """A reason, which may have been worded to follow a colon, as a sentence."""
+    text = text.strip()
+    return text[:1].upper() + text[1:] + "." * (not text.endswith((".", "?", "!", "…", '."')))
+
+
+@cache
+def _environment(served: bool) -> Environment:
+    environment = Environment(
+        loader=PackageLoader("orchestrator.render.html"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals.update(
+        served=served,
+        static=static_url,
+        url=addresses.url,
+        claim_url=addresses.claim_url,
+        topic_url=addresses.topic_url,
+        position_url=addresses.position_url,
+        debate_url=addresses.debate_url,
+        count=count,
+    )
+    environment.filters.update(
+        clip=clip, figure=figure, listing=listing, short=short, sentence=_sentence, thousands="{:,}".format
+    )
+    environment.tests["web_address"] = addresses.is_web_address
+    return environment

@@ -18,7 +18,6 @@ from orchestrator.graph.grading import give_grade, prepare
 from orchestrator.graph.pipeline import Graph, Run
 from orchestrator.graph.results import recall_results
 from orchestrator.graph.threads import Threads
-from orchestrator.schema.live import DebateEvent, Decided, Event
 from orchestrator.graph.upkeep import update_track_records
 from orchestrator.read.evidence import EvidenceSource, read_evidence
 from orchestrator.record.ledger import Ledger
@@ -27,6 +26,7 @@ from orchestrator.schema.calls import Usage
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.evidence import GradeReport
 from orchestrator.schema.links import Comparison
+from orchestrator.schema.live import DebateEvent, Decided, Event
 from orchestrator.schema.outcome import Approach, PositionRecord, Result
 from orchestrator.schema.rubric import ApproachRules
 from orchestrator.score.approach import chain_reasons

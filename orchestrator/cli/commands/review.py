@@ -1,25 +1,32 @@
 """`debate review`."""
 
+from typing import Annotated
+
+import typer
+
 from orchestrator.cli.console import DEFAULT_LEDGER, JsonOption, LedgerOption, say, say_json
-from orchestrator.text import count
 
 
-def review(ledger: LedgerOption = DEFAULT_LEDGER, as_json: JsonOption = False) -> None:
-    """List the questions that need a person, by reason."""
+def review(
+    ledger: LedgerOption = DEFAULT_LEDGER,
+    everything: Annotated[bool, typer.Option("--all", help="List every question, with no grouping.")] = False,
+    group: Annotated[str | None, typer.Option(metavar="ID", help="List the questions of one group.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the questions that need a person, most consequential first."""
     from orchestrator.cli.upkeep import bring_up_to_date
+    from orchestrator.graph.queue import one_group, review_queue
     from orchestrator.record.ledger import Ledger
-    from orchestrator.record.queries import topics_to_review
-    from orchestrator.render.concerns import concern_lines, most_pressing_first
+    from orchestrator.render.review import item_lines, queue_lines
 
     with Ledger(ledger) as opened:
         bring_up_to_date(opened)
-        topics = most_pressing_first(topics_to_review(opened))
+        queue = review_queue(opened)
+    if group is not None:
+        queue = one_group(queue, group)
     if as_json:
-        items = [
-            {"topic": topic.id, **topic.model_dump(include={"question", "debate", "concerns"})} for topic in topics
-        ]
-        say_json({"items": items})
-    elif topics:
-        say([f"Needs a look: {count(len(topics), 'question')}", *concern_lines(topics)])
-    else:
+        say_json(queue.model_dump())
+    elif not queue.items:
         say(["Nothing needs a look."])
+    else:
+        say(item_lines(queue.items) if everything or group else queue_lines(queue))

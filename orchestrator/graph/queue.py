@@ -1,0 +1,55 @@
+"""The review queue: one for the command, the API and the page. It only reads."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from orchestrator.errors import InputError
+from orchestrator.record import review as stored
+from orchestrator.record.database import chunks
+from orchestrator.record.ledger import Ledger
+from orchestrator.record.queries import topic_records
+from orchestrator.resolve.review import Doubt, doubt_of, rank
+from orchestrator.schema.review import ReviewQueue
+
+_TOPICS_PER_PAGE = 500
+
+
+class _Ranked(NamedTuple):
+    head: tuple[int, str]
+    doubts: dict[tuple[str, int], Doubt]  # by topic and revision
+    queue: ReviewQueue
+
+
+# The hash of a head stands for the whole log, so this can never be mistaken for another ledger's.
+_last: _Ranked | None = None
+
+
+def review_queue(ledger: Ledger) -> ReviewQueue:
+    """Most consequential first. Of a ledger that was just ranked, only the topics that changed are read again."""
+    global _last
+    with ledger.db.transaction():
+        head, last = ledger.head(), _last
+        if last and last.head == head:
+            return last.queue
+        known = last.doubts if last and stored.descends_from(ledger, last.head) else {}
+        revisions = stored.revisions_to_review(ledger)
+        doubts = {key: known[key] for key in revisions.items() if key in known}
+        for page in chunks((key[0] for key in revisions.items() if key not in known), _TOPICS_PER_PAGE):
+            doubts |= {(doubt.topic.id, revisions[doubt.topic.id]): doubt for doubt in _read(ledger, page)}
+        queue = rank(doubts.values(), stored.conclusions_by_topic(ledger))
+    _last = _Ranked(head, doubts, queue)
+    return queue
+
+
+def one_group(queue: ReviewQueue, name: str) -> ReviewQueue:
+    """The part of the queue that is the group with this id, or with an id that starts so."""
+    groups = [group for group in queue.groups if name and group.id.startswith(name)]
+    if len(groups) != 1:
+        cause = "starts the id of more than one group" if groups else "is no group"
+        raise InputError(f'"{name}" {cause} of the review queue, which lists those that it has now')
+    return ReviewQueue(items=tuple(queue.members[groups[0].id]), groups=tuple(groups))
+
+
+def _read(ledger: Ledger, ids: Sequence[str]) -> Iterator[Doubt]:
+    topics, positions = topic_records(ledger, ids).values(), stored.positions_by_topic(ledger, ids)
+    return (doubt_of(topic, positions[topic.id]) for topic in topics)

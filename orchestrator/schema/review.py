@@ -1,0 +1,61 @@
+"""The review queue, as the command, the API and the page all give it."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from orchestrator.schema.base import Frozen
+from orchestrator.schema.outcome import Concern
+
+
+class ReviewItem(Frozen):
+    """A question that needs a person. `kind` and `reason` are of its most pressing concern."""
+
+    topic: str
+    question: str
+    debate: str | None
+    concerns: tuple[Concern, ...]
+    rank: int  # from 1
+    kind: str
+    reason: str
+    touches_leader: bool
+    claims: int
+    sources: int
+    conclusions: int  # claims on other questions that have one of its claims as a premise
+    group: str | None
+
+
+class ReviewGroup(Frozen):
+    """Questions that are in doubt for the same reason and in the same way. Its rank is that of the first."""
+
+    id: str
+    rank: int
+    kind: str
+    touches_leader: bool
+    likeness: str
+    count: int
+    examples: tuple[str, ...]  # the first few questions
+
+
+class ReviewQueue(Frozen):
+    """`items` holds every question, grouped or not. Both lists have the most consequential first."""
+
+    items: tuple[ReviewItem, ...]
+    groups: tuple[ReviewGroup, ...]
+
+    @cached_property
+    def members(self) -> dict[str | None, list[ReviewItem]]:
+        """The items of each group; under None, those of none."""
+        found = defaultdict(list)
+        for item in self.items:
+            found[item.group].append(item)
+        return dict(found)
+
+    @cached_property
+    def rows(self) -> list[ReviewItem | ReviewGroup]:
+        """What a person works through: each group stands in for its items."""
+        rows: list[ReviewItem | ReviewGroup] = [*self.members.get(None, ()), *self.groups]
+        return sorted(rows, key=lambda row: row.rank)
+
+    @cached_property
+    def by_topic(self) -> dict[str, ReviewItem]:
+        return {item.topic: item for item in self.items}

@@ -12,11 +12,14 @@ from fastapi import APIRouter, FastAPI
 from orchestrator.graph.backlog import Backlog
 from orchestrator.graph.engine import Engine
 from orchestrator.web import api, pages
+from orchestrator.web.access.guard import Guard
+from orchestrator.web.access.policy import Policy
+from orchestrator.web.access.sessions import Sessions
 from orchestrator.web.site import Site
 
 
-def create_app(engine: Engine) -> FastAPI:
-    site = Site(engine, Backlog(engine))
+def create_app(engine: Engine, policy: Policy | None = None) -> FastAPI:
+    site = Site(engine, Backlog(engine), policy or Policy(), Sessions())
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -32,6 +35,7 @@ def create_app(engine: Engine) -> FastAPI:
         redoc_url=None,
     )
     app.state.site = site
+    app.add_middleware(Guard, engine.ledger, site.policy, site.sessions)
     for router in _routers(api):
         app.include_router(router)
     for router in _routers(pages):

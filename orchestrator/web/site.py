@@ -7,12 +7,16 @@ from fastapi import Depends, Request
 
 from orchestrator.graph.backlog import Backlog
 from orchestrator.graph.engine import Engine
+from orchestrator.web.access.policy import Policy
+from orchestrator.web.access.sessions import Sessions
 
 
 @dataclass(frozen=True)
 class Site:
     engine: Engine
     backlog: Backlog
+    policy: Policy
+    sessions: Sessions
 
 
 async def _site(request: Request) -> Site:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from orchestrator.cli.console import DEFAULT_LEDGER, ConfigOption, JsonOption, LedgerOption
+from orchestrator.cli.model_options import BaseUrlOption, ConcurrencyOption, MaxCallsOption, MaxTokensOption, ModelOption
 
 
 def run(
@@ -24,20 +25,11 @@ def run(
     transcripts: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write one JSON file for each debate.")
     ] = None,
-    model: Annotated[
-        str | None,
-        typer.Option(metavar="PROVIDER:NAME", help="Seat a model: openai, anthropic or ollama. Or: builtin."),
-    ] = None,
-    base_url: Annotated[str | None, typer.Option(metavar="URL", help="Where that model is served.")] = None,
-    concurrency: Annotated[
-        int | None, typer.Option(metavar="N", min=1, max=512, help="Model calls at once. [default: 8]")
-    ] = None,
-    max_calls: Annotated[
-        int | None, typer.Option(metavar="N", min=0, help="Never make more calls than this, retries included.")
-    ] = None,
-    max_tokens: Annotated[
-        int | None, typer.Option(metavar="N", min=0, help="Make no call that could take the run past this many tokens.")
-    ] = None,
+    model: ModelOption = None,
+    base_url: BaseUrlOption = None,
+    concurrency: ConcurrencyOption = None,
+    max_calls: MaxCallsOption = None,
+    max_tokens: MaxTokensOption = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Say what to expect. Calls no model and stores nothing.")
     ] = False,

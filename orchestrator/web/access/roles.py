@@ -1,16 +1,34 @@
 """The role that a route asks for, as the type of one of its parameters."""
 
+from collections.abc import Awaitable, Callable
 from typing import Annotated
 
-from fastapi import Depends
+from fastapi import Depends, HTTPException, Request
+from fastapi.security import HTTPBearer
 
-from orchestrator.schema.access import Visitor
+from orchestrator.schema.access import AccessRole, Visitor
+from orchestrator.web.access.guard import unauthorized
+
+# Only to show in the OpenAPI document: the guard has read the token already.
+_BEARER = HTTPBearer(
+    scheme_name="token",
+    description="From `debate token create`. A server on loopback needs none until its ledger has one.",
+    auto_error=False,
+)
 
 
-async def _owner() -> Visitor:
-    return Visitor(name=None, role="reviewer")
+def _at_least(role: AccessRole) -> Callable[..., Awaitable[Visitor]]:
+    async def check(request: Request, _: Annotated[object, Depends(_BEARER)]) -> Visitor:
+        visitor: Visitor | None = request.state.visitor
+        if visitor is None:
+            raise unauthorized()
+        if not visitor.may_act_as(role):
+            raise HTTPException(403, f"This needs the role {role}, and the token of {visitor.name} has {visitor.role}.")
+        return visitor
+
+    return check
 
 
-Reader = Annotated[Visitor, Depends(_owner)]
-Agent = Annotated[Visitor, Depends(_owner)]
-Reviewer = Annotated[Visitor, Depends(_owner)]
+Reader = Annotated[Visitor, Depends(_at_least("reader"))]
+Agent = Annotated[Visitor, Depends(_at_least("agent"))]
+Reviewer = Annotated[Visitor, Depends(_at_least("reviewer"))]

@@ -15,6 +15,7 @@ from orchestrator.web import api, pages
 from orchestrator.web.access.guard import Guard
 from orchestrator.web.access.policy import Policy
 from orchestrator.web.access.sessions import Sessions
+from orchestrator.web.api import errors
 from orchestrator.web.site import Site
 
 
@@ -36,6 +37,7 @@ def create_app(engine: Engine, policy: Policy | None = None) -> FastAPI:
     )
     app.state.site = site
     app.add_middleware(Guard, engine.ledger, site.policy, site.sessions)
+    errors.register(app)
     for router in _routers(api):
         app.include_router(router)
     for router in _routers(pages):

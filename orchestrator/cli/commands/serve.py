@@ -5,7 +5,13 @@ from typing import Annotated
 import typer
 
 from orchestrator.cli.console import DEFAULT_LEDGER, ConfigOption, JsonOption, LedgerOption
-from orchestrator.cli.model_options import BaseUrlOption, ConcurrencyOption, MaxCallsOption, MaxTokensOption, ModelOption
+from orchestrator.cli.model_options import (
+    BaseUrlOption,
+    ConcurrencyOption,
+    MaxCallsOption,
+    MaxTokensOption,
+    ModelOption,
+)
 from orchestrator.cli.server_options import AllowHostOption, HostOption, MaxBodyOption, PortOption, RateOption
 from orchestrator.web.access.policy import Policy
 

@@ -15,6 +15,18 @@ class InputError(OrchestratorError):
     """A file cannot be read or written, or an id names nothing."""
 
 
+class UnknownId(InputError):
+    """An id, name or number names nothing in the ledger."""
+
+
+class InvalidAct(InputError):
+    """A person's act is badly formed, whatever the ledger holds."""
+
+
+class CannotBeDone(InputError):
+    """A person's act makes no sense as the ledger stands."""
+
+
 class SettingsError(OrchestratorError):
     """The configuration, a rubric or another settings file has a mistake."""
 

@@ -6,9 +6,11 @@ from datetime import UTC, datetime
 from orchestrator.errors import InputError
 from orchestrator.graph.recall import claim_markers
 from orchestrator.graph.upkeep import is_matched_as_today, resolve_again
+from orchestrator.record import interventions
 from orchestrator.record.events import MarkerOverridden
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import has_model_debates
+from orchestrator.schema.interventions import Undoing
 from orchestrator.schema.marks import Override
 from orchestrator.schema.topic import Marker
 
@@ -31,3 +33,21 @@ def set_marker(ledger: Ledger, claims: Sequence[str], marker: Marker | None, who
             raise InputError(f"{claims[0]}: there is no override to undo")
         ledger.append([MarkerOverridden(override=override) for override in overrides])
     resolve_again(ledger, set(ledger.topics_of(claims).values()))
+
+
+def overriding(ledger: Ledger, claims: Sequence[str], marker: Marker, signed: Undoing) -> list[MarkerOverridden]:
+    return [
+        MarkerOverridden(
+            override=Override(target=claim, marker=marker, original=now.original, **dict(signed)), numbered=True
+        )
+        for claim, now in claim_markers(ledger, claims).items()
+    ]
+
+
+def taking_back(ledger: Ledger, number: int, signed: Undoing) -> list[MarkerOverridden]:
+    """Undoes those overrides of an intervention that are not undone yet, even beneath later ones."""
+    return [
+        MarkerOverridden(override=made.model_copy(update={"marker": None, "undoes": place, **dict(signed)}))
+        for place, made, undone in interventions.overrides_made(ledger, number)
+        if not undone
+    ]

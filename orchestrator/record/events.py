@@ -9,6 +9,7 @@ from orchestrator.schema.anchored import Grade
 from orchestrator.schema.base import Frozen
 from orchestrator.schema.calls import Call
 from orchestrator.schema.claim import Claim
+from orchestrator.schema.interventions import Deed, Undoing
 from orchestrator.schema.links import Bearing, Link
 from orchestrator.schema.marks import Mark, Override
 from orchestrator.schema.outcome import Placement, PositionRecord, TopicRecord
@@ -91,6 +92,22 @@ class ClaimsMarked(Event):
 class MarkerOverridden(Event):
     type = "marker_overridden"
     override: Override
+    numbered: bool = False  # it is part of the intervention before it; in format 2, each was one of its own
+
+
+class Intervened(Event):
+    """`claims` are those that the person had before them, or that a withdrawal of an agent or source reached."""
+
+    type = "intervened"
+    deed: Deed
+    claims: tuple[str, ...]
+
+
+class InterventionUndone(Event):
+    type = "intervention_undone"
+    number: int
+    undoing: Undoing
+    claims: tuple[str, ...] = ()  # all that a withdrawal had come to reach
 
 
 class GradeGiven(Event):

@@ -80,6 +80,15 @@ MIGRATIONS = (
                 TOTAL(json_extract(body, '$.call.reply.input_tokens')),
                 TOTAL(json_extract(body, '$.call.reply.output_tokens'))
                 FROM events WHERE type = 'model_called' GROUP BY 1""",
+            """CREATE TABLE interventions (id INTEGER PRIMARY KEY, seq INTEGER NOT NULL, action TEXT NOT NULL,
+                document TEXT, undone TEXT)""",
+            "CREATE INDEX interventions_by_action ON interventions (action, undone)",
+            """INSERT INTO interventions (seq, action) SELECT id, 'override' FROM overrides
+                WHERE json_extract(document, '$.marker') IS NOT NULL ORDER BY id""",
+            "CREATE TABLE anchors (claim TEXT, intervention INTEGER, PRIMARY KEY (claim, intervention)) WITHOUT ROWID",
+            "CREATE INDEX anchors_by_intervention ON anchors (intervention)",
+            """INSERT INTO anchors SELECT target, interventions.id
+                FROM interventions JOIN overrides ON overrides.id = seq""",
             # Wide enough to answer a search without reading the documents.
             "DROP INDEX positions_by_subject",
             "CREATE INDEX positions_by_subject ON positions (subject, wording, id, status, marker, is_leading, topic)",
@@ -94,5 +103,6 @@ MIGRATIONS = (
 FORMAT_VERSION = len(MIGRATIONS)
 VIEWS = (
     "settings", "claims", "topics", "positions", "debates", "replies", "claims_with_text", "links", "homes",
-    "bearings", "premises", "track_records", "marks", "overrides", "grades", "runs", "spending",
+    "bearings", "premises", "track_records", "marks", "overrides", "grades", "runs", "spending", "interventions",
+    "anchors",
 )  # fmt: skip

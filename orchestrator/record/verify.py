@@ -13,6 +13,7 @@ from orchestrator.record.migrations import VIEWS
 from orchestrator.record.views import project
 
 _EVENTS = "SELECT seq, type, version, at, hash, body FROM events ORDER BY seq"
+_KEYS = {"premises": "claim, premise", "anchors": "claim, intervention"}
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def _check_views(ledger: Ledger) -> Iterator[str]:
             yield f"the log holds an event that cannot be read: {error}"
             return
         for view in VIEWS:
-            sql = f"SELECT * FROM {view} ORDER BY {'claim, premise' if view == 'premises' else 'id'}"
+            sql = f"SELECT * FROM {view} ORDER BY {_KEYS.get(view, 'id')}"
             for actual, expected in zip_longest(ledger.db.stream(sql), rebuilt.db.stream(sql)):
                 if actual != expected:
                     key = min(str(row[0]) for row in (actual, expected) if row)

@@ -16,6 +16,8 @@ from orchestrator.record.events import (
     DebateHeld,
     Event,
     GradeGiven,
+    Intervened,
+    InterventionUndone,
     MarkerOverridden,
     ModelCalled,
     RunFinished,
@@ -147,12 +149,36 @@ def _(event: TopicsConfirmed, seq: int, db: Database) -> None:
 @project.register
 def _(event: MarkerOverridden, seq: int, db: Database) -> None:
     db.write("INSERT INTO overrides VALUES (?, ?, ?)", [(seq, event.override.target, event.override.model_dump_json())])
+    if event.override.marker and not event.numbered:
+        db.write("INSERT INTO interventions (seq, action) VALUES (?, 'override')", [(seq,)])
+        db.write("INSERT INTO anchors SELECT ?, max(id) FROM interventions", [(event.override.target,)])
     _reopen_topics_of([event.override.target], seq, db)
+
+
+@project.register
+def _(event: Intervened, seq: int, db: Database) -> None:
+    deed = event.deed
+    row = (deed.number, seq, deed.act.action, deed.model_dump_json(exclude_defaults=True))
+    db.write("INSERT INTO interventions VALUES (?, ?, ?, ?, NULL)", [row])
+    _anchor(deed.number, event.claims, seq, db)
+
+
+@project.register
+def _(event: InterventionUndone, seq: int, db: Database) -> None:
+    db.write("UPDATE interventions SET undone = ? WHERE id = ?", [(event.undoing.model_dump_json(), event.number)])
+    _anchor(event.number, event.claims, seq, db)
 
 
 @project.register
 def _(event: GradeGiven, seq: int, db: Database) -> None:
     db.write("INSERT INTO grades VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET seq = excluded.seq", [(event.key, seq)])
+
+
+def _anchor(number: int, claims: Iterable[str], seq: int, db: Database) -> None:
+    """Tie an intervention to these claims, and reopen the topics of all that it is tied to."""
+    db.write("INSERT INTO anchors VALUES (?, ?) ON CONFLICT DO NOTHING", [(claim, number) for claim in claims])
+    anchored = db.rows("SELECT claim FROM anchors WHERE intervention = ?", number)
+    _reopen_topics_of((claim for (claim,) in anchored), seq, db)
 
 
 def _put(view: str, documents: Mapping[str, str], seq: int, db: Database) -> None:

@@ -7,6 +7,7 @@ from orchestrator.text import short
 
 # From most pressing to least.
 _HEADINGS = {
+    "ruling": "New evidence against a ruling",
     "passage": "Passages that contradict their claim",
     "premise": "Premises that are unknown or circular",
     "slip": "Likely copying mistakes",

@@ -94,12 +94,13 @@ class PositionRecord(Frozen):
     claims: tuple[str, ...]
     debates: tuple[str, ...]
     relations: Annotated[tuple[RelationRecord, ...], SPARSE] = ()  # those that involve a sentence
+    ruled_by: Annotated[str | None, SPARSE] = None  # the person whose ruling gives it its status
 
 
 class Concern(Frozen):
     """A reason for a person to look at a topic."""
 
-    kind: Literal["slip", "budget", "grade", "tie", "held", "passage", "premise"]
+    kind: Literal["slip", "budget", "grade", "tie", "held", "passage", "premise", "ruling"]
     text: str
 
 
@@ -113,6 +114,7 @@ class TopicRecord(Frozen):
     concerns: tuple[Concern, ...] = ()
     undeclared: str | None = None  # a predicate on which sources differ, with no word on whether they may
     discounts: Annotated[bool, SPARSE] = False  # its debate has discounted a source
+    interventions: Annotated[tuple[int, ...], SPARSE] = ()  # those in force that bear on it, overrides aside
 
 
 class Placement(Frozen):
@@ -123,6 +125,7 @@ class Placement(Frozen):
     debate: str | None = None
     passages: tuple[Support, ...] = ()
     warnings: tuple[str, ...] = ()
+    withdrawn: Annotated[str | None, SPARSE] = None  # by whom and why; it is then in no position
 
 
 class Rival(Frozen):
@@ -145,11 +148,11 @@ class Strengthening(Frozen):
 
 
 class Result(Frozen):
-    """What became of one claim. One that was `skipped` or `invalid` has only a reason."""
+    """What became of one claim. One that was `skipped`, `invalid` or `withdrawn` has only a reason."""
 
     claim: str | None = None
     position: str | None = None
-    decision: Decision | Literal["skipped", "invalid"]
+    decision: Decision | Literal["skipped", "invalid", "withdrawn"]
     status: Status | None = None
     score: float | None = None
     marker: str | None = None

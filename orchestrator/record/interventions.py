@@ -1,0 +1,76 @@
+"""The history of what people have done."""
+
+from collections.abc import Collection
+
+from orchestrator.record.ledger import Ledger
+from orchestrator.record.queries import topic_records
+from orchestrator.schema.interventions import TOPICS_LISTED, Deed, Intervention, SetMarker, Undoing
+from orchestrator.schema.marks import Override, taken_back
+
+_ROWS = "SELECT id, seq, document, undone FROM interventions WHERE id IN (?)"
+_TOPICS = "SELECT DISTINCT topic FROM anchors JOIN claims ON claims.id = claim WHERE intervention = ? ORDER BY topic"
+
+
+def last_number(ledger: Ledger) -> int:
+    return int(ledger.db.rows("SELECT coalesce(max(id), 0) FROM interventions")[0][0])
+
+
+def numbers_on(ledger: Ledger, topic: str) -> list[int]:
+    """Newest first. A withdrawal also bears on topics that came after it, whose records name it."""
+    rows = ledger.db.rows("SELECT intervention FROM claims JOIN anchors ON claims.id = claim WHERE topic = ?", topic)
+    named = (number for record in topic_records(ledger, [topic]).values() for number in record.interventions)
+    return sorted({*(number for (number,) in rows), *named}, reverse=True)
+
+
+def topics_touched(ledger: Ledger, number: int) -> list[str]:
+    return [topic for (topic,) in ledger.db.rows(_TOPICS, number)]
+
+
+def read(ledger: Ledger, numbers: Collection[int]) -> list[Intervention]:
+    """Newest first."""
+    found = []
+    for number, seq, document, undone in sorted(ledger.db.rows_for(_ROWS, numbers), reverse=True):
+        deed = Deed.model_validate_json(document) if document else _bare_override(ledger, number, seq)
+        topics = topics_touched(ledger, number)
+        undoing = undone and Undoing.model_validate_json(undone)
+        found.append(
+            Intervention(
+                **{field: getattr(deed, field) for field in ("number", "act", "who", "when", "summary")},
+                why=deed.act.why,
+                undone=_override_undone(ledger, number) if isinstance(deed.act, SetMarker) else undoing,
+                topics=tuple(topics[:TOPICS_LISTED]),
+                topic_count=len(topics),
+            )
+        )
+    return found
+
+
+def overrides_made(ledger: Ledger, number: int) -> list[tuple[int, Override, Override | None]]:
+    """Each override of an intervention: its place in its claim's history, itself, and what has undone it."""
+    [(seq,)] = ledger.db.rows("SELECT seq FROM interventions WHERE id = ?", number)
+    made = []
+    for (claim,) in ledger.db.rows("SELECT claim FROM anchors WHERE intervention = ? ORDER BY claim", number):
+        rows = ledger.db.rows("SELECT id, document FROM overrides WHERE target = ? ORDER BY id", claim)
+        past = [Override.model_validate_json(document) for _, document in rows]
+        place = 1 + sum(at < seq for at, _ in rows)
+        made.append((place, past[place - 1], taken_back(past).get(place)))
+    return made
+
+
+def _override_undone(ledger: Ledger, number: int) -> Undoing | None:
+    """`debate override --undo` takes back one claim's at a time, so it is undone once all of them are."""
+    undos = [undo for _, _, undo in overrides_made(ledger, number)]
+    if not all(undos):
+        return None
+    last = max(filter(None, undos), key=lambda undo: undo.when)
+    return Undoing(who=last.who, why=last.why, when=last.when)
+
+
+def _bare_override(ledger: Ledger, number: int, seq: int) -> Deed:
+    """One from a ledger of format 2, which had no other intervention and no limit to a reason's length."""
+    [(document,)] = ledger.db.rows("SELECT document FROM overrides WHERE id = ?", seq)
+    given = Override.model_validate_json(document)
+    assert given.marker
+    act = SetMarker.model_construct(action="override", target=given.target, marker=given.marker, why=given.why)
+    summary = f'Marked the claim "{given.target}" as [{given.marker}].'
+    return Deed(number=number, act=act, who=given.who, when=given.when, summary=summary)

@@ -1,0 +1,174 @@
+"""The last word: what a person can do to an outcome, and the record of it."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, ValidationError
+
+from orchestrator.errors import InvalidAct
+from orchestrator.schema.base import Frozen, explain
+from orchestrator.schema.topic import Marker
+from orchestrator.text import NOT_TEXT
+
+LONGEST_NAME = 200
+LONGEST_REASON = 2000
+MOST_IDS = 100_000  # in one act
+TOPICS_LISTED = 100
+
+
+def _storable(text: str) -> str:
+    if NOT_TEXT.search(text):
+        raise ValueError("holds a character that is not text")
+    return text
+
+
+def _said(text: str) -> str:
+    if not text.strip():
+        raise ValueError("should not be blank")
+    return _storable(text.strip())
+
+
+Id = Annotated[str, Field(min_length=1, max_length=10_000), AfterValidator(_storable)]
+Who = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME), AfterValidator(_said)]
+Why = Annotated[str, Field(min_length=1, max_length=LONGEST_REASON), AfterValidator(_said)]
+
+
+class Reasoned(Frozen):
+    why: Why = Field(description="The reason. It is kept, and shown with the outcome.")
+
+
+class Signature(Reasoned):
+    who: Who
+
+
+class Rule(Reasoned):
+    """The position stands and leads, and pushes out all that conflict with it. No score changes."""
+
+    action: Literal["rule"]
+    position: Id = Field(description="The id of the position that is right.")
+
+
+class BothStand(Reasoned):
+    """The positions stand, even where the rules would push one out."""
+
+    action: Literal["both_stand"]
+    ids: tuple[Id, ...] = Field(
+        min_length=1,
+        max_length=MOST_IDS,
+        description="Two or more positions of one topic; or the topic, for all its positions that have a rival.",
+    )
+
+
+class Same(Reasoned):
+    """Two positions say the same, and become one. They may be in different topics."""
+
+    action: Literal["same"]
+    a: Id = Field(description="The position whose wording is kept.")
+    b: Id = Field(description="The position that joins it.")
+
+
+class NoConflict(Reasoned):
+    """Two positions that were taken to conflict can both be true. They become perspectives."""
+
+    action: Literal["no_conflict"]
+    a: Id = Field(description="The id of one position.")
+    b: Id = Field(description="The id of the other.")
+
+
+class WithdrawClaim(Reasoned):
+    """The claim stays in the ledger, and counts nowhere."""
+
+    action: Literal["withdraw_claim"]
+    claim: Id = Field(description="The id of the claim.")
+
+
+class WithdrawAgent(Reasoned):
+    """Withdraws every claim of an agent, and those that it sends later."""
+
+    action: Literal["withdraw_agent"]
+    agent: Id = Field(description="The agent's name, as its claims give it.")
+
+
+class WithdrawSource(Reasoned):
+    """The source supports nothing, now or later. A claim that has no other source is withdrawn."""
+
+    action: Literal["withdraw_source"]
+    source: Id = Field(description="The source's name or address; or an author, for all their works.")
+
+
+class Keep(Reasoned):
+    """A person has looked at these topics. They leave the review queue until their evidence changes."""
+
+    action: Literal["keep"]
+    topics: tuple[Id, ...] = Field(min_length=1, max_length=MOST_IDS, description="The ids of the topics.")
+
+
+class SetMarker(Reasoned):
+    """Overrides a marker. What rests on the claim follows it."""
+
+    action: Literal["override"]
+    target: Id = Field(description="The id of a claim; or of a position, for all its claims.")
+    marker: Marker = Field(description="V for verified, S for suggested, ~ for speculative.")
+
+
+Withdrawal = WithdrawClaim | WithdrawAgent | WithdrawSource
+Act = Annotated[Rule | BothStand | Same | NoConflict | Withdrawal | Keep | SetMarker, Field(discriminator="action")]
+_ACT: TypeAdapter[Act] = TypeAdapter(Act, config=ConfigDict(defer_build=True))
+
+
+def read_act(given: object) -> Act:
+    """From the fields of a form or a command."""
+    try:
+        return _ACT.validate_python(given)
+    except ValidationError as error:
+        tag = f"{given.get('action')}." if isinstance(given, dict) else ""
+        raise InvalidAct("; ".join(part.removeprefix(tag) for part in explain(error).split("; "))) from None
+
+
+class Undoing(Frozen):
+    """Who took an intervention back."""
+
+    who: str
+    why: str
+    when: str = Field(description="In UTC, as ISO 8601.")
+
+
+class Intervention(Frozen):
+    """An act of a person, as the ledger has it."""
+
+    number: int = Field(description="Counted from 1 in each ledger. It is undone by this number.")
+    act: Act
+    who: str
+    why: str
+    when: str = Field(description="In UTC, as ISO 8601.")
+    summary: str = Field(description="A sentence that says what it did.")
+    undone: Undoing | None = Field(None, description="Null while it is in force.")
+    topics: tuple[str, ...] = Field((), description=f"The ids of the topics that it touched: {TOPICS_LISTED} at most.")
+    topic_count: int = Field(0, description="How many topics it touched.")
+
+
+class History(Frozen):
+    """A page of interventions, newest first."""
+
+    total: int
+    interventions: list[Intervention]
+
+
+class Reach(Frozen):
+    """What a withdrawal would take out."""
+
+    claims: int = Field(description="Claims that would be withdrawn.")
+    weakened: int = Field(description="Claims that would lose a source, and stay on their other sources.")
+    positions: int = Field(description="Positions that would be left with no claim.")
+    topics: int = Field(description="Topics that would be resolved again.")
+
+
+class Deed(Frozen):
+    """An act as it is stored. Ids of positions and topics can change, so it takes effect through claims."""
+
+    number: int
+    act: Act
+    who: str
+    when: str
+    summary: str
+    sides: tuple[tuple[str, ...], ...] = ()  # for each position that it names, a claim of each wording, its own first
+    sources_out: tuple[str, ...] = ()  # those that were withdrawn at the time

@@ -11,11 +11,10 @@ from fastapi import APIRouter, FastAPI
 
 from orchestrator.graph.backlog import Backlog
 from orchestrator.graph.engine import Engine
-from orchestrator.web import api, pages
+from orchestrator.web import api, pages, refusals
 from orchestrator.web.access.guard import Guard
 from orchestrator.web.access.policy import Policy
 from orchestrator.web.access.sessions import Sessions
-from orchestrator.web.api import errors
 from orchestrator.web.site import Site
 
 
@@ -36,8 +35,8 @@ def create_app(engine: Engine, policy: Policy | None = None) -> FastAPI:
         redoc_url=None,
     )
     app.state.site = site
-    app.add_middleware(Guard, engine.ledger, site.policy, site.sessions)
-    errors.register(app)
+    app.add_middleware(Guard, engine.ledger, site.policy, site.sessions, refusals.refusal)
+    refusals.register(app)
     for router in _routers(api):
         app.include_router(router)
     for router in _routers(pages):

@@ -45,6 +45,12 @@ def is_api(request: Request) -> bool:
     return request.scope["path"].removeprefix("/").partition("/")[0] in ("v1", "healthz", "openapi.json")
 
 
+def bearer_token(request: Request) -> str | None:
+    """Any other scheme is left to the proxy that asked for it."""
+    scheme, _, secret = request.headers.get("authorization", "").partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else None
+
+
 @dataclass(frozen=True)
 class _Credential:
     holder: str | None  # the hash of a token, or OWNER
@@ -127,9 +133,8 @@ class Guard:
         return receive
 
     def _credential(self, request: Request) -> _Credential:
-        scheme, _, secret = request.headers.get("authorization", "").partition(" ")
-        if scheme.lower() == "bearer":
-            return _Credential(hash_of(secret.strip()))
+        if (secret := bearer_token(request)) is not None:
+            return _Credential(hash_of(secret))
         holder = self._sessions.holder(request) if self._sessions else None
         return _Credential(holder, is_cookie=holder is not None)
 
@@ -166,6 +171,6 @@ def _as_refusal(error: Exception) -> HTTPException:
         return error
     if isinstance(error, LedgerError):
         _log.error("%s", error)
-        return HTTPException(503, f"The ledger cannot be used just now: {error}", {"Retry-After": "5"})
+        return HTTPException(503, f"The ledger cannot be used just now: {error}", {"Retry-After": "10"})
     _log.error("a request failed", exc_info=error)
     return HTTPException(500, "The server failed. Its log says why.")

@@ -1,0 +1,70 @@
+"""Signing in with a token, or with the link that `debate serve` printed, and signing out."""
+
+import re
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+from orchestrator.record.tokens import hash_of, live_token
+from orchestrator.web.access.forms import csrf_token
+from orchestrator.web.access.sessions import OWNER
+from orchestrator.web.pages.rendering import page, redirect
+from orchestrator.web.site import Site, ThisSite
+
+router = APIRouter()
+
+# A browser reads `//host` and `/\host` as another site, and drops tabs and line breaks before it looks.
+_OWN_ADDRESS = re.compile(r"/(?![/\\])[!-~]*")
+
+
+@router.get("/sign-in")
+async def sign_in_page(
+    request: Request, site: ThisSite, key: str = "", then: Annotated[str, Query(alias="next")] = "/"
+) -> Response:
+    if key and site.sessions.redeem(key):
+        return _let_in(OWNER, request, site, then)
+    if key and request.state.signed_in:
+        return redirect("/")
+    problem = "That link has been used, or is from an earlier run. The server prints a new one each time it starts."
+    return _form(request, then, problem if key else None)
+
+
+@router.post("/sign-in")
+async def sign_in(
+    request: Request,
+    site: ThisSite,
+    token: Annotated[str, Form()] = "",
+    then: Annotated[str, Form(alias="next")] = "/",
+) -> Response:
+    hashed = hash_of(token.strip())
+    if await run_in_threadpool(_is_live, site, hashed):
+        return _let_in(hashed, request, site, then)
+    return _form(request, then, "That token is unknown, or has been revoked. Check that you copied all of it.")
+
+
+@router.post("/sign-out")
+async def sign_out(request: Request, site: ThisSite) -> Response:
+    response = redirect("/sign-in", "You are signed out.")
+    site.sessions.end(request, response)
+    return response
+
+
+def _is_live(site: Site, hashed: str) -> bool:
+    with site.engine.reading() as ledger:
+        return live_token(ledger, hashed) is not None
+
+
+def _let_in(holder: str, request: Request, site: Site, then: str) -> Response:
+    response = redirect(_own(then))
+    site.sessions.begin(holder, request, response)
+    return response
+
+
+def _form(request: Request, then: str, problem: str | None) -> Response:
+    context = {"csrf": csrf_token(request), "then": _own(then), "problem": problem, "signed_in": request.state.signed_in}
+    return page(request, "sign_in.html", 401 if problem else 200, **context)
+
+
+def _own(address: str) -> str:
+    return address if _OWN_ADDRESS.fullmatch(address) else "/"

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, cast
 
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
@@ -19,7 +19,7 @@ def register(app: FastAPI) -> None:
     """The API words each error, and a browser is shown the same words."""
     errors.register(app)
     for kind, handler in app.exception_handlers.items():
-        app.exception_handlers[kind] = _or_as_page(handler)
+        app.exception_handlers[kind] = _or_as_page(cast(Handler, handler))
 
 
 def refusal(request: Request, error: HTTPException) -> Response:

@@ -62,7 +62,12 @@ def _let_in(holder: str, request: Request, site: Site, then: str) -> Response:
 
 
 def _form(request: Request, then: str, problem: str | None) -> Response:
-    context = {"csrf": csrf_token(request), "then": _own(then), "problem": problem, "signed_in": request.state.signed_in}
+    context = {
+        "csrf": csrf_token(request),
+        "then": _own(then),
+        "problem": problem,
+        "signed_in": request.state.signed_in,
+    }
     return page(request, "sign_in.html", 401 if problem else 200, **context)
 
 

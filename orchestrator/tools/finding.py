@@ -1,0 +1,70 @@
+"""The tool `look_up`."""
+
+from collections import Counter
+from typing import Annotated
+
+from pydantic import Field
+
+from orchestrator.graph.engine import Engine
+from orchestrator.record import queries
+from orchestrator.record.ledger import Ledger
+from orchestrator.render.topics import Section
+from orchestrator.schema.base import SPARSE, Frozen
+from orchestrator.text import clip, fold, nearest, words
+from orchestrator.tools.digest import TopicDigest, digest
+from orchestrator.tools.tool import ONLY_DATA, Arguments, Phrase, Tool, parameters_of, parse
+
+_DESCRIPTION = f"""\
+Find what is already claimed about something. Gives the matching questions, each with the positions that stand \
+(accepted, provisional, contested), the one that is `leading`, and the rivals that are out (rejected, superseded, \
+held), with scores and sources. Use it before you submit, to reuse its subjects and predicates. {ONLY_DATA}"""
+
+_TOPICS_PER_PAGE = 10
+_WORDS_SEARCHED = 8
+
+
+class Query(Frozen):
+    query: Phrase = Field(description="A subject ('Julius Caesar'), or a few words to narrow it ('Caesar death').")
+    offset: int = Field(default=0, ge=0, description="How many topics to skip, to get the next page.")
+
+
+class Findings(Frozen):
+    topics: list[TopicDigest]
+    total: int = Field(description="How many topics match.")
+    note: Annotated[str | None, SPARSE] = None
+
+
+def look_up(engine: Engine) -> Tool:
+    def function(arguments: Arguments) -> Findings:
+        asked = parse(Query, arguments)
+        with engine.reading() as ledger:
+            return _find(ledger, asked)
+
+    return Tool("look_up", "Look up what stands", _DESCRIPTION, parameters_of(Query), Findings, function)
+
+
+def _find(ledger: Ledger, asked: Query) -> Findings:
+    keys, notes = _topics(ledger, asked.query)
+    end = asked.offset + _TOPICS_PER_PAGE
+    page = keys[asked.offset : end]
+    records = queries.topic_records(ledger, page)
+    topics = [digest(Section(records[key], queries.topic_positions(ledger, key))) for key in page if key in records]
+    if keys[end:]:
+        notes.append(f"{len(keys[end:]):,} more left out: add a word, or call again with offset {end}.")
+    return Findings(topics=topics, total=len(keys), note=" ".join(notes) or None)
+
+
+def _topics(ledger: Ledger, query: str) -> tuple[list[str], list[str]]:
+    """Those with the whole phrase or, failing that, with the most of its words; and what to say about that."""
+    if keys := queries.find_topics(ledger, query):
+        return keys, []
+    terms = list(dict.fromkeys(words(query)))[:_WORDS_SEARCHED]
+    hits = Counter(key for term in terms for key in queries.find_topics(ledger, term))
+    most = max(hits.values(), default=0)
+    keys = [key for key, number in hits.items() if number == most and 2 * most > len(terms)]
+    if keys and most == len(terms):
+        return keys, []
+    notes = ["Nothing has all those words; these have most of them." if keys else "Nothing matches."]
+    if similar := nearest(fold(query), queries.subjects(ledger), cutoff=0.7):
+        notes.append(f'The nearest subject is "{clip(similar, 100)}".')
+    return keys, notes

@@ -8,6 +8,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 
 from orchestrator.render.html.environment import render
 from orchestrator.text import clip, mend
+from orchestrator.web.access.forms import csrf_token
 
 # A cookie carries the notice, since anyone could write one into a link.
 _NOTICE = "debate_notice"
@@ -26,7 +27,7 @@ def page(request: Request, template: str, status: int = 200, **context: object) 
     notice = unquote(request.cookies.get(_NOTICE, ""))
     shared = {
         "visitor": getattr(request.state, "visitor", None),
-        "csrf": "",
+        "csrf": csrf_token(request),
         "notice": notice,
         "here": request.url.path,
     }
@@ -48,3 +49,7 @@ def error_page(request: Request, status: int, message: str = "") -> HTMLResponse
     heading = _HEADINGS.get(status, "That could not be done" if status < 500 else "Something went wrong")
     said = "" if message == HTTPStatus(status).phrase else clip(message, 1000)
     return page(request, "error.html", status, heading=heading, message=said)
+
+
+def missing(request: Request, thing: str, key: str) -> HTMLResponse:
+    return error_page(request, 404, f"This ledger has no {thing} “{clip(key, 80)}”")

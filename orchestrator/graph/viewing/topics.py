@@ -1,0 +1,103 @@
+"""A topic, with a card for each of its positions."""
+
+from collections.abc import Collection, Iterator, Sequence
+from math import ceil
+
+from orchestrator.graph.recall import ledger_settings, recall_support, recall_topics
+from orchestrator.graph.viewing.timeline import topic_timeline
+from orchestrator.match.passages import bearing
+from orchestrator.match.works import name_key
+from orchestrator.record import queries
+from orchestrator.record.ledger import Ledger
+from orchestrator.record.topics import StoredTopic
+from orchestrator.render.html.quotations import excerpt
+from orchestrator.render.html.views import Card, Cited, TopicView, Weight, preamble_of
+from orchestrator.render.html.waterfall import waterfall
+from orchestrator.render.html.wording import rules_applied, spoken
+from orchestrator.render.positions import label, statement
+from orchestrator.render.sources import _backing, _role
+from orchestrator.render.topics import Section, position_steps, question
+from orchestrator.resolve.advice import find_rivals, what_would_strengthen
+from orchestrator.schema.outcome import STANDING, PositionRecord, TopicRecord, WorkRecord
+from orchestrator.schema.rubric import Rubric
+from orchestrator.schema.topic import Topic
+
+POSITIONS_PER_PAGE = 12
+_LISTED = 200  # sources or claims of one position
+_CITATIONS = 10  # of one source
+_WEIGHED = 5
+
+
+def view_topic(ledger: Ledger, key: str, *, page: int | None = None, only: Collection[str] | None = None) -> TopicView:
+    """With cards for one page of its positions, for `only` these, or else for all."""
+    [(stored, matched)] = recall_topics(ledger, [key])
+    rubric, positions = ledger_settings(ledger).rubric, queries.topic_positions(ledger, key)
+    topic = stored.record or TopicRecord(id=key, question=matched.question or statement(stored.claims[0]))
+    numbered, pages = list(enumerate(positions, 1)), 1
+    if only is not None:
+        numbered = [(number, position) for number, position in numbered if position.id in only]
+    elif page is not None:
+        pages = ceil(len(positions) / POSITIONS_PER_PAGE) or 1
+        page = max(1, min(page, pages))
+        numbered = numbered[(page - 1) * POSITIONS_PER_PAGE :][:POSITIONS_PER_PAGE]
+    shown = [position for _, position in numbered]
+    return TopicView(
+        topic=topic,
+        title=question(topic, positions).removeprefix("Question: "),
+        is_resolved=stored.state in ("settled", "pending"),
+        positions=positions,
+        leaders=[(position, label(position)) for position in positions if position.leading],
+        cards=list(_cards(numbered, stored, matched, rubric)),
+        preamble=preamble_of(
+            position_steps([Section(topic, shown)]), [p.id for p in shown], numbered[0][0] if numbered else 1
+        ),
+        rules=list(rules_applied(topic, positions, rubric.resolve)),
+        weights=_weights(ledger, key, positions),
+        timeline=topic_timeline(ledger, stored),
+        page=page or 1,
+        pages=pages,
+    )
+
+
+def _cards(
+    numbered: Sequence[tuple[int, PositionRecord]], stored: StoredTopic, matched: Topic, rubric: Rubric
+) -> Iterator[Card]:
+    rivals = find_rivals(matched, stored.positions, {position.id for _, position in numbered})
+    claims = {claim.id: claim for claim in stored.claims}
+    for number, position in numbered:
+        # Evidence changes no status that a person has set.
+        advice = [] if position.ruled_by else what_would_strengthen(position, rivals.get(position.id, []), rubric)
+        related = (r for r in position.relations if r.position in stored.positions)
+        yield Card(
+            position=position,
+            number=number,
+            label=label(position),
+            waterfall=waterfall(position.breakdown, rubric),
+            works=[(work, list(_cited(work, position, matched, rubric))) for work in position.sources[:_LISTED]],
+            claims=[claims[claim] for claim in position.claims[:_LISTED] if claim in claims],
+            relations=[(relation, label(stored.positions[relation.position])) for relation in related],
+            advice=[spoken(entry.text, rubric) for entry in advice],
+        )
+
+
+def _cited(work: WorkRecord, position: PositionRecord, matched: Topic, rubric: Rubric) -> Iterator[Cited]:
+    """A passage is held against the position that it was cited for, which may be a finer one."""
+    claimed = matched.by_id.get(work.via[0] if work.via else position.id)
+    distinct = {source.model_dump_json(exclude={"tier", "meta"}): source for source in work.citations}
+    for source in sorted(distinct.values(), key=lambda source: not source.passage)[:_CITATIONS]:
+        said = bearing(source.passage, claimed, rubric.match.approximate_years) if source.passage and claimed else None
+        yield Cited(source, excerpt(source.passage, said.sentence if said else None) if source.passage else None, said)
+
+
+def _weights(ledger: Ledger, key: str, positions: Sequence[PositionRecord]) -> list[Weight]:
+    """Only where they picked the leader."""
+    if not any("weight of support" in (position.lead_reason or "") for position in positions):
+        return []
+    support, records = recall_support(ledger, key)
+    known = {name_key(record.name): record for record in records.sources if record.enough_data}
+    leaders = {position.id for position in positions if position.leading}
+    weighed = [position for position in positions if position.status in STANDING and position.id in support]
+    weighed.sort(key=lambda position: (not position.leading, -support[position.id], position.id))
+    return [
+        Weight(label(p), _role(p, leaders), float(support[p.id]), list(_backing(p, known))) for p in weighed[:_WEIGHED]
+    ]

@@ -1,0 +1,57 @@
+"""When things happened to a topic."""
+
+import json
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from orchestrator.record.events import InterventionUndone, TopicResolved
+from orchestrator.record.ledger import Ledger
+
+Stamp = tuple[int, str]  # the number of an event, and its time
+
+# The log has no index by topic, so resolutions are looked for only this many events before the latest.
+LOOK_BACK = 50_000
+
+_ID_AT = len('{"topic":{"id":"') + 1
+
+
+def claims(ledger: Ledger, topic: str) -> dict[str, Stamp]:
+    rows = ledger.db.rows("SELECT id, seq, at FROM claims JOIN events USING (seq) WHERE topic = ?", topic)
+    return {claim: (seq, at) for claim, seq, at in rows}
+
+
+def debates(ledger: Ledger, topic: str) -> dict[str, Stamp]:
+    sql = "SELECT id, seq, at FROM debates JOIN events USING (seq) WHERE topic IN (?)"
+    return {debate: (seq, at) for debate, seq, at in ledger.db.rows_for(sql, _names(ledger, topic))}
+
+
+def interventions(ledger: Ledger, numbers: Collection[int]) -> dict[int, int]:
+    """The event of each."""
+    return dict(ledger.db.rows_for("SELECT id, seq FROM interventions WHERE id IN (?)", numbers))
+
+
+def undoings(ledger: Ledger, first: int, last: int) -> dict[int, int]:
+    """The event that undid each intervention, among these events."""
+    sql = "SELECT json_extract(body, '$.number'), seq FROM events WHERE seq BETWEEN ? AND ? AND type = ?"
+    return dict(ledger.db.rows(sql, first, last, InterventionUndone.type))
+
+
+def resolutions(ledger: Ledger, topic: str, first: int, last: int) -> Iterator[tuple[Stamp, list[dict[str, Any]]]]:
+    """Among these events, each that resolved the topic, with the positions that it changed."""
+    sql = """SELECT seq, at, body FROM events WHERE seq BETWEEN ? AND ? AND type = ?
+        AND substr(body, ?, ?) IN (SELECT value FROM json_each(?)) ORDER BY seq"""
+    names = json.dumps(_names(ledger, topic))
+    for seq, at, body in ledger.db.stream(sql, first, last, TopicResolved.type, _ID_AT, len(topic), names):
+        yield (seq, at), json.loads(body).get("positions", [])
+
+
+def awaiting(ledger: Ledger, debate: str) -> str | None:
+    """The topic whose debate this is, if it is still to be held."""
+    sql = """SELECT id FROM topics WHERE state IN ('open', 'stale', 'pending')
+        AND json_extract(document, '$.debate') = ?"""
+    return next((topic for (topic,) in ledger.db.rows(sql, debate)), None)
+
+
+def _names(ledger: Ledger, topic: str) -> list[str]:
+    """Its id, and those of the topics that were joined to it."""
+    return [topic, *(home for (home,) in ledger.db.rows("SELECT id FROM homes WHERE topic = ?", topic))]

@@ -1,0 +1,24 @@
+"""The page of a claim."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from orchestrator.graph.viewing.claims import view_claim
+from orchestrator.web.access.roles import Reader
+from orchestrator.web.pages.rendering import missing, page
+from orchestrator.web.site import ThisSite
+
+router = APIRouter()
+
+
+@router.get("/claims/{in_path:path}")
+def claim(
+    in_path: str, request: Request, site: ThisSite, _: Reader, in_query: Annotated[str, Query(alias="id")] = ""
+) -> Response:
+    key = in_path or in_query
+    with site.engine.reading() as ledger:
+        if not ledger.topics_of([key]):
+            return missing(request, "claim", key)
+        view = view_claim(ledger, key)
+    return page(request, "claim.html", view=view, claim=view.claim, result=view.result)

@@ -1,0 +1,39 @@
+"""The page of a topic."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from orchestrator.graph.viewing.topics import POSITIONS_PER_PAGE, view_topic
+from orchestrator.record import queries
+from orchestrator.render.html.addresses import topic_url, url
+from orchestrator.web.access.roles import Reader
+from orchestrator.web.pages.rendering import missing, page, redirect
+from orchestrator.web.site import ThisSite
+
+router = APIRouter()
+
+
+@router.get("/topics/{key}")
+def topic(
+    key: str, request: Request, site: ThisSite, _: Reader, number: Annotated[int, Query(alias="page")] = 1
+) -> Response:
+    with site.engine.reading() as ledger:
+        if (now := ledger.topics_at([key])[key]) != key:
+            return redirect(f"{topic_url(now)}?{request.url.query}".rstrip("?"))
+        if not ledger.revisions([key]):
+            return missing(request, "topic", key)
+        view = view_topic(ledger, key, page=number)
+    return page(request, "topic.html", view=view, topic=view.topic, positions=view.positions)
+
+
+@router.get("/positions/{key}")
+def position(key: str, request: Request, site: ThisSite, _: Reader) -> Response:
+    with site.engine.reading() as ledger:
+        if ("positions", key) not in queries.find_ids(ledger, key):
+            return missing(request, "position", key)
+        home = queries.topic_of(ledger, "positions", key)
+        place = [record.id for record in queries.topic_positions(ledger, home)].index(key)
+    number = place // POSITIONS_PER_PAGE + 1
+    # The first is what the page opens with.
+    return redirect(url(topic_url(home), page=number if number > 1 else None) + f"#{key}" * (place > 0))

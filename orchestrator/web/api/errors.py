@@ -5,23 +5,21 @@ import logging
 from fastapi import FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel, Field
 
-from orchestrator.errors import ClaimError, InputError, OrchestratorError
+from orchestrator.errors import CannotBeDone, ClaimError, InputError, OrchestratorError, UnknownId
 from orchestrator.text import clip, mend
+from orchestrator.web.api.openapi import complete_openapi
+
+_STATUSES = {UnknownId: 404, CannotBeDone: 409, InputError: 422, ClaimError: 422}
 
 _log = logging.getLogger(__name__)
 
 
-class Problem(BaseModel):
-    """Why a request was refused."""
-
-    detail: str = Field(examples=["confidence: should be less than or equal to 1 (got 7)"])
-
-
 def register(app: FastAPI) -> None:
+    """Answer errors in that shape, and say so in the OpenAPI document."""
     app.exception_handler(RequestValidationError)(_bad_parameter)
     app.exception_handler(OrchestratorError)(_raised_on_purpose)
+    complete_openapi(app)
 
 
 def refusal(status: int, cause: str) -> HTTPException:
@@ -42,7 +40,7 @@ async def _bad_parameter(_: Request, error: RequestValidationError) -> JSONRespo
 
 
 async def _raised_on_purpose(_: Request, error: OrchestratorError) -> JSONResponse:
-    if isinstance(error, ClaimError | InputError):
-        return JSONResponse({"detail": mend(str(error))}, 422)
+    if status := next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), None):
+        return JSONResponse({"detail": mend(str(error))}, status)
     _log.error("%s", error)  # a full disk, say: no fault of the caller's
     return JSONResponse({"detail": mend(str(error))}, 503, {"Retry-After": "10"})

@@ -45,6 +45,11 @@ def resolutions(ledger: Ledger, topic: str, first: int, last: int) -> Iterator[t
         yield (seq, at), json.loads(body).get("positions", [])
 
 
+def debated(ledger: Ledger, debate: str) -> str | None:
+    """The topic on which it was held, as that was known at the time."""
+    return next((topic for (topic,) in ledger.db.rows("SELECT topic FROM debates WHERE id = ?", debate)), None)
+
+
 def awaiting(ledger: Ledger, debate: str) -> str | None:
     """The topic whose debate this is, if it is still to be held."""
     sql = """SELECT id FROM topics WHERE state IN ('open', 'stale', 'pending')

@@ -14,7 +14,10 @@ def show(
         str, typer.Argument(metavar="ID", help="An id or its start, a subject, a few words, or a transcript file.")
     ],
     ledger: LedgerOption = DEFAULT_LEDGER,
-    format: Annotated[Literal["text", "markdown", "latex"], typer.Option(help="How to write it.")] = "text",
+    format: Annotated[
+        Literal["text", "markdown", "latex", "html"],
+        typer.Option(help="How to write it. html is one file that needs nothing else, and can be mailed."),
+    ] = "text",
     as_json: JsonOption = False,
 ) -> None:
     """Show a claim, position, topic or debate: what stands, and why."""
@@ -30,5 +33,9 @@ def show(
         say_json(found.data)
     elif format == "text":
         say([*preamble(found.analysis.steps), "", *found.lines])
+    elif format == "html":
+        from orchestrator.cli.mailing import as_html
+
+        sys.stdout.write(as_html(found.data, name, ledger))
     else:
         sys.stdout.writelines({"markdown": markdown, "latex": latex}[format](found.analysis))

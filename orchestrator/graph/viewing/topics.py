@@ -85,8 +85,12 @@ def _cited(work: WorkRecord, position: PositionRecord, matched: Topic, rubric: R
     claimed = matched.by_id.get(work.via[0] if work.via else position.id)
     distinct = {source.model_dump_json(exclude={"tier", "meta"}): source for source in work.citations}
     for source in sorted(distinct.values(), key=lambda source: not source.passage)[:_CITATIONS]:
-        said = bearing(source.passage, claimed, rubric.match.approximate_years) if source.passage and claimed else None
-        yield Cited(source, excerpt(source.passage, said.sentence if said else None) if source.passage else None, said)
+        if not source.passage:
+            yield Cited(source, None, None)
+            continue
+        said = bearing(source.passage, claimed, rubric.match.approximate_years) if claimed else None
+        telling = said.sentence if said and said.sentence != source.passage else None
+        yield Cited(source, excerpt(source.passage, telling), said)
 
 
 def _weights(ledger: Ledger, key: str, positions: Sequence[PositionRecord]) -> list[Weight]:

@@ -51,6 +51,8 @@ def _rows(breakdown: Breakdown, rubric: Rubric) -> Iterator[tuple[Kind, str, Dec
 
 def _modifier(row: Adjustment) -> str:
     name, why = row.name.replace("_", " ").capitalize(), row.why.rstrip(".")
+    if row.by == ("rules",):
+        return f"{why}."
     if why.startswith("declared: "):
         return f"{name}, says {listing(row.by)}: {why.removeprefix('declared: ')}."
     return f"{name}{', upheld in debate' * (row.by == ('debate',))}: {why}."

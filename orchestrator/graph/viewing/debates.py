@@ -1,0 +1,37 @@
+"""A debate: one that was held, replayed to see if it holds, or one that is pending."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from orchestrator.graph.recall import ledger_settings, recall_topics
+from orchestrator.graph.replay import Replayer
+from orchestrator.read.transcripts import parse_transcript
+from orchestrator.record import queries, timeline
+from orchestrator.record.ledger import Ledger
+from orchestrator.render.html.debates import DebateView, held_debate, running_debate
+from orchestrator.schema.case import CaseFile
+from orchestrator.schema.live import DebateEvent
+
+
+def view_transcript(document: Any, where: str) -> DebateView:
+    transcript = parse_transcript(document, where)
+    return replace(held_debate(transcript), difference=Replayer().first_difference(transcript, document))
+
+
+def view_debate(ledger: Ledger, key: str, so_far: Sequence[DebateEvent] = ()) -> DebateView | None:
+    """None if the ledger neither has it nor waits for it."""
+    if home := timeline.debated(ledger, key):
+        topic = ledger.topics_at([home])[home]
+        record = queries.topic_records(ledger, [topic]).get(topic)
+        view = view_transcript(queries.transcript_document(ledger, key), key)
+        return replace(view, topic=record.id if record else None, has_lapsed=not record or record.debate != key)
+    if (waiting := timeline.awaiting(ledger, key)) is None:
+        return None
+    [(stored, matched)] = recall_topics(ledger, [waiting])
+    assert stored.record
+    # A claim that has come since may have changed the positions, and then these turns are about to lapse.
+    seated = tuple(position for position in stored.record.seated if position in matched.by_id)
+    case = CaseFile(id=matched.id, question=matched.question, positions=matched.positions, seated=seated)
+    view = running_debate(key, case, ledger_settings(ledger).rubric, so_far if seated == stored.record.seated else ())
+    return replace(view, topic=waiting, pending=stored.record.pending)

@@ -1,0 +1,133 @@
+"""What the template of a debate is given, whether it is over or still running."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from orchestrator.debate.live import events_of
+from orchestrator.render.debates import _STOPS, _conditions, _grade
+from orchestrator.render.html.chart import MOST_LINES, Chart, chart
+from orchestrator.render.html.scenes import Said, Scene, Script
+from orchestrator.render.html.views import Preamble, preamble_of
+from orchestrator.render.html.waterfall import Bar, waterfall
+from orchestrator.schema.anchored import Grade
+from orchestrator.schema.argument import StepCheck
+from orchestrator.schema.case import CaseFile
+from orchestrator.schema.live import Argued, Convened, DebateEvent, Ruled
+from orchestrator.schema.outcome import Standing
+from orchestrator.schema.rubric import Rubric
+from orchestrator.schema.topic import Position
+from orchestrator.schema.transcript import Bench, Contribution, Transcript
+from orchestrator.text import clip, count
+
+
+class Side(NamedTuple):
+    position: Position
+    letter: str
+    line: int | None  # which of the chart's it has
+    scores: list[Decimal]  # at the start, and after each round
+
+
+class Ending(NamedTuple):
+    """Where the debate left one side."""
+
+    standing: Standing
+    waterfall: list[Bar]
+    grades: list[tuple[str, Grade]]  # each in words, too
+
+
+@dataclass(frozen=True)
+class DebateView:
+    id: str
+    question: str
+    panel: Bench | None  # none until it is convened
+    sides: dict[str, Side]
+    scenes: list[Scene]
+    chart: Chart | None
+    preamble: Preamble
+    # Once it is over:
+    stopped: str = ""
+    endings: dict[str, Ending] = field(default_factory=dict)
+    synthesis: Sequence[Said] = ()
+    concerns: Sequence[str] = ()
+    difference: str | None = None  # the first that a replay found
+    # From a ledger:
+    topic: str | None = None
+    has_lapsed: bool = False
+    pending: str | None = None
+
+    @staticmethod
+    def conditions(scene: Scene) -> list[str]:
+        return list(dict.fromkeys(block.text for part in scene.contributions for block in _conditions(part)))
+
+
+def held_debate(transcript: Transcript) -> DebateView:
+    script, contributions = Script(transcript.case_file, transcript.rubric), _contributions(transcript)
+    events = list(events_of(transcript))
+    for event in events:
+        if isinstance(event, Argued | Ruled):
+            script.add(event, next(contributions))
+    synthesis = script.number(transcript.synthesis, [StepCheck(marker=step.marker) for step in transcript.synthesis])
+    grades = transcript.rounds[-1].grades
+    endings = {
+        seated: Ending(
+            transcript.outcome[seated],
+            waterfall(transcript.scores_after[seated].breakdown, transcript.rubric),
+            [(_grade(name, grade).replace("_", " "), grade) for name, grade in grades.get(seated, {}).items()],
+        )
+        for seated in transcript.case_file.seated
+    }
+    leaders = [seated for seated, ending in endings.items() if ending.standing.leading]
+    return replace(
+        _view(transcript.id, transcript.case_file, events, script, leaders),
+        stopped=f"Stopped after {count(len(transcript.rounds), 'round')}: {_STOPS[transcript.stopped]}.",
+        endings=endings,
+        synthesis=synthesis,
+        concerns=[concern.text for concern in transcript.concerns],
+    )
+
+
+def running_debate(debate: str, case: CaseFile, rubric: Rubric, events: Sequence[DebateEvent]) -> DebateView:
+    script = Script(case, rubric)
+    for event in events:
+        if isinstance(event, Argued | Ruled):
+            script.add(event)
+    return _view(debate, case, events, script)
+
+
+def _contributions(transcript: Transcript) -> Iterator[Sequence[Contribution]]:
+    """For each turn and each ruling, in the order of their events."""
+    for held in transcript.rounds:
+        yield from ([turn] for turn in held.turns)
+        yield held.hearings
+
+
+def _view(
+    debate: str, case: CaseFile, events: Sequence[DebateEvent], script: Script, leaders: Sequence[str] = ()
+) -> DebateView:
+    panel = next((event.panel for event in events if isinstance(event, Convened)), None)
+    scores = [event.scores for event in events if isinstance(event, Convened | Ruled)]
+    sides = _sides(case, [*leaders, *(panel.heard if panel else ())], scores)
+    doubts = [(s.check.marker, clip(s.check.reason or s.step.doubt or s.step.text, 200)) for s in script.steps]
+    return DebateView(
+        id=debate,
+        question=case.question,
+        panel=panel,
+        sides=sides,
+        scenes=script.scenes,
+        chart=chart({side.letter: side.scores for side in sides.values()}) if len(scores) > 1 else None,
+        preamble=preamble_of(doubts, [f"step-{said.number}" for said in script.steps]),
+    )
+
+
+def _sides(case: CaseFile, first: Sequence[str], scores: Sequence[Mapping[str, Decimal]]) -> dict[str, Side]:
+    sides = {}
+    for index, seated in enumerate(dict.fromkeys([*first, *case.seated])):
+        course: list[Decimal] = []
+        for after in scores:
+            course.append(after[seated] if seated in after else course[-1])
+        letter = ascii_uppercase[index] if index < len(ascii_uppercase) else str(index + 1)
+        sides[seated] = Side(case.by_id[seated], letter, index if index < MOST_LINES else None, course)
+    return sides

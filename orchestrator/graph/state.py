@@ -1,20 +1,37 @@
 """What goes into the graph, travels through it, and comes out."""
 
-from collections.abc import Iterable
-from typing import TypedDict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, TypedDict, get_origin
+
+from langgraph.channels import LastValue
 
 from orchestrator.debate.proceedings import Debate
 from orchestrator.graph.admission import Receipts
 from orchestrator.graph.controls import Controls
 from orchestrator.graph.matter import Matter
+from orchestrator.schema.claim import Claim
 from orchestrator.schema.outcome import Result
 
 
+class _Claims(LastValue[object]):
+    """A user's state may hold one claim where there could be a list, or None."""
+
+    def update(self, values: Sequence[object]) -> bool:
+        return super().update([[v] if isinstance(v, Claim | Mapping | str) else v for v in values if v is not None])
+
+
+class _OnlyOurs(LastValue[object]):
+    """A node is handed the whole of a user's state, in which this key may mean something else."""
+
+    def update(self, values: Sequence[object]) -> bool:
+        return super().update([value for value in values if isinstance(value, get_origin(self.typ) or self.typ)])
+
+
 class Input(TypedDict, total=False):
-    claims: Iterable[object]
+    claims: Annotated[Iterable[object], _Claims]
     finish: bool  # also take up whatever earlier runs left unfinished
-    reopened: Iterable[str]  # also take up these topics
-    controls: Controls
+    reopened: Annotated[Iterable[str], _OnlyOurs]  # also take up these topics
+    controls: Annotated[Controls, _OnlyOurs]
 
 
 class Output(TypedDict):

@@ -63,7 +63,7 @@ def _tier_guide(rubric: Rubric) -> str:
 
 
 def _modifier_guide(rubric: Rubric) -> str:
-    derived = f"; added for you from {rubric.score.sources_for_agreement} independent sources on"
+    derived = f" (added for you at {rubric.score.sources_for_agreement} independent sources)"
     lines = (
         f"- {name} ({modifier.value:+}): {modifier.meaning}{derived * (name == MULTIPLE_SOURCES)}"
         for name, modifier in rubric.modifiers.items()

@@ -4,13 +4,15 @@ from collections import Counter
 from typing import Annotated
 
 from pydantic import Field
+from rapidfuzz import fuzz, process
 
 from orchestrator.graph.engine import Engine
+from orchestrator.match.prose.lexicon import OPENERS
 from orchestrator.record import queries
 from orchestrator.record.ledger import Ledger
 from orchestrator.render.topics import Section
 from orchestrator.schema.base import SPARSE, Frozen
-from orchestrator.text import clip, fold, nearest, words
+from orchestrator.text import clip, fold, words
 from orchestrator.tools.digest import TopicDigest, digest
 from orchestrator.tools.tool import ONLY_DATA, Arguments, Phrase, Tool, parameters_of, parse
 
@@ -21,6 +23,7 @@ held), with scores and sources. Use it before you submit, to reuse its subjects 
 
 _TOPICS_PER_PAGE = 10
 _WORDS_SEARCHED = 8
+_IDLE_WORDS = OPENERS | {"about", "how", "what", "where", "why"}  # a model may ask in a whole sentence
 
 
 class Query(Frozen):
@@ -58,13 +61,22 @@ def _topics(ledger: Ledger, query: str) -> tuple[list[str], list[str]]:
     """Those with the whole phrase or, failing that, with the most of its words; and what to say about that."""
     if keys := queries.find_topics(ledger, query):
         return keys, []
-    terms = list(dict.fromkeys(words(query)))[:_WORDS_SEARCHED]
+    terms = [word for word in dict.fromkeys(words(query)) if word not in _IDLE_WORDS][:_WORDS_SEARCHED]
     hits = Counter(key for term in terms for key in queries.find_topics(ledger, term))
     most = max(hits.values(), default=0)
-    keys = [key for key, number in hits.items() if number == most and 2 * most > len(terms)]
+    keys = [key for key, number in hits.items() if number == most and 2 * most >= len(terms)]
     if keys and most == len(terms):
         return keys, []
-    notes = ["Nothing has all those words; these have most of them." if keys else "Nothing matches."]
-    if similar := nearest(fold(query), queries.subjects(ledger), cutoff=0.7):
+    notes = ["These have only some of the words, and may be on something else." if keys else "Nothing matches."]
+    if similar := _nearest_subject(ledger, fold(query)):
         notes.append(f'The nearest subject is "{clip(similar, 100)}".')
     return keys, notes
+
+
+def _nearest_subject(ledger: Ledger, name: str) -> str | None:
+    """One that is like it, or has a part like it, as "julius caesar" has for "ceasar"."""
+    subjects = queries.subjects(ledger)
+    longer = [subject for subject in subjects if len(subject) > len(name)]
+    best = process.extractOne(name, subjects, scorer=fuzz.ratio, score_cutoff=70)
+    best = best or process.extractOne(name, longer, scorer=fuzz.partial_ratio, score_cutoff=80)
+    return best[0] if best else None

@@ -34,8 +34,8 @@ _log = logging.getLogger(__name__)
 
 def submit_claim(engine: Engine, submit: Submit, agent: str | None) -> Tool:
     def function(arguments: Arguments) -> Result:
-        fields = dict(arguments)
-        decide = engine.preview if _wants_preview(fields.pop("preview", None)) else submit
+        decide = engine.preview if wants_preview(arguments) else submit
+        fields = {name: value for name, value in arguments.items() if name != "preview"}
         claim = signed(fields, agent)
         _refuse_misspellings(claim, fields, engine.settings.rubric)
         done = decide([claim])
@@ -47,7 +47,8 @@ def submit_claim(engine: Engine, submit: Submit, agent: str | None) -> Tool:
     return Tool("submit_claim", "Submit a claim", _DESCRIPTION, parameters, Result, function, read_only=False)
 
 
-def _wants_preview(given: object) -> bool:
+def wants_preview(arguments: Arguments) -> bool:
+    given = arguments.get("preview")
     try:
         return given not in (None, "") and TypeAdapter(bool).validate_python(given)
     except ValidationError:

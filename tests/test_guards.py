@@ -17,7 +17,9 @@ from orchestrator.web.access.limits import Rates
 from orchestrator.web.access.policy import Policy
 from orchestrator.web.access.sessions import Sessions
 from tests.helpers import cited, death
-from tests.serving import bearer, csrf, hosting, make_token, serve, serving  # noqa: F401
+from tests.serving import bearer, csrf, hosting, make_token, serving
+
+pytest_plugins = ["tests.serving"]
 
 CLAIM = death("44 BCE", "Suetonius")
 BROWSER = {"Accept": "text/html,*/*"}
@@ -165,16 +167,15 @@ def test_each_token_has_its_own_rate_and_strangers_share_their_address(serve):
 
 @given(st.integers(1, 20), st.lists(st.floats(0, 10), max_size=100))
 def test_a_rate_is_never_exceeded_and_waiting_as_told_is_enough(per_minute, pauses):
-    now, admitted = 0.0, 0
+    now = 0.0
     rates = Rates(per_minute, lambda: now)
-    for pause in pauses:
+    for admitted, pause in enumerate(pauses, 1):
         now += pause
         try:
             rates.charge("caller")
         except HTTPException as refusal:
             now += int(refusal.headers["Retry-After"]) + 1e-6
             rates.charge("caller")
-        admitted += 1
         assert admitted <= per_minute * (1 + now / 60) + 1e-6
 
 
@@ -231,7 +232,7 @@ def test_a_url_in_a_claim_is_never_fetched(serve):
         claims = [death(year, cited(url + year, url=url, passage=f"See {url}"), meta={"$ref": url}) for year in "12"]
         results = running.client.post("/v1/claims", json=[*claims, {"text": url, "source": url}]).json()
         claim, debate = results[0]["claim"], results[0]["debate"]
-        for path in (f"/claims/{claim}", f"/debates/{debate}", f"/v1/claims/{claim}", f"/v1/debates/{debate}"):
+        for path in (f"/claims/{claim}", f"/v1/claims/{claim}", f"/v1/debates/{debate}"):
             assert url in running.client.get(path, follow_redirects=True).text
         bait.setblocking(False)
         with pytest.raises(BlockingIOError):

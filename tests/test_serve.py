@@ -10,7 +10,9 @@ from orchestrator.record.ledger import Ledger
 from orchestrator.record.tokens import revoke_tokens
 from orchestrator.web.access.policy import Policy
 from tests.helpers import ROOT, close_calls
-from tests.serving import bearer, make_token, serve_process  # noqa: F401
+from tests.serving import bearer, make_token
+
+pytest_plugins = ["tests.serving"]
 
 
 @pytest.fixture
@@ -34,6 +36,19 @@ def test_streams_end_when_their_token_is_revoked_or_the_server_stops(serve_proce
         assert running.stop(how) == 0
         assert b"convened" in stream.read()  # which raises if it was cut off
     assert capfd.readouterr().err == ""
+
+
+def test_a_request_that_will_not_finish_does_not_hold_up_a_stop(serve_process, capfd):
+    running = serve_process()
+    with socket.create_connection(("127.0.0.1", running.client.base_url.port), timeout=60) as connection:
+        connection.sendall(
+            b"POST /v1/claims HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+            b"Content-Length: 9\r\nExpect: 100-continue\r\n\r\n"
+        )
+        assert connection.recv(100).startswith(b"HTTP/1.1 100")  # it is waiting for the body
+        assert running.stop() == 0
+        assert connection.recv(12) == b"HTTP/1.1 503"
+    assert "Traceback" not in capfd.readouterr().err
 
 
 def test_the_printed_link_signs_the_owner_in_once(serve_process):
@@ -73,7 +88,9 @@ def test_a_port_in_use_is_named(debate, silent_model):
     assert f"port {port} is in use" in done.err
 
 
-@pytest.mark.parametrize("option", ["--allow-host=https://claims.example", "--allow-host=*", "--max-body=nan", "--rate=0"])
+@pytest.mark.parametrize(
+    "option", ["--allow-host=https://claims.example", "--allow-host=*", "--max-body=nan", "--rate=0"]
+)
 def test_a_bad_option_is_named(debate, option):
     done = debate("serve", option)
     assert done.status == 2

@@ -8,9 +8,9 @@ from starlette.routing import Route
 from orchestrator.web.access.policy import Policy
 from tests.browsing import assert_accessible, assert_fits_a_phone
 from tests.helpers import death
-from tests.serving import csrf, hosting, serve  # noqa: F401
+from tests.serving import csrf, hosting
 
-pytest_plugins = ["tests.browsing"]
+pytest_plugins = ["tests.browsing", "tests.serving"]
 
 CLAIM = death("44 BCE", "Suetonius")
 

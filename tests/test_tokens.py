@@ -11,8 +11,10 @@ from pkgutil import iter_modules
 import pytest
 
 from tests.helpers import COMMAND, ROOT, death
-from tests.serving import bearer, csrf, serve  # noqa: F401
+from tests.serving import bearer, csrf
 from tests.test_docs import blocks
+
+pytest_plugins = ["tests.serving"]
 
 
 def routes():
@@ -118,7 +120,9 @@ def test_the_example_in_the_docs(serve, debate):
     if not shutil.which("curl"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no curl on PATH")
     [script] = blocks("sh", [ROOT / "docs/access.md"])
-    script = f'debate() {{ "{COMMAND[0]}" -m orchestrator "$@"; }}\n' + script.replace("http://127.0.0.1:8000", serve().url)
+    script = f'debate() {{ "{COMMAND[0]}" -m orchestrator "$@"; }}\n' + script.replace(
+        "http://127.0.0.1:8000", serve().url
+    )
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
     done = subprocess.run(["sh", "-ec", script], capture_output=True, text=True, timeout=60, env=environment)
     assert done.returncode == 0, done.stderr

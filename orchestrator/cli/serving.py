@@ -33,7 +33,7 @@ def _welcome(ledger: str, url: str, needs_token: bool, link: str | None) -> Iter
     yield f"Serving {ledger}. Open {url}"
     yield f"The API is under /v1, and is described at {url}/openapi.json"
     if link:
-        yield "This ledger has tokens, so every caller needs one. This link signs you in without, once:"
+        yield "This ledger has tokens, so callers need one. This link signs you in to the pages, once:"
         yield f"  {link}"
     elif needs_token:
         yield "Every caller needs a token. To sign in, paste one from `debate token create NAME --role reviewer`."

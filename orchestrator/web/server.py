@@ -2,6 +2,7 @@
 
 import errno
 import os
+import signal
 import socket
 import threading
 from collections.abc import Callable
@@ -79,5 +80,5 @@ class Server(uvicorn.Server):
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Unlike uvicorn's, this does not raise the signal again, so the ledger is closed and the status is 0."""
-        self.force_exit = self.should_exit
+        signal.signal(sig, signal.SIG_DFL)  # a second one kills, which a ledger survives
         self.stop()

@@ -9,7 +9,7 @@ from orchestrator.errors import InputError
 
 
 def token(
-    action: Annotated[Literal["create", "list", "revoke"], typer.Argument(metavar="create|list|revoke")],
+    action: Annotated[Literal["create", "list", "revoke"], typer.Argument(metavar="ACTION", help="What to do.")],
     name: Annotated[
         str | None,
         typer.Argument(metavar="NAME", help="Whose it is: an agent's claims carry this name. To revoke, also an id."),

@@ -1,5 +1,6 @@
 """What every request passes before it reaches an application, as ASGI middleware."""
 
+import asyncio
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -32,6 +33,7 @@ _HEADERS = {
     "Cache-Control": "private, no-cache",
 }
 _PUBLIC = ("/healthz", "/openapi.json", "/sign-in", "/sign-out")
+_SOON = {"Retry-After": "10"}
 _THE_OWNER = Visitor(name=None, role="reviewer")
 
 _log = logging.getLogger(__name__)
@@ -103,15 +105,23 @@ class Guard:
                     headers.setdefault(name, value)
             await send(message)
 
+        async def refuse(error: HTTPException) -> None:
+            await self._refusal(request, error)(request.scope, request.receive, with_headers)
+
         try:
             receive = await self._admit(request)
             await stream_until(lambda: self._must_leave(request), self._app, request.scope, receive, with_headers)
         except ClientDisconnect:
             pass
+        except asyncio.CancelledError:
+            if not _is_stopping(request):
+                raise
+            if not has_begun:
+                await refuse(HTTPException(503, "The server stopped before it had finished. Send this again.", _SOON))
         except Exception as error:
             if has_begun:
                 raise
-            await self._refusal(request, _as_refusal(error))(request.scope, request.receive, with_headers)
+            await refuse(_as_refusal(error))
 
     async def _admit(self, request: Request) -> Receive:
         request.state.visitor = None
@@ -148,15 +158,19 @@ class Guard:
         return _THE_OWNER if self._policy.is_private and not ever_had_tokens(self._ledger) else None
 
     def _must_leave(self, request: Request) -> bool:
-        stopping = getattr(request.state, "stopping", None)
         try:
-            return bool(stopping and stopping.is_set()) or self._visitor(self._credential(request)) is None
+            return _is_stopping(request) or self._visitor(self._credential(request)) is None
         except LedgerError:
             return True
 
 
 def unauthorized(detail: str = "This needs a token, sent as `Authorization: Bearer TOKEN`.") -> HTTPException:
     return HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
+
+
+def _is_stopping(request: Request) -> bool:
+    stopping = getattr(request.state, "stopping", None)  # an event of `web.server.Server`
+    return stopping is not None and stopping.is_set()
 
 
 def _require_public(request: Request, credential: _Credential) -> None:
@@ -171,6 +185,6 @@ def _as_refusal(error: Exception) -> HTTPException:
         return error
     if isinstance(error, LedgerError):
         _log.error("%s", error)
-        return HTTPException(503, f"The ledger cannot be used just now: {error}", {"Retry-After": "10"})
+        return HTTPException(503, f"The ledger cannot be used just now: {error}", _SOON)
     _log.error("a request failed", exc_info=error)
     return HTTPException(500, "The server failed. Its log says why.")

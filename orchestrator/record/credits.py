@@ -1,0 +1,87 @@
+"""Finds claims by their source or agent. The table is a cache, which a batch never pays for: a server fills it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from orchestrator.match.works import name_key
+from orchestrator.record.ledger import Ledger
+from orchestrator.schema.claim import Claim
+from orchestrator.text import fold
+
+CONTAINS = r"LIKE ? ESCAPE '\'"
+
+_CACHE = "credits"
+_CLAIMS_PER_STEP = 2000
+_MOST_LOOKED_UP = 60_000  # past this many claims, reading them all in order is quicker
+
+# `source` is a name as it was written, and `work` what its spellings have in common.
+Kind = Literal["agent", "source", "work"]
+
+
+class Credit(NamedTuple):
+    kind: Kind
+    name: str
+    whole: bool = True  # or else any name that holds this one
+
+    def covers(self, other: "Credit") -> bool:
+        return self.kind == other.kind and (self.name == other.name if self.whole else self.name in other.name)
+
+
+def containing(text: str) -> str:
+    """The pattern for `CONTAINS` in which every character stands for itself."""
+    return "%" + text.replace("\\", r"\\").replace("%", r"\%").replace("_", r"\_") + "%"
+
+
+def file_more(ledger: Ledger) -> bool:
+    """Take in the next claims, in one short transaction. False if there was nothing to do."""
+    reach, head = ledger.bookmark(_CACHE), ledger.head()[0]
+    if reach >= head:
+        return False
+    claims = ledger.claims_after(reach, _CLAIMS_PER_STEP)
+    reach = claims[-1][0] if len(claims) == _CLAIMS_PER_STEP else head
+    rows = sorted({(kind, name, claim.id) for _, claim in claims for kind, name, _ in _credits(claim)})
+    with ledger.db.transaction(write=True):
+        ledger.db.write("INSERT INTO credits VALUES (?, ?, ?) ON CONFLICT DO NOTHING", rows)
+        ledger.set_bookmark(_CACHE, max(reach, ledger.bookmark(_CACHE)))
+    return True
+
+
+def credited_positions(ledger: Ledger, wanted: Sequence[Sequence[Credit]]) -> set[str]:
+    """The positions of the claims that have one credit from each of these groups."""
+    claims = set.intersection(*({claim for credit in group for claim in _filed(ledger, credit)} for group in wanted))
+    claims.update(claim.id or "" for claim in _unfiled(ledger) if _has_all(claim, wanted))
+    rows: Iterable[tuple[str, str | None]] = (
+        ledger.db.stream("SELECT id, position FROM claims")
+        if len(claims) > _MOST_LOOKED_UP
+        else ledger.db.rows_for("SELECT id, position FROM claims WHERE id IN (?)", sorted(claims))
+    )
+    return {position for claim, position in rows if position and claim in claims}
+
+
+def _filed(ledger: Ledger, credit: Credit) -> list[str]:
+    test, name = ("= ?", credit.name) if credit.whole else (CONTAINS, containing(credit.name))
+    rows = ledger.db.stream(f"SELECT claim FROM credits WHERE kind = ? AND name {test}", credit.kind, name)
+    return [claim for (claim,) in rows]
+
+
+def _unfiled(ledger: Ledger) -> Iterator[Claim]:
+    """Those that came since the cache was filled: all of them, in a ledger that cannot be written."""
+    reach = ledger.bookmark(_CACHE)
+    while claims := ledger.claims_after(reach, _CLAIMS_PER_STEP):
+        yield from (claim for _, claim in claims)
+        reach = claims[-1][0]
+
+
+def _has_all(claim: Claim, wanted: Sequence[Sequence[Credit]]) -> bool:
+    own = list(_credits(claim))
+    return all(any(credit.covers(other) for credit in group for other in own) for group in wanted)
+
+
+def _credits(claim: Claim) -> Iterator[Credit]:
+    if claim.agent:
+        yield Credit("agent", fold(claim.agent))
+    for source in claim.sources:
+        if source.label:
+            yield Credit("work", name_key(source.label))
+            parts = (source.name, ", ".join(filter(None, (source.author, source.title))), source.url)
+            yield Credit("source", fold(" ".join(filter(None, parts))))

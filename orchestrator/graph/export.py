@@ -9,6 +9,7 @@ from orchestrator.record import queries
 from orchestrator.record.database import chunks
 from orchestrator.record.ledger import Ledger
 from orchestrator.render.exports.cypher import cypher
+from orchestrator.render.exports.formats import Format
 from orchestrator.render.exports.latex import latex
 from orchestrator.render.exports.markdown import markdown
 from orchestrator.render.exports.rdf import graph
@@ -23,11 +24,15 @@ _TOPICS_PER_PAGE = 500
 
 @dataclass(frozen=True)
 class Export:
-    """Each public method is a format. By default it holds the graph."""
+    """Each format has a method. By default it holds the graph."""
 
     ledger: Ledger
     everything: bool = False
     leading: bool = False
+
+    def written_as(self, format: Format) -> Iterator[str]:
+        pieces: Iterator[str] = getattr(self, format)()
+        return pieces
 
     def jsonl(self) -> Iterator[str]:
         return map(json_line, self._documents())

@@ -34,10 +34,13 @@ class Row(NamedTuple):
     content: object  # the fields, or the ClaimError that says why there are none
 
 
-def open_rows(name: str, config: Config, warn: Callable[[str], None]) -> Iterator[Row]:
-    """Raises at once, before any row, if the file as a whole cannot be read. `-` is standard input."""
+def open_rows(name: str, config: Config, warn: Callable[[str], None], label: str = "") -> Iterator[Row]:
+    """Raises at once, before any row, if the file as a whole cannot be read. `-` is standard input.
+
+    `label` is what the user calls the file, if that is not where it lies.
+    """
     columns = Columns(config.columns)
-    reader = Reader(name, config, lambda cells, _: columns.header_rank(cells), warn)
+    reader = Reader(name, config, lambda cells, _: columns.header_rank(cells), warn, label)
     rows = (as_claim(row, columns, config) for row in reader.rows())
     return rows if config.formats.decimal else _watching_decimals(rows, reader, warn)
 
@@ -81,9 +84,11 @@ def _unwrapped(text: str) -> str:
 class Reader:
     """Reads one file into rows whose fields go by the file's own names."""
 
-    def __init__(self, name: str, config: Config, rank: HeaderRank, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self, name: str, config: Config, rank: HeaderRank, warn: Callable[[str], None], label: str = ""
+    ) -> None:
         self._name = name
-        self._label = "standard input" if name == "-" else name
+        self._label = label or ("standard input" if name == "-" else name)
         self._columns = Columns(config.columns)
         self._decimal = config.formats.decimal or "."
         self._rank = rank
@@ -117,7 +122,7 @@ class Reader:
         if not text.strip():
             return iter(())
         require_within(max(text.count("\n"), text.count("\r")), MAX_ROWS, "lines")
-        if (records := json_records(text, Path(self._name).suffix.lower())) is not None:
+        if (records := json_records(text, Path(self._label).suffix.lower())) is not None:
             return (Row(Place(self._label, line), content) for line, content in records)
         if table := find_table(splittings(text), self._rank):
             self.has_semicolons = table.separator == ";"

@@ -1,14 +1,13 @@
 """`debate export`."""
 
 import sys
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from orchestrator.cli.console import DEFAULT_LEDGER, JsonOption, LedgerOption
 from orchestrator.errors import InputError
-
-Format = Literal["jsonl", "csv", "turtle", "jsonld", "cypher", "markdown", "latex"]
+from orchestrator.render.exports.formats import Format
 
 
 def export(
@@ -30,4 +29,4 @@ def export(
         bring_up_to_date(opened)
         with opened.db.transaction():
             warn_if_unfinished(opened)
-            sys.stdout.writelines(getattr(Export(opened, everything, leading), format)())
+            sys.stdout.writelines(Export(opened, everything, leading).written_as(format))

@@ -31,21 +31,30 @@ def json_line(document: str) -> str:
 
 
 def csv_rows(documents: Iterable[str]) -> Iterator[str]:
-    yield csv.writer(_Echo()).writerow(_COLUMNS)
+    return inert_rows(_COLUMNS, map(_cells, documents))
+
+
+def inert_rows(columns: Iterable[str], rows: Iterable[Iterable[object]]) -> Iterator[str]:
+    """CSV in which a spreadsheet finds no formula."""
+    yield csv.writer(_Echo()).writerow(columns)
     # Unquoted, a semicolon or a tab starts a new cell in some spreadsheets, and that cell could be a formula.
     writer = csv.writer(_Echo(), quoting=csv.QUOTE_NONNUMERIC)
-    for position in map(json.loads, documents):
-        breakdown = position["breakdown"]
-        base = f"{'declared' if breakdown['declared'] else breakdown['tier'] or 'no tier'} {figure(breakdown['base'])}"
-        position |= {
-            "sources": "; ".join(work["name"] for work in position["sources"]),
-            "breakdown": "; ".join([base, *(f"{row['name']} {row['value']:+g}" for row in breakdown["modifiers"])]),
-            "leading": json.dumps(position["leading"]),
-            "claims": "; ".join(position["claims"]),
-            "debates": "; ".join(position["debates"]),
-            "notes": "; ".join(position.get("notes", ())),
-        }
-        yield writer.writerow(_inert(position[column]) for column in _COLUMNS)
+    yield from (writer.writerow(map(_inert, row)) for row in rows)
+
+
+def _cells(document: str) -> list[object]:
+    position = json.loads(document)
+    breakdown = position["breakdown"]
+    base = f"{'declared' if breakdown['declared'] else breakdown['tier'] or 'no tier'} {figure(breakdown['base'])}"
+    position |= {
+        "sources": "; ".join(work["name"] for work in position["sources"]),
+        "breakdown": "; ".join([base, *(f"{row['name']} {row['value']:+g}" for row in breakdown["modifiers"])]),
+        "leading": json.dumps(position["leading"]),
+        "claims": "; ".join(position["claims"]),
+        "debates": "; ".join(position["debates"]),
+        "notes": "; ".join(position.get("notes", ())),
+    }
+    return [position[column] for column in _COLUMNS]
 
 
 def _inert(cell: object) -> object:

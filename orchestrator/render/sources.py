@@ -8,15 +8,15 @@ from orchestrator.schema.outcome import STANDING, PositionRecord
 from orchestrator.schema.track import LEAST_DISPUTED, LEAST_QUESTIONS, LEAST_SOURCES, TrackRecord, TrackRecords, Weights
 from orchestrator.text import clip, count, listing
 
-_CLOSE_COPY = 0.5  # a weaker link is discounted too, but may be no more than a shared habit
-_COLUMNS = {
+CLOSE_COPY = 0.5  # a weaker link is discounted too, but may be no more than a shared habit
+RATE_NAMES = {
     "reliability": "right",
     "vague": "vague",
     "near_misses": "near miss",
     "omits": "omits",
     "adds": "adds",
 }
-_MEANINGS = {
+RATE_MEANINGS = {
     "reliability": "its answers that seem true",
     "vague": "its single values that are true, but less exact than another source's",
     "near_misses": "its single values that are wrong, but close",
@@ -32,7 +32,7 @@ def find_source(records: TrackRecords, name: str) -> TrackRecord | None:
 def sources_lines(records: TrackRecords, limit: int | None = None) -> Iterator[str]:
     """A table of the sources, busiest first, and who copies whom."""
     if not records.enough_data:
-        yield _too_little(records)
+        yield too_little(records)
         shown = records.sources[:limit]
         yield from (f"  {record.name}: {count(record.questions, 'question')}" for record in shown)
         if more := len(records.sources) - len(shown):
@@ -49,13 +49,13 @@ def sources_lines(records: TrackRecords, limit: int | None = None) -> Iterator[s
         yield ""
         yield f"Counted as typical, with fewer than {LEAST_QUESTIONS} questions: {count(unknown, 'source')}."
     yield ""
-    groups = _groups(known)
+    groups = copying_groups(known)
     yield "Seem to copy (which of them came first is a guess):" if groups else "No source seems to copy another."
     for original, copiers in list(groups.items())[:limit]:
         yield f"  {original}, by {listing(copiers, 8)}"
 
 
-def _too_little(records: TrackRecords) -> str:
+def too_little(records: TrackRecords) -> str:
     busy = sum(record.questions >= LEAST_QUESTIONS for record in records.sources)
     return (
         f"Too little data for track records, so sources count equally. It takes {LEAST_DISPUTED} disputed questions "
@@ -64,30 +64,35 @@ def _too_little(records: TrackRecords) -> str:
     )
 
 
+def telling_rates(records: Sequence[TrackRecord]) -> list[str]:
+    """The rates that are worth a column."""
+    return [field for field in RATE_NAMES if field == "reliability" or any(getattr(r, field) for r in records)]
+
+
 def _table(records: Sequence[TrackRecord], total: int) -> Iterator[str]:
-    fields = [field for field in _COLUMNS if field == "reliability" or any(getattr(r, field) for r in records)]
+    fields = telling_rates(records)
     width = max(len("source"), *(len(clip(record.name, 36)) for record in records))
-    yield f"{'source':<{width}}  questions{''.join(f'{_COLUMNS[field]:>11}' for field in fields)}  seems to copy"
+    yield f"{'source':<{width}}  questions{''.join(f'{RATE_NAMES[field]:>11}' for field in fields)}  seems to copy"
     for record in records:
         rates = "".join(f"{'-' if (rate := getattr(record, field)) is None else f'{rate:.0%}':>11}" for field in fields)
-        yield f"{clip(record.name, 36):<{width}}  {record.questions:>9,}{rates}  {clip(_original(record) or '', 30)}"
+        yield f"{clip(record.name, 36):<{width}}  {record.questions:>9,}{rates}  {clip(original_of(record) or '', 30)}"
     if total > len(records):
         yield f"and {total - len(records):,} more"
     yield ""
-    yield from (f"{_COLUMNS[field]}: the share of {_MEANINGS[field]}" for field in fields)
+    yield from (f"{RATE_NAMES[field]}: the share of {RATE_MEANINGS[field]}" for field in fields)
 
 
-def _original(record: TrackRecord) -> str | None:
-    return next((copying.source for copying in record.copies if copying.rate >= _CLOSE_COPY), None)
+def original_of(record: TrackRecord) -> str | None:
+    return next((copying.source for copying in record.copies if copying.rate >= CLOSE_COPY), None)
 
 
 def _copies(record: TrackRecord, names: set[str]) -> bool:
-    return any(copying.source in names and copying.rate >= _CLOSE_COPY for copying in record.copies)
+    return any(copying.source in names and copying.rate >= CLOSE_COPY for copying in record.copies)
 
 
-def _groups(records: Sequence[TrackRecord]) -> dict[str, list[str]]:
+def copying_groups(records: Sequence[TrackRecord]) -> dict[str, list[str]]:
     """For each source that is copied and copies none, all who follow it at any remove. The largest group is first."""
-    originals = {record.name: original for record in records if (original := _original(record))}
+    originals = {record.name: original for record in records if (original := original_of(record))}
     groups = defaultdict(list)
     for copier, first in originals.items():
         while first in originals:
@@ -101,13 +106,13 @@ def source_lines(record: TrackRecord, records: TrackRecords) -> Iterator[str]:
     yield f"{record.name}: answers {count(record.questions, 'question')} that another source answers too"
     if not record.enough_data:
         typical = f"Too few for a record (it takes {LEAST_QUESTIONS}), so it counts as a typical source."
-        yield f"  {typical if records.enough_data else _too_little(records)}"
+        yield f"  {typical if records.enough_data else too_little(records)}"
         return
-    for field, meaning in _MEANINGS.items():
+    for field, meaning in RATE_MEANINGS.items():
         if rate := getattr(record, field):
             yield f"  {rate:>4.0%}  {meaning}"
     for copying in record.copies:
-        verb = "Seems to copy" if copying.rate >= _CLOSE_COPY else "Often errs with"
+        verb = "Seems to copy" if copying.rate >= CLOSE_COPY else "Often errs with"
         shared = count(copying.shared_mistakes, "shared mistake")
         yield f"  {verb} {copying.source} ({shared}): where they agree, its vote is cut by {copying.rate:.0%}."
     if followers := [other.name for other in records.sources if _copies(other, {record.name})]:

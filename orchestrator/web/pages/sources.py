@@ -1,0 +1,97 @@
+"""Track records, and who copies whom."""
+
+from collections.abc import Callable
+from math import ceil
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Request
+from fastapi.responses import HTMLResponse
+
+from orchestrator.graph.learning import is_due
+from orchestrator.record.track import full_report
+from orchestrator.render import sources as wording
+from orchestrator.render.pictures.lineage import lineages
+from orchestrator.render.pictures.scatter import scatter
+from orchestrator.schema.track import LEAST_QUESTIONS, TrackRecord
+from orchestrator.text import fold
+from orchestrator.web.access.roles import Reader
+from orchestrator.web.pages.rendering import page
+from orchestrator.web.site import ThisSite
+
+_PER_PAGE = 25
+_GROUPS_SHOWN = 18
+_LINES_OF_A_GROUP = 20
+_LINES_OF_ITS_OWN_GROUP = 200
+
+Order = Literal["busiest", "right", "wrong", "name"]
+_ORDERS: dict[Order, tuple[str, Callable[[TrackRecord], tuple[bool, float | str]]]] = {
+    "busiest": ("Most questions first", lambda source: (False, -source.questions)),
+    "right": ("Most often right first", lambda source: (not source.enough_data, -(source.reliability or 0))),
+    "wrong": ("Least often right first", lambda source: (not source.enough_data, source.reliability or 0)),
+    "name": ("By name", lambda source: (False, fold(source.name))),
+}
+
+router = APIRouter()
+
+
+@router.get("/sources")
+def sources(
+    request: Request,
+    site: ThisSite,
+    _: Reader,
+    find: str = "",
+    order: Order = "busiest",
+    number: Annotated[int, Query(alias="page", ge=1)] = 1,
+) -> HTMLResponse:
+    with site.engine.reading() as ledger:
+        records, is_behind = full_report(ledger), is_due(ledger)
+    known = [source for source in records.sources if source.enough_data]
+    part = fold(find)
+    listed = sorted((source for source in records.sources if part in fold(source.name)), key=_ORDERS[order][1])
+    pages = ceil(len(listed) / _PER_PAGE)
+    number = max(1, min(number, pages))
+    groups = lineages(known, _LINES_OF_A_GROUP)
+    is_browsing = bool(request.query_params)  # then the table is all that is wanted
+    return page(
+        request,
+        "sources.html",
+        records=records,
+        known=known,
+        is_behind=is_behind,
+        is_browsing=is_browsing,
+        plot=scatter(known) if known and not is_browsing else None,
+        groups=groups[:_GROUPS_SHOWN],
+        more_groups=len(groups[_GROUPS_SHOWN:]),
+        listed=listed[(number - 1) * _PER_PAGE : number * _PER_PAGE],
+        matches=len(listed),
+        rates={rate: wording.RATE_NAMES[rate] for rate in wording.telling_rates(known) if known},
+        orders=[(key, words) for key, (words, _) in _ORDERS.items()],
+        query={"find": find, "order": order},
+        number=number,
+        pages=pages,
+        least_questions=LEAST_QUESTIONS,
+        wording=wording,
+    )
+
+
+@router.get("/sources/one")
+def source(request: Request, site: ThisSite, name: str, _: Reader) -> HTMLResponse:
+    """Also for a source that has no record, since its claims can still be found or withdrawn."""
+    with site.engine.reading() as ledger:
+        records = full_report(ledger)
+    record = wording.find_source(records, name) or TrackRecord(name=name, questions=0)
+    known = [other for other in records.sources if other.enough_data]
+    groups = lineages(known, _LINES_OF_ITS_OWN_GROUP)
+    agent = record.name.removeprefix("agent ")  # which stands in for the source of a claim that names none
+    return page(
+        request,
+        "source.html",
+        credit={"source": record.name} if agent == record.name else {"agent": agent},
+        record=record,
+        records=records,
+        plot=scatter(known, record.name) if record.enough_data else None,
+        group=next((group for group in groups if record.name in group.members), None),
+        copiers=[other for other in known if wording.original_of(other) == record.name],
+        least_questions=LEAST_QUESTIONS,
+        wording=wording,
+    )

@@ -1,0 +1,114 @@
+"""Takes a file of claims, and tells how far it has got and what became of it."""
+
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import FileResponse, HTMLResponse, Response
+from starlette.datastructures import UploadFile
+
+from orchestrator.read.authorship import agent_of
+from orchestrator.schema.access import Visitor
+from orchestrator.text import clip, mend
+from orchestrator.web.access.roles import Agent
+from orchestrator.web.pages.rendering import page, redirect
+from orchestrator.web.site import Site, ThisSite
+from orchestrator.web.uploads.jobs import MOST_KEPT, MOST_UNFINISHED, Job, TooManyUploads, Uploads
+
+_MOMENT = 1  # seconds, in which a small file is done, and so needs no page of progress
+
+_TEMPLATE = """\ufeff\
+subject,predicate,object,text,source,tier
+Hadrian,date of death,10 July 138,,"Historia Augusta, Hadrian",primary
+,,,Hadrian visited Britain in 122,A general history of Rome,secondary_populist
+"""
+
+
+@asynccontextmanager
+async def _taking_uploads(app: FastAPI) -> AsyncIterator[None]:
+    with Uploads(app.state.site) as app.state.uploads:
+        yield
+
+
+async def _uploads(request: Request) -> Uploads:
+    uploads: Uploads = request.app.state.uploads
+    return uploads
+
+
+TheUploads = Annotated[Uploads, Depends(_uploads)]
+
+
+async def _job(id: str, uploads: TheUploads, visitor: Agent) -> Job:
+    if job := uploads.seen_by(visitor).get(id):
+        return job
+    raise HTTPException(
+        404,
+        f"The report of this upload is gone: the server keeps the last {MOST_KEPT}, until it is restarted. "
+        "The claims that were stored are still in the ledger.",
+    )
+
+
+ThisJob = Annotated[Job, Depends(_job)]
+
+router = APIRouter(lifespan=_taking_uploads)
+
+
+@router.get("/upload")
+def form(request: Request, site: ThisSite, visitor: Agent) -> HTMLResponse:
+    return _form(request, site, visitor)
+
+
+@router.post("/upload")
+async def upload(request: Request, site: ThisSite, uploads: TheUploads, visitor: Agent) -> Response:
+    # As a parameter, the file would be read before the role is checked.
+    async with request.form(max_files=1, max_fields=8) as fields:
+        file = fields.get("file")
+        if not isinstance(file, UploadFile) or not file.filename:
+            return await run_in_threadpool(_form, request, site, visitor, 422, "Choose a file first.")
+        try:
+            job = await run_in_threadpool(uploads.start, _plain_name(file.filename), file.file, visitor)
+        except TooManyUploads:
+            busy = f"{MOST_UNFINISHED} files are being read or waiting. Try again when one of them is done."
+            return await run_in_threadpool(_form, request, site, visitor, 429, busy)
+    await run_in_threadpool(job.ended.wait, _MOMENT)
+    return redirect(f"/upload/{job.id}")
+
+
+@router.get("/upload/template.csv")
+async def template(_: Agent) -> Response:
+    disposition = {"Content-Disposition": 'attachment; filename="claims.csv"'}
+    return Response(_TEMPLATE, media_type="text/csv", headers=disposition)
+
+
+@router.get("/upload/{id}")
+def report(request: Request, job: ThisJob) -> HTMLResponse:
+    return page(request, "upload_report.html" if job.ended.is_set() else "upload_progress.html", job=job)
+
+
+@router.get("/upload/{id}/bad-rows.csv")
+def bad_rows(job: ThisJob, uploads: TheUploads) -> FileResponse:
+    if job.outcome is None:
+        raise HTTPException(404, "This upload has no list of bad rows, since it has not been read to its end.")
+    return FileResponse(uploads.bad_rows(job), media_type="text/csv", filename="bad-rows.csv")
+
+
+def _form(request: Request, site: Site, visitor: Visitor, status: int = 200, problem: str = "") -> HTMLResponse:
+    return page(
+        request,
+        "upload.html",
+        status,
+        problem=problem,
+        jobs=request.app.state.uploads.seen_by(visitor).values(),
+        agent=agent_of(visitor),
+        tiers=site.engine.settings.rubric.tiers,
+        megabytes=site.policy.max_upload,
+    )
+
+
+def _plain_name(sent: str) -> str:
+    """Only ever shown. Some browsers send the folders too, and all send a quotation mark as %22."""
+    name = mend(re.split(r"[/\\]", sent)[-1]).replace("%22", '"').strip() or "the file"
+    return name if len(name) <= 120 else clip(name, 110) + name[-10:]

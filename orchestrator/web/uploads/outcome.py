@@ -1,0 +1,125 @@
+"""What became of an uploaded file, in words for someone who has no terminal."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+from orchestrator.graph.pipeline import Run
+from orchestrator.match.aliases import AliasSuggestion, suggest_aliases
+from orchestrator.match.lookalikes import lookalikes
+from orchestrator.match.matcher import Matcher
+from orchestrator.read.columns import INIT_HINT
+from orchestrator.read.rows import Place
+from orchestrator.record import queries
+from orchestrator.record.ledger import Ledger
+from orchestrator.record.subjects import statements_on, subjects_of
+from orchestrator.render.exports.rows import inert_rows
+from orchestrator.schema.outcome import TopicRecord
+from orchestrator.settings.load import Settings
+from orchestrator.text import clip, count, listing
+
+_ROWS_SHOWN = 100
+_NOTES_SHOWN = 20
+# Advice for someone at a terminal, and what to say in its place.
+_ADVICE = {
+    re.escape(INIT_HINT): "give the columns those names, as the template file does",
+    r'in a table, map it under \[columns\] as "source\.\w+", or run debate init': "ask whoever runs the server",
+    r"\(in debate\.toml, under \[formats\], set dates [^)]*\)": "(write it as 3 April 1920, or as 1920-04-03)",
+    r"\(in debate\.toml, under \[formats\], set decimal [^)]*\)": "(whoever runs the server can set the mark)",
+    r'under \[columns\], map one of them to "meta"': "rename or remove one of them",
+}
+
+
+class BadRow(NamedTuple):
+    sheet: str | None
+    line: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Its lists are cut short, so that a kept job takes little memory."""
+
+    decisions: Counter[str]  # `skipped` and `invalid` too
+    new_claims: int
+    debates: int
+    contested: int
+    pending: list[tuple[str, int]]  # why, and how many debates
+    warnings: list[str]
+    aliases: list[AliasSuggestion]
+    bad_rows: list[BadRow]
+
+    @property
+    def rows(self) -> int:
+        return self.decisions.total()
+
+    @property
+    def claims(self) -> int:
+        return self.rows - self.decisions["skipped"] - self.decisions["invalid"]
+
+
+def outcome_of(ledger: Ledger, run: Run, places: Sequence[Place], notes: list[str], settings: Settings) -> Outcome:
+    topics = queries.topic_records(ledger, run.topics).values()
+    warnings = [*notes, *run.warnings, *_on_the_run(run, topics), *_on_rows(run, places)]
+    if (more := len(warnings) - _NOTES_SHOWN) > 1:
+        warnings[_NOTES_SHOWN:] = [f"{more:,} more warnings are on the pages of their claims"]
+    return Outcome(
+        decisions=Counter(result.decision for result in run.results),
+        new_claims=run.new_claims,
+        debates=run.debates,
+        contested=sum(status == "contested" for _, status in queries.statuses(ledger, run.topics)),
+        pending=Counter(topic.pending for topic in topics if topic.pending).most_common(_NOTES_SHOWN),
+        warnings=list(map(for_the_browser, warnings)),
+        aliases=_aliases(ledger, run.topics, settings)[:_NOTES_SHOWN],
+        bad_rows=list(islice(_bad_rows(run, places), _ROWS_SHOWN)),
+    )
+
+
+def bad_rows_csv(run: Run, places: Sequence[Place]) -> Iterator[str]:
+    return inert_rows(BadRow._fields, ((sheet or "", line, reason) for sheet, line, reason in _bad_rows(run, places)))
+
+
+def for_the_browser(message: str) -> str:
+    for advice, instead in _ADVICE.items():
+        message = re.sub(advice, instead, message)
+    return clip(message, 600)
+
+
+def _bad_rows(run: Run, places: Sequence[Place]) -> Iterator[BadRow]:
+    for place, result in zip(places, run.results, strict=True):
+        if result.decision == "invalid":
+            yield BadRow(place.sheet, place.line, for_the_browser(result.reason))
+
+
+def _on_the_run(run: Run, topics: Iterable[TopicRecord]) -> Iterator[str]:
+    if run.settings_changed:
+        yield "The settings have changed since the last run, so every question was decided again"
+    if undeclared := Counter(topic.undeclared for topic in topics if topic.undeclared).most_common():
+        names = listing((f'"{clip(name, 40)}" ({count(times, "subject")})' for name, times in undeclared), 5)
+        yield (
+            f"Sources give different values for {names}. Nothing says that a subject can have only one, so these "
+            "were not taken to conflict. If only one can be true, add a column named exclusive, put yes in those "
+            "rows, and upload the file again; or ask whoever runs the server to declare it in the settings"
+        )
+
+
+def _on_rows(run: Run, places: Sequence[Place]) -> Iterator[str]:
+    """Each distinct warning once, at its first place."""
+    first: dict[str, Place] = {}
+    times: Counter[str] = Counter()
+    for place, result in zip(places, run.results, strict=True):
+        times.update(result.warnings)
+        first |= {warning: place for warning in result.warnings if warning not in first}
+    for warning, place in first.items():
+        where = f'Sheet "{place.sheet}", row {place.line}' if place.sheet else f"Line {place.line}"
+        yield f"{where}{f' and {times[warning] - 1:,} more' if times[warning] > 1 else ''}: {warning}"
+
+
+def _aliases(ledger: Ledger, topics: Iterable[str], settings: Settings) -> list[AliasSuggestion]:
+    touched = subjects_of(ledger, topics)
+    pairs = {pair: how for pair, how in lookalikes(queries.subjects(ledger)).items() if touched.intersection(pair)}
+    statements = statements_on(ledger, {name for pair in pairs for name in pair})
+    return suggest_aliases(pairs, statements, settings.config, Matcher(settings.config, settings.rubric))

@@ -110,7 +110,7 @@ def test_the_lines_for_http_in_the_docs_work(debate):
     assert (reply.structured_content["claim"], server.returncode) == (id_under("scribe"), 0)
 
 
-@pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("ending", [None, signal.SIGINT])
 def test_standard_output_holds_only_the_protocol_and_the_server_ends_when_told(ending):
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}

@@ -179,7 +179,7 @@ def test_a_look_up_gives_what_stands_and_its_rivals(orchestrator):
     assert json.loads(orchestrator.as_tools()[1].invoke("Caesar"))["total"] == 1
     assert "only some of the words" in ask(orchestrator, "look_up", query="Caesar height")["note"]
     for misspelt in ("Julius Ceasar", "Ceasar"):
-        assert '"julius caesar"' in ask(orchestrator, "look_up", query=misspelt)["note"].lower()
+        assert '"Julius Caesar"' in ask(orchestrator, "look_up", query=misspelt)["note"]
     assert ask(orchestrator, "look_up", query="Carthage") == {"topics": [], "total": 0, "note": "Nothing matches."}
 
 

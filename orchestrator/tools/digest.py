@@ -40,7 +40,7 @@ class TopicDigest(Frozen):
 
 def digest(section: Section) -> TopicDigest:
     topic, positions = section
-    ranked = sorted(positions, key=lambda position: position.status not in STANDING)
+    ranked = sorted(positions, key=lambda p: (p.status not in STANDING, not p.leading, -p.score, -len(p.sources)))
     subject, predicate = (ranked[0].subject, ranked[0].predicate) if ranked else (None, None)
     return TopicDigest(
         topic=topic.id,

@@ -12,6 +12,7 @@ from orchestrator.graph.recall import claim_markers
 from orchestrator.graph.results import recall_results
 from orchestrator.record import queries
 from orchestrator.record.ledger import Ledger
+from orchestrator.record.whereabouts import Pending, unfinished
 from orchestrator.render.debates import transcript_analysis
 from orchestrator.render.outline import plain_lines
 from orchestrator.render.positions import claim_lines, position_lines
@@ -19,7 +20,7 @@ from orchestrator.render.topics import Section
 from orchestrator.schema.base import SPARSE, Frozen
 from orchestrator.schema.outcome import Result
 from orchestrator.score.markers import preamble
-from orchestrator.text import clip, listing
+from orchestrator.text import clip, count, listing
 from orchestrator.tools.digest import TopicDigest, digest
 from orchestrator.tools.tool import ONLY_DATA, Arguments, Phrase, Tool, parameters_of, parse
 
@@ -54,7 +55,12 @@ def explain(engine: Engine) -> Tool:
 
 
 def _explain(ledger: Ledger, asked: Question) -> Explanation:
-    kind, key = _identify(ledger, asked.id)
+    matches = queries.find_ids(ledger, asked.id)
+    if not matches and (debate := unfinished(ledger, asked.id)):
+        section = _section(ledger, debate.topic)
+        why = debate.reason if isinstance(debate, Pending) else debate.detail
+        return Explanation(topic=section and digest(section), explanation=[f"The debate is {debate.status}: {why}."])
+    kind, key = _the_one(matches, asked.id)
     result = None
     if kind == "debates":
         transcript = ledger.transcript(key)
@@ -75,8 +81,7 @@ def _explain(ledger: Ledger, asked: Question) -> Explanation:
     return Explanation(result=result, topic=section and digest(section), explanation=page, note=note)
 
 
-def _identify(ledger: Ledger, wanted: str) -> tuple[queries.Kind, str]:
-    matches = queries.find_ids(ledger, wanted) or _awaiting(ledger, wanted)
+def _the_one(matches: list[tuple[queries.Kind, str]], wanted: str) -> tuple[queries.Kind, str]:
     if not matches:
         raise InputError(
             f'no claim, position, topic or debate has the id "{clip(wanted, 100)}". '
@@ -85,12 +90,6 @@ def _identify(ledger: Ledger, wanted: str) -> tuple[queries.Kind, str]:
     if len(matches) > 1 and matches[0][1] != wanted:
         raise InputError(f'"{wanted}" starts more than one id: {listing(key for _, key in matches)}')
     return matches[0]
-
-
-def _awaiting(ledger: Ledger, debate: str) -> list[tuple[queries.Kind, str]]:
-    """A debate that is pending has no transcript yet, so its topic answers for it."""
-    unfinished = queries.topic_records(ledger, ledger.unfinished_topics())
-    return [("topics", key) for key, topic in unfinished.items() if topic.debate == debate]
 
 
 def _section(ledger: Ledger, key: str) -> Section | None:
@@ -111,5 +110,5 @@ def _positions(section: Section | None, only: str | None) -> Iterator[str]:
 def _page(lines: Iterable[str], offset: int) -> tuple[list[str], str | None]:
     rest = [clip(line.strip(), _LONGEST_LINE) for line in lines if line][offset:]
     fitting = sum(size <= _CHARACTERS_PER_PAGE for size in accumulate(map(len, rest)))
-    more = f"{len(rest) - fitting:,} more lines left out: call again with offset {offset + fitting}."
+    more = f"{count(len(rest) - fitting, 'more line')} left out: call again with offset {offset + fitting}."
     return rest[:fitting], more if rest[fitting:] else None

@@ -12,6 +12,7 @@ from orchestrator.record import queries
 from orchestrator.record.ledger import Ledger
 from orchestrator.render.topics import Section
 from orchestrator.schema.base import SPARSE, Frozen
+from orchestrator.schema.outcome import PositionRecord
 from orchestrator.text import clip, fold, words
 from orchestrator.tools.digest import TopicDigest, digest
 from orchestrator.tools.tool import ONLY_DATA, Arguments, Phrase, Tool, parameters_of, parse
@@ -79,4 +80,5 @@ def _nearest_subject(ledger: Ledger, name: str) -> str | None:
     longer = [subject for subject in subjects if len(subject) > len(name)]
     best = process.extractOne(name, subjects, scorer=fuzz.ratio, score_cutoff=70)
     best = best or process.extractOne(name, longer, scorer=fuzz.partial_ratio, score_cutoff=80)
-    return best[0] if best else None
+    documents = list(queries.position_documents(ledger, subject=best[0], everything=True)) if best else []
+    return PositionRecord.model_validate_json(documents[0]).subject if documents else None

@@ -10,9 +10,9 @@ from orchestrator.graph.engine import Engine
 from orchestrator.match.prose.lexicon import OPENERS
 from orchestrator.record import queries
 from orchestrator.record.ledger import Ledger
+from orchestrator.record.search import Search, find_positions, similar_subject
 from orchestrator.render.topics import Section
 from orchestrator.schema.base import SPARSE, Frozen
-from orchestrator.schema.outcome import PositionRecord
 from orchestrator.text import clip, fold, words
 from orchestrator.tools.digest import TopicDigest, digest
 from orchestrator.tools.tool import ONLY_DATA, Arguments, Phrase, Tool, parameters_of, parse
@@ -69,16 +69,14 @@ def _topics(ledger: Ledger, query: str) -> tuple[list[str], list[str]]:
     if keys and most == len(terms):
         return keys, []
     notes = ["These have only some of the words, and may be on something else." if keys else "Nothing matches."]
-    if similar := _nearest_subject(ledger, fold(query)):
+    if similar := similar_subject(ledger, query) or _subject_with_a_part_like(ledger, fold(query)):
         notes.append(f'The nearest subject is "{clip(similar, 100)}".')
     return keys, notes
 
 
-def _nearest_subject(ledger: Ledger, name: str) -> str | None:
-    """One that is like it, or has a part like it, as "julius caesar" has for "ceasar"."""
-    subjects = queries.subjects(ledger)
-    longer = [subject for subject in subjects if len(subject) > len(name)]
-    best = process.extractOne(name, subjects, scorer=fuzz.ratio, score_cutoff=70)
-    best = best or process.extractOne(name, longer, scorer=fuzz.partial_ratio, score_cutoff=80)
-    documents = list(queries.position_documents(ledger, subject=best[0], everything=True)) if best else []
-    return PositionRecord.model_validate_json(documents[0]).subject if documents else None
+def _subject_with_a_part_like(ledger: Ledger, name: str) -> str | None:
+    """Such as Julius Caesar, for "ceasar"."""
+    longer = [subject for subject in queries.subjects(ledger) if len(subject) > len(name)]
+    best = process.extractOne(name, longer, scorer=fuzz.partial_ratio, score_cutoff=80)
+    found = find_positions(ledger, Search(subject=best[0], whole_names=True), 0, 1).positions if best else []
+    return found[0].subject if found else None

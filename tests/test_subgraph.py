@@ -93,3 +93,13 @@ def test_the_users_other_keys_are_left_alone(orchestrator):
     state = TypedDict("State", dict.fromkeys(["claims", "results", *own], object))
     ended = around(orchestrator, state).invoke({"claims": CLAIMS} | own, THREAD)
     assert ended == {"claims": CLAIMS, "results": decide(*CLAIMS)} | own
+
+
+@pytest.mark.parametrize("is_async", [False, True])
+def test_the_users_step_limit_and_durability_are_not_turned_on_the_node_or_a_tool(orchestrator, is_async):
+    submit = orchestrator.as_tools()[0]
+    graph = around(orchestrator, after=lambda _: {"results": [submit.invoke({"text": "Rome burned"})]})
+    given, options = ({"claims": CLAIMS}, THREAD | {"recursion_limit": 4}), {"durability": "sync"}
+    ended = asyncio.run(graph.ainvoke(*given, **options)) if is_async else graph.invoke(*given, **options)
+    assert Result.model_validate_json(ended["results"][0]).decision == "accept"
+    assert [position.status for position in orchestrator.positions("Person 0")] == ["contested"] * 2

@@ -4,18 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from langgraph.graph import END, START, StateGraph
-from langgraph.graph.state import CompiledStateGraph
 
 from orchestrator.graph.controls import Controls
 from orchestrator.graph.debate_loop import build_debate_graph
+from orchestrator.graph.nesting import Graph as Graph
 from orchestrator.graph.nodes import Nodes
 from orchestrator.graph.state import Input, Output, State
 from orchestrator.schema.outcome import Result
-
-Graph = CompiledStateGraph[State, None, Input, Output]
-
-# The loops end because the queue of topics only shrinks and rounds are capped, not because of this.
-_NO_STEP_LIMIT = 10**9
 
 
 @dataclass(frozen=True)
@@ -45,7 +40,7 @@ def build_graph(nodes: Nodes) -> Graph:
     graph.add_conditional_edges("mark", nodes.after_mark)
     graph.add_edge("report", END)
     # The ledger is the checkpoint: a run that is cut short is finished by running it again.
-    return graph.compile(checkpointer=False, name="orchestrator").with_config(recursion_limit=_NO_STEP_LIMIT)
+    return Graph.of(graph.compile(checkpointer=False, name="orchestrator"))
 
 
 def run(

@@ -1,4 +1,7 @@
-"""Fixtures for real Chromium. A test module asks for them with `pytest_plugins = ["tests.browsing"]`."""
+"""Fixtures for real Chromium. A test module asks for them with `pytest_plugins = ["tests.browsing"]`.
+
+PYTEST_DONT_REWRITE: that module imports this one first, and each assertion here has its own message.
+"""
 
 import os
 import shutil
@@ -47,7 +50,7 @@ def new_page(browser):
     yield open_page
     for context in contexts:
         context.close()
-    assert not faults
+    assert not faults, faults
 
 
 @pytest.fixture
@@ -102,5 +105,5 @@ def assert_fits_a_phone(page):
 
 def assert_no_markup(page):
     """`MARKUP` is on the page, as text."""
-    assert MARKUP in page.locator("main").text_content()
-    assert page.locator(".injected").count() == 0
+    assert MARKUP in page.locator("main").text_content(), f"{page.url} lacks the markup"
+    assert page.locator(".injected").count() == 0, f"{page.url} took the markup as HTML"

@@ -30,6 +30,10 @@ def interventions(ledger: Ledger, numbers: Collection[int]) -> dict[int, int]:
     return dict(ledger.db.rows_for("SELECT id, seq FROM interventions WHERE id IN (?)", numbers))
 
 
+def interventions_on(ledger: Ledger, claim: str) -> list[int]:
+    return [number for (number,) in ledger.db.rows("SELECT intervention FROM anchors WHERE claim = ?", claim)]
+
+
 def undoings(ledger: Ledger, first: int, last: int) -> dict[int, int]:
     """The event that undid each intervention, among these events."""
     sql = "SELECT json_extract(body, '$.number'), seq FROM events WHERE seq BETWEEN ? AND ? AND type = ?"

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from orchestrator.debate.proceedings import open_case
 from orchestrator.graph.recall import ledger_settings, recall_topics
 from orchestrator.graph.replay import Replayer
 from orchestrator.read.transcripts import parse_transcript
 from orchestrator.record import queries, timeline
 from orchestrator.record.ledger import Ledger
 from orchestrator.render.html.debates import DebateView, held_debate, running_debate
-from orchestrator.schema.case import CaseFile
 from orchestrator.schema.live import DebateEvent
+from orchestrator.score.position import score_topic
 
 
 def view_transcript(document: Any, where: str) -> DebateView:
@@ -32,6 +33,7 @@ def view_debate(ledger: Ledger, key: str, so_far: Sequence[DebateEvent] = ()) ->
     assert stored.record
     # A claim that has come since may have changed the positions, and then these turns are about to lapse.
     seated = tuple(position for position in stored.record.seated if position in matched.by_id)
-    case = CaseFile(id=matched.id, question=matched.question, positions=matched.positions, seated=seated)
-    view = running_debate(key, case, ledger_settings(ledger).rubric, so_far if seated == stored.record.seated else ())
+    rubric = ledger_settings(ledger).rubric
+    case = open_case(matched, seated, score_topic(matched, rubric), rubric)
+    view = running_debate(key, case, rubric, so_far if seated == stored.record.seated else ())
     return replace(view, topic=waiting, pending=stored.record.pending)

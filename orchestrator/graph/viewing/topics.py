@@ -1,6 +1,7 @@
 """A topic, with a card for each of its positions."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from math import ceil
 
 from orchestrator.graph.recall import ledger_settings, recall_support, recall_topics
@@ -30,6 +31,14 @@ _WEIGHED = 5
 
 def view_topic(ledger: Ledger, key: str, *, page: int | None = None, only: Collection[str] | None = None) -> TopicView:
     """With cards for one page of its positions, for `only` these, or else for all."""
+    stored, view = view_positions(ledger, key, page=page, only=only)
+    return replace(view, weights=_weights(ledger, key, view.positions), timeline=topic_timeline(ledger, stored))
+
+
+def view_positions(
+    ledger: Ledger, key: str, *, page: int | None = None, only: Collection[str] | None = None
+) -> tuple[StoredTopic, TopicView]:
+    """The same, less the weights and the history, which take the longest."""
     [(stored, matched)] = recall_topics(ledger, [key])
     rubric, positions = ledger_settings(ledger).rubric, queries.topic_positions(ledger, key)
     topic = stored.record or TopicRecord(id=key, question=matched.question or statement(stored.claims[0]))
@@ -41,7 +50,7 @@ def view_topic(ledger: Ledger, key: str, *, page: int | None = None, only: Colle
         page = max(1, min(page, pages))
         numbered = numbered[(page - 1) * POSITIONS_PER_PAGE :][:POSITIONS_PER_PAGE]
     shown = [position for _, position in numbered]
-    return TopicView(
+    return stored, TopicView(
         topic=topic,
         title=question(topic, positions).removeprefix("Question: "),
         is_resolved=stored.state in ("settled", "pending"),
@@ -52,8 +61,6 @@ def view_topic(ledger: Ledger, key: str, *, page: int | None = None, only: Colle
             position_steps([Section(topic, shown)]), [p.id for p in shown], numbered[0][0] if numbered else 1
         ),
         rules=list(rules_applied(topic, positions, rubric.resolve)),
-        weights=_weights(ledger, key, positions),
-        timeline=topic_timeline(ledger, stored),
         page=page or 1,
         pages=pages,
     )

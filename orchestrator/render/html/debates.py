@@ -79,9 +79,9 @@ def held_debate(transcript: Transcript) -> DebateView:
         )
         for seated in transcript.case_file.seated
     }
-    leaders = [seated for seated, ending in endings.items() if ending.standing.leading]
+    ranked = sorted(endings, key=lambda key: (not transcript.outcome[key].leading, -transcript.scores_after[key].score))
     return replace(
-        _view(transcript.id, transcript.case_file, events, script, leaders),
+        _view(transcript.id, transcript.case_file, events, script, ranked),
         stopped=f"Stopped after {count(len(transcript.rounds), 'round')}: {_STOPS[transcript.stopped]}.",
         endings=endings,
         synthesis=synthesis,
@@ -105,11 +105,11 @@ def _contributions(transcript: Transcript) -> Iterator[Sequence[Contribution]]:
 
 
 def _view(
-    debate: str, case: CaseFile, events: Sequence[DebateEvent], script: Script, leaders: Sequence[str] = ()
+    debate: str, case: CaseFile, events: Sequence[DebateEvent], script: Script, ranked: Sequence[str] = ()
 ) -> DebateView:
     panel = next((event.panel for event in events if isinstance(event, Convened)), None)
     scores = [event.scores for event in events if isinstance(event, Convened | Ruled)]
-    sides = _sides(case, [*leaders, *(panel.heard if panel else ())], scores)
+    sides = _sides(case, ranked or (panel.heard if panel else ()), scores)
     doubts = [(s.check.marker, clip(s.check.reason or s.step.doubt or s.step.text, 200)) for s in script.steps]
     return DebateView(
         id=debate,

@@ -14,6 +14,8 @@ from orchestrator.schema.live import Argued, Ruled
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.transcript import Contribution, Seat
 
+_CASE_FILE = "The case file"
+
 
 class Exhibit(NamedTuple):
     """What a step cites: words of the case file, or a quotation that is not there."""
@@ -25,6 +27,7 @@ class Exhibit(NamedTuple):
 
 class Said(NamedTuple):
     number: int
+    text: str
     step: Step
     check: StepCheck
     premises: list[int]
@@ -61,7 +64,7 @@ class Script:
 
     def add(self, event: Argued | Ruled, contributions: Sequence[Contribution] = ()) -> None:
         if isinstance(event, Ruled):
-            rulings = [Moved(self._motion(ruling.motion), ruling.upheld, ruling.reason) for ruling in event.rulings]
+            rulings = [Moved(self._motion(r.motion), r.upheld, spoken(r.reason, self._rubric)) for r in event.rulings]
             self.scenes.append(Scene(event.round, motions=rulings, contributions=contributions))
         elif event.argument.steps or event.argument.motions:
             steps = self.number(event.argument.steps, event.check.steps)
@@ -74,41 +77,42 @@ class Script:
     def number(self, steps: Sequence[Step], checks: Sequence[StepCheck]) -> list[Said]:
         said: list[Said] = []
         for step, check in zip(steps, checks, strict=True):
-            exhibits = dict.fromkeys(shown for cite in step.cites for shown in self._exhibits(cite, step, check))
-            said.append(Said(len(self.steps) + 1, step, check, _numbers(step.premises, said), list(exhibits)))
+            exhibits = dict.fromkeys(shown for cite in step.cites for shown in self._exhibits(cite, step))
+            text, premises = spoken(step.text, self._rubric), _numbers(step.premises, said)
+            said.append(Said(len(self.steps) + 1, text, step, check, premises, list(exhibits)))
             self.steps.append(said[-1])
         return said
 
     def _motion(self, motion: Motion) -> str:
         return spoken(describe_motion(motion, self._case), self._rubric)
 
-    def _exhibits(self, cite: Reference, step: Step, check: StepCheck) -> Iterator[Exhibit]:
-        case, fact = self._case, self._case.fact.get(cite.ref)
+    def _exhibits(self, cite: Reference, step: Step) -> Iterator[Exhibit]:
+        fact = self._case.fact.get(cite.ref)
         if fact is None:
             if cite.quote:
-                yield self._quotation(cite.ref, cite.quote, is_doubted=bool(check.reason))
+                yield self._quotation(cite.ref, cite.quote)
             return
-        quotes_fact = bool(cite.quote) and not is_quoted(cite.quote or "", fact.quote or "")
-        if quotes_fact:
-            found = excerpt(fact.text, cite.quote)
-            yield Exhibit("The case file", found, None if is_quoted(cite.quote or "", fact.text) else cite.quote)
+        quotes_passage = bool(cite.quote and fact.quote and is_quoted(cite.quote, fact.quote))
+        if cite.quote and not quotes_passage:
+            yield _sought(cite.quote, _CASE_FILE, [fact.text])
         elif fact.text != step.text and fact.kind != "support":
-            yield Exhibit("The case file", Excerpt(fact.text))
-        if fact.quote:
-            yield self._quotation(fact.source or "", fact.quote if quotes_fact else cite.quote or fact.quote)
+            yield Exhibit(_CASE_FILE, Excerpt(fact.text))
+        if quote := cite.quote if quotes_passage else fact.quote:
+            yield self._quotation(fact.source or "", quote, fact.quote)
 
-    def _quotation(self, ref: str, quote: str, *, is_doubted: bool = False) -> Exhibit:
+    def _quotation(self, ref: str, quote: str, confirmed: str | None = None) -> Exhibit:
+        """`confirmed` is a fact's own quotation, which stands in where no passage has the words."""
         if ref in self._case.by_id:
-            origin, texts = "The position", [self._case.by_id[ref].text]
-        else:
-            cited = self._case.citations.get(ref, [])
-            origin = self._case.name(ref) if cited else "The case file"
-            texts = [citation.source.passage for citation in cited if citation.source.passage]
-        if holding := next((text for text in texts if is_quoted(quote, text)), None):
-            return Exhibit(origin, excerpt(holding, quote))
-        if is_doubted:
-            return Exhibit(origin, excerpt(texts[0], None) if texts else None, quote)
-        return Exhibit(origin, Excerpt("", quote))
+            return _sought(quote, "The position", [self._case.by_id[ref].text])
+        cited = self._case.citations.get(ref, [])
+        passages = [*(citation.source.passage for citation in cited), confirmed]
+        return _sought(quote, self._case.name(ref) if cited else _CASE_FILE, list(filter(None, passages)))
+
+
+def _sought(quote: str, origin: str, texts: Sequence[str]) -> Exhibit:
+    if holding := next((text for text in texts if is_quoted(quote, text)), None):
+        return Exhibit(origin, excerpt(holding, quote))
+    return Exhibit(origin, excerpt(texts[0], None) if texts else None, misquoted=quote)
 
 
 def _numbers(within_turn: Sequence[int], steps: Sequence[Said]) -> list[int]:

@@ -98,10 +98,10 @@ class TopicView:
     cards: list[Card]  # of those on this page
     preamble: Preamble
     rules: list[str]
-    weights: list[Weight]
-    timeline: Timeline
     page: int
     pages: int
+    weights: Sequence[Weight] = ()
+    timeline: Timeline | None = None
 
 
 class Premise(NamedTuple):

@@ -22,7 +22,8 @@ class Bar(NamedTuple):
 
 def waterfall(breakdown: Breakdown, rubric: Rubric) -> list[Bar]:
     rows = list(_rows(breakdown, rubric))
-    low, high = min(0, *(end for *_, end in rows)), max(1, *(end for *_, end in rows))
+    levels = [Decimal(0), Decimal(1), *(end for *_, end in rows)]
+    low, high = min(levels), max(levels)
     return [
         Bar(
             kind,
@@ -46,7 +47,12 @@ def _rows(breakdown: Breakdown, rubric: Rubric) -> Iterator[tuple[Kind, str, Dec
     score = max(Decimal(0), min(Decimal(1), level))
     if score != level:
         yield "loss" if score < level else "gain", "A score stays within 0 and 1.", level, score
-    yield "result", "The score." if breakdown.modifiers else "The score: nothing raises or lowers it.", Decimal(0), score
+    yield (
+        "result",
+        "The score." if breakdown.modifiers else "The score: nothing raises or lowers it.",
+        Decimal(0),
+        score,
+    )
 
 
 def _modifier(row: Adjustment) -> str:

@@ -9,9 +9,13 @@ from orchestrator.text import figure, listing
 
 
 def spoken(text: str, rubric: Rubric) -> str:
-    """With `weak_consensus` as "weak consensus"."""
-    names = rubric.tiers.keys() | rubric.modifiers.keys()
-    return re.sub(r"\w+", lambda word: word[0].replace("_", " ") if word[0] in names else word[0], text)
+    """With spaces in the names of tiers and modifiers. A modifier is quoted, since it seldom fits the grammar."""
+
+    def plainly(found: re.Match[str]) -> str:
+        name, words = found[0], found[0].replace("_", " ")
+        return f"“{words}”" if name in rubric.modifiers else words if name in rubric.tiers else name
+
+    return re.sub(r"\b[^\W_]+_\w+", plainly, text)
 
 
 def rules_applied(topic: TopicRecord, positions: Sequence[PositionRecord], rules: Resolution) -> Iterator[str]:

@@ -232,7 +232,7 @@ def test_a_url_in_a_claim_is_never_fetched(serve):
         claims = [death(year, cited(url + year, url=url, passage=f"See {url}"), meta={"$ref": url}) for year in "12"]
         results = running.client.post("/v1/claims", json=[*claims, {"text": url, "source": url}]).json()
         claim, debate = results[0]["claim"], results[0]["debate"]
-        for path in (f"/claims/{claim}", f"/v1/claims/{claim}", f"/v1/debates/{debate}"):
+        for path in (f"/claims/{claim}", f"/debates/{debate}", f"/v1/claims/{claim}", f"/v1/debates/{debate}"):
             assert url in running.client.get(path, follow_redirects=True).text
         bait.setblocking(False)
         with pytest.raises(BlockingIOError):

@@ -7,7 +7,6 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from orchestrator.record.tokens import hash_of, live_token
-from orchestrator.web.access.forms import csrf_token
 from orchestrator.web.access.sessions import OWNER
 from orchestrator.web.pages.rendering import page, redirect
 from orchestrator.web.site import Site, ThisSite
@@ -62,13 +61,8 @@ def _let_in(holder: str, request: Request, site: Site, then: str) -> Response:
 
 
 def _form(request: Request, then: str, problem: str | None) -> Response:
-    context = {
-        "csrf": csrf_token(request),
-        "then": _own(then),
-        "problem": problem,
-        "signed_in": request.state.signed_in,
-    }
-    return page(request, "sign_in.html", 401 if problem else 200, **context)
+    status = 401 if problem else 200
+    return page(request, "sign_in.html", status, then=_own(then), problem=problem, signed_in=request.state.signed_in)
 
 
 def _own(address: str) -> str:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from orchestrator.cli.console import complain
 from orchestrator.errors import InputError
 from orchestrator.read.transcripts import parse_transcript, read_document
-from orchestrator.record import overrides, queries
+from orchestrator.record import interventions, overrides, queries
 from orchestrator.record.ledger import Ledger
 from orchestrator.render.debates import transcript_analysis
+from orchestrator.render.interventions import intervention_blocks, intervention_lines
 from orchestrator.render.outline import Analysis, plain_lines
 from orchestrator.render.positions import claim_lines, marker_lines, position_lines, topic_lines
 from orchestrator.render.sources import support_lines
@@ -32,14 +33,13 @@ def look_up(name: str, location: str) -> Found:
         warn_if_unfinished(ledger)
         match identify(ledger, name):
             case ("claims", key):
-                return _claim(ledger, key)
+                return _with_acts(_claim(ledger, key), ledger, [queries.topic_of(ledger, "claims", key)])
             case ("positions", key):
-                return _position(ledger, key)
+                return _with_acts(_position(ledger, key), ledger, [queries.topic_of(ledger, "positions", key)])
             case ("topics", key):
                 section = _section(ledger, key)
-                return Found(
-                    _data(section), [*topic_lines(*section), *_why_it_leads(ledger, section)], _analysis([section])
-                )
+                lines = [*topic_lines(*section), *_why_it_leads(ledger, section)]
+                return _with_acts(Found(_data(section), lines, _analysis([section])), ledger, [key])
             case ("debates", key):
                 return _debate(queries.transcript_document(ledger, key), key)
         return _subject(ledger, name)
@@ -133,4 +133,16 @@ def _subject(ledger: Ledger, name: str) -> Found:
     for section in sections:
         lines += [*topic_lines(*section, first), *_why_it_leads(ledger, section), ""]
         first += len(section.positions)
-    return Found({"topics": [_data(section) for section in sections]}, lines[:-1], _analysis(sections))
+    found = Found({"topics": [_data(section) for section in sections]}, lines[:-1], _analysis(sections))
+    return _with_acts(found, ledger, keys[:_TOPICS_SHOWN])
+
+
+def _with_acts(found: Found, ledger: Ledger, topics: list[str]) -> Found:
+    """With the interventions in force on these topics."""
+    numbers = {number for topic in topics for number in interventions.numbers_on(ledger, topic)}
+    acts = [act for act in interventions.read(ledger, numbers) if not act.undone]
+    if not acts or not isinstance(found.data, dict):
+        return found
+    data = found.data | {"in_force": [act.model_dump(mode="json") for act in acts]}
+    lines = [*found.lines, "", "In force", *(f"  {line}" for act in acts for line in intervention_lines(act))]
+    return Found(data, lines, Analysis(found.analysis.steps, [*found.analysis.blocks, *intervention_blocks(acts)]))

@@ -1,17 +1,19 @@
 """Checks a request to override a marker, carries it out, and says how things then stand."""
 
-import getpass
 from pathlib import Path
 from typing import NamedTuple
 
 from orchestrator.cli.console import say, say_json
+from orchestrator.cli.intervening import signer
 from orchestrator.cli.lookup import identify
 from orchestrator.errors import InputError
-from orchestrator.graph.overriding import set_marker
+from orchestrator.graph import interventions
 from orchestrator.graph.recall import claim_markers
+from orchestrator.graph.upkeep import resolve_again
 from orchestrator.record import overrides, queries
 from orchestrator.record.ledger import Ledger
 from orchestrator.render.positions import marker_lines
+from orchestrator.schema.interventions import read_act
 from orchestrator.schema.topic import Marker
 from orchestrator.text import mend
 
@@ -32,9 +34,13 @@ def carry_out(request: Request, location: str, *, as_json: bool) -> None:
     if marker and not why:
         raise InputError("an override needs its reason: pass --why TEXT")
     with Ledger(location) as ledger:
-        claims = _claims(ledger, request.name)
-        if not request.history:
-            set_marker(ledger, claims, marker, mend(request.who or "").strip() or _login(), why or "undone")
+        target, claims = _claims(ledger, request.name)
+        if marker:
+            act = read_act({"action": "override", "target": target, "marker": marker, "why": why})
+            resolve_again(ledger, interventions.carry_out(ledger, act, signer(request.who)).topics)
+        elif request.undo:
+            topics = interventions.undo_last_override(ledger, claims, signer(request.who), why or "undone")
+            resolve_again(ledger, topics)
         results, now = queries.results(ledger, claims), claim_markers(ledger, claims)
         past = {claim: overrides.history(ledger, [claim]) for claim in claims}
     if as_json:
@@ -68,19 +74,13 @@ def _marker(request: Request) -> Marker | None:
     return _MARKERS[wanted]
 
 
-def _claims(ledger: Ledger, name: str) -> list[str]:
+def _claims(ledger: Ledger, name: str) -> tuple[str, list[str]]:
+    """The whole id, and the claims that it stands for."""
     match identify(ledger, name):
         case ("claims", key):
-            return [key]
+            return key, [key]
         case ("positions", key):
             topic = queries.topic_of(ledger, "positions", key)
-            return list(next(p for p in queries.topic_positions(ledger, topic) if p.id == key).claims)
+            return key, list(next(p for p in queries.topic_positions(ledger, topic) if p.id == key).claims)
     hint = "the steps of a file get their ids from `debate check FILE --store`"
     raise InputError(f'{ledger.db.name} has no claim or position "{name}"; {hint}')
-
-
-def _login() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):
-        raise InputError("there is no login name to record: pass --who NAME") from None

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 
 from orchestrator.debate.proceedings import upheld
-from orchestrator.debate.synthesis import find_concerns
+from orchestrator.graph.concerns import premise_faults, topic_concerns
 from orchestrator.graph.matter import Matter
 from orchestrator.match.matcher import Matcher
 from orchestrator.match.understood import Understood
 from orchestrator.match.warnings import claim_warnings
+from orchestrator.match.withdrawals import why_withdrawn
 from orchestrator.record.events import TopicResolved
 from orchestrator.resolve.decisions import read_decisions
 from orchestrator.resolve.marking import Shown, best, claim_marker
 from orchestrator.resolve.records import (
     contradictions,
+    correction_notes,
     disputed,
     passage_support,
     position_record,
@@ -23,7 +26,7 @@ from orchestrator.resolve.records import (
 from orchestrator.resolve.standing import settle
 from orchestrator.schema.marks import standing_overrides
 from orchestrator.schema.notation import Translation
-from orchestrator.schema.outcome import PUSHED_OUT, Concern, Placement, PositionRecord, TopicRecord
+from orchestrator.schema.outcome import PUSHED_OUT, Placement, PositionRecord, TopicRecord
 from orchestrator.schema.topic import Position
 from orchestrator.score.notation import translate
 from orchestrator.score.position import score_topic
@@ -41,13 +44,21 @@ class Conclusion:
         grades = transcript.rounds[-1].grades if transcript else None
         support = matter.weigh(self._scores)
         self._outcome = settle(
-            topic, self._scores, rules, debated=debated, pending=pending, grades=grades, support=support
+            topic,
+            self._scores,
+            rules,
+            debated=debated,
+            pending=pending,
+            grades=grades,
+            support=support,
+            rulings=matter.rulings,
         )
         self._claims = {entry.id: entry for entry in matter.claims}
         self._decisions, self._superseded = read_decisions(
-            topic, self._scores, self._outcome, list(self._claims), pending, rules
+            topic, self._scores, self._outcome, list(self._claims), pending, rules, matter.rulings
         )
         self._overrides = standing_overrides(matter.stored.overrides)
+        self._faults = premise_faults(matter, self._overrides)
         profile = settings.notation
         self._translations = {p.id: translate(p.text, profile) for p in topic.positions} if profile.conventions else {}
 
@@ -56,7 +67,7 @@ class Conclusion:
         topic, stored = self.matter.topic, self.matter.stored
         changed = tuple(record for record in self._records() if record != stored.positions.get(record.id))
         # A decision is history, unless new settings have just rewritten the topic.
-        placements = self._placements(decide_again=stored.state == "stale" and bool(changed))
+        placements = chain(self._placements(decide_again=stored.state == "stale" and bool(changed)), self._withdrawn())
         return TopicResolved(
             topic=self._topic_record(),
             positions=changed,
@@ -73,7 +84,6 @@ class Conclusion:
         matter, topic = self.matter, self.matter.topic
         predicate = topic.positions[0].predicate if topic.positions else None
         is_undeclared = self._matcher.predicate(predicate).values is None
-        concerns = () if matter.pending else find_concerns(topic, self._outcome, matter.transcript)
         return TopicRecord(
             id=topic.id,
             question=topic.question,
@@ -81,29 +91,16 @@ class Conclusion:
             panel=matter.panel,
             seated=matter.seated,
             pending=matter.pending,
-            concerns=(*concerns, *self._concerns_of_evidence()),
+            concerns=topic_concerns(matter, self._outcome, self._faults, self._rubric),
             undeclared=predicate if is_undeclared and sources_differ(topic) else None,
             discounts=any(work.discounted for score in self._scores.values() for work in score.works.values()),
+            interventions=tuple(sorted({*matter.stored.seen, *matter.withdrawn.numbers})),
         )
-
-    def _concerns_of_evidence(self) -> Iterator[Concern]:
-        for position in self.matter.topic.positions:
-            sources = (citation.source for citation in position.citations)
-            for name, difference in contradictions(sources, position, self._rubric):
-                yield Concern(
-                    kind="passage", text=f'The passage from {name} contradicts "{position.label}"{difference}.'
-                )
-        for claim in sorted(self.matter.stored.marks):
-            if fault := self._premise_fault(claim):
-                yield Concern(kind="premise", text=f'The claim "{claim}" is speculative: {fault}.')
-
-    def _premise_fault(self, claim: str) -> str | None:
-        mark = self.matter.stored.marks.get(claim)
-        return mark.reason if mark and mark.faulty and claim not in self._overrides else None
 
     def _records(self) -> Iterator[PositionRecord]:
         topic, transcript = self.matter.topic, self.matter.transcript
         opposed, relations = disputed(topic) | self._seated, relation_records(topic)
+        corrections = correction_notes(topic, self.matter.deeds)
         for position in topic.positions:
             before, standing = self._before(position), self._outcome[position.id]
             if standing.status == "rejected" and before and before.status in PUSHED_OUT:
@@ -124,6 +121,8 @@ class Conclusion:
                 relations=relations.get(position.id, ()),
                 has_conflicting_views=position.id in opposed,
                 debates=debates,
+                corrections=corrections.get(position.id, ()),
+                ruled_by=self.matter.rulings.ruled_by(position.id),
             )
 
     def _before(self, position: Position) -> PositionRecord | None:
@@ -144,12 +143,13 @@ class Conclusion:
 
     def _placements(self, *, decide_again: bool) -> Iterator[tuple[str, Placement]]:
         stored = self.matter.stored
+        may_all_differ = stored.state == "stale" or stored.deeds or (stored.record and stored.record.interventions)
         for position in self.matter.topic.positions:
             debate = self.matter.debate if position.id in self._seated else None
             for claim in position.claims:
                 entry, before = self._claims[claim], stored.placements.get(claim)
                 decided = before if before and before.decision != "pending" and not decide_again else None
-                may_differ = stored.state == "stale" or entry.claim.premises or (before and before.passages)
+                may_differ = may_all_differ or entry.claim.premises or (before and before.passages)
                 if decided and decided.position == position.id and not may_differ:
                     continue
                 yield (
@@ -163,12 +163,20 @@ class Conclusion:
                     ),
                 )
 
+    def _withdrawn(self) -> Iterator[tuple[str, Placement]]:
+        """Each keeps its decision for an undo. One that was withdrawn as it came has yet to get one."""
+        for claim, deed in self.matter.withdrawn.claims.items():
+            before = self.matter.stored.placements.get(claim) or Placement(position="", decision="pending")
+            yield claim, before.model_copy(update={"withdrawn": why_withdrawn(deed)})
+
     def _warnings(self, entry: Understood, position: Position) -> Iterator[str]:
         score = self._scores[position.id]
         yield from claim_warnings(entry, self._matcher, score.breakdown, score.value, self._rubric)
         for name, difference in contradictions((cited.source for cited in entry.sources), position, self._rubric):
             yield f"the passage from {name} contradicts the claim{difference}"
-        if fault := self._premise_fault(entry.id):
+        for deed in self.matter.withdrawn.sources.get(entry.id, ()):
+            yield f"one of its sources no longer counts. {why_withdrawn(deed).removesuffix('.')}"
+        if fault := self._faults.get(entry.id):
             yield f"it is marked [~] because {fault}"
         if translation := self._translations.get(position.id):
             yield from translation.refusals

@@ -8,7 +8,7 @@ from orchestrator.graph.matter import TOPICS_PER_PAGE
 from orchestrator.graph.recall import claim_markers, ledger_settings, recall_topics
 from orchestrator.match.citations import Citer
 from orchestrator.match.periods import period_bounds
-from orchestrator.match.relations import circles, overlapping, relate
+from orchestrator.match.relations import circles, conflicting, overlapping, relate
 from orchestrator.record import queries
 from orchestrator.record.database import chunks
 from orchestrator.record.ledger import Ledger
@@ -61,7 +61,8 @@ def _matched(records: Sequence[PositionRecord], topic: Topic) -> dict[str, Posit
 def _claims(ledger: Ledger, topics: Sequence[StoredTopic]) -> dict[str, MarkedClaim]:
     """Those of the topics' positions, and their premises."""
     claims = ledger.claims({key for topic in topics for record in topic.positions.values() for key in record.claims})
-    claims |= ledger.claims({premise for claim in claims.values() for premise in claim.premises})
+    premises = {premise for claim in claims.values() for premise in claim.premises}
+    claims |= ledger.claims(premises - queries.withdrawn_claims(ledger, premises))
     markers = claim_markers(ledger, list(claims))
     return {key: MarkedClaim(claim, markers[key].tag, markers[key].notes) for key, claim in claims.items()}
 
@@ -80,11 +81,16 @@ def _rivals(ranked: Sequence[Position]) -> dict[str, dict[str, Relation]]:
 def _winners(
     records: Mapping[str, PositionRecord], positions: Sequence[Position], rules: Resolution
 ) -> Iterator[tuple[str, str]]:
-    """Each position that is pushed out, with the strongest standing one that beats it."""
+    """Each position that is pushed out, with the one that a person ruled for, or the strongest that beats it."""
     scores = {key: _score(record) for key, record in records.items()}
     standing = strongest_first((position for position in positions if records[position.id].status in STANDING), scores)
     for loser in (position for position in positions if records[position.id].status in PUSHED_OUT):
-        if winner := next(beaters(loser, standing, scores, rules), None):
+        if records[loser.id].ruled_by:
+            ruled = sorted((p for p in standing if records[p.id].ruled_by), key=lambda p: not records[p.id].leading)
+            winners = conflicting(loser, ruled)
+        else:
+            winners = beaters(loser, standing, scores, rules)
+        if winner := next(winners, None):
             yield loser.id, winner.id
 
 

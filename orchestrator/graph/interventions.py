@@ -3,6 +3,8 @@
 The topics that an act bears on are left unfinished in the ledger, for the caller to have resolved again.
 """
 
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -10,9 +12,14 @@ from pydantic import ValidationError
 
 from orchestrator.errors import CannotBeDone, InvalidAct, UnknownId
 from orchestrator.graph.acts import plan
-from orchestrator.graph.overriding import overriding, taking_back
+from orchestrator.graph.overriding import overriding, taking_back, taking_back_last
+from orchestrator.graph.recall import ledger_matcher
+from orchestrator.graph.regrouping import regroup
 from orchestrator.graph.upkeep import is_matched_as_today
+from orchestrator.graph.withdrawing import measure, reached_by, require_new
+from orchestrator.match.withdrawals import source_names
 from orchestrator.record import interventions, queries
+from orchestrator.record.deeds import deeds_in_force
 from orchestrator.record.events import Event, Intervened, InterventionUndone
 from orchestrator.record.ledger import Ledger
 from orchestrator.schema.base import explain
@@ -22,10 +29,13 @@ from orchestrator.schema.interventions import (
     History,
     Intervention,
     Reach,
+    Same,
     SetMarker,
     Signature,
     Undoing,
+    WithdrawAgent,
     Withdrawal,
+    WithdrawSource,
 )
 from orchestrator.text import mend
 
@@ -40,12 +50,21 @@ def carry_out(ledger: Ledger, act: Act, who: str) -> Done:
     signed = sign(ledger, who, act.why)
     with ledger.db.transaction(write=True):
         planned, number = plan(ledger, act), interventions.last_number(ledger) + 1
-        deed = Deed(number=number, act=act, who=signed.who, when=signed.when, summary=planned.summary)
-        events: list[Event] = [Intervened(deed=deed, claims=planned.claims)]
+        deed = Deed(
+            number=number,
+            act=act,
+            who=signed.who,
+            when=signed.when,
+            summary=planned.summary,
+            sides=planned.sides,
+            sources_out=source_names(deeds_in_force(ledger.db, "withdraw_source")),
+        )
+        claims = tuple(sorted(set(planned.claims)))
+        events: list[Event] = [Intervened(deed=deed, claims=claims)]
         if isinstance(act, SetMarker):
-            events += overriding(ledger, planned.claims, act.marker, signed)
+            events += overriding(ledger, claims, act.marker, signed)
         ledger.append(events)
-        return Done(find(ledger, number), set(interventions.topics_touched(ledger, number)))
+        return _done(ledger, number, act)
 
 
 def undo(ledger: Ledger, number: int, who: str, why: str = "undone") -> Done:
@@ -58,8 +77,18 @@ def undo(ledger: Ledger, number: int, who: str, why: str = "undone") -> Done:
         if isinstance(done.act, SetMarker):
             ledger.append(taking_back(ledger, number, signed))
         else:
-            ledger.append([InterventionUndone(number=number, undoing=signed)])
-        return Done(find(ledger, number), set(interventions.topics_touched(ledger, number)))
+            ledger.append([InterventionUndone(number=number, undoing=signed, claims=_reached_by_now(ledger, done.act))])
+        return _done(ledger, number, done.act)
+
+
+def undo_last_override(ledger: Ledger, claims: Sequence[str], who: str, why: str) -> set[str]:
+    """Of each of these claims, whichever intervention made it. Returns the topics to resolve again."""
+    signed = sign(ledger, who, why)
+    with ledger.db.transaction(write=True):
+        if not (events := taking_back_last(ledger, claims, signed)):
+            raise CannotBeDone(f"{claims[0]}: there is no override to undo")
+        ledger.append(events)
+        return set(ledger.topics_of(claims).values())
 
 
 def find(ledger: Ledger, number: int) -> Intervention:
@@ -85,8 +114,9 @@ def history(ledger: Ledger, *, topic: str | None = None, limit: int | None = Non
 def reach(ledger: Ledger, act: Withdrawal) -> Reach:
     """What a withdrawal would take out. It writes nothing, and raises as `carry_out` would."""
     with ledger.db.transaction():
-        claims = plan(ledger, act).claims
-        return Reach(claims=len(claims), weakened=0, positions=0, topics=len(set(ledger.topics_of(claims).values())))
+        reached = reached_by(ledger, act)
+        require_new(ledger, act)
+        return measure(ledger, reached)
 
 
 def sign(ledger: Ledger, who: str, why: str) -> Undoing:
@@ -101,3 +131,18 @@ def sign(ledger: Ledger, who: str, why: str) -> Undoing:
             "that a model held; bring it up to date first, with `debate run --model PROVIDER:NAME`"
         )
     return Undoing(who=given.who, why=given.why, when=datetime.now(UTC).isoformat(timespec="seconds"))
+
+
+def _done(ledger: Ledger, number: int, act: Act) -> Done:
+    topics = set(interventions.topics_touched(ledger, number))
+    if isinstance(act, Same) and is_matched_as_today(ledger):  # or else the next run matches them all again
+        topics = regroup(ledger, ledger_matcher(ledger), topics) or topics
+    return Done(find(ledger, number), topics)
+
+
+def _reached_by_now(ledger: Ledger, act: Act) -> tuple[str, ...]:
+    """A withdrawal of an agent or a source has also taken out what they sent after it."""
+    if isinstance(act, WithdrawAgent | WithdrawSource):
+        with suppress(UnknownId):  # under new settings, no source may go by that name
+            return tuple(sorted(set.union(*reached_by(ledger, act))))
+    return ()

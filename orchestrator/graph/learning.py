@@ -26,6 +26,11 @@ def is_due(ledger: Ledger) -> bool:
     return track.last_evidence(ledger) > ledger.bookmark("polls")
 
 
+def is_corrected(ledger: Ledger) -> bool:
+    """Whether a person has changed who says what since the last time."""
+    return track.last_correction(ledger) > ledger.bookmark("polls")
+
+
 def learn_again(ledger: Ledger, matcher: Matcher, progress: Callable[[int, int], None]) -> Learning:
     with ledger.db.transaction():
         reach, changed = ledger.head()[0], track.topics_changed(ledger, ledger.bookmark("polls"))

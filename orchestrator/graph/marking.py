@@ -3,7 +3,9 @@
 from collections.abc import Collection
 
 from orchestrator.match.matcher import Matcher
-from orchestrator.record import premises
+from orchestrator.match.withdrawals import source_names, without_sources
+from orchestrator.record import premises, queries
+from orchestrator.record.deeds import deeds_in_force
 from orchestrator.record.events import ClaimsMarked
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.overrides import in_force
@@ -26,10 +28,16 @@ def mark_again(ledger: Ledger, matcher: Matcher, topics: Collection[str] | None)
             premises.marks(ledger, claims),
             premises.placed(ledger, claims),
         )
+        withdrawn = queries.withdrawn_claims(ledger, claims)
+        sources_out = source_names(deeds_in_force(ledger.db, "withdraw_source"))
         nodes = {}
         for key, claim in claims.items():
             placement, status = placed.get(key, (None, None))
-            node = footing(matcher.understand(claim), placement.passages if placement else (), overrides.get(key))
+            entry = matcher.understand(claim)
+            entry = without_sources(entry, sources_out) or entry
+            node = footing(entry, placement.passages if placement else (), overrides.get(key))
+            if node.marker != "~" and (gone := withdrawn.intersection(node.premises)):
+                node = node._replace(marker="~", reason=f'it rests on "{min(gone)}", which was withdrawn')
             if key not in affected and key in stored and not node.overridden:  # nothing that it rests on has changed
                 node = Footing(stored[key].marker, stored[key].reason)
             # A guess is held for want of evidence, which is what an override vouches for.

@@ -1,13 +1,21 @@
 """One topic on its way through the graph."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
 from orchestrator.debate.proceedings import Debate
+from orchestrator.match.anchors import anchor
+from orchestrator.match.corrections import Anchored
 from orchestrator.match.matcher import Matcher
 from orchestrator.match.understood import Understood
+from orchestrator.match.withdrawals import Withdrawn, sift, source_names, without_sources
 from orchestrator.record.topics import StoredTopic
+from orchestrator.resolve.changes import Changes, Evidence, compare
+from orchestrator.resolve.rulings import NO_RULINGS, Rulings
 from orchestrator.resolve.track import weigh
+from orchestrator.schema.interventions import BothStand, Deed, Keep, Rule
+from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Topic
 from orchestrator.schema.track import TrackRecords, Weights
 from orchestrator.schema.transcript import Transcript
@@ -19,8 +27,12 @@ TOPICS_PER_PAGE = 100
 @dataclass
 class Matter:
     stored: StoredTopic
-    claims: list[Understood]
+    claims: list[Understood]  # less what is withdrawn
     topic: Topic
+    withdrawn: Withdrawn = field(default_factory=Withdrawn)
+    deeds: Sequence[Anchored] = ()  # those that name positions
+    rulings: Rulings = NO_RULINGS
+    changes: Changes | None = None  # since a person last looked, if one has
     scores: Scores = field(default_factory=dict)  # undebated
     records: TrackRecords = field(default_factory=TrackRecords)
     learned_at: int = 0  # the event that holds `records`
@@ -35,7 +47,35 @@ class Matter:
     @classmethod
     def of(cls, stored: StoredTopic, matcher: Matcher) -> Self:
         claims = [matcher.understand(claim) for claim in stored.claims]
-        return cls(stored, claims, matcher.build_topic(stored.id, claims, stored.links, stored.bearings))
+        if not stored.deeds:
+            return cls(stored, claims, matcher.build_topic(stored.id, claims, stored.links, stored.bearings))
+        counted, withdrawn = sift(claims, stored.deeds, stored.seen)
+        topic, deeds = _build(stored, claims, counted, matcher)
+        if not counted:  # it still needs a name
+            topic = topic.model_copy(update={"question": _build(stored, claims, claims, matcher)[0].question})
+        return cls(stored, counted, topic, withdrawn, deeds, Rulings.of(topic, deeds))
+
+    @property
+    def last_look(self) -> Deed | None:
+        """The latest act in which a person weighed the whole topic."""
+        return next((d for d in reversed(self.stored.deeds) if isinstance(d.act, Rule | BothStand | Keep)), None)
+
+    def find_changes(self, matcher: Matcher, rubric: Rubric) -> Changes | None:
+        """The topic as it was then is matched under today's settings, so that only evidence makes a difference."""
+        if (look := self.last_look) is None:
+            return None
+        stored, seen = self.stored, self.stored.seen[look.number]
+        if seen == {entry.id for entry in self.claims} and look.sources_out == source_names(stored.deeds):
+            return Changes()
+        claims = [matcher.understand(claim) for claim in stored.claims]
+        counted = [left for e in claims if e.id in seen and (left := without_sources(e, look.sources_out))]
+        then = Evidence(*_build(stored, claims, counted, matcher), rubric)
+        return compare(then, Evidence(self.topic, self.deeds, rubric))
+
+    @property
+    def needs_no_debate(self) -> bool:
+        """A person has decided all that it seats, and there is nothing new for them to weigh."""
+        return self.rulings.decide(self.seated) and not (self.changes and self.changes.against_rulings)
 
     def weigh(self, scores: Scores) -> Weights:
         return weigh(self.topic, scores, self.records)
@@ -44,3 +84,10 @@ class Matter:
         """Leave its debate pending. One that was adjourned keeps the reason for that."""
         before = self.stored.record
         self.to_hold, self.pending = None, (before and before.debate == self.debate and before.pending) or reason
+
+
+def _build(
+    stored: StoredTopic, claims: Sequence[Understood], counted: Sequence[Understood], matcher: Matcher
+) -> tuple[Topic, list[Anchored]]:
+    deeds = anchor(stored.deeds, claims, counted)
+    return matcher.build_topic(stored.id, counted, stored.links, stored.bearings, deeds), deeds

@@ -4,16 +4,18 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from orchestrator.debate.proceedings import Debate, Panel, case_id, debate_id, open_case, rules_digest
+from orchestrator.debate.proceedings import Panel
 from orchestrator.errors import WORDS_ALONE, ModelsUnavailable, SettingsError
 from orchestrator.graph.admission import Admission, Receipts
 from orchestrator.graph.conclusion import Conclusion
 from orchestrator.graph.controls import Controls
-from orchestrator.graph.learning import Learning, is_due, learn_again
+from orchestrator.graph.learning import Learning, is_corrected, is_due, learn_again
 from orchestrator.graph.marking import mark_again
 from orchestrator.graph.matter import TOPICS_PER_PAGE, Matter
 from orchestrator.graph.recording import write_conclusions
+from orchestrator.graph.regrouping import rejoin
 from orchestrator.graph.results import advised_results
+from orchestrator.graph.seating import Clerk
 from orchestrator.graph.state import State
 from orchestrator.match.matcher import Matcher
 from orchestrator.record import track
@@ -42,7 +44,7 @@ class Nodes:
         self._rubric = self.settings.rubric
         self._matcher = Matcher(self.settings.config, self._rubric)
         self._admission = Admission(self.ledger, self.settings, self._matcher)
-        self._rules = rules_digest(self._rubric, self.settings.anchored)
+        self._clerk = Clerk(self.ledger, self.settings, self.panel.name, self.panel_was_chosen)
         self._models_failed = False  # then they are not asked for again, and there is one warning
 
     def read(self, state: State) -> State:
@@ -60,6 +62,7 @@ class Nodes:
         return {
             "claims": (),
             "controls": controls,
+            "reopened": set(state.get("reopened", ())),
             "receipts": receipts,
             "settings_changed": changed,
             "waiting": [],
@@ -68,7 +71,7 @@ class Nodes:
 
     def compare(self, state: State) -> State:
         """Link the new statements to those that they bear on, which may make one topic of several."""
-        touched, warnings, done = {*state["receipts"].topics, *state.get("reopened", ())}, [], 0
+        touched, warnings, done = {*state["receipts"].topics, *state["reopened"]}, [], 0
         if self.settings.text_models and not self._models_failed and Index(self.ledger).is_needed():
             from orchestrator.graph.comparing import Comparer  # NumPy is slow to import
 
@@ -80,12 +83,15 @@ class Nodes:
             except ModelsUnavailable as error:
                 self._models_failed = True
                 warnings.append(f"{error}. {WORDS_ALONE}, until a run has the model")
+        if state["settings_changed"] or state.get("finish") or state["reopened"]:
+            touched |= rejoin(self.ledger, self._matcher)
         return {"touched": set(self.ledger.topics_at(touched).values()), "warnings": warnings}
 
     def learn(self, state: State) -> State:
-        """A batch brings the track records up to date. A single submission does not wait for that."""
+        """A batch or a correction brings the track records up to date. A single submission does not wait for that."""
         learning = Learning()
-        if (state.get("finish") or len(state["receipts"].entries) > 1) and is_due(self.ledger):
+        is_batch = state.get("finish") or len(state["receipts"].entries) > 1
+        if (is_batch and is_due(self.ledger)) or (state["reopened"] and is_corrected(self.ledger)):
             learning = learn_again(self.ledger, self._matcher, partial(state["controls"].progress, "learn"))
         queue = learning.reopened | {
             topic
@@ -106,6 +112,7 @@ class Nodes:
         for matter in state["page"]:
             matter.learned_at, matter.records = learned_at, records
             matter.scores = score_topic(matter.topic, self._rubric)
+            matter.changes = matter.find_changes(self._matcher, self._rubric)
         return {"page": state["page"]}
 
     def resolve(self, state: State) -> State:
@@ -113,7 +120,7 @@ class Nodes:
         earlier = self.ledger.debates_by_case(matter.topic.id for matter in state["page"])
         for matter in state["page"]:
             if seated := seat(matter.topic, matter.scores, self._rubric.resolve):
-                self._prepare_debate(matter, seated, earlier, matter.topic.id in state["touched"])
+                self._clerk.prepare(matter, seated, earlier, is_asked=_is_asked(matter, state))
                 if matter.to_hold and (reason := state["controls"].defer) and self.panel.name != BUILT_IN:
                     matter.defer(reason)
         waiting = state["waiting"] + [matter for matter in state["page"] if matter.to_hold]
@@ -179,26 +186,9 @@ class Nodes:
     def _batch_is_due(self, waiting: list[Matter], queue: list[str]) -> bool:
         return len(waiting) >= (self.panel.batch_size() if queue else 1)
 
-    def _prepare_debate(
-        self, matter: Matter, seated: tuple[str, ...], earlier: dict[str, list[str]], touched: bool
-    ) -> None:
-        """Take the rulings of an earlier debate on the same case file, or get a new one ready."""
-        case = open_case(matter.topic, seated, matter.scores, self._rubric)
-        matter.seated, matter.case = seated, case_id(case, self._rules)
-        before, held = matter.stored.record, earlier.get(matter.case, [])
-        matter.panel = self.panel.name
-        if (
-            before
-            and before.panel
-            and not (self.panel_was_chosen and touched)
-            and (before.pending or debate_id(matter.case, before.panel) in held)
-        ):
-            matter.panel = before.panel
-        matter.debate = debate_id(matter.case, matter.panel)
-        if matter.debate in held:
-            matter.transcript = self.ledger.transcript(matter.debate)
-        elif before and matter.panel != self.panel.name:
-            matter.pending = before.pending
-        else:
-            rubrics, scores = (self._rubric, self.settings.anchored), matter.scores
-            matter.to_hold = Debate(matter.debate, matter.topic, case, *rubrics, scores, scores, matter.weigh)
+
+def _is_asked(matter: Matter, state: State) -> bool:
+    """Whether this run was given the topic to decide. A person's act on it is no reason to pay for a debate again."""
+    topic, before = matter.topic.id, matter.stored.record
+    is_only_reopened = topic in state["reopened"] and topic not in state["receipts"].topics
+    return topic in state["touched"] and (not is_only_reopened or bool(before and before.pending))

@@ -1,38 +1,14 @@
-"""A person's word on a marker. Only `debate override` leads here: no claim, agent or model does."""
+"""The events of a person's word on a marker."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
-from orchestrator.errors import InputError
 from orchestrator.graph.recall import claim_markers
-from orchestrator.graph.upkeep import is_matched_as_today, resolve_again
-from orchestrator.record import interventions
+from orchestrator.record import interventions, overrides
 from orchestrator.record.events import MarkerOverridden
 from orchestrator.record.ledger import Ledger
-from orchestrator.record.queries import has_model_debates
 from orchestrator.schema.interventions import Undoing
 from orchestrator.schema.marks import Override
 from orchestrator.schema.topic import Marker
-
-
-def set_marker(ledger: Ledger, claims: Sequence[str], marker: Marker | None, who: str, why: str) -> None:
-    """With no `marker`, undoes the last override of each. What rests on them is marked again."""
-    if not is_matched_as_today(ledger) and has_model_debates(ledger):
-        raise InputError(
-            f"{ledger.db.name}: an earlier release matched these claims, and matching them again may reopen debates "
-            "that a model held; bring it up to date first, with `debate run --model PROVIDER:NAME`"
-        )
-    when = datetime.now(UTC).isoformat(timespec="seconds")
-    with ledger.db.transaction(write=True):
-        overrides = [
-            Override(target=claim, marker=marker, original=now.original, who=who, why=why, when=when)
-            for claim, now in claim_markers(ledger, claims).items()
-            if marker or now.override
-        ]
-        if not overrides:
-            raise InputError(f"{claims[0]}: there is no override to undo")
-        ledger.append([MarkerOverridden(override=override) for override in overrides])
-    resolve_again(ledger, set(ledger.topics_of(claims).values()))
 
 
 def overriding(ledger: Ledger, claims: Sequence[str], marker: Marker, signed: Undoing) -> list[MarkerOverridden]:
@@ -46,8 +22,13 @@ def overriding(ledger: Ledger, claims: Sequence[str], marker: Marker, signed: Un
 
 def taking_back(ledger: Ledger, number: int, signed: Undoing) -> list[MarkerOverridden]:
     """Undoes those overrides of an intervention that are not undone yet, even beneath later ones."""
-    return [
-        MarkerOverridden(override=made.model_copy(update={"marker": None, "undoes": place, **dict(signed)}))
-        for place, made, undone in interventions.overrides_made(ledger, number)
-        if not undone
-    ]
+    made = interventions.overrides_made(ledger, number)
+    return [_undoing(override, signed, place) for place, override, undone in made if not undone]
+
+
+def taking_back_last(ledger: Ledger, claims: Sequence[str], signed: Undoing) -> list[MarkerOverridden]:
+    return [_undoing(override, signed, None) for override in overrides.in_force(ledger, claims).values()]
+
+
+def _undoing(override: Override, signed: Undoing, place: int | None) -> MarkerOverridden:
+    return MarkerOverridden(override=override.model_copy(update={"marker": None, "undoes": place, **dict(signed)}))

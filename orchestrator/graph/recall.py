@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from orchestrator.graph.matter import TOPICS_PER_PAGE, Matter
 from orchestrator.match.matcher import Matcher
+from orchestrator.match.withdrawals import source_names, without_sources
 from orchestrator.record import premises, track
 from orchestrator.record.database import chunks
+from orchestrator.record.deeds import deeds_in_force
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.overrides import in_force
 from orchestrator.record.topics import StoredTopic
@@ -51,9 +53,13 @@ def claim_markers(ledger: Ledger, ids: Sequence[str]) -> dict[str, Shown]:
     matcher, claims = ledger_matcher(ledger), ledger.claims(ids)
     marks, placed, overrides = premises.marks(ledger, ids), premises.placed(ledger, ids), in_force(ledger, ids)
     passages = {claim: placement.passages for claim, (placement, _) in placed.items()}
+    sources_out = source_names(deeds_in_force(ledger.db, "withdraw_source"))
+    entries = (matcher.understand(claims[key]) for key in ids)
     return {
-        key: claim_marker(matcher.understand(claims[key]), passages.get(key, ()), marks.get(key), overrides.get(key))
-        for key in ids
+        e.id: claim_marker(
+            without_sources(e, sources_out) or e, passages.get(e.id, ()), marks.get(e.id), overrides.get(e.id)
+        )
+        for e in entries
     }
 
 

@@ -1,10 +1,11 @@
 """Sorts claims into topics and positions, from their content, the settings and the links that were found."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 
 from orchestrator.match.citations import Citer
+from orchestrator.match.corrections import Anchored, correct
 from orchestrator.match.periods import period_key, read_period
 from orchestrator.match.positions import make_position, with_passages
 from orchestrator.match.prose.grouping import Web, group
@@ -20,7 +21,7 @@ from orchestrator.schema.claim import Claim
 from orchestrator.schema.config import Config, Predicate, predicate_key
 from orchestrator.schema.links import Bearing, Link
 from orchestrator.schema.rubric import Rubric
-from orchestrator.schema.topic import Topic
+from orchestrator.schema.topic import Position, Topic
 from orchestrator.text import content_id, fold
 
 # Raise this when the same claims would be matched differently: ledgers then match theirs again.
@@ -73,8 +74,9 @@ class Matcher:
             exclusive = {"one": True, "many": False, None: exclusive}[self.predicate(claim.predicate).values]
         else:
             text = sentence_text(self._config.with_canonical_names(claim.text or ""), subject)
-        key = _position_id(entry.home, entry.reading.key, period_key(entry.period))
-        return Statement(key, entry.home, text, entry.reading, subject, entry.period, exclusive, object_at)
+        return Statement(
+            statement_id(entry), entry.home, text, entry.reading, subject, entry.period, exclusive, object_at
+        )
 
     def build_topic(
         self,
@@ -82,6 +84,7 @@ class Matcher:
         claims: Sequence[Understood],
         links: Sequence[Link] = (),
         bearings: Mapping[str, Mapping[str, Bearing]] | None = None,
+        deeds: Sequence[Anchored] = (),
     ) -> Topic:
         """`links` and `bearings` are what the text models found, the latter by claim."""
         named = (cited.source for entry in claims for cited in entry.sources if cited.source.label)
@@ -97,13 +100,21 @@ class Matcher:
             for member, first in first_of.items():
                 if member != first:
                     groups[first] += groups.pop(member)
-        positions = []
-        for key in sorted(groups):
+        is_joined = bool(links or (deeds and len({entry.home for entry in claims}) > 1))
+
+        def make(key: str, members: Sequence[Understood]) -> Position:
             predicate = self.predicate(spokesmen[key].claim.predicate)
-            position = make_position(key, spokesmen[key], groups[key], works, predicate, self._rubric)
-            if links:
+            position = make_position(key, spokesmen[key], members, works, predicate, self._rubric)
+            if is_joined:
                 position = position.model_copy(update={"home": spokesmen[key].home, "links": web.get(key, {})})
-            positions.append(with_passages(position, bearings or {}, self.style))
+            return position
+
+        def remake(key: str, members: Collection[str]) -> Position:
+            return make(key, [entry for entry in claims if entry.id in members])
+
+        positions = [with_passages(make(key, groups[key]), bearings or {}, self.style) for key in sorted(groups)]
+        if deeds:
+            positions = correct(positions, deeds, remake, self.style.approximate_years)
         finer = refinements(positions)
         positions = [p.model_copy(update={"finer": finer[p.id]}) if finer[p.id] else p for p in positions]
         return Topic(id=topic_id, question=question_of(positions), positions=tuple(positions))
@@ -122,6 +133,11 @@ _UNDECLARED = Predicate()
 @lru_cache(maxsize=16384)
 def _triple_home(subject: str, predicate: str) -> str:
     return content_id("t", [fold(subject), predicate_key(predicate)])
+
+
+def statement_id(entry: Understood) -> str:
+    """The id of the position that a claim would be on its own."""
+    return _position_id(entry.home, entry.reading.key, period_key(entry.period))
 
 
 def _position_id(home: str, reading: str, period: tuple[object, ...]) -> str:

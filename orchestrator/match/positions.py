@@ -79,5 +79,15 @@ def with_passages(position: Position, read: Mapping[str, Mapping[str, Bearing]],
             found[key] = best
         if best.extent == "contradicts":
             contradicting.add(passage)
+    return _marked(position, found, contradicting)
+
+
+def with_bearings(position: Position, found: Mapping[str, Bearing]) -> Position:
+    """As `with_passages`, where every passage has been read already."""
+    passages = filter(None, (citation.source.passage for citation in position.citations))
+    return _marked(position, found, {p for p in passages if found[passage_key(p)].extent == "contradicts"})
+
+
+def _marked(position: Position, found: Mapping[str, Bearing], contradicting: set[str]) -> Position:
     marker, reason = best_marker((citation.source for citation in position.citations), contradicting)
     return position.model_copy(update={"bearings": found, "marker": marker, "marker_reason": reason})

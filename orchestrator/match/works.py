@@ -130,6 +130,22 @@ def _abbreviates(brief: tuple[str, ...], full: tuple[str, ...]) -> bool:
     )
 
 
+@lru_cache(maxsize=16384)
+def goes_by(source: Identity, name: str) -> bool:
+    """Whether a person means this source by `name`, or one that it is derived from. An author means any work."""
+    entry, meant = _keys(source), _keys(Identity(name, None, None, None, None, ()))
+    authors = {_bag(source.author), *map(_bag, entry.author)} if source.author else set()
+    if source.name and ", " in source.name:
+        authors.add(_bag(source.name.partition(", ")[0]))
+    if not meant.own.isdisjoint(entry.own | entry.parents | authors | ({entry.title} if source.title else set())):
+        return True
+    if meant.title and meant.title == entry.title and meant.author and entry.author:
+        return meant.author <= entry.author or entry.author <= meant.author
+    return len(entry.spelled) > 1 and (
+        _abbreviates(entry.spelled, meant.spelled) or _abbreviates(meant.spelled, entry.spelled)
+    )
+
+
 def _links(entries: set[_Keys]) -> Iterator[Iterable[str]]:
     """Sets of keys that name one work.
 

@@ -110,6 +110,17 @@ class InterventionUndone(Event):
     claims: tuple[str, ...] = ()  # all that a withdrawal had come to reach
 
 
+class TopicsRegrouped(Event):
+    """A person has joined some topics, or undone that. Each mapping gives the topic that a thing is now in."""
+
+    type = "topics_regrouped"
+    homes: dict[str, str]
+    claims: dict[str, str]
+    positions: dict[str, str] = Field(default_factory=dict)
+    links: dict[str, list[Link]] = Field(default_factory=dict)  # by topic
+    emptied: tuple[str, ...] = ()
+
+
 class GradeGiven(Event):
     """`key` is the digest of the evidence and the rubric."""
 

@@ -1,6 +1,6 @@
 """The history of what people have done."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import topic_records
@@ -9,6 +9,22 @@ from orchestrator.schema.marks import Override, taken_back
 
 _ROWS = "SELECT id, seq, document, undone FROM interventions WHERE id IN (?)"
 _TOPICS = "SELECT DISTINCT topic FROM anchors JOIN claims ON claims.id = claim WHERE intervention = ? ORDER BY topic"
+_CITATIONS = """
+    SELECT claims.id, json_remove(source.value, '$.passage', '$.paraphrase', '$.locator', '$.meta'),
+        json_extract(body, '$.claim.agent')
+    FROM claims JOIN events USING (seq) LEFT JOIN json_each(body, '$.claim.sources') AS source
+"""
+
+
+def agents(ledger: Ledger) -> Iterator[tuple[str, str]]:
+    """Each claim that has an agent, with it."""
+    sql = "SELECT id, json_extract(body, '$.claim.agent') FROM claims JOIN events USING (seq)"
+    return ((claim, agent) for claim, agent in ledger.db.stream(sql) if agent)
+
+
+def citations(ledger: Ledger) -> Iterator[tuple[str, str | None, str | None]]:
+    """Claim, source and agent. A source is JSON, with only what tells which it is; None where the claim has none."""
+    return ledger.db.stream(_CITATIONS)
 
 
 def last_number(ledger: Ledger) -> int:

@@ -98,11 +98,12 @@ class Ledger:
     def load_topics(self, ids: Sequence[str]) -> list[StoredTopic]:
         return load_topics(self.db, ids)
 
-    def debates_by_case(self, topics: Iterable[str]) -> dict[str, list[str]]:
-        """The ids of the debates held on each case file of these topics, oldest first."""
-        found = defaultdict(list)
-        for case, debate in self.db.rows_for("SELECT case_id, id FROM debates WHERE topic IN (?) ORDER BY seq", topics):
-            found[case].append(debate)
+    def debates_by_case(self, topics: Iterable[str]) -> dict[str, dict[str, str]]:
+        """The ids of the debates held on each case file of these topics, oldest first, each with its panel."""
+        found: dict[str, dict[str, str]] = defaultdict(dict)
+        sql = "SELECT case_id, id, panel FROM debates WHERE topic IN (?) ORDER BY seq"
+        for case, debate, panel in self.db.rows_for(sql, topics):
+            found[case][debate] = panel
         return found
 
     def debate_event(self, debate: str) -> str:

@@ -81,7 +81,7 @@ MIGRATIONS = (
                 TOTAL(json_extract(body, '$.call.reply.output_tokens'))
                 FROM events WHERE type = 'model_called' GROUP BY 1""",
             """CREATE TABLE interventions (id INTEGER PRIMARY KEY, seq INTEGER NOT NULL, action TEXT NOT NULL,
-                document TEXT, undone TEXT)""",
+                document TEXT, undone TEXT, revision INTEGER)""",
             "CREATE INDEX interventions_by_action ON interventions (action, undone)",
             """INSERT INTO interventions (seq, action) SELECT id, 'override' FROM overrides
                 WHERE json_extract(document, '$.marker') IS NOT NULL ORDER BY id""",

@@ -14,6 +14,7 @@ from orchestrator.text import fold
 Kind = Literal["claims", "positions", "topics", "debates"]
 _KINDS: tuple[Kind, ...] = ("claims", "positions", "topics", "debates")
 _SHORTEST_PREFIX = 6
+_WITHDRAWN = "(position IS NULL AND placement IS NOT NULL)"
 
 
 def results(ledger: Ledger, claims: Iterable[str]) -> dict[str, Result]:
@@ -27,6 +28,9 @@ def results(ledger: Ledger, claims: Iterable[str]) -> dict[str, Result]:
         topics = topic_records(ledger, {row[1] for row in rows})
     found = {}
     for claim, topic_id, placement, status, score, marker, approach, reason in rows:
+        if status is None and placement and (why := Placement.model_validate_json(placement).withdrawn):
+            found[claim] = Result(claim=claim, decision="withdrawn", reason=why)
+            continue
         if status is None or topic_id not in topics:
             found[claim] = Result(claim=claim, decision="pending", reason="Stored, but not resolved yet.")
             continue
@@ -65,6 +69,19 @@ def topic_of(ledger: Ledger, kind: Literal["claims", "positions"], key: str) -> 
     return str(ledger.db.rows(f"SELECT topic FROM {kind} WHERE id = ?", key)[0][0])
 
 
+def position_topics(ledger: Ledger, ids: Iterable[str]) -> dict[str, str]:
+    return dict(ledger.db.rows_for("SELECT id, topic FROM positions WHERE id IN (?)", ids))
+
+
+def counted_claims(ledger: Ledger, topics: Iterable[str]) -> dict[str, str | None]:
+    """The claims of these topics that are not withdrawn, each with its position if it has been resolved."""
+    return dict(ledger.db.rows_for(f"SELECT id, position FROM claims WHERE topic IN (?) AND NOT {_WITHDRAWN}", topics))
+
+
+def withdrawn_claims(ledger: Ledger, claims: Iterable[str]) -> set[str]:
+    return {claim for (claim,) in ledger.db.rows_for(f"SELECT id FROM claims WHERE id IN (?) AND {_WITHDRAWN}", claims)}
+
+
 def topic_positions(ledger: Ledger, topic: str) -> list[PositionRecord]:
     """Leaders first, then by score."""
     rows = ledger.db.rows(
@@ -101,12 +118,15 @@ def resolved_topics(ledger: Ledger) -> list[str]:
     return [topic for (topic,) in ledger.db.stream(sql)]
 
 
-def former_positions(ledger: Ledger) -> list[str]:
-    """The ids of the positions that are no more, since their claims were matched differently."""
+def former_positions(ledger: Ledger) -> dict[str, bool]:
+    """The ids of the positions that are no more: true if they were withdrawn, false if matched differently."""
     rows = ledger.db.stream("SELECT body FROM events WHERE type = ? AND body LIKE ?", "topic_resolved", '%"dropped":%')
     dropped = {position for (body,) in rows for position in json.loads(body).get("dropped", ())}
     revived = ledger.db.rows_for("SELECT id FROM positions WHERE id IN (?)", dropped)
-    return sorted(dropped - {position for (position,) in revived})
+    gone = sorted(dropped - {position for (position,) in revived})
+    sql = f"SELECT json_extract(placement, '$.position') FROM claims WHERE {_WITHDRAWN}"
+    withdrawn = {position for (position,) in ledger.db.stream(sql)} if gone else set()
+    return {position: position in withdrawn for position in gone}
 
 
 def subject_key(ledger: Ledger, name: str) -> str:

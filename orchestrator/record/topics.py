@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from orchestrator.record.database import Database
+from orchestrator.record.deeds import BLANKET, anchors_in, deeds_in_force
 from orchestrator.record.events import ClaimSubmitted
 from orchestrator.record.views import BEARINGS
 from orchestrator.schema.claim import Claim
+from orchestrator.schema.interventions import Deed
 from orchestrator.schema.links import Bearing, Link
 from orchestrator.schema.marks import Mark, Override
 from orchestrator.schema.outcome import Placement, PositionRecord, TopicRecord
@@ -29,13 +31,15 @@ class StoredTopic:
     revision: int
     state: str
     record: TopicRecord | None
-    claims: list[Claim] = field(default_factory=list)  # in order of arrival
+    claims: list[Claim] = field(default_factory=list)  # in order of arrival, withdrawn ones too
     placements: dict[str, Placement] = field(default_factory=dict)
     positions: dict[str, PositionRecord] = field(default_factory=dict)
     links: list[Link] = field(default_factory=list)
     bearings: dict[str, dict[str, Bearing]] = field(default_factory=dict)
     marks: dict[str, Mark] = field(default_factory=dict)
     overrides: list[Override] = field(default_factory=list)  # undone ones too, oldest first
+    deeds: list[Deed] = field(default_factory=list)  # the other acts in force, oldest first
+    seen: dict[int, set[str]] = field(default_factory=dict)  # the claims that each is anchored in, by its number
 
 
 def load_topics(db: Database, ids: Sequence[str]) -> list[StoredTopic]:
@@ -44,6 +48,7 @@ def load_topics(db: Database, ids: Sequence[str]) -> list[StoredTopic]:
         claims, overrides = db.rows_for(_CLAIMS, ids), db.rows_for(_OVERRIDES, ids)
         positions = db.rows_for("SELECT topic, id, document FROM positions WHERE topic IN (?)", ids)
         links = db.rows_for("SELECT topic, document FROM links WHERE topic IN (?)", ids)
+        blanket, (anchors, deeds) = deeds_in_force(db, *BLANKET), anchors_in(db, ids)
     stored = {
         topic: StoredTopic(topic, revision, state, document and TopicRecord.model_validate_json(document))
         for topic, revision, state, document in topics
@@ -62,4 +67,8 @@ def load_topics(db: Database, ids: Sequence[str]) -> list[StoredTopic]:
         stored[topic].links.append(Link.model_validate_json(document))
     for topic, document in overrides:
         stored[topic].overrides.append(Override.model_validate_json(document))
+    for topic, number, claim in anchors:
+        stored[topic].seen.setdefault(number, set()).add(claim)
+    for found in stored.values() if blanket or deeds else ():
+        found.deeds.extend(sorted((*blanket, *(deeds[number] for number in found.seen)), key=lambda deed: deed.number))
     return list(stored.values())

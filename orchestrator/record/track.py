@@ -8,6 +8,7 @@ from orchestrator.record.ledger import Ledger
 from orchestrator.schema.track import Poll, TrackRecords
 
 _EVIDENCE = (ClaimSubmitted.type, StatementsCompared.type, SettingsAdopted.type)
+_CORRECTIONS = ("same", "no_conflict", "withdraw_claim", "withdraw_agent", "withdraw_source")
 _NOTHING_LEARNED = TrackRecords()
 
 
@@ -35,7 +36,13 @@ def full_report(ledger: Ledger) -> TrackRecords:
 def last_evidence(ledger: Ledger) -> int:
     """The latest event that could change a poll."""
     rows = ledger.db.rows("SELECT seq FROM events WHERE type IN (?, ?, ?) ORDER BY seq DESC LIMIT 1", *_EVIDENCE)
-    return next((seq for (seq,) in rows), 0)
+    return max(next((seq for (seq,) in rows), 0), last_correction(ledger))
+
+
+def last_correction(ledger: Ledger) -> int:
+    """The latest event in which a person changed who says what, or undid that."""
+    rows = ledger.db.rows_for("SELECT max(revision) FROM interventions WHERE action IN (?)", _CORRECTIONS)
+    return int(rows[0][0] or 0)
 
 
 def topics_changed(ledger: Ledger, since: int) -> list[str]:

@@ -25,9 +25,10 @@ from orchestrator.record.events import (
     StatementsCompared,
     TopicResolved,
     TopicsConfirmed,
+    TopicsRegrouped,
     TrackRecordsLearned,
 )
-from orchestrator.schema.links import Bearing
+from orchestrator.schema.links import Bearing, Link
 from orchestrator.schema.outcome import PositionRecord
 from orchestrator.text import digest, fold
 
@@ -78,12 +79,20 @@ def _(event: StatementsCompared, seq: int, db: Database) -> None:
         db.write(f"UPDATE {view} SET topic = ? WHERE topic = ?", moves)
     db.write("INSERT INTO homes (topic, id) VALUES (?, ?)", moves)
     db.write("DELETE FROM topics WHERE id = ?", [(old,) for old in event.merged])
-    documents = [(topic, link.model_dump_json()) for topic, links in event.links.items() for link in links]
-    db.write(
-        "INSERT INTO links VALUES (?, ?, ?) ON CONFLICT DO NOTHING", [(digest(d)[:24], t, d) for t, d in documents]
-    )
+    _file_links(event.links, db)
     db.write(_REOPEN, [(topic, seq, "open") for topic in event.links])
     _put("bearings", {claim: BEARINGS.dump_json(found).decode() for claim, found in event.bearings.items()}, seq, db)
+
+
+@project.register
+def _(event: TopicsRegrouped, seq: int, db: Database) -> None:
+    for view, moved in (("claims", event.claims), ("positions", event.positions)):
+        db.write(f"UPDATE {view} SET topic = ? WHERE id = ?", [(topic, key) for key, topic in moved.items()])
+    db.write("DELETE FROM homes WHERE id = ?", [(home,) for home in event.homes])
+    db.write("INSERT INTO homes VALUES (?, ?)", [(home, topic) for home, topic in event.homes.items() if home != topic])
+    db.write("DELETE FROM topics WHERE id = ?", [(topic,) for topic in event.emptied])
+    _file_links(event.links, db)
+    db.write(_REOPEN, [(topic, seq, "open") for topic in set(event.homes.values())])
 
 
 @project.register
@@ -128,7 +137,7 @@ def _(event: TopicResolved, seq: int, db: Database) -> None:
     db.write(
         "UPDATE claims SET position = ?, placement = ? WHERE id = ?",
         [
-            (placed.position, placed.model_dump_json(exclude_defaults=True), claim)
+            (None if placed.withdrawn else placed.position, placed.model_dump_json(exclude_defaults=True), claim)
             for claim, placed in event.placements.items()
         ],
     )
@@ -159,7 +168,7 @@ def _(event: MarkerOverridden, seq: int, db: Database) -> None:
 def _(event: Intervened, seq: int, db: Database) -> None:
     deed = event.deed
     row = (deed.number, seq, deed.act.action, deed.model_dump_json(exclude_defaults=True))
-    db.write("INSERT INTO interventions VALUES (?, ?, ?, ?, NULL)", [row])
+    db.write("INSERT INTO interventions VALUES (?, ?, ?, ?, NULL, NULL)", [row])
     _anchor(deed.number, event.claims, seq, db)
 
 
@@ -174,8 +183,17 @@ def _(event: GradeGiven, seq: int, db: Database) -> None:
     db.write("INSERT INTO grades VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET seq = excluded.seq", [(event.key, seq)])
 
 
+def _file_links(links: Mapping[str, Iterable[Link]], db: Database) -> None:
+    documents = [(topic, link.model_dump_json()) for topic, found in links.items() for link in found]
+    db.write(
+        "INSERT INTO links VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET topic = excluded.topic",
+        [(digest(document)[:24], topic, document) for topic, document in documents],
+    )
+
+
 def _anchor(number: int, claims: Iterable[str], seq: int, db: Database) -> None:
     """Tie an intervention to these claims, and reopen the topics of all that it is tied to."""
+    db.write("UPDATE interventions SET revision = ? WHERE id = ?", [(seq, number)])
     db.write("INSERT INTO anchors VALUES (?, ?) ON CONFLICT DO NOTHING", [(claim, number) for claim in claims])
     anchored = db.rows("SELECT claim FROM anchors WHERE intervention = ?", number)
     _reopen_topics_of((claim for (claim,) in anchored), seq, db)

@@ -25,9 +25,11 @@ def topic_lines(topic: TopicRecord, positions: Sequence[PositionRecord], first: 
         state = f"{figure(position.score)} {position.status}{', leading' * (position.leading and has_runners_up)}"
         yield f"  {number}. {position.marker} {label(position)}  {state}  ({short(position.id)})"
         yield f"      from {backers(position)}"
-        if position.status not in ("accepted", "provisional"):
+        if position.status not in ("accepted", "provisional") or position.ruled_by:
             yield f"      {position.reason}"
         yield from (f"      {line}" for line in (position.lead_reason, *position.notes) if line)
+    if not positions:
+        yield "  All its claims have been withdrawn."
     for concern in topic.concerns:
         yield f"  Needs a look: {concern.text}"
     if topic.pending:
@@ -60,7 +62,7 @@ def marker_lines(tag: str, reason: str, notes: Sequence[str], history: Sequence[
     yield f"  Marked {tag} because {reason.rstrip('.')}."
     yield from (f"  {note}" for note in notes)
     for entry in history:
-        what = f"set [{entry.marker}]" if entry.marker else "undid the last override"
+        what = f"set [{entry.marker}]" if entry.marker else f"undid {'an' if entry.undoes else 'the last'} override"
         yield f"  {entry.when}  {entry.who} {what}: {entry.why}"
 
 
@@ -103,7 +105,7 @@ def statement(claim: Claim) -> str:
 
 def claim_lines(claim: Claim, result: Result, marker: str) -> Iterator[str]:
     yield f"{marker} Claim {claim.id}{f' by {claim.agent}' if claim.agent else ''}: {statement(claim)}"
-    yield f"  Decision on arrival: {result.decision}"
+    yield f"  {result.reason}" if result.decision == "withdrawn" else f"  Decision on arrival: {result.decision}"
     if result.decision == "pending":
         yield f"  {result.reason}"
     if claim.premises:

@@ -45,6 +45,8 @@ def topic_blocks(sections: Iterable[Section]) -> Iterator[Block]:
         for position in positions:
             yield Block("item", position.text, marker=position.marker, number=next(numbers))
             yield from (Block("detail", text) for text in _details(position, topic))
+        if not positions:
+            yield Block("text", "All its claims have been withdrawn.")
         yield from (Block("text", f"Needs a look: {concern.text}") for concern in topic.concerns)
         if topic.pending:
             yield Block("text", f"Debate pending: {topic.pending}")
@@ -53,7 +55,8 @@ def topic_blocks(sections: Iterable[Section]) -> Iterator[Block]:
 def claim_blocks(claim: Claim, result: Result, marker: str) -> Iterator[Block]:
     yield Block("title", f"Claim {claim.id}{f' by {claim.agent}' if claim.agent else ''}")
     yield Block("item", statement(claim), marker=marker)
-    yield Block("detail", f"Decision on arrival: {result.decision}. {result.reason}")
+    decided = f"Decision on arrival: {result.decision}. " * (result.decision != "withdrawn")
+    yield Block("detail", decided + result.reason)
     if claim.premises:
         yield Block("detail", f"Follows from: {', '.join(claim.premises)}")
     if claim.reasoning:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
 
 from orchestrator.match.relations import arenas, circles, overlapping
+from orchestrator.resolve.rulings import NO_RULINGS, Rulings
 from orchestrator.resolve.standing import beaters, strongest_first
 from orchestrator.schema.outcome import STANDING, Decision, Standing
 from orchestrator.schema.rubric import Resolution
@@ -18,6 +19,7 @@ def read_decisions(
     arrival: Sequence[str],
     pending: Collection[str],
     rules: Resolution,
+    rulings: Rulings = NO_RULINGS,
 ) -> tuple[dict[str, Decision], set[str]]:
     """Each claim's decision, and the positions that a later one pushed out. `arrival` orders the claim ids."""
     turn = {claim: index for index, claim in enumerate(arrival)}
@@ -27,7 +29,9 @@ def read_decisions(
     for arena in arenas(strongest_first(topic.positions, scores)):
         ranked = [position for position in arena if outcome[position.id].status in STANDING]
         for loser in (position for position in arena if outcome[position.id].status == "rejected"):
-            winner = min(beaters(loser, ranked, scores, rules), key=lambda position: first[position.id])
+            overruled = rulings.overruled.get(loser.id)
+            winners = [overruled.winner] if overruled else beaters(loser, ranked, scores, rules)
+            winner = min(winners, key=lambda position: first[position.id])
             if first[winner.id] > first[loser.id]:
                 superseded.add(loser.id)
                 replacing.add(winner.id)

@@ -1,6 +1,6 @@
 """Which of the standing positions is the best single answer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from itertools import islice
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from orchestrator.match.relations import conflicting, relate
 from orchestrator.resolve.table import is_protected
 from orchestrator.schema.anchored import Grades
+from orchestrator.schema.interventions import Deed
 from orchestrator.schema.links import Relation
 from orchestrator.schema.rubric import Resolution
 from orchestrator.schema.topic import Position
@@ -60,6 +61,19 @@ def choose_leaders(
             leaders.append(finest)
     for position in unbeaten:
         leads[position.id] = _lead(position, leaders, ranked, ranks)
+    return leads
+
+
+def impose_leaders(standing: Sequence[Position], winners: Mapping[str, Deed]) -> dict[str, Lead]:
+    """What changes where a person has ruled for a position. `winners` has the latest ruling first."""
+    by_id = {position.id: position for position in standing}
+    leads: dict[str, Lead] = {}
+    for key, deed in winners.items():
+        if key in by_id and key not in leads:
+            winner = by_id[key]
+            displaced = (p for p in standing if _answers_same_question(winner, p) or any(conflicting(winner, [p])))
+            leads = {p.id: Lead(False, f'{deed.name} ruled for "{winner.label}".') for p in displaced} | leads
+            leads[key] = Lead(True, f"Leads because {deed.name} ruled for it.")
     return leads
 
 

@@ -1,13 +1,16 @@
 """Puts a resolved topic into the form in which it is stored and exported."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import islice
 
+from orchestrator.match.corrections import Anchored
 from orchestrator.match.passages import bearing
 from orchestrator.match.relations import can_relate, circles, explain, overlapping
 from orchestrator.match.understood import Understood
 from orchestrator.resolve.marking import Shown
 from orchestrator.schema.claim import Source
+from orchestrator.schema.interventions import NoConflict, Same
 from orchestrator.schema.marks import tag
 from orchestrator.schema.notation import Translation
 from orchestrator.schema.outcome import PositionRecord, RelationRecord, Standing, Support, WorkRecord
@@ -36,6 +39,8 @@ def position_record(
     relations: tuple[RelationRecord, ...],
     has_conflicting_views: bool,
     debates: tuple[str, ...],
+    corrections: tuple[str, ...] = (),
+    ruled_by: str | None = None,
 ) -> PositionRecord:
     reasons = chain_reasons(
         score.value, len(score.counted), has_conflicting_views, position.explicit_reasoning, rubric.approach
@@ -70,13 +75,26 @@ def position_record(
         lead_reason=standing.lead_reason,
         marker=tag(marker.marker, overridden=bool(marker.override), translated=bool(translation.applied)),
         marker_reason=marker.reason,
-        notes=marker.notes + ((f"Notation: {translation.note}",) if translation.applied else ()),
+        notes=marker.notes + ((f"Notation: {translation.note}",) if translation.applied else ()) + corrections,
         approach="crminf" if reasons else "chrystallum",
         approach_reasons=reasons,
         claims=tuple(position.claims),
         debates=debates,
         relations=relations,
+        ruled_by=ruled_by,
     )
+
+
+def correction_notes(topic: Topic, deeds: Iterable[Anchored]) -> dict[str, tuple[str, ...]]:
+    """For each position, who has corrected how it relates to another, and why."""
+    notes: dict[str, tuple[str, ...]] = defaultdict(tuple)
+    for anchored in (anchored for anchored in deeds if isinstance(anchored.deed.act, Same | NoConflict)):
+        deed, (a, b) = anchored.deed, anchored.among(topic.positions)
+        if a and b and (a is b) == isinstance(deed.act, Same):
+            what = deed.summary.removeprefix("Ruled").removesuffix(".")
+            for key in {a.id, b.id}:
+                notes[key] += (f"{deed.name} ruled{what}: {deed.reason}",)
+    return dict(notes)
 
 
 def passage_support(entry: Understood, position: Position, rubric: Rubric) -> tuple[Support, ...]:

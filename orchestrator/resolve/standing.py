@@ -4,9 +4,11 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import takewhile
 
 from orchestrator.match.relations import arenas, circles, conflicting, name_difference, overlapping
-from orchestrator.resolve.leading import choose_leaders
+from orchestrator.resolve.leading import choose_leaders, impose_leaders
+from orchestrator.resolve.rulings import NO_RULINGS, Rulings
 from orchestrator.resolve.table import beats, is_close, is_weak, wins
 from orchestrator.schema.anchored import Grades
+from orchestrator.schema.interventions import Deed, Rule
 from orchestrator.schema.outcome import Standing
 from orchestrator.schema.rubric import Resolution
 from orchestrator.schema.topic import Position, Topic
@@ -59,10 +61,11 @@ def settle(
     pending: Collection[str] = (),
     grades: Grades | None = None,
     support: Weights | None = None,
+    rulings: Rulings = NO_RULINGS,
 ) -> dict[str, Standing]:
     """The standing of every position. `debated` or `pending` holds those that the topic's debate seats.
 
-    `support` bears only on which of them leads. Without it, sources are counted.
+    `support` bears only on which of them leads. Without it, sources are counted. `rulings` go before all else.
     """
     debated, pending = frozenset(debated), frozenset(pending)
     outcome = {}
@@ -71,7 +74,13 @@ def settle(
         for position in arena:
             score = scores[position.id]
             winner = None if position.id in pending else next(beaters(position, standing, scores, rules), None)
-            if position.id in debated and score.value <= rules.held_up_to:
+            if position.id in rulings.upheld:
+                standing.append(position)
+            elif position.id in rulings.overruled:
+                favoured, deed = rulings.overruled[position.id]
+                reason = f'Pushed out because {deed.name} ruled for "{favoured.label}": {deed.reason}'
+                outcome[position.id] = Standing(status="rejected", reason=reason)
+            elif position.id in debated and score.value <= rules.held_up_to:
                 reason = f"Held: it ended its debate at {figure(score.value)}, too weak to enter the graph."
                 outcome[position.id] = Standing(status="held", reason=reason)
             elif winner:
@@ -82,8 +91,16 @@ def settle(
             else:
                 standing.append(position)
         leads = choose_leaders(standing, scores, grades or {}, rules, support)
+        if rulings.upheld:
+            leads |= impose_leaders(standing, rulings.winners)
         for position in standing:
-            stands = _stands(position, next(conflicting(position, standing), None), scores, rules)
+            rival = next(conflicting(position, standing), None)
+            stands = _stands(position, rival, scores, rules)
+            if ruling := rulings.upheld.get(position.id):
+                stands = stands.model_copy(update={"reason": _why_upheld(scores[position.id], ruling)})
+            elif rival and (ruling := rulings.upheld.get(rival.id)):
+                reason = f"Contested by {_versus(position, rival, scores)}, but {ruling.name} ruled that it stands."
+                stands = stands.model_copy(update={"reason": reason})
             outcome[position.id] = stands.model_copy(update=leads[position.id]._asdict())
     return {position.id: outcome[position.id] for position in topic.positions}
 
@@ -95,6 +112,11 @@ def _versus(position: Position, rival: Position, scores: Scores) -> str:
 
 def _why_out(position: Position, winner: Position, scores: Scores, rules: Resolution) -> str:
     return f"Pushed out by {_versus(position, winner, scores)}, and the gap is more than {figure(rules.gap)}."
+
+
+def _why_upheld(score: Score, deed: Deed) -> str:
+    what = "for it" if isinstance(deed.act, Rule) else f"that {deed.all_of_them} stand"
+    return f"Stands at {figure(score.value)} because {deed.name} ruled {what}: {deed.reason}"
 
 
 def _stands(position: Position, rival: Position | None, scores: Scores, rules: Resolution) -> Standing:

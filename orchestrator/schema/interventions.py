@@ -172,3 +172,18 @@ class Deed(Frozen):
     summary: str
     sides: tuple[tuple[str, ...], ...] = ()  # for each position that it names, a claim of each wording, its own first
     sources_out: tuple[str, ...] = ()  # those that were withdrawn at the time
+
+    @property
+    def name(self) -> str:
+        """Who did it, on one line."""
+        return " ".join(self.who.split())
+
+    @property
+    def reason(self) -> str:
+        """Why, on one line, to end a sentence with."""
+        why = " ".join(self.act.why.split())
+        return why if why[-1] in ".!?…。" else f"{why}."
+
+    @property
+    def all_of_them(self) -> str:
+        return "both" if len(self.sides) == 2 else "all"

@@ -88,7 +88,7 @@ class PositionRecord(Frozen):
     lead_reason: str | None
     marker: str
     marker_reason: str
-    notes: Annotated[tuple[str, ...], SPARSE] = ()  # on an override, or a translation of notation
+    notes: Annotated[tuple[str, ...], SPARSE] = ()  # on an override, a translation of notation or a correction
     approach: Approach
     approach_reasons: tuple[str, ...]
     claims: tuple[str, ...]

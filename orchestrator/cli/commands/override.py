@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from orchestrator.cli.console import DEFAULT_LEDGER, JsonOption, LedgerOption
+from orchestrator.cli.signing import WhoOption, WhyOption
 
 
 def override(
@@ -12,8 +13,8 @@ def override(
         str, typer.Argument(metavar="ID", help="A claim or stored step; or a position, for all its claims.")
     ],
     to: Annotated[str | None, typer.Option(metavar="V|S|~", help="The marker that it is to have.")] = None,
-    why: Annotated[str | None, typer.Option(metavar="TEXT", help="The reason, which is kept.")] = None,
-    who: Annotated[str | None, typer.Option(metavar="NAME", help="Who says so. [default: your login name]")] = None,
+    why: WhyOption = None,
+    who: WhoOption = None,
     undo: Annotated[bool, typer.Option("--undo", help="Take back its last override.")] = False,
     history: Annotated[bool, typer.Option("--history", help="Only list its overrides.")] = False,
     ledger: LedgerOption = DEFAULT_LEDGER,

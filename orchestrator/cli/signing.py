@@ -1,0 +1,8 @@
+"""The options by which a person signs an act."""
+
+from typing import Annotated
+
+import typer
+
+WhyOption = Annotated[str | None, typer.Option("--why", metavar="TEXT", help="The reason, which is kept.")]
+WhoOption = Annotated[str | None, typer.Option("--who", metavar="NAME", help="Who says so. [default: your login name]")]

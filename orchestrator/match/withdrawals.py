@@ -1,0 +1,79 @@
+"""Takes out the claims and sources that people have withdrawn."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from orchestrator.match.citations import Cited
+from orchestrator.match.understood import Understood
+from orchestrator.match.works import Identity, goes_by
+from orchestrator.schema.interventions import Deed, WithdrawAgent, WithdrawClaim, WithdrawSource
+from orchestrator.text import fold
+
+
+@dataclass
+class Withdrawn:
+    """By claim: the deed that took it out, or those that took some of its sources."""
+
+    claims: dict[str, Deed] = field(default_factory=dict)
+    sources: dict[str, list[Deed]] = field(default_factory=dict)
+
+    @property
+    def numbers(self) -> set[int]:
+        return {deed.number for deeds in (self.claims.values(), *self.sources.values()) for deed in deeds}
+
+
+def is_from(cited: Cited, source: str) -> bool:
+    """Where a claim names no source, its agent is one, under the name that track records give it."""
+    if cited.source.label:
+        return goes_by(Identity.of(cited.source), source)
+    return bool(cited.agent) and fold(source) == fold(f"agent {cited.agent}")
+
+
+def source_names(deeds: Iterable[Deed]) -> tuple[str, ...]:
+    return tuple(deed.act.source for deed in deeds if isinstance(deed.act, WithdrawSource))
+
+
+def without_sources(entry: Understood, names: Collection[str]) -> Understood | None:
+    """None if it has no other."""
+    if not names:
+        return entry
+    left = [cited for cited in entry.sources if not any(is_from(cited, name) for name in names)]
+    return entry._replace(sources=left) if left else None
+
+
+def sift(
+    entries: Sequence[Understood], deeds: Sequence[Deed], seen: Mapping[int, Collection[str]]
+) -> tuple[list[Understood], Withdrawn]:
+    """What still counts of a topic's claims. `seen` has those that the topic had at the time of each deed."""
+    withdrawn, by_id = Withdrawn(), {entry.id: entry for entry in entries}
+    for deed in deeds:
+        match deed.act:
+            case WithdrawClaim(claim=claim) if claim in by_id:
+                # Sending it again under another id does not bring it back.
+                later = (entry for entry in entries if entry.id not in seen[deed.number])
+                out = [claim, *(e.id for e in later if e.claim.content() == by_id[claim].claim.content())]
+                withdrawn.claims = dict.fromkeys(out, deed) | withdrawn.claims
+            case WithdrawAgent(agent=agent):
+                out = [entry.id for entry in entries if entry.claim.agent and fold(entry.claim.agent) == fold(agent)]
+                withdrawn.claims = dict.fromkeys(out, deed) | withdrawn.claims
+            case WithdrawSource(source=source):
+                for entry in entries:
+                    if any(is_from(cited, source) for cited in entry.sources):
+                        withdrawn.sources.setdefault(entry.id, []).append(deed)
+    counted = []
+    for entry in (entry for entry in entries if entry.id not in withdrawn.claims):
+        losses = withdrawn.sources.get(entry.id, [])
+        if left := without_sources(entry, source_names(losses)):
+            counted.append(left)
+        else:
+            withdrawn.claims[entry.id] = losses[-1]
+    return counted, withdrawn
+
+
+def why_withdrawn(deed: Deed) -> str:
+    match deed.act:
+        case WithdrawAgent(agent=agent):
+            return f'Withdrawn by {deed.name}, with all from the agent "{agent}": {deed.reason}'
+        case WithdrawSource(source=source):
+            return f'Withdrawn by {deed.name}, with all from the source "{source}": {deed.reason}'
+    return f"Withdrawn by {deed.name}: {deed.reason}"

@@ -1,0 +1,36 @@
+"""The acts in force, in the form in which they take effect. Overrides have a view of their own."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from orchestrator.record.database import Database
+from orchestrator.schema.interventions import Deed
+
+BLANKET = ("withdraw_agent", "withdraw_source")  # these bear on every topic, even those to come
+
+_TARGETED = "undone IS NULL AND action IN ('rule', 'both_stand', 'same', 'no_conflict', 'withdraw_claim', 'keep')"
+_ANCHORS = f"""
+    SELECT topic, intervention, claim FROM claims CROSS JOIN anchors ON claim = claims.id
+    CROSS JOIN interventions ON interventions.id = intervention WHERE topic IN (?) AND {_TARGETED}
+"""
+
+
+def deeds_in_force(db: Database, *actions: str) -> list[Deed]:
+    """Oldest first."""
+    rows = db.rows_for("SELECT document FROM interventions WHERE action IN (?) AND undone IS NULL ORDER BY id", actions)
+    return [_parse(document) for (document,) in rows]
+
+
+def anchors_in(db: Database, topics: Iterable[str]) -> tuple[list[tuple[str, int, str]], dict[int, Deed]]:
+    """Topic, number and claim of each anchor of an act in force, blanket ones aside; and those acts by number."""
+    if not db.rows(f"SELECT 1 FROM interventions WHERE {_TARGETED} LIMIT 1"):
+        return [], {}
+    anchors = db.rows_for(_ANCHORS, topics)
+    rows = db.rows_for("SELECT id, document FROM interventions WHERE id IN (?)", {number for _, number, _ in anchors})
+    return anchors, {number: _parse(document) for number, document in rows}
+
+
+@lru_cache(maxsize=256)
+def _parse(document: str) -> Deed:
+    """One act may keep thousands of topics, and is met again on each page of them."""
+    return Deed.model_validate_json(document)

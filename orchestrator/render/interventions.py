@@ -1,0 +1,27 @@
+"""What people have done, as lines of text and as an outline."""
+
+from collections.abc import Iterable, Iterator
+
+from orchestrator.render.outline import Block
+from orchestrator.schema.interventions import Intervention, Reach
+from orchestrator.text import count
+
+
+def intervention_lines(done: Intervention) -> Iterator[str]:
+    yield f"{done.number}. {done.summary}{' (undone)' * bool(done.undone)}"
+    yield f"    {done.when}  {done.who}: {done.why}"
+    if done.undone:
+        yield f"    {done.undone.when}  {done.undone.who} undid it: {done.undone.why}"
+
+
+def intervention_blocks(acts: Iterable[Intervention]) -> Iterator[Block]:
+    yield Block("heading", "Interventions in force")
+    for done in acts:
+        yield Block("text", f"Number {done.number}: {done.summary} By {done.who}, {done.when}: {done.why}")
+
+
+def reach_lines(reach: Reach) -> Iterator[str]:
+    yield f"This would withdraw {count(reach.claims, 'claim')}, on {count(reach.topics, 'topic')}."
+    if reach.weakened:
+        yield f"{reach.weakened:,} more would lose this source, and keep the others."
+    yield f"{count(reach.positions, 'position')} would be left with no claim."

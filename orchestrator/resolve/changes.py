@@ -1,0 +1,95 @@
+"""How a topic's evidence has changed since a person last looked at it."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from orchestrator.match.corrections import Anchored
+from orchestrator.match.relations import conflicting
+from orchestrator.match.works import Identity
+from orchestrator.resolve.records import contradictions
+from orchestrator.resolve.rulings import Rulings
+from orchestrator.schema.interventions import BothStand, Deed
+from orchestrator.schema.outcome import Concern
+from orchestrator.schema.rubric import Rubric
+from orchestrator.schema.topic import Position, Topic
+from orchestrator.score.position import Score, WeighedWork, score_topic
+from orchestrator.text import figure, listing
+
+
+class Changes(NamedTuple):
+    any: bool = False
+    against_rulings: tuple[Concern, ...] = ()
+
+
+class Evidence:
+    """A topic at one time. Its scores are undebated: a debate brings no evidence."""
+
+    def __init__(self, topic: Topic, deeds: Sequence[Anchored], rubric: Rubric) -> None:
+        self.topic, self.rubric = topic, rubric
+        self.scores, self.rulings = score_topic(topic, rubric), Rulings.of(topic, deeds)
+        self._homes = {claim: position for position in topic.positions for claim in position.claims}
+
+    def counterpart(self, other: Position) -> Position | None:
+        return self.topic.by_id.get(other.id) or next(filter(None, map(self._homes.get, other.claims)), None)
+
+    def faults(self, position: Position) -> set[str]:
+        """The sources whose passages contradict it."""
+        return {name for name, _ in contradictions((c.source for c in position.citations), position, self.rubric)}
+
+
+def compare(then: Evidence, now: Evidence) -> Changes:
+    gains = {position.id: gain for position in now.topic.positions if (gain := _gain(position, then, now))}
+    losses = {position.id: loss for position in then.topic.positions if (loss := _loss(position, then, now))}
+    against = [(deed, losses[key]) for key, deed in then.rulings.upheld.items() if key in losses]
+    upheld = [now.topic.by_id[key] for key in now.rulings.upheld]
+    for key, gain in gains.items():
+        if rival := next(conflicting(now.topic.by_id[key], upheld), None):
+            against.append((now.rulings.upheld[rival.id], gain))
+    concerns = (Concern(kind="ruling", text=f"Since {_ruled(deed, then)}, {what}.") for deed, what in against)
+    return Changes(bool(gains or losses), tuple(concerns))
+
+
+def _ruled(deed: Deed, then: Evidence) -> str:
+    winner = next((key for key, ruling in then.rulings.winners.items() if ruling == deed), None)
+    if winner:
+        return f'{deed.name} ruled for "{then.topic.by_id[winner].label}"'
+    return f"{deed.name} ruled" + f" that {deed.all_of_them} stand" * isinstance(deed.act, BothStand)
+
+
+def _gain(position: Position, then: Evidence, now: Evidence) -> str | None:
+    score, earlier = now.scores[position.id], then.counterpart(position)
+    if earlier is None:
+        return f'"{position.label}" has been claimed, from {listing(work.name for work in score.counted)}'
+    before = then.scores[earlier.id]
+    if new := list(_lacking(score, before)):
+        return f'"{position.label}" has gained the support of {listing(new)}'
+    if score.value > before.value:
+        return f'"{position.label}" has risen from {figure(before.value)} to {figure(score.value)}'
+    if position.marker == "V" != earlier.marker:
+        return f'"{position.label}" has gained a full citation'
+    return None
+
+
+def _loss(position: Position, then: Evidence, now: Evidence) -> str | None:
+    before, later = then.scores[position.id], now.counterpart(position)
+    if later is None:
+        return f'all that supported "{position.label}" has been withdrawn'
+    score = now.scores[later.id]
+    if lost := list(_lacking(before, score)):
+        return f'"{position.label}" has lost the support of {listing(lost)}'
+    if score.value < before.value:
+        return f'"{position.label}" has fallen from {figure(before.value)} to {figure(score.value)}'
+    if faults := now.faults(later) - then.faults(position):
+        return f'a passage from {listing(sorted(faults))} has come to contradict "{position.label}"'
+    return None
+
+
+def _lacking(score: Score, other: Score) -> Iterator[str]:
+    """The names of its sources that the other does not have, however they are cited."""
+    known = {form for work in other.counted for form in _forms(work)}
+    return (work.name for work in score.counted if known.isdisjoint(_forms(work)))
+
+
+def _forms(work: WeighedWork) -> set[object]:
+    """A work's id changes when a new way of citing it comes first."""
+    return {work.id, *(Identity.of(citation.source) for citation in work.citations if citation.named)}

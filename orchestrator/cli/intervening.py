@@ -80,11 +80,8 @@ class Desk(NamedTuple):
         say([*intervention_lines(now), "", *_standing(sections, now.topic_count)])
         if not now.undone:
             name = self.ledger.db.name
-            say(
-                [
-                    f"To take it back: debate undo {now.number}{f' --ledger {shlex.quote(name)}' * (name != DEFAULT_LEDGER)}"
-                ]
-            )
+            where = f" --ledger {shlex.quote(name)}" * (name != DEFAULT_LEDGER)
+            say([f"To take it back: debate undo {now.number}{where}"])
 
 
 def signer(who: str | None) -> str:

@@ -8,6 +8,7 @@ from orchestrator.cli.intervening import signer
 from orchestrator.cli.lookup import identify
 from orchestrator.errors import InputError
 from orchestrator.graph import interventions
+from orchestrator.graph.overriding import undo_last_override
 from orchestrator.graph.recall import claim_markers
 from orchestrator.graph.upkeep import resolve_again
 from orchestrator.record import overrides, queries
@@ -39,8 +40,7 @@ def carry_out(request: Request, location: str, *, as_json: bool) -> None:
             act = read_act({"action": "override", "target": target, "marker": marker, "why": why})
             resolve_again(ledger, interventions.carry_out(ledger, act, signer(request.who)).topics)
         elif request.undo:
-            topics = interventions.undo_last_override(ledger, claims, signer(request.who), why or "undone")
-            resolve_again(ledger, topics)
+            undo_last_override(ledger, claims, signer(request.who), why or "undone")
         results, now = queries.results(ledger, claims), claim_markers(ledger, claims)
         past = {claim: overrides.history(ledger, [claim]) for claim in claims}
     if as_json:

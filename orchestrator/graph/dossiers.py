@@ -1,6 +1,6 @@
 """Gathers, one topic at a time, what the graph formats say of a ledger."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import islice
 
@@ -15,6 +15,7 @@ from orchestrator.record.ledger import Ledger
 from orchestrator.record.topics import StoredTopic
 from orchestrator.render.exports.dossier import Dossier, Entry, MarkedClaim, Proceedings, Testimony
 from orchestrator.resolve.standing import beaters, strongest_first
+from orchestrator.schema.interventions import Withdrawal
 from orchestrator.schema.links import Relation
 from orchestrator.schema.outcome import PUSHED_OUT, STANDING, PositionRecord
 from orchestrator.schema.rubric import Resolution
@@ -32,7 +33,7 @@ def dossiers(ledger: Ledger, wanted: Callable[[PositionRecord], bool]) -> Iterat
         claims = _claims(ledger, [stored for stored, _ in page])
         for stored, topic in page:
             assert stored.record
-            ranked = sorted(stored.positions.values(), key=lambda p: (not p.leading, -p.score, p.text, p.id))
+            ranked = sorted(_records(stored), key=lambda p: (not p.leading, -p.score, p.text, p.id))
             matched = _matched(ranked, topic)
             chosen = {record.id: record for record in ranked if wanted(record)}
             rivals = _rivals([position for position in matched.values() if position.id in chosen])
@@ -49,6 +50,14 @@ def dossiers(ledger: Ledger, wanted: Callable[[PositionRecord], bool]) -> Iterat
                 dict(_winners(stored.positions, list(matched.values()), settings.rubric.resolve)),
                 [_proceedings(ledger, debate, chosen) for debate in debates],
             )
+
+
+def _records(stored: StoredTopic) -> Iterable[PositionRecord]:
+    """After a withdrawal, less their lapsed debates, whose syntheses name what was withdrawn."""
+    topic, records = stored.record, stored.positions.values()
+    if not topic or not any(isinstance(d.act, Withdrawal) and d.number in topic.interventions for d in stored.deeds):
+        return records
+    return (r.model_copy(update={"debates": tuple(d for d in r.debates if d == topic.debate)}) for r in records)
 
 
 def _matched(records: Sequence[PositionRecord], topic: Topic) -> dict[str, Position]:

@@ -3,26 +3,22 @@
 The topics that an act bears on are left unfinished in the ledger, for the caller to have resolved again.
 """
 
-from collections.abc import Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
 from typing import NamedTuple
 
-from pydantic import ValidationError
-
-from orchestrator.errors import CannotBeDone, InvalidAct, UnknownId
+from orchestrator.errors import CannotBeDone, UnknownId
 from orchestrator.graph.acts import plan
-from orchestrator.graph.overriding import overriding, taking_back, taking_back_last
+from orchestrator.graph.overriding import overriding, taking_back
 from orchestrator.graph.recall import ledger_matcher
 from orchestrator.graph.regrouping import regroup
+from orchestrator.graph.signing import sign
 from orchestrator.graph.upkeep import is_matched_as_today
 from orchestrator.graph.withdrawing import measure, reached_by, require_new
 from orchestrator.match.withdrawals import source_names
-from orchestrator.record import interventions, queries
+from orchestrator.record import interventions
 from orchestrator.record.deeds import deeds_in_force
 from orchestrator.record.events import Event, Intervened, InterventionUndone
 from orchestrator.record.ledger import Ledger
-from orchestrator.schema.base import explain
 from orchestrator.schema.interventions import (
     Act,
     Deed,
@@ -31,8 +27,6 @@ from orchestrator.schema.interventions import (
     Reach,
     Same,
     SetMarker,
-    Signature,
-    Undoing,
     WithdrawAgent,
     Withdrawal,
     WithdrawSource,
@@ -81,16 +75,6 @@ def undo(ledger: Ledger, number: int, who: str, why: str = "undone") -> Done:
         return _done(ledger, number, done.act)
 
 
-def undo_last_override(ledger: Ledger, claims: Sequence[str], who: str, why: str) -> set[str]:
-    """Of each of these claims, whichever intervention made it. Returns the topics to resolve again."""
-    signed = sign(ledger, who, why)
-    with ledger.db.transaction(write=True):
-        if not (events := taking_back_last(ledger, claims, signed)):
-            raise CannotBeDone(f"{claims[0]}: there is no override to undo")
-        ledger.append(events)
-        return set(ledger.topics_of(claims).values())
-
-
 def find(ledger: Ledger, number: int) -> Intervention:
     with ledger.db.transaction():
         if not 1 <= number <= interventions.last_number(ledger):
@@ -117,20 +101,6 @@ def reach(ledger: Ledger, act: Withdrawal) -> Reach:
         reached = reached_by(ledger, act)
         require_new(ledger, act)
         return measure(ledger, reached)
-
-
-def sign(ledger: Ledger, who: str, why: str) -> Undoing:
-    """Who, why and when, if the ledger can take a person's word."""
-    try:
-        given = Signature(who=who, why=why)
-    except ValidationError as error:
-        raise InvalidAct(explain(error)) from None
-    if not is_matched_as_today(ledger) and queries.has_model_debates(ledger):
-        raise CannotBeDone(
-            f"{ledger.db.name}: an earlier release matched these claims, and matching them again may reopen debates "
-            "that a model held; bring it up to date first, with `debate run --model PROVIDER:NAME`"
-        )
-    return Undoing(who=given.who, why=given.why, when=datetime.now(UTC).isoformat(timespec="seconds"))
 
 
 def _done(ledger: Ledger, number: int, act: Act) -> Done:

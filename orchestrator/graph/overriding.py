@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
+from orchestrator.errors import CannotBeDone
 from orchestrator.graph.recall import claim_markers
+from orchestrator.graph.signing import sign
+from orchestrator.graph.upkeep import resolve_again
 from orchestrator.record import interventions, overrides
 from orchestrator.record.events import MarkerOverridden
 from orchestrator.record.ledger import Ledger
@@ -26,8 +29,19 @@ def taking_back(ledger: Ledger, number: int, signed: Undoing) -> list[MarkerOver
     return [_undoing(override, signed, place) for place, override, undone in made if not undone]
 
 
-def taking_back_last(ledger: Ledger, claims: Sequence[str], signed: Undoing) -> list[MarkerOverridden]:
-    return [_undoing(override, signed, None) for override in overrides.in_force(ledger, claims).values()]
+def undo_last_override(ledger: Ledger, claims: Sequence[str], who: str, why: str) -> None:
+    """Of each of these claims, whichever intervention made it. What rests on them is marked again."""
+    signed = sign(ledger, who, why)
+    with ledger.db.transaction(write=True):
+        if not (standing := overrides.in_force(ledger, claims)):
+            raise CannotBeDone(f"{claims[0]}: there is no override to undo")
+        ledger.append([_undoing(override, signed, None) for override in standing.values()])
+    resolve_again(ledger, set(ledger.topics_of(claims).values()))
+
+
+def set_marker(ledger: Ledger, claims: Sequence[str], marker: None, who: str, why: str) -> None:
+    """`undo_last_override`, as `web.api.overrides` calls it."""
+    undo_last_override(ledger, claims, who, why)
 
 
 def _undoing(override: Override, signed: Undoing, place: int | None) -> MarkerOverridden:

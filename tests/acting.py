@@ -1,0 +1,54 @@
+"""What the tests of the last word share."""
+
+import json
+
+from orchestrator import Orchestrator
+from orchestrator.graph import interventions
+from orchestrator.graph.engine import Engine
+from orchestrator.graph.upkeep import update_track_records
+from orchestrator.record import queries
+from orchestrator.schema.interventions import read_act
+from tests.helpers import outcome
+
+SIGNED = ["--why", "I have seen the stone", "--who", "Ada"]
+
+
+def submit(*claims, **options):
+    with Orchestrator(**options) as opened:
+        return opened.submit_many(claims)
+
+
+def standing(debate):
+    """By value or sentence: its status, with a star for a leader."""
+    rows = debate("export", "--all").rows
+    return {p["object"] or p["text"]: p["status"].replace("superseded", "rejected") + "*" * p["leading"] for p in rows}
+
+
+def position(debate, claim):
+    return debate("show", debate("show", claim, "--json").json["position"], "--json").json
+
+
+def concerns(debate, claim):
+    topic = debate("show", position(debate, claim)["topic"], "--json").json
+    return [(concern["kind"], concern["text"]) for concern in topic["concerns"]]
+
+
+class Bench:
+    """A ledger in memory, driven as the server drives one."""
+
+    def __init__(self, engine: Engine):
+        self.engine, self.ledger = engine, engine.ledger
+
+    def act(self, **fields):
+        done = interventions.carry_out(self.ledger, read_act({"why": "so", **fields}), "Ada")
+        self.engine.run(reopened=done.topics)
+        return done.intervention.number
+
+    def undo(self, number):
+        self.engine.run(reopened=interventions.undo(self.ledger, number, "Ada").topics)
+
+    def outcome(self):
+        update_track_records(self.ledger)
+        assert not self.ledger.unfinished_topics()
+        positions = outcome(map(json.loads, queries.position_documents(self.ledger, everything=True)))
+        return positions, {topic.id: topic.concerns for topic in queries.topics_to_review(self.ledger)}

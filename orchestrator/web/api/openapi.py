@@ -20,6 +20,8 @@ _ANY_ROUTE = {
     503: "The ledger cannot be read or written. What was stored is safe, and the request can be sent again.",
 }
 _WITH_BODY = {400: "The body is not JSON.", 415: "The body was not sent as `application/json`."}
+# Spelled out, since FastAPI would give a model the media type of its route, which may be an event stream.
+_PROBLEM = {"application/json": {"schema": {"$ref": "#/components/schemas/Problem"}}}
 
 Responses = dict[int | str, dict[str, Any]]
 
@@ -39,7 +41,7 @@ def resource(tag: str, prefix: str = "/v1") -> APIRouter:
 
 def refusals(causes: Mapping[int, str], *, body: bool = False) -> Responses:
     every = {**(_WITH_BODY if body else {}), **causes}
-    return {status: {"model": Problem, "description": cause} for status, cause in every.items()}
+    return {status: {"description": cause, "content": _PROBLEM} for status, cause in every.items()}
 
 
 def json_body(shape: Any, examples: Mapping[str, object], *, required: bool = True) -> dict[str, Any]:
@@ -70,8 +72,9 @@ def _complete(document: dict[str, Any]) -> dict[str, Any]:
                 schemas.setdefault(name, schema)
         responses = operation["responses"]
         if responses.get("422", {}).get("description") == "Validation Error":
-            responses["422"] = {**responses["503"], "description": "A parameter is not valid."}
+            responses["422"] = {"description": "A parameter is not valid.", "content": _PROBLEM}
         operation["responses"] = dict(sorted(responses.items()))
+    schemas["Problem"] = Problem.model_json_schema()
     for unused in ("HTTPValidationError", "ValidationError"):
         schemas.pop(unused, None)
     return document

@@ -2,6 +2,8 @@
 
 import pytest
 
+from orchestrator.record.ledger import Ledger
+from orchestrator.web.api import upkeep
 from tests.helpers import EXAMPLE, cited, close_calls, death
 from tests.serving import serve  # noqa: F401
 
@@ -69,6 +71,16 @@ def test_a_listing_brings_the_track_records_up_to_date(serve, debate):
     served = client.get("/v1/sources").json()
     assert {source["name"] for source in served["sources"]} == {"Livy", "Dio"}
     assert served == debate("sources", "--json").json
+
+
+def test_a_listing_does_not_wait_for_ever_for_the_track_records(serve, monkeypatch):
+    client = serve().client
+    client.post("/v1/claims", json=death("44 BCE", "Livy"))
+    with monkeypatch.context() as patch, Ledger("ledger.db") as other, other.db.transaction(write=True):
+        patch.setattr(upkeep, "PATIENCE_SECONDS", 0.1)
+        stale = client.get("/v1/positions")
+    assert (stale.headers["Track-Records"], len(stale.json()["items"])) == ("stale", 1)
+    assert "Track-Records" not in client.get("/v1/positions").headers
 
 
 def test_a_position_and_its_topic_are_as_the_command_shows_them(rome, debate):

@@ -2,7 +2,7 @@
 
 from typing import Annotated, get_args
 
-from fastapi import Query
+from fastapi import Query, Response
 from pydantic import Field, TypeAdapter
 
 from orchestrator.record import queries
@@ -15,7 +15,7 @@ from orchestrator.web.access.roles import Reader
 from orchestrator.web.api.errors import no_such, refusal
 from orchestrator.web.api.openapi import refusals, resource
 from orchestrator.web.api.paging import PAGE, Cursor, Limit, Page, cut, key_in
-from orchestrator.web.api.upkeep import bring_up_to_date
+from orchestrator.web.api.upkeep import MAY_BE_STALE, bring_up_to_date
 from orchestrator.web.site import ThisSite
 
 _KEY: TypeAdapter[Place | str] = TypeAdapter(Place | str)
@@ -34,10 +34,11 @@ class TopicWithPositions(TopicRecord):
     positions: list[PositionRecord] = Field(description="Leaders first, then by score.")
 
 
-@router.get("/positions", response_description="A page of positions.")
+@router.get("/positions", responses=MAY_BE_STALE, response_description="A page of positions.")
 def list_positions(
     _: Reader,
     site: ThisSite,
+    response: Response,
     subject: Annotated[str | None, Query(description="A name or an alias.", examples=["Julius Caesar"])] = None,
     status: Annotated[list[Status] | None, Query(description="Only these statuses, whatever `all` says.")] = None,
     all: Annotated[bool, Query(description="Also those that are held, rejected or superseded.")] = False,
@@ -47,7 +48,7 @@ def list_positions(
 ) -> PositionPage:
     """The positions of the graph. With no `subject`, the first page brings the track records up to date."""
     if subject is None and not cursor:
-        bring_up_to_date(site)
+        bring_up_to_date(site.engine.ledger, response)
     statuses = set(status or (get_args(Status) if all else STANDING))
     with site.engine.reading() as ledger:
         after = _place_in(cursor, ledger) if cursor else Place()
@@ -77,10 +78,10 @@ def get_topic(_: Reader, id: str, site: ThisSite) -> TopicWithPositions:
     raise no_such("topic", id)
 
 
-@router.get("/sources", response_description="The track records.")
-def get_sources(_: Reader, site: ThisSite) -> TrackRecords:
+@router.get("/sources", responses=MAY_BE_STALE, response_description="The track records.")
+def get_sources(_: Reader, site: ThisSite, response: Response) -> TrackRecords:
     """Each source's track record, and whom it seems to copy, as `debate sources --json` gives them."""
-    bring_up_to_date(site)
+    bring_up_to_date(site.engine.ledger, response)
     with site.engine.reading() as ledger:
         return full_report(ledger)
 

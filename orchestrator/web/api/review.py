@@ -3,7 +3,7 @@
 from itertools import zip_longest
 from typing import Annotated
 
-from fastapi import Query
+from fastapi import Query, Response
 from pydantic import Field, NonNegativeInt, TypeAdapter
 
 from orchestrator.graph.queue import one_group, review_queue
@@ -11,7 +11,7 @@ from orchestrator.schema.review import ReviewGroup, ReviewItem
 from orchestrator.web.access.roles import Reader
 from orchestrator.web.api.openapi import resource
 from orchestrator.web.api.paging import PAGE, Cursor, Limit, Page, cut, key_in
-from orchestrator.web.api.upkeep import bring_up_to_date
+from orchestrator.web.api.upkeep import MAY_BE_STALE, bring_up_to_date
 from orchestrator.web.site import ThisSite
 
 # Items leave the queue as they are dealt with, so a cursor names the first topic that was not given, and its place.
@@ -27,17 +27,18 @@ class ReviewPage(Page[ReviewItem]):
     total: int = Field(description="The number of items on all pages.")
 
 
-@router.get("/review", response_description="A page of the queue.")
+@router.get("/review", responses=MAY_BE_STALE, response_description="A page of the queue.")
 def list_review(
     _: Reader,
     site: ThisSite,
+    response: Response,
     group: Annotated[str | None, Query(description="Only the items of the group with this id.")] = None,
     limit: Limit = PAGE,
     cursor: Cursor = None,
 ) -> ReviewPage:
     """The questions that need a person, each with its reason. To deal with one page's items skips none of the next."""
     if not cursor:
-        bring_up_to_date(site)
+        bring_up_to_date(site.engine.ledger, response)
     with site.engine.reading() as ledger:
         queue = review_queue(ledger)
     queue, start = one_group(queue, group) if group else queue, 0

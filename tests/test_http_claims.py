@@ -1,4 +1,5 @@
 """Claims in and results out, over HTTP."""
+# ruff: noqa: F811
 
 import json
 from concurrent.futures import ThreadPoolExecutor

@@ -1,4 +1,5 @@
 """The server keeps to its OpenAPI document, and to its page in the docs."""
+# ruff: noqa: F811
 
 import os
 import re

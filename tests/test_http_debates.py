@@ -1,4 +1,5 @@
 """Debates that a model holds behind a server: polled, followed, interrupted and resumed."""
+# ruff: noqa: F811
 
 import json
 import threading

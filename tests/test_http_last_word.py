@@ -1,4 +1,5 @@
 """The review queue and a reviewer's acts, over HTTP."""
+# ruff: noqa: F811
 
 import getpass
 

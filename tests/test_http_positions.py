@@ -1,4 +1,5 @@
 """Listings and look-ups, over HTTP."""
+# ruff: noqa: F811
 
 import pytest
 

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from orchestrator.graph.interventions import carry_out
-from orchestrator.graph.overriding import set_marker
+from orchestrator.graph.overriding import undo_last_override
 from orchestrator.graph.recall import claim_markers
 from orchestrator.record import overrides, queries
 from orchestrator.record.ledger import Ledger
@@ -15,7 +15,7 @@ from orchestrator.schema.marks import Override
 from orchestrator.schema.topic import Marker
 from orchestrator.web.access.roles import Reviewer
 from orchestrator.web.api.bodies import Json, checked
-from orchestrator.web.api.errors import no_such, refusal
+from orchestrator.web.api.errors import no_such
 from orchestrator.web.api.interventions import ACT_REFUSED, Signed, take_effect
 from orchestrator.web.api.openapi import json_body, resource
 from orchestrator.web.site import ThisSite
@@ -76,13 +76,11 @@ def override_marker(visitor: Reviewer, body: Json, site: ThisSite) -> MarkedClai
     given = checked(NewOverride, body)
     with site.engine.reading() as ledger:
         claims = _claims(ledger, given.id)
-        if given.undo and not overrides.in_force(ledger, claims):
-            raise refusal(409, f"{given.id}: there is no override to undo")
     if given.to and given.why:
         act = SetMarker(action="override", target=given.id, marker=given.to, why=given.why)
         take_effect(carry_out(site.engine.ledger, act, given.signer(visitor)), site)
     else:
-        set_marker(site.engine.ledger, claims, None, given.signer(visitor), given.why or "undone")
+        undo_last_override(site.engine.ledger, claims, given.signer(visitor), given.why or "undone")
     with site.engine.reading() as ledger:
         marked = _marked(ledger, claims)
     return marked[0] if len(marked) == 1 else MarkedClaims(claims=marked)

@@ -23,7 +23,7 @@ class Prompt:
     text: str
 
     def section(self, tag: str) -> Any:
-        """One of `task`, `case_file`, `last_round`, `arguments`, `motions`, `evidence`; None if it was not sent."""
+        """One of `task`, `case_file`, `last_round`, `arguments`, `motions`, `evidence`, `piece`; None if absent."""
         found = re.search(rf"^<{tag}>\n(.*)\n</{tag}>$", self.text, re.MULTILINE)
         return json.loads(found[1]) if found else None
 
@@ -34,6 +34,11 @@ class Prompt:
     @property
     def positions(self) -> list[dict[str, Any]]:
         return list(self.section("case_file")["positions"])
+
+    @property
+    def piece(self) -> str:
+        """The part of a text that the extractor is to read."""
+        return str(self.section("piece")["text"])
 
     def argument(
         self, steps: Sequence[Mapping[str, Any]] = (), motions: Sequence[Mapping[str, Any]] = ()
@@ -62,6 +67,8 @@ class Prompt:
         return {"score": score, "confidence": "high", "evidence_refs": refs, "null_reason": "not_applicable"} | fields
 
     def plain_reply(self) -> dict[str, Any]:
+        if self.role == "extractor":
+            return {"claims": []}
         if self.role == "grader":
             return self.grade()
         return self.verdict() if self.role == "judge" else self.argument()
@@ -78,6 +85,7 @@ class ScriptedModel(BaseChatModel):
     challenger: Any = None
     judge: Any = None
     grader: Any = None
+    extractor: Any = None
     model_name: str = "script"
     prompts: list[Prompt] = Field(default_factory=list)
     """Every prompt that it was sent."""

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
@@ -13,21 +13,24 @@ from rich.progress import BarColumn, MofNCompleteColumn, TimeElapsedColumn
 from rich.progress import Progress as ProgressBar
 
 from orchestrator.cli.console import Exit, complain
-from orchestrator.cli.report import report
+from orchestrator.cli.report import report, summarise
 from orchestrator.errors import InputError, LedgerError
 from orchestrator.graph.assembly import Assembly, ModelChoice
 from orchestrator.graph.controls import Controls, Progress
 from orchestrator.graph.engine import Engine
+from orchestrator.graph.pipeline import Run
 from orchestrator.read.rows import Place, open_rows
 from orchestrator.record.database import TEMPORARY
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import topic_records, transcript_document
 from orchestrator.render.exports import json_line
+from orchestrator.render.summary import opening_lines
 from orchestrator.schema.outcome import Result, TopicRecord
 from orchestrator.settings.load import DEFAULT_CONFIG, load_settings
 from orchestrator.text import listing, mend
 
 _STAGES = {
+    "extract": "Reading pieces",
     "read": "Reading rows",
     "compare": "Comparing sentences",
     "resolve": "Resolving questions",
@@ -51,7 +54,7 @@ def run_job(job: Job) -> Exit:
     assembly = Assembly(load_settings(job.config), job.choice)
     notes: list[str] = []
     rows = chain(*(open_rows(name, assembly.settings.config, notes.append) for name in job.files))
-    _check_outputs(job)
+    check_outputs(job)
     places: list[Place] = []
 
     def contents() -> Iterator[object]:
@@ -59,23 +62,38 @@ def run_job(job: Job) -> Exit:
             places.append(row.place)
             yield row.content
 
-    with _open_ledger(job) as ledger:
-        try:
-            with _progress_bar() as progress:
-                controls = Controls(progress, advise=bool(job.results))
-                done = Engine(assembly, ledger).run_batch(_name(job), contents(), controls)
-            topics = topic_records(ledger, done.topics)
-            if job.results:
-                _write_results(done.results, job.results)
-            if job.transcripts:
-                _write_transcripts(ledger, topics.values(), job.transcripts)
-        except KeyboardInterrupt:
-            complain("interrupted", "what was stored is safe; run the same command again to finish")
-            return Exit.INTERRUPTED
-        except (LedgerError, OSError) as error:
-            complain("error", f"{error}; what was stored is safe, and the same command will finish the job")
-            return Exit.PARTLY_DONE
-        return report(ledger, done, topics, places, notes, assembly, as_json=job.as_json)
+    with open_ledger(job) as ledger:
+
+        def work(controls: Controls) -> Run:
+            return Engine(assembly, ledger).run_batch(_name(job), contents(), controls)
+
+        if isinstance(done := drive(job, ledger, work, advise=bool(job.results)), Exit):
+            return done
+        run, topics = done
+        idle = [] if run.results or run.topics else ["there was nothing to do: no rows, and nothing pending"]
+        summary = summarise(ledger, run, topics, places, [*notes, *idle], assembly)
+        return report(ledger, summary, topics, opening_lines(summary), as_json=job.as_json)
+
+
+def drive(
+    job: Job, ledger: Ledger, work: Callable[[Controls], Run], *, advise: bool
+) -> tuple[Run, dict[str, TopicRecord]] | Exit:
+    """The run and its topics, once the job's files are written; or how to exit, if it was cut short."""
+    try:
+        with _progress_bar() as progress:
+            done = work(Controls(progress, advise=advise))
+        topics = topic_records(ledger, done.topics)
+        if job.results:
+            _write_results(done.results, job.results)
+        if job.transcripts:
+            _write_transcripts(ledger, topics.values(), job.transcripts)
+    except KeyboardInterrupt:
+        complain("interrupted", "what was stored is safe; run the same command again to finish")
+        return Exit.INTERRUPTED
+    except (LedgerError, OSError) as error:
+        complain("error", f"{error}; what was stored is safe, and the same command will finish the job")
+        return Exit.PARTLY_DONE
+    return done, topics
 
 
 def _name(job: Job) -> str:
@@ -87,7 +105,7 @@ def _name(job: Job) -> str:
     )
 
 
-def _open_ledger(job: Job) -> Ledger:
+def open_ledger(job: Job) -> Ledger:
     if not job.choice.dry_run:
         return Ledger(job.ledger, create=bool(job.files))
     scratch = Ledger(TEMPORARY, create=True)
@@ -97,7 +115,7 @@ def _open_ledger(job: Job) -> Ledger:
     return scratch
 
 
-def _check_outputs(job: Job) -> None:
+def check_outputs(job: Job) -> None:
     if job.results:
         inputs = [path.resolve() for path in (*map(Path, job.files), Path(job.ledger), job.config or DEFAULT_CONFIG)]
         if job.results.resolve() in inputs:

@@ -14,7 +14,7 @@ from orchestrator.read.rows import Place
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import statuses, subjects, topic_positions
 from orchestrator.record.subjects import statements_on, subjects_of
-from orchestrator.render.summary import CONTESTS_SHOWN, Forecast, Problem, Summary, forecast_lines, summary_lines
+from orchestrator.render.summary import CONTESTS_SHOWN, Forecast, Problem, Summary, summary_lines
 from orchestrator.schema.calls import Usage, cost_of
 from orchestrator.schema.outcome import Decision, Status, TopicRecord
 from orchestrator.settings.load import Settings
@@ -23,24 +23,23 @@ from orchestrator.text import count, listing
 _WARNINGS_SHOWN = 20
 
 
-def report(
+def summarise(
     ledger: Ledger,
     run: Run,
     topics: Mapping[str, TopicRecord],
     places: Sequence[Place],
     file_warnings: Sequence[str],
     assembly: Assembly,
-    *,
-    as_json: bool,
-) -> Exit:
+) -> Summary:
     decisions = Counter(result.decision for result in run.results)
     by_status: Counter[str] = Counter()
     contested = []
     for (topic, status), number in statuses(ledger, topics).items():
         by_status[status] += number
         contested += [topic] * (status == "contested")
+    contested.sort(key=lambda topic: topics[topic].question)
     spent = assembly.meter.total()
-    summary = Summary(
+    return Summary(
         claims=len(run.results) - decisions["skipped"] - decisions["invalid"],
         new_claims=run.new_claims,
         skipped=decisions["skipped"],
@@ -57,6 +56,7 @@ def report(
         statuses={name: by_status[name] for name in get_args(Status) if by_status[name]},
         topics=len(topics),
         contested_topics=len(contested),
+        contests=contested[:CONTESTS_SHOWN],
         review=sum(bool(topic.concerns) for topic in topics.values()),
         alias_suggestions=_alias_suggestions(ledger, topics, assembly.settings),
         warnings=[
@@ -72,9 +72,21 @@ def report(
             if result.decision == "invalid"
         ],
     )
+
+
+def report(
+    ledger: Ledger,
+    summary: Summary,
+    topics: Mapping[str, TopicRecord],
+    opening: Iterable[str],
+    *,
+    as_json: bool,
+    warned: int = 0,
+) -> Exit:
+    """The first `warned` of the warnings have been printed already."""
     for problem in summary.errors:
         complain("error", f"{Place(problem.file, problem.line, problem.sheet)}: {problem.reason}")
-    for warning in summary.warnings[:_WARNINGS_SHOWN]:
+    for warning in summary.warnings[warned:_WARNINGS_SHOWN]:
         complain("warning", warning)
     if len(summary.warnings) > _WARNINGS_SHOWN:
         complain("warning", f"{len(summary.warnings) - _WARNINGS_SHOWN:,} more; --json lists them all")
@@ -84,11 +96,10 @@ def report(
     if as_json:
         say_json(summary.model_dump(mode="json"))
     elif summary.dry_run:
-        say(forecast_lines(summary, summary.dry_run))
+        say(["Dry run: no model was called, and nothing was stored.", *opening])
     else:
-        contested.sort(key=lambda topic: topics[topic].question)
-        shown = {topic: topic_positions(ledger, topic) for topic in contested[:CONTESTS_SHOWN]}
-        say(summary_lines(summary, topics, shown))
+        say(opening)
+        say(summary_lines(summary, topics, {topic: topic_positions(ledger, topic) for topic in summary.contests}))
         if topics:
             say(
                 [
@@ -125,8 +136,6 @@ def _panel_warnings(assembly: Assembly, topics: Iterable[TopicRecord]) -> Iterat
 
 
 def _run_warnings(run: Run, topics: Iterable[TopicRecord]) -> Iterator[str]:
-    if not run.results and not run.topics:
-        yield "there was nothing to do: no rows, and nothing pending"
     if run.settings_changed:
         yield "the settings or the release differ from the last run's, so the whole ledger was resolved again"
     if undeclared := Counter(topic.undeclared for topic in topics if topic.undeclared).most_common():

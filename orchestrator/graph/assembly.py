@@ -9,13 +9,13 @@ from orchestrator.debate.proceedings import Panel
 from orchestrator.errors import SettingsError
 from orchestrator.graph.nodes import Nodes
 from orchestrator.graph.pipeline import Graph, build_graph
-from orchestrator.llm.caller import Caller
+from orchestrator.llm.caller import Caller, Part
 from orchestrator.llm.meter import Meter
 from orchestrator.llm.providers import Client, check_name, connect, name_of
 from orchestrator.panel.builtin import BuiltInPanel
 from orchestrator.panel.grader import ModelGrader
-from orchestrator.panel.model import ModelPanel
-from orchestrator.panel.rehearsal import RehearsalPanel
+from orchestrator.panel.model import Asker, ModelPanel
+from orchestrator.panel.rehearsal import Rehearsal, RehearsalPanel
 from orchestrator.record.journal import LedgerJournal
 from orchestrator.record.ledger import Ledger
 from orchestrator.schema.calls import Models, ModelSpec
@@ -24,7 +24,7 @@ from orchestrator.schema.transcript import BUILT_IN
 from orchestrator.settings.load import Settings
 from orchestrator.settings.prompts import render_prompts
 
-Cast = dict[Role, ModelSpec | BaseChatModel]
+Model = ModelSpec | BaseChatModel
 _ROLES: tuple[Role, ...] = get_args(Role)
 
 
@@ -50,23 +50,17 @@ class Assembly:
         rules = settings.config.calls
         self.settings, self.choice = settings, choice
         self.meter = meter or Meter(choice.concurrency or rules.concurrency, choice.max_calls, choice.max_tokens)
-        self.rehearsal: RehearsalPanel | None = None
+        self.rehearsal: Rehearsal | None = None
         self.dry_run = choice.dry_run
-        cast = _cast(settings.config.models, choice)
+        self._default, cast = _cast(settings.config.models, choice)
         self.panel_was_chosen = bool(cast)
-        self._names = {role: m.name if isinstance(m, ModelSpec) else name_of(m) for role, m in cast.items()}
+        self._names = {role: _name(model) for role, model in cast.items()}
         played = {role: model for role, model in cast.items() if self._names[role] != BUILT_IN}
         self._prompts = render_prompts(settings) if played else {}
-        self._clients: dict[Role, Client] = {}
+        self._clients: dict[Part, Client] = {}
+        self._seated: dict[Part, Model] = {}
         for role, model in played.items():
-            if twin := next((self._clients[other] for other in self._clients if played[other] is model), None):
-                self._clients[role] = twin
-            elif not isinstance(model, ModelSpec):
-                self._clients[role] = Client(self._names[role], model, rules)
-            elif choice.dry_run:
-                check_name(model)
-            else:
-                self._clients[role] = connect(model, rules)
+            self._seat(role, model)
 
     def graph(self, ledger: Ledger) -> Graph:
         return build_graph(Nodes(ledger, self.settings, self._panel(ledger), self.panel_was_chosen))
@@ -74,26 +68,59 @@ class Assembly:
     def caller(self, ledger: Ledger) -> Caller:
         return Caller(self._clients, self.settings.config.calls, self.meter, LedgerJournal(ledger))
 
+    def asker(self, ledger: Ledger) -> Asker:
+        """The caller, or in a dry run what stands in for it."""
+        return self._rehearsal(ledger) if self.dry_run else self.caller(ledger)
+
     def grader(self, ledger: Ledger) -> ModelGrader | None:
         """The judge's model, if it has one, to grade outside a debate."""
         if "judge" not in self._clients:
             return None
         return ModelGrader(self.settings, self._names["judge"], self.caller(ledger), self.meter)
 
+    def seat_extractor(self) -> str:
+        """Get the default model ready to read texts, and give its name. Other work may have no use for it."""
+        if self._default is None or _name(self._default) == BUILT_IN:
+            raise SettingsError(
+                "reading a text takes a language model: pass --model PROVIDER:NAME (openai, anthropic or ollama; "
+                "for a local server, also --base-url), or set default under [models] in debate.toml"
+            )
+        self._seat("extractor", self._default)
+        return _name(self._default)
+
+    def _seat(self, part: Part, model: Model) -> None:
+        rules = self.settings.config.calls
+        if twin := next((client for other, client in self._clients.items() if self._seated[other] is model), None):
+            self._clients[part] = twin
+        elif not isinstance(model, ModelSpec):
+            self._clients[part] = Client(_name(model), model, rules)
+        elif self.dry_run:
+            check_name(model)
+        else:
+            self._clients[part] = connect(model, rules)
+        self._seated[part] = model
+
+    def _rehearsal(self, ledger: Ledger) -> Rehearsal:
+        self.rehearsal = self.rehearsal or Rehearsal(LedgerJournal(ledger))
+        return self.rehearsal
+
     def _panel(self, ledger: Ledger) -> Panel:
         if not self._prompts:
             return BuiltInPanel(self.settings.experts)
         if self.dry_run:
-            self.rehearsal = RehearsalPanel(self.settings, self._prompts, self._names, LedgerJournal(ledger))
-            return self.rehearsal
+            return RehearsalPanel(self.settings, self._prompts, self._names, self._rehearsal(ledger))
         return ModelPanel(self.settings, self._prompts, self._names, self.caller(ledger), self.meter)
 
 
-def _cast(configured: Models, choice: ModelChoice) -> Cast:
-    """The model of each role; empty if none was asked for."""
+def _name(model: Model) -> str:
+    return model.name if isinstance(model, ModelSpec) else name_of(model)
+
+
+def _cast(configured: Models, choice: ModelChoice) -> tuple[Model | None, dict[Role, Model]]:
+    """The default model, and the model of each role; neither if none was asked for."""
     if choice.model == BUILT_IN:
-        return dict.fromkeys(_ROLES, ModelSpec(name=BUILT_IN))
-    default: ModelSpec | BaseChatModel | None = configured.default
+        return None, dict.fromkeys(_ROLES, ModelSpec(name=BUILT_IN))
+    default: Model | None = configured.default
     if isinstance(choice.model, BaseChatModel):
         default = choice.model
     elif isinstance(choice.model, str):
@@ -118,4 +145,4 @@ def _cast(configured: Models, choice: ModelChoice) -> Cast:
         default = own.get("advocate") if "judge" in own else None  # a challenger argues as an advocate does
         if default is None:
             raise SettingsError('models.default: is missing, and not every role has a model; name one, or "builtin"')
-    return {role: own.get(role, default) for role in _ROLES} if default is not None else {}
+    return default, {role: own.get(role, default) for role in _ROLES} if default is not None else {}

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from typing import Any, Protocol, TypeVar
+from typing import Any, Literal, Protocol, TypeVar
 from weakref import WeakValueDictionary
 
 from tenacity import (
@@ -31,6 +31,7 @@ from orchestrator.schema.expert import Role
 from orchestrator.text import count, digest
 
 T = TypeVar("T")
+Part = Role | Literal["extractor"]  # that a model can play
 
 _LONGEST_BACKOFF = 60
 _POLL_SECONDS = 0.05
@@ -48,11 +49,12 @@ class Journal(Protocol):
 
 @dataclass(frozen=True)
 class Request:
-    debate: str
-    role: Role
+    debate: str  # or whatever else the call is for
+    role: Part
     model: str
     messages: tuple[Message, ...]
     schema: Mapping[str, Any]
+    likely_reply: int = 400  # tokens, with no hidden reasoning: a guess for dry runs
 
     @property
     def turn(self) -> str:
@@ -68,7 +70,7 @@ def recall(replies: Sequence[Reply], parse: Callable[[Reply], T]) -> T:
 
 
 class Caller:
-    def __init__(self, clients: Mapping[Role, Client], rules: CallRules, meter: Meter, journal: Journal) -> None:
+    def __init__(self, clients: Mapping[Part, Client], rules: CallRules, meter: Meter, journal: Journal) -> None:
         self._clients = clients
         self._rules = rules
         self._meter = meter

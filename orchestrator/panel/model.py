@@ -1,14 +1,14 @@
 """The panel of language models."""
 
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from orchestrator.debate.proceedings import Adjourned, Debate, Docket, run_in_turn
 from orchestrator.debate.seating import JUDGE, seat_bench
 from orchestrator.llm.caller import Request
-from orchestrator.llm.meter import INTERRUPTED, Meter
+from orchestrator.llm.meter import Meter
+from orchestrator.llm.pool import side_by_side
 from orchestrator.panel.briefs import Brief, judge_brief, speaker_brief
 from orchestrator.panel.builtin import BuiltInPanel
 from orchestrator.panel.replies import parse_argument, parse_verdict
@@ -94,14 +94,7 @@ class ModelPanel:
         return Hearing(order=docket.order, verdict=verdict, replies=replies, left_out=brief.left_out)
 
     def run_all(self, tasks: Sequence[Callable[[], T]]) -> list[T | Adjourned]:
-        # More threads than connections, so that one that is backing off does not idle a connection.
-        with ThreadPoolExecutor(2 * self._meter.concurrency) as pool:
-            try:
-                return [outcome for [outcome] in pool.map(lambda task: run_in_turn([task]), tasks)]
-            except BaseException:
-                self._meter.halt(INTERRUPTED)
-                pool.shutdown(cancel_futures=True)
-                raise
+        return side_by_side(lambda task: run_in_turn([task])[0], tasks, self._meter)
 
     def _fill(self, seat: Seat) -> Seat:
         if (model := self._models[seat.role]) == BUILT_IN:

@@ -111,6 +111,10 @@ class _Verdict(_Loose):
     grades: dict[str, dict[str, _Grade]] = Field(min_length=1)
 
 
+class _Proposals(_Loose):
+    claims: list[Any]
+
+
 def _read(model: type[M], reply: Reply, key: str) -> M:
     """The one answer that fits. Prose may well show the empty shape first."""
     fitting, fault = [], ""
@@ -127,6 +131,11 @@ def _read(model: type[M], reply: Reply, key: str) -> M:
 def _full_ids(case: CaseFile) -> dict[str, str]:
     """Prompts show short ids."""
     return {short(key): key for key in (*case.by_id, *case.citations)}
+
+
+def parse_proposals(reply: Reply) -> list[Any]:
+    """Each is judged later by itself, so that a malformed one costs no other."""
+    return _read(_Proposals, reply, "claims").claims
 
 
 def parse_argument(reply: Reply, case: CaseFile, rubric: Rubric) -> Argument:

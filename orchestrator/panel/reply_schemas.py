@@ -85,3 +85,13 @@ def grade_schema(rubric: AnchoredRubric, refs: Sequence[str]) -> Schema:
         extraction_notes=_list(_text(300), MOST_NOTES),
         null_reason=_one_of(get_args(NullReason)),
     )
+
+
+def claims_schema(tiers: Iterable[str], facets: Iterable[str]) -> Schema:
+    """The passage comes first, so that a claim is written from it. A reply may hold any number."""
+    name, tier = _text(200), {"tier": _one_of(tiers)}
+    opening = {"passage": _text(1000), "subject": name}
+    optional = {"valid_from": _text(40), "valid_to": _text(40), "facet": _one_of(facets)}
+    triple = _object(opening | {"predicate": name, "object": name} | tier, **optional)
+    sentence = _object(opening | {"text": _text(400)} | tier, **optional)
+    return _object({"claims": {"type": "array", "items": {"anyOf": [triple, sentence]}}})

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated
 
+from pydantic import Field
+
 from orchestrator.match.aliases import AliasSuggestion
 from orchestrator.render.concerns import concern_lines
 from orchestrator.render.draft import alias_line
@@ -51,6 +53,7 @@ class Summary(Frozen):
     statuses: dict[str, int]
     topics: int
     contested_topics: int
+    contests: list[str] = Field(exclude=True)  # those of them that are printed
     review: int
     alias_suggestions: list[AliasSuggestion]
     warnings: list[str]
@@ -83,13 +86,17 @@ def summary_lines(
             yield f"      {listing(questions, 3)}"
 
 
-def forecast_lines(summary: Summary, forecast: Forecast) -> Iterator[str]:
-    yield "Dry run: no model was called, and nothing was stored."
+def opening_lines(summary: Summary) -> Iterator[str]:
+    """What was read and, in a dry run, what to expect."""
     yield _rows(summary)
-    spending = _spending(forecast.input_tokens, forecast.output_tokens, forecast.cost)
-    yield f"Expect {count(summary.debates, 'debate')}, with about {count(forecast.calls, 'model call')}{spending}."
-    if forecast.calls:
-        yield f"If every debate ran all its rounds: {count(forecast.most_calls, 'call')}. Retries come on top."
+    if forecast := summary.dry_run:
+        yield f"Expect {count(summary.debates, 'debate')}, with about {calls_expected(forecast)}."
+        if forecast.calls:
+            yield f"If every debate ran all its rounds: {count(forecast.most_calls, 'call')}. Retries come on top."
+
+
+def calls_expected(forecast: Forecast) -> str:
+    return count(forecast.calls, "model call") + _spending(forecast.input_tokens, forecast.output_tokens, forecast.cost)
 
 
 def _rows(summary: Summary) -> str:
@@ -106,7 +113,6 @@ def _spending(tokens_in: int, tokens_out: int, cost: float | None) -> str:
 
 
 def _counts(summary: Summary) -> Iterator[str]:
-    yield _rows(summary)
     if summary.decisions:
         yield f"Decisions: {_tally(summary.decisions)}."
     spending = _spending(summary.input_tokens, summary.output_tokens, summary.cost)

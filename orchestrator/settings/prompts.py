@@ -1,4 +1,4 @@
-"""Renders the instructions of each expert, and of the grader, from the templates in `prompts/`."""
+"""Renders the instructions of each expert, the grader and the extractor, from the templates in `prompts/`."""
 
 import hashlib
 from collections.abc import Mapping
@@ -10,6 +10,8 @@ from jinja2.sandbox import SandboxedEnvironment
 from orchestrator.errors import SettingsError
 from orchestrator.schema.anchored import AnchoredRubric
 from orchestrator.schema.argument import MOST_MOTIONS, MOST_STEPS
+from orchestrator.schema.expert import Expert
+from orchestrator.schema.rubric import Tier
 from orchestrator.settings.files import collect, read_text
 from orchestrator.settings.load import Settings
 
@@ -39,6 +41,13 @@ def render_prompts(settings: Settings) -> dict[str, Prompt]:
 
 def render_grader(settings: Settings, rubric: AnchoredRubric) -> Prompt:
     return _Templates(settings).render("grader.md", "prompts/grader.md", {"rubric": rubric})
+
+
+def render_extractor(
+    settings: Settings, tiers: Mapping[str, Tier], given_tier: str | None, facets: Mapping[str, Expert]
+) -> Prompt:
+    known = {"tiers": tiers, "given_tier": given_tier, "facets": facets, "predicates": settings.config.predicates}
+    return _Templates(settings).render("extractor.md", "prompts/extractor.md", known)
 
 
 class _Templates:

@@ -1,0 +1,53 @@
+"""The extraction job: a batch job whose claims a model finds in a text."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from orchestrator.cli.batch import Job, check_outputs, drive, open_ledger
+from orchestrator.cli.console import Exit, complain
+from orchestrator.cli.report import report, summarise
+from orchestrator.errors import InputError
+from orchestrator.extract.agent import Extractor
+from orchestrator.extract.citation import citation_warnings, cite
+from orchestrator.extract.document import read_document
+from orchestrator.graph.assembly import Assembly
+from orchestrator.graph.engine import Engine
+from orchestrator.read.rows import Place
+from orchestrator.render.extraction import ExtractionSummary, extraction_lines, unread_lines
+from orchestrator.settings.load import DEFAULT_CONFIG, load_settings
+from orchestrator.text import NOT_TEXT
+
+
+def extract_job(job: Job, given: Mapping[str, str | None], agent: str) -> Exit:
+    # Whatever can be found wrong beforehand is, so that such a run leaves no trace.
+    assembly = Assembly(load_settings(job.config), job.choice)
+    assembly.seat_extractor()
+    if NOT_TEXT.search(agent):
+        raise InputError("--agent: holds bytes that are not text")
+    document = read_document(*job.files)
+    # With no configuration of its own it keeps the ledger's, so that its claims meet those that are there.
+    follow = job.config is None and not DEFAULT_CONFIG.exists() and Path(job.ledger).exists()
+    if not follow:
+        cite(document, given, assembly.settings)
+    check_outputs(job)
+
+    with open_ledger(job) as ledger:
+        engine = Engine(assembly, ledger, follow=follow)
+        source = cite(document, given, engine.settings)
+        extractor = Extractor(engine, document, source, agent)
+        early = [*document.warnings, *citation_warnings(source)]
+        for warning in early:  # while there is still time to interrupt
+            complain("warning", warning)
+        if isinstance(done := drive(job, ledger, extractor.run, advise=True), Exit):
+            return done
+        run, topics = done
+        extraction = extractor.account(run)
+        places = [Place(document.name, entry.lines[0]) for entry in extraction.submitted]
+        summary = ExtractionSummary(
+            **dict(summarise(ledger, run, topics, places, early, engine.assembly)), extraction=extraction
+        )
+        for line in unread_lines(extraction):
+            complain("error", line)
+        opening = extraction_lines(extraction, summary.dry_run)
+        status = report(ledger, summary, topics, opening, as_json=job.as_json, warned=len(early))
+        return Exit.PARTLY_DONE if extraction.unread else status

@@ -1,0 +1,83 @@
+"""Finds a quotation in a text. `match.passages.is_quoted` says whether; this also says where, and across layout."""
+
+import re
+import unicodedata
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import lru_cache
+
+from orchestrator.extract.document import Span
+from orchestrator.text import fold
+
+_MARK = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0dff"
+# Scripts in which any letter may end a word.
+_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
+_TOKEN = re.compile(
+    rf"""
+      (?P<layout> \]\([^\s()]{{0,300}}(?:\([^\s()]{{0,100}}\))?\) | \[\^?\d{{1,3}}\]  # a link's address; a footnote
+                | </?[a-z]{{1,10}}(?:\ [a-z]+=[^<>]{{0,300}})?/?> | ^[ \t>]+ )        # a tag; a block quotation
+    | (?P<sign> [-‐‑‒–—−]{{1,3}}(?=\s*\d) )
+    | (?:[^\W_{_UNSPACED}¹²³⁰-⁹]|[{_MARK}]|(?<=\d)[.,](?=\d))++ | \S
+    """,
+    re.X | re.M,
+)
+_IGNORED = str.maketrans("", "", " -\"'`´«»‹›‚‛‟「」『』―*_[]\\")
+_EDGES = ".,;:!?。、"
+_FEWEST_WORDS = 3
+_FEWEST_CHARACTERS = 8
+_MOST_FALSE_STARTS = 1000
+
+
+class Quotations:
+    """Words, numbers and punctuation have to agree. Case, spacing, hyphens, quotation marks and markup need not."""
+
+    def __init__(self, text: str, body: Span) -> None:
+        # For each token: where it is in the text, and where it starts once the text is bare.
+        self._starts, self._ends, self._offsets = array("I"), array("I"), array("I", [0])
+        forms = []
+        for token, form in _tokens(text, body):
+            forms.append(form)
+            self._starts.append(token.start())
+            self._ends.append(token.end())
+            self._offsets.append(self._offsets[-1] + len(form))
+        self._bare = "".join(forms)
+
+    def find(self, quote: str, near: Span) -> Span | None:
+        """Where it stands in whole words: the first place from `near` on, or else the first of all."""
+        wanted = "".join(_forms(quote)).strip(_EDGES)
+        if not wanted:
+            return None
+        return self._search(wanted, self._offsets[bisect_left(self._starts, near.start)]) or self._search(wanted, 0)
+
+    def _search(self, wanted: str, at: int) -> Span | None:
+        for _ in range(_MOST_FALSE_STARTS):
+            if (at := self._bare.find(wanted, at)) < 0:
+                break
+            first, after = bisect_left(self._offsets, at), bisect_left(self._offsets, at + len(wanted))
+            if (self._offsets[first], self._offsets[after]) == (at, at + len(wanted)):
+                return Span(self._starts[first], self._ends[after - 1])
+            at += 1
+        return None
+
+
+def is_too_short(quote: str) -> bool:
+    """A name or a date is found in a text whatever the text says of it."""
+    words = [form for form in _forms(quote) if form[0].isalnum()]
+    return len(words) < _FEWEST_WORDS or sum(map(len, words)) < _FEWEST_CHARACTERS
+
+
+def _forms(quote: str) -> list[str]:
+    return [form for _, form in _tokens(quote, Span(0, len(quote)))]
+
+
+def _tokens(text: str, span: Span) -> Iterator[tuple[re.Match[str], str]]:
+    for token in _TOKEN.finditer(text, *span):
+        # Before a number, a dash is a range or a minus: 10-12 is not 1012.
+        if form := "" if token["layout"] else "-" if token["sign"] else _form(token[0]):
+            yield token, form
+
+
+@lru_cache(maxsize=65536)
+def _form(token: str) -> str:
+    return "" if token.translate(_IGNORED) == "" else unicodedata.normalize("NFKD", fold(token)).translate(_IGNORED)

@@ -1,0 +1,153 @@
+"""Makes claims of a model's proposals, or says why not."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from orchestrator.errors import ClaimError
+from orchestrator.extract.document import Document, Span
+from orchestrator.extract.pieces import whole_sentences
+from orchestrator.extract.quotations import Quotations, is_too_short
+from orchestrator.extract.reader import Reading, facets_of
+from orchestrator.match.matcher import Matcher
+from orchestrator.match.values import is_no_value
+from orchestrator.read.intake import take
+from orchestrator.render.extraction import Dropped, line_range, statement
+from orchestrator.schema.claim import Claim, Source
+from orchestrator.schema.topic import Topic
+from orchestrator.settings.load import Settings
+from orchestrator.text import clip, mend, slug
+
+# All that a model may say of a claim, beside its passage, tier and facet.
+_STATEMENT = ("text", "subject", "predicate", "object", "valid_from", "valid_to")
+_LONGEST_FIELD = 1000
+
+
+class Found(NamedTuple):
+    claim: Claim
+    passage: Span
+
+
+class Vetted(NamedTuple):
+    kept: list[Found]  # in the order of the text
+    dropped: list[Dropped]
+    repeats: int
+
+
+class Vetter:
+    def __init__(self, document: Document, source: Source, settings: Settings, agent: str, model: str) -> None:
+        self._document, self._source = document, source
+        self._by = {"agent": agent, "meta": {"extracted_by": model}}
+        self._rubric, self._facets = settings.rubric, facets_of(settings)
+        self._matcher = Matcher(settings.config, settings.rubric)
+        self._quotations = Quotations(document.text, document.body)
+
+    def vet(self, readings: Sequence[Reading]) -> Vetted:
+        found: dict[str | None, Found] = {}
+        dropped, proposed = [], [(proposal, reading.piece) for reading in readings for proposal in reading.proposals]
+        for proposal, piece in proposed:
+            try:
+                entry = self._claim(proposal, piece)
+                found.setdefault(entry.claim.id, entry)
+            except ClaimError as error:
+                dropped.append(self._dropped(proposal, piece, str(error)))
+        topics = defaultdict(list)
+        for entry in found.values():
+            understood = self._matcher.understand(entry.claim)
+            topics[understood.home].append(understood)
+        kept = []
+        for home, claims in topics.items():
+            for entry, fault in self._sift(self._matcher.build_topic(home, claims), found):
+                if fault:
+                    said = entry.claim.content() | {"passage": self._document[entry.passage]}
+                    dropped.append(self._dropped(said, entry.passage, fault))
+                else:
+                    kept.append(entry)
+        kept.sort(key=lambda entry: entry.passage)
+        dropped.sort(key=lambda entry: entry.lines)
+        return Vetted(kept, dropped, len(proposed) - len(kept) - len(dropped))
+
+    def _claim(self, proposal: object, piece: Span) -> Found:
+        if not isinstance(proposal, Mapping):
+            raise ClaimError("it is not an object with fields")
+        passage = self._passage(proposal.get("passage"), piece)
+        place = (self._source.locator, self._document.heading(passage), line_range(*self._document.lines(passage)))
+        source = self._source.model_dump(exclude_defaults=True) | {
+            "locator": ", ".join(filter(None, place)),
+            "passage": self._document[passage],
+            "tier": self._tier(proposal.get("tier")),
+        }
+        facet = slug(str(proposal.get("facet")))
+        fields = _statement(proposal) | {"sources": [source], "facet": facet if facet in self._facets else None}
+        if not (claim := take(fields | self._by)):
+            raise ClaimError("it has no value")
+        return Found(claim, passage)
+
+    def _passage(self, quote: object, piece: Span) -> Span:
+        if not isinstance(quote, str) or not quote.strip():
+            raise ClaimError("it has no passage")
+        if is_too_short(quote):
+            raise ClaimError("its passage is too short to show anything")
+        if not (quoted := self._quotations.find(quote, piece)):
+            raise ClaimError("its passage is not in the text")
+        return whole_sentences(self._document.text, quoted, self._document.body)
+
+    def _tier(self, proposed: object) -> str | None:
+        """The model may lower the source's tier, and never raise it."""
+        tier, given = clip(slug(proposed), 60) if isinstance(proposed, str) else None, self._source.tier
+        return tier if tier and not (given and self._base(tier) >= self._base(given)) else given
+
+    def _base(self, tier: str | None) -> Decimal:
+        known = self._rubric.tiers.get(tier or "")
+        return known.base if known else self._rubric.score.untiered_base
+
+    def _sift(self, topic: Topic, found: Mapping[str | None, Found]) -> Iterator[tuple[Found, str | None]]:
+        """Each distinct claim, and why it has to go if it does.
+
+        A work counts for a position at the lowest tier that it is cited with, there or for a finer value. So
+        "in 44 BCE, perhaps in March" would leave the year as weak as the month, unless the month is let go.
+        """
+        distinct = {
+            position.id: self._distinct(map(found.__getitem__, position.claims)) for position in topic.positions
+        }
+        stated: dict[str, Found] = {}
+        for position in topic.positions:
+            if firm := next((entry for entry in distinct[position.id] if not self._is_guess(entry)), None):
+                stated |= dict.fromkeys((supporter.id for supporter in topic.supporters(position)), firm)
+        for key, entries in distinct.items():
+            for entry in entries:
+                if key in stated and self._is_guess(entry):
+                    outright = statement(stated[key].claim.content())
+                    yield entry, f'it is a guess, and would pull the tier of "{outright}" down to its own'
+                else:
+                    yield entry, None
+
+    def _distinct(self, alike: Iterable[Found]) -> list[Found]:
+        """One for each place in the text that says so: that of the lowest tier, as the ledger would count it."""
+        places: list[list[Found]] = []
+        for entry in sorted(alike, key=lambda entry: entry.passage):
+            if not places or entry.passage.start >= places[-1][0].passage.end:
+                places.append([])
+            places[-1].append(entry)
+        return [min(place, key=lambda entry: self._base(entry.claim.sources[0].tier)) for place in places]
+
+    def _is_guess(self, entry: Found) -> bool:
+        return self._base(entry.claim.sources[0].tier) < self._base(None)
+
+    def _dropped(self, proposal: object, place: Span, reason: str) -> Dropped:
+        said = proposal if isinstance(proposal, Mapping) else {"text": proposal}
+        passage = mend(clip(str(said["passage"]), _LONGEST_FIELD)) if said.get("passage") else None
+        return Dropped(lines=self._document.lines(place), statement=statement(said), passage=passage, reason=reason)
+
+
+def _statement(proposal: Mapping[str, Any]) -> dict[str, Any]:
+    fields = {key: proposal[key] for key in _STATEMENT if proposal.get(key) not in (None, "")}
+    for key, value in list(fields.items()):
+        if len(str(value)) > _LONGEST_FIELD:
+            raise ClaimError(f"{key}: longer than {_LONGEST_FIELD:,} characters")
+        if key.startswith("valid_") and is_no_value(str(value)):
+            del fields[key]
+    if "text" in fields and not fields.keys() >= {"subject", "predicate", "object"}:  # half a triple adds nothing
+        return {key: value for key, value in fields.items() if key not in ("predicate", "object")}
+    return fields

@@ -30,6 +30,7 @@ def take(given: object) -> Claim | None:
             given = Claim.model_validate(given)
         except ValidationError as error:
             raise ClaimError(explain(error)) from None
+        _check_limits({"meta": given.meta, "sources": [source.meta for source in given.sources]})  # JSON in a string
     elif isinstance(given, Claim):
         _check_limits(fields := dict(given))
         if _lacks_value(fields):
@@ -73,6 +74,8 @@ def _check_limits(value: object, depth: int = 0, key: object = "claim") -> None:
         raise ClaimError(f"{key!a}: nested more than {MAX_NESTING} levels deep")
     elif isinstance(value, Mapping):
         for name, item in value.items():
+            if isinstance(name, str):
+                _check_limits(name, depth, key)
             _check_limits(item, depth + 1, key if depth else name)
     elif isinstance(value, list | tuple):
         for item in value:

@@ -19,7 +19,6 @@ from orchestrator.web.api.bodies import Json
 from orchestrator.web.api.claim_schema import EXAMPLES, NewClaim
 from orchestrator.web.api.errors import no_such, refusal
 from orchestrator.web.api.openapi import Responses, json_body, refusals, resource
-from orchestrator.web.api.screening import screened
 from orchestrator.web.site import ThisSite
 
 MAX_CLAIMS = 10_000  # in one request
@@ -94,7 +93,7 @@ def _decide(decide: Callable[[list[object]], Run], body: object, visitor: Visito
     claims = body if isinstance(body, list) else [body]
     if len(claims) > MAX_CLAIMS:
         raise refusal(413, f"{len(claims):,} claims are over the limit of {MAX_CLAIMS:,}; send them in several lists")
-    done = decide([screened(signed(claim, agent_of(visitor))) for claim in claims])
+    done = decide([signed(claim, agent_of(visitor)) for claim in claims])
     for warning in done.warnings:
         _log.warning("%s", warning)
     if isinstance(body, list):

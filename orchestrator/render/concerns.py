@@ -6,27 +6,22 @@ from orchestrator.schema.outcome import TopicRecord
 from orchestrator.text import short
 
 # From most pressing to least.
-_HEADINGS = {
+HEADINGS = {
     "ruling": "New evidence against a ruling",
     "passage": "Passages that contradict their claim",
-    "premise": "Premises that are unknown or circular",
     "slip": "Likely copying mistakes",
+    "premise": "Premises that are unknown or circular",
+    "tie": "Leaders chosen only by tie-break",
     "budget": "Debates that ran out of rounds",
     "grade": "Evidence that the judge could not grade",
-    "tie": "Leaders chosen only by tie-break",
     "held": "Held out of the graph",
 }
-
-
-def most_pressing_first(topics: Iterable[TopicRecord]) -> list[TopicRecord]:
-    kinds = list(_HEADINGS)
-    return sorted(topics, key=lambda topic: (min(kinds.index(c.kind) for c in topic.concerns), topic.question))
 
 
 def concern_lines(topics: Iterable[TopicRecord], limit: int | None = None) -> Iterator[str]:
     """Grouped by reason, with at most `limit` of each."""
     ordered = sorted(topics, key=lambda topic: topic.question)
-    for kind, heading in _HEADINGS.items():
+    for kind, heading in HEADINGS.items():
         found = [(topic, concern) for topic in ordered for concern in topic.concerns if concern.kind == kind]
         if found:
             shown = f", {limit} shown" if limit and len(found) > limit else ""

@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from orchestrator.render.concerns import _HEADINGS
-from orchestrator.schema.review import ReviewGroup, ReviewItem, ReviewQueue
+from orchestrator.render.concerns import HEADINGS
+from orchestrator.schema.review import ReviewGroup, ReviewItem, ReviewQueue, Row
 from orchestrator.text import count, short
 
 _ROWS_SHOWN = 25  # for each reason
 _ALSO_SHOWN = 3
 
 
-def heading(row: ReviewItem | ReviewGroup, size: int | None = None) -> str:
+def heading(row: Row, size: int | None = None) -> str:
     counted = "" if size is None else f" ({size:,})"
     is_aside = not row.touches_leader and row.kind != "held"
-    return f"{_HEADINGS[row.kind]}{counted}{', away from the leading answer' * is_aside}"
+    return f"{HEADINGS[row.kind]}{counted}{', away from the leading answer' * is_aside}"
 
 
 def other_concerns(item: ReviewItem) -> list[str]:
@@ -28,7 +28,7 @@ def queue_lines(queue: ReviewQueue) -> Iterator[str]:
     lesser = Counter(kind for item in queue.items for kind in {c.kind for c in item.concerns} - {item.kind})
     if lesser:
         yield "Further reasons among these"
-        yield from (f"  {text} ({lesser[kind]:,})" for kind, text in _HEADINGS.items() if kind in lesser)
+        yield from (f"  {text} ({lesser[kind]:,})" for kind, text in HEADINGS.items() if kind in lesser)
     if queue.groups:
         yield "`debate review --group ID` lists a group, and `debate review --all` every question."
 
@@ -37,7 +37,7 @@ def item_lines(items: Sequence[ReviewItem]) -> Iterator[str]:
     return _lines(items, None)
 
 
-def _lines(rows: Sequence[ReviewItem | ReviewGroup], limit: int | None) -> Iterator[str]:
+def _lines(rows: Sequence[Row], limit: int | None) -> Iterator[str]:
     yield f"Needs a look: {count(_size(rows), 'question')}"
     for _, run in groupby(rows, heading):
         alike = list(run)
@@ -53,5 +53,5 @@ def _lines(rows: Sequence[ReviewItem | ReviewGroup], limit: int | None) -> Itera
             yield f"    and {_size(alike[limit:]):,} more, which `debate review --all` lists"
 
 
-def _size(rows: Sequence[ReviewItem | ReviewGroup]) -> int:
+def _size(rows: Sequence[Row]) -> int:
     return sum(row.count if isinstance(row, ReviewGroup) else 1 for row in rows)

@@ -1,6 +1,7 @@
 """The review queue, as the command, the API and the page all give it."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 
 from orchestrator.schema.base import Frozen
@@ -23,6 +24,10 @@ class ReviewItem(Frozen):
     conclusions: int  # claims on other questions that have one of its claims as a premise
     group: str | None
 
+    @property
+    def key(self) -> str:
+        return self.topic
+
 
 class ReviewGroup(Frozen):
     """Questions that are in doubt for the same reason and in the same way. Its rank is that of the first."""
@@ -34,6 +39,13 @@ class ReviewGroup(Frozen):
     likeness: str
     count: int
     examples: tuple[str, ...]  # the first few questions
+
+    @property
+    def key(self) -> str:
+        return self.id
+
+
+Row = ReviewItem | ReviewGroup
 
 
 class ReviewQueue(Frozen):
@@ -51,11 +63,21 @@ class ReviewQueue(Frozen):
         return dict(found)
 
     @cached_property
-    def rows(self) -> list[ReviewItem | ReviewGroup]:
+    def rows(self) -> list[Row]:
         """What a person works through: each group stands in for its items."""
-        rows: list[ReviewItem | ReviewGroup] = [*self.members.get(None, ()), *self.groups]
+        rows: list[Row] = [*self.members.get(None, ()), *self.groups]
         return sorted(rows, key=lambda row: row.rank)
 
     @cached_property
     def by_topic(self) -> dict[str, ReviewItem]:
         return {item.topic: item for item in self.items}
+
+    def after(self, key: str) -> str | None:
+        """Where to go on from a topic or group: the next row of its list or, from the last, the one before."""
+        group = self.by_topic[key].group if key in self.by_topic else None
+        rows: Sequence[Row] = self.members[group] if group else self.rows
+        keys = [row.key for row in rows]
+        if key not in keys:
+            return None
+        place = keys.index(key)
+        return next(iter(keys[place + 1 :] or keys[:place][-1:]), None)

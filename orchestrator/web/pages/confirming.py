@@ -1,0 +1,85 @@
+"""The pages on the way to an act: a choice from a list, a confirmation, or a refusal that keeps what was typed."""
+
+from contextlib import suppress
+
+from fastapi import APIRouter, Request, Response
+
+from orchestrator.errors import InputError, UnknownId
+from orchestrator.graph.interventions import reach
+from orchestrator.graph.queue import review_queue
+from orchestrator.record import queries
+from orchestrator.record.ledger import Ledger
+from orchestrator.record.review import positions_by_topic, positions_named
+from orchestrator.schema.interventions import Reach, WithdrawAgent, WithdrawSource
+from orchestrator.schema.outcome import PositionRecord
+from orchestrator.text import clip, mend
+from orchestrator.web.access.roles import Reviewer
+from orchestrator.web.pages.forms import Decision, form_page, group_seen, topic_seen
+from orchestrator.web.site import Site, ThisSite
+
+router = APIRouter(prefix="/act")
+
+_TOPICS_OFFERED = 12
+_CLAIMS_PER_PAGE = 50
+
+
+def reach_shown(found: Reach) -> str:
+    return f"{found.claims}.{found.weakened}"
+
+
+def confirmation(request: Request, site: Site, form: Decision, problem: str = "", status: int = 200) -> Response:
+    """The same form again, beside the ledger as it is now."""
+    chosen, found = {"a": form.a, "b": form.b} | form.chosen, None
+    with site.engine.reading() as ledger:
+        topic = queries.topic_records(ledger, [form.topic]).get(form.topic)
+        positions = queries.topic_positions(ledger, topic.id) if topic else []
+        members = review_queue(ledger).members.get(form.group, []) if form.group else []
+        named = positions_named(ledger, chosen.values())
+        with suppress(InputError):
+            if isinstance(act := form.act(members, "unsaid"), WithdrawAgent | WithdrawSource):
+                found = reach(ledger, act)
+    now = {
+        "seen": topic_seen(topic, positions) if topic else group_seen(members),
+        "reach": reach_shown(found) if found else "",
+    }
+    return form_page(
+        request,
+        "acts/confirm.html",
+        status,
+        problem=problem,
+        form=form.model_copy(update=now),
+        chosen=chosen,
+        named=named,
+        topic=topic,
+        positions=positions,
+        members=members,
+        reach=found,
+    )
+
+
+@router.get("/same")
+def choose_the_same(request: Request, site: ThisSite, _: Reviewer, position: str, q: str | None = None) -> Response:
+    with site.engine.reading() as ledger:
+        own = _position(ledger, position)
+        words = mend((own.subject or "") if q is None else q).strip()
+        found = [topic for topic in queries.find_topics(ledger, words) if topic != own.topic] if words else []
+        offered = positions_by_topic(ledger, found[:_TOPICS_OFFERED])
+    candidates = [other for topic in found[:_TOPICS_OFFERED] for other in offered[topic]]
+    more = len(found) > _TOPICS_OFFERED
+    return form_page(request, "acts/same.html", position=own, words=words, candidates=candidates, more=more)
+
+
+@router.get("/withdraw")
+def choose_a_claim(request: Request, site: ThisSite, _: Reviewer, position: str, page: int = 1) -> Response:
+    with site.engine.reading() as ledger:
+        own, number = _position(ledger, position), max(1, page)
+        left = own.claims[(number - 1) * _CLAIMS_PER_PAGE :]
+        claims = ledger.claims(left[:_CLAIMS_PER_PAGE])
+    more = len(left) > _CLAIMS_PER_PAGE
+    return form_page(request, "acts/withdraw.html", position=own, claims=claims, number=number, more=more)
+
+
+def _position(ledger: Ledger, position: str) -> PositionRecord:
+    if found := positions_named(ledger, [position]).get(position):
+        return found
+    raise UnknownId(f'there is no position "{clip(position, 80)}"')

@@ -1,0 +1,115 @@
+"""What the forms of the last word send, and what their pages share."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import parse_qsl, quote, unquote
+
+from fastapi import Request, Response
+from pydantic import BaseModel
+
+from orchestrator.errors import InvalidAct, UnknownId
+from orchestrator.graph.interventions import find
+from orchestrator.record.ledger import Ledger
+from orchestrator.render.html.environment import render
+from orchestrator.schema.access import Visitor
+from orchestrator.schema.interventions import LONGEST_NAME, LONGEST_REASON, Act, Intervention, read_act
+from orchestrator.schema.outcome import PositionRecord, TopicRecord
+from orchestrator.schema.review import ReviewItem
+from orchestrator.text import digest
+from orchestrator.web.access.forms import csrf_token
+from orchestrator.web.pages.rendering import page
+
+_NAME_COOKIE = "debate_who"  # acts.js reads it too
+_A_YEAR = 365 * 24 * 3600
+_WAY_BACK = re.compile(r"/(?:review|history|topics/|claims/)[!-~]*")
+
+
+class Signed(BaseModel):
+    why: str = ""
+    who: str = ""
+    back: str = ""  # the page that it came from
+
+    @property
+    def way_back(self) -> str:
+        """Never off the site."""
+        return self.back if _WAY_BACK.fullmatch(self.back) else "/review"
+
+    @property
+    def reason(self) -> str:
+        if not self.why.strip():
+            raise InvalidAct("Please say why. The reason is kept with the decision, for those who come after you.")
+        if len(self.why) > LONGEST_REASON:
+            raise InvalidAct(f"The reason has {len(self.why):,} characters, and may have {LONGEST_REASON:,}.")
+        return self.why
+
+    def signer(self, request: Request, visitor: Visitor) -> str:
+        name = visitor.name or self.who.strip() or _remembered_name(request)
+        if not 0 < len(name) <= LONGEST_NAME:
+            raise InvalidAct(f"Please give your name{f', in {LONGEST_NAME} characters at most' * bool(name)}.")
+        return name
+
+
+class UndoForm(Signed):
+    number: int
+
+
+class Decision(Signed):
+    # The fields of an act as a query string, so that one radio button carries them all, whatever an id holds.
+    choice: str = ""
+    a: str = ""  # two positions, for a choice that names none
+    b: str = ""
+    topic: str = ""
+    group: str = ""
+    seen: str = ""  # the topic or group as it was drawn
+    once: str = ""  # new for each form that is drawn
+    reach: str = ""  # of a withdrawal, as it was shown
+
+    @property
+    def chosen(self) -> dict[str, Any]:
+        return dict(parse_qsl(self.choice))
+
+    def act(self, members: Sequence[ReviewItem], why: str) -> Act:
+        """`members` are those of its group."""
+        given = self.chosen
+        match given.get("action"):
+            case None:
+                raise InvalidAct("Please choose what to do.")
+            case "keep":
+                given["topics"] = [item.topic for item in members] if self.group else [self.topic]
+            case "both_stand":
+                given["ids"] = [given["ids"]] if "ids" in given else [self.a, self.b]
+            case "same" | "no_conflict":
+                given = {"a": self.a, "b": self.b} | given
+        return read_act(given | {"why": why})
+
+
+def topic_seen(topic: TopicRecord, positions: Sequence[PositionRecord]) -> str:
+    return render("acts/seen.html", topic=topic, positions=positions)
+
+
+def group_seen(members: Sequence[ReviewItem]) -> str:
+    return digest([f"{item.topic} {item.claims}" for item in members])[:16]
+
+
+def form_page(request: Request, template: str, status: int = 200, **context: object) -> Response:
+    context = {"csrf": csrf_token(request), "who": _remembered_name(request)} | context
+    return page(request, template, status, **context)
+
+
+def just_done(ledger: Ledger, number: int) -> Intervention | None:
+    """An address carries only the number, so all the words of a notice are the ledger's."""
+    try:
+        return find(ledger, number)
+    except UnknownId:
+        return None
+
+
+def remember_name(response: Response, visitor: Visitor, name: str) -> Response:
+    if not visitor.name:
+        response.set_cookie(_NAME_COOKIE, quote(name, safe=""), max_age=_A_YEAR, samesite="strict")
+    return response
+
+
+def _remembered_name(request: Request) -> str:
+    return unquote(request.cookies.get(_NAME_COOKIE, "")).strip()

@@ -1,0 +1,27 @@
+"""All that people have decided."""
+
+from math import ceil
+
+from fastapi import APIRouter, Request, Response
+
+from orchestrator.graph.interventions import history
+from orchestrator.record.interventions import last_number
+from orchestrator.record.queries import topic_records
+from orchestrator.web.access.roles import Reader
+from orchestrator.web.pages.forms import form_page
+from orchestrator.web.site import ThisSite
+
+router = APIRouter()
+
+_PER_PAGE = 25
+_TOPICS_NAMED = 3
+
+
+@router.get("/history")
+def history_page(request: Request, site: ThisSite, _: Reader, page: int = 1) -> Response:
+    with site.engine.reading() as ledger:
+        pages = max(1, ceil(last_number(ledger) / _PER_PAGE))
+        number = min(max(1, page), pages)
+        past = history(ledger, limit=_PER_PAGE, offset=(number - 1) * _PER_PAGE)
+        named = {done.number: topic_records(ledger, done.topics[:_TOPICS_NAMED]) for done in past.interventions}
+    return form_page(request, "history.html", past=past, named=named, number=number, pages=pages)

@@ -1,0 +1,68 @@
+"""The review queue."""
+
+from collections.abc import Sequence
+from math import ceil
+
+from fastapi import APIRouter, Request, Response
+
+from orchestrator.graph.queue import review_queue
+from orchestrator.record.queries import topic_records
+from orchestrator.record.review import has_claims, positions_by_topic
+from orchestrator.render.html.addresses import topic_url
+from orchestrator.render.review import heading, other_concerns
+from orchestrator.schema.review import ReviewItem, Row
+from orchestrator.web.access.roles import Reader
+from orchestrator.web.pages.forms import form_page, group_seen, just_done
+from orchestrator.web.pages.rendering import redirect
+from orchestrator.web.site import ThisSite
+
+router = APIRouter()
+
+_ROWS_PER_PAGE = 20
+
+
+@router.get("/review")
+def queue_page(
+    request: Request, site: ThisSite, _: Reader, page: int = 1, group: str = "", at: str = "", done: int = 0
+) -> Response:
+    """`at` is a topic or a group, and the page is then the one that has it. Groups come and go, so none is missed."""
+    with site.engine.reading() as ledger:
+        queue = review_queue(ledger)
+        if at in queue.by_topic:
+            group = queue.by_topic[at].group or ""
+        opened = next((found for found in queue.groups if found.id == group), None)
+        rows: Sequence[Row] = queue.members[opened.id] if opened else queue.rows
+        pages = max(1, ceil(len(rows) / _ROWS_PER_PAGE))
+        place = next((place for place, row in enumerate(rows) if row.key == at), None) if at else None
+        number = min(max(1, page), pages) if place is None else place // _ROWS_PER_PAGE + 1
+        shown = rows[(number - 1) * _ROWS_PER_PAGE :][:_ROWS_PER_PAGE]
+        topics = [row.topic for row in shown if isinstance(row, ReviewItem)]
+        context = {
+            "topics": topic_records(ledger, topics),
+            "positions": positions_by_topic(ledger, topics),
+            "done": just_done(ledger, done),
+            "has_claims": has_claims(ledger),
+        }
+    return form_page(
+        request,
+        "review.html",
+        queue=queue,
+        group=opened,
+        rows=shown,
+        number=number,
+        pages=pages,
+        heading=heading,
+        other_concerns=other_concerns,
+        group_seen=group_seen,
+        **context,
+    )
+
+
+@router.get("/review/next")
+def next_question(site: ThisSite, _: Reader, after: str = "") -> Response:
+    with site.engine.reading() as ledger:
+        queue = review_queue(ledger)
+    rank = queue.by_topic[after].rank if after in queue.by_topic else 0
+    if rank < len(queue.items):
+        return redirect(topic_url(queue.items[rank].topic))
+    return redirect("/review", "That was the last question in the queue." if queue.items else "")

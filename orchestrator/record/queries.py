@@ -60,11 +60,6 @@ def topic_records(ledger: Ledger, ids: Iterable[str]) -> dict[str, TopicRecord]:
     return {topic: TopicRecord.model_validate_json(document) for topic, document in rows}
 
 
-def topics_to_review(ledger: Ledger) -> list[TopicRecord]:
-    rows = ledger.db.rows("""SELECT document FROM topics WHERE document NOT LIKE '%"concerns":[]%'""")
-    return [TopicRecord.model_validate_json(document) for (document,) in rows]
-
-
 def topic_of(ledger: Ledger, kind: Literal["claims", "positions"], key: str) -> str:
     return str(ledger.db.rows(f"SELECT topic FROM {kind} WHERE id = ?", key)[0][0])
 

@@ -25,7 +25,7 @@ def other_concerns(item: ReviewItem) -> list[str]:
 def queue_lines(queue: ReviewQueue) -> Iterator[str]:
     """Grouped, and of bounded length."""
     yield from _lines(queue.rows, _ROWS_SHOWN)
-    lesser = Counter(kind for item in queue.items for kind in {c.kind for c in item.concerns} - {item.kind})
+    lesser = Counter[str](kind for item in queue.items for kind in {c.kind for c in item.concerns} - {item.kind})
     if lesser:
         yield "Further reasons among these"
         yield from (f"  {text} ({lesser[kind]:,})" for kind, text in HEADINGS.items() if kind in lesser)

@@ -1,9 +1,9 @@
 """Where the forms of the last word are sent."""
 
 import threading
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Form, HTTPException, Request, Response
 
 from orchestrator.errors import CannotBeDone, InputError, UnknownId
 from orchestrator.graph import interventions
@@ -16,7 +16,7 @@ from orchestrator.schema.review import ReviewItem
 from orchestrator.text import digest
 from orchestrator.web.access.roles import Reviewer
 from orchestrator.web.pages.confirming import confirmation, reach_shown
-from orchestrator.web.pages.forms import Decision, UndoForm, form_page, group_seen, remember_name, topic_seen
+from orchestrator.web.pages.forms import Decision, UndoForm, form_page, group_seen, just_done, remember_name, topic_seen
 from orchestrator.web.pages.rendering import redirect
 from orchestrator.web.site import Site, ThisSite
 
@@ -25,9 +25,23 @@ router = APIRouter(prefix="/act")
 _STATUSES: dict[type[InputError], int] = {UnknownId: 404, CannotBeDone: 409}
 _FORMS_REMEMBERED = 1000
 
+
+class _Landing(NamedTuple):
+    done: Intervention
+    back: str | None  # None for the queue
+    row: str | None = None  # of the queue
+
+    def response(self) -> Response:
+        done, row = self.done, self.row
+        if self.back is None:
+            return redirect(url("/review", at=row, done=done.number) + (f"#{row}" if row else ""))
+        # acts/parts.html reads the number out of this notice.
+        return redirect(self.back, f"{'Undone' if done.undone else f'Decision {done.number}'}: {done.summary}")
+
+
 # Held until an act has taken effect, so that the next is checked against what it left.
 _acting = threading.Lock()
-_sent: dict[str, tuple[int, str | None]] = {}  # by form: its intervention, and the row of the queue that came next
+_sent: dict[str, _Landing] = {}  # by form
 
 
 @router.post("/decide")
@@ -35,19 +49,19 @@ def decide(request: Request, site: ThisSite, visitor: Reviewer, form: Annotated[
     try:
         who = form.signer(request, visitor)
         with _acting:
-            outcome = _repeated(site, form, who) or _carry_out(site, form, who)
+            landing = _once(site, form, who)
     except InputError as error:
         return confirmation(request, site, form, str(error), _STATUSES.get(type(error), 422))
-    if outcome is None:
-        return remember_name(confirmation(request, site, form), visitor, who)
-    return remember_name(_landing(form.way_back, *outcome), visitor, who)
+    return remember_name(landing.response() if landing else confirmation(request, site, form), visitor, who)
 
 
 @router.post("/undo")
 def undo(request: Request, site: ThisSite, visitor: Reviewer, form: Annotated[UndoForm, Form()]) -> Response:
     with _acting:
         with site.engine.reading() as ledger:
-            done = interventions.find(ledger, form.number)
+            done = just_done(ledger, form.number)
+        if done is None:
+            raise HTTPException(404, f"This ledger has no decision {form.number}")
         try:
             who = form.signer(request, visitor)
             if not done.undone:
@@ -56,27 +70,38 @@ def undo(request: Request, site: ThisSite, visitor: Reviewer, form: Annotated[Un
         except InputError as error:
             status = _STATUSES.get(type(error), 422)
             return form_page(request, "acts/refused_undo.html", status, problem=str(error), form=form, done=done)
-    returned = None
-    if form.way_back.startswith("/review"):
-        with site.engine.reading() as ledger:
-            item = next(filter(None, map(review_queue(ledger).by_topic.get, done.topics)), None)
-        returned = item and ((done.topic_count > 1 and item.group) or item.topic)
-    return remember_name(_landing(form.way_back, done, returned), visitor, who)
+    landing = _Landing(done, None, _returned(site, done)) if form.is_from_queue else _Landing(done, form.way_back)
+    return remember_name(landing.response(), visitor, who)
 
 
-def _repeated(site: Site, form: Decision, who: str) -> tuple[Intervention, str | None] | None:
-    """What came of this very form, if it has been sent before and that still stands."""
-    if not form.once or (earlier := _sent.get(_key(form, who))) is None:
+def _returned(site: Site, done: Intervention) -> str | None:
+    """The row that an undo has put back in the queue."""
+    with site.engine.reading() as ledger:
+        item = next(filter(None, map(review_queue(ledger).by_topic.get, done.topics)), None)
+    if item is None:
         return None
-    with site.engine.reading() as ledger:
-        done = interventions.find(ledger, earlier[0])
-    return None if done.undone else (done, earlier[1])
+    return item.group if item.group and done.topic_count > 1 else item.topic
 
 
-def _carry_out(site: Site, form: Decision, who: str) -> tuple[Intervention, str | None] | None:
-    """The intervention, and the next row of the queue. None if it has yet to be confirmed."""
+def _once(site: Site, form: Decision, who: str) -> _Landing | None:
+    """A form that is sent twice lands in the same place, and acts once."""
+    key = digest([who, form.model_dump()])
+    if form.once and key in _sent:
+        with site.engine.reading() as ledger:
+            if (done := just_done(ledger, _sent[key].done.number)) and not done.undone:
+                return _sent[key]
+    if landing := _carry_out(site, form, who):
+        _sent[key] = landing
+        if len(_sent) > _FORMS_REMEMBERED:
+            del _sent[next(iter(_sent))]
+    return landing
+
+
+def _carry_out(site: Site, form: Decision, who: str) -> _Landing | None:
+    """None if it has yet to be confirmed."""
     with site.engine.reading() as ledger:
-        queue = review_queue(ledger) if form.way_back.startswith("/review") else None
+        is_queued = form.is_from_queue or _has_concerns(ledger, form.topic)
+        following = review_queue(ledger).after(form.group or form.topic) if is_queued else None
     ledger = site.engine.ledger
     with ledger.db.transaction(write=True):  # no claim can arrive between the check and the act
         members = review_queue(ledger).members.get(form.group, []) if form.group else []
@@ -88,12 +113,14 @@ def _carry_out(site: Site, form: Decision, who: str) -> tuple[Intervention, str 
             if form.reach != reach_shown(interventions.reach(ledger, act)):
                 raise CannotBeDone("The numbers have changed since you were shown them. Please look again.")
         done, topics = interventions.carry_out(ledger, act, who)
-    following = queue.after(form.group or form.topic) if queue else None
-    _sent[_key(form, who)] = done.number, following
-    if len(_sent) > _FORMS_REMEMBERED:
-        del _sent[next(iter(_sent))]
     site.backlog.submit(reopened=topics)
-    return done, following
+    if form.is_from_queue or (is_queued and not _has_concerns(ledger, form.topic)):
+        return _Landing(done, None, following)
+    return _Landing(done, form.way_back)
+
+
+def _has_concerns(ledger: Ledger, topic: str) -> bool:
+    return any(record.concerns for record in topic_records(ledger, [topic]).values())
 
 
 def _check_unchanged(ledger: Ledger, form: Decision, members: list[ReviewItem]) -> None:
@@ -105,15 +132,3 @@ def _check_unchanged(ledger: Ledger, form: Decision, members: list[ReviewItem]) 
         topic = topic_records(ledger, [form.topic]).get(form.topic)
         if topic is None or form.seen != topic_seen(topic, topic_positions(ledger, form.topic)):
             raise CannotBeDone("This question has changed since your page was drawn. Please look again.")
-
-
-def _key(form: Decision, who: str) -> str:
-    return digest([who, form.model_dump()])
-
-
-def _landing(back: str, done: Intervention, row: str | None) -> Response:
-    if back.startswith("/review"):
-        return redirect(url("/review", at=row, done=done.number) + (f"#{row}" if row else ""))
-    if done.undone:
-        return redirect(back, f"Undone: {done.summary}")
-    return redirect(back, done.summary)

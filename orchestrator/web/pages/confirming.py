@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 
-from orchestrator.errors import InputError, UnknownId
+from orchestrator.errors import InputError
 from orchestrator.graph.interventions import reach
 from orchestrator.graph.queue import review_queue
 from orchestrator.record import queries
@@ -82,4 +82,4 @@ def choose_a_claim(request: Request, site: ThisSite, _: Reviewer, position: str,
 def _position(ledger: Ledger, position: str) -> PositionRecord:
     if found := positions_named(ledger, [position]).get(position):
         return found
-    raise UnknownId(f'there is no position "{clip(position, 80)}"')
+    raise HTTPException(404, f"This ledger has no position “{clip(position, 80)}”")

@@ -17,7 +17,6 @@ from orchestrator.schema.interventions import LONGEST_NAME, LONGEST_REASON, Act,
 from orchestrator.schema.outcome import PositionRecord, TopicRecord
 from orchestrator.schema.review import ReviewItem
 from orchestrator.text import digest
-from orchestrator.web.access.forms import csrf_token
 from orchestrator.web.pages.rendering import page
 
 _NAME_COOKIE = "debate_who"  # acts.js reads it too
@@ -34,6 +33,10 @@ class Signed(BaseModel):
     def way_back(self) -> str:
         """Never off the site."""
         return self.back if _WAY_BACK.fullmatch(self.back) else "/review"
+
+    @property
+    def is_from_queue(self) -> bool:
+        return self.way_back.startswith("/review")
 
     @property
     def reason(self) -> str:
@@ -93,8 +96,7 @@ def group_seen(members: Sequence[ReviewItem]) -> str:
 
 
 def form_page(request: Request, template: str, status: int = 200, **context: object) -> Response:
-    context = {"csrf": csrf_token(request), "who": _remembered_name(request)} | context
-    return page(request, template, status, **context)
+    return page(request, template, status, who=_remembered_name(request), **context)
 
 
 def just_done(ledger: Ledger, number: int) -> Intervention | None:

@@ -46,6 +46,7 @@ def queue_page(
     return form_page(
         request,
         "review.html",
+        200,
         queue=queue,
         group=opened,
         rows=shown,

@@ -22,18 +22,22 @@
   const name = document.cookie.match(/(?:^|; )debate_who=([^;]+)/);
   for (const field of document.querySelectorAll("input[name=who]")) {
     if (name && !field.value) field.value = decodeURIComponent(name[1]);
+    field.required = true;
   }
 
   const actionOf = (form) => new URLSearchParams(form.elements.choice?.value).get("action");
 
   // In the queue, the last reason for the same sort of decision is offered, and typing replaces it.
-  function offerReason(form) {
-    const why = form.elements.why;
-    if (why.value === (why.dataset.offered ?? "")) {
+  function choose(choice) {
+    const { form } = choice;
+    const { why } = form.elements;
+    choice.checked = true;
+    if (form.closest(".item") && why.value === (why.dataset.offered ?? "")) {
       why.value = why.dataset.offered = forNow.get(`why ${actionOf(form)}`) ?? "";
     }
     why.focus();
     why.select();
+    return true;
   }
 
   document.addEventListener("submit", ({ target: form }) => {
@@ -102,6 +106,7 @@
     }
     if (isHeld) return false;
     if (key === "Enter") {
+      if (target.matches("[name=choice]")) return choose(target);
       if (target !== row) return false;
       row.querySelector(".open").click();
       return true;
@@ -109,8 +114,8 @@
     const control = [...document.querySelectorAll("[data-key]")].find(
       (found) => found.dataset.key === key && [row, null].includes(found.closest(".item")),
     );
+    if (control?.name === "choice") return choose(control);
     control?.click();
-    if (control?.type === "radio") offerReason(control.form);
     return Boolean(control);
   }
 

@@ -1,9 +1,10 @@
 """The review queue, through the command."""
 
 import random
+import re
 
 from orchestrator import Orchestrator
-from tests.helpers import cited, close_calls, death, write_claims
+from tests.helpers import EXAMPLE, ROOT, cited, close_calls, death, write_claims
 
 
 def tie(subject, one="Almanac", other="Primer", predicate="date of death"):
@@ -85,3 +86,9 @@ def test_the_queue_follows_the_ledger(debate):
         opened.submit_many([death("44 BCE", cited("Dio"), subject="Antony"), *slipped("Brutus")])
     [item] = debate("review", "--json").json["items"]
     assert (subjects([item]), item["kind"], item["claims"]) == (["Brutus"], "slip", 4)
+
+
+def test_the_queue_that_the_manual_shows_is_real(debate, text_models):
+    shown = re.search(r"\$ debate review\n(.*?)```", (ROOT / "docs/review.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+    debate("run", *EXAMPLE)
+    assert debate("review").out.startswith(shown)

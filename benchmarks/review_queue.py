@@ -1,4 +1,4 @@
-"""Times the review queue on a ledger full of ties: `python -m benchmarks.review_queue [QUESTIONS]`."""
+"""Times the review queue on a ledger full of ties: `python benchmarks/review_queue.py [QUESTIONS]`."""
 
 import sys
 import time
@@ -17,7 +17,7 @@ def ties(numbers: range) -> Iterator[dict[str, str]]:
             yield statement | {"source": f"{source} {number % 8}", "tier": "tertiary"}
 
 
-def main(questions: int = 30_000) -> None:
+def main(questions: int = 5_000) -> None:
     with Engine.open(TEMPORARY, None, ModelChoice()) as engine:
         started = time.process_time()
         engine.run(ties(range(questions)), finish=True)

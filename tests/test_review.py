@@ -89,6 +89,8 @@ def test_the_queue_follows_the_ledger(debate):
 
 
 def test_the_queue_that_the_manual_shows_is_real(debate, text_models):
-    shown = re.search(r"\$ debate review\n(.*?)```", (ROOT / "docs/review.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+    shown = re.search(r"\$ debate review\n(.*?)```", (ROOT / "docs/review.md").read_text(encoding="utf-8"), re.DOTALL)[
+        1
+    ]
     debate("run", *EXAMPLE)
     assert debate("review").out.startswith(shown)

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 from orchestrator.schema.base import Frozen
 from orchestrator.schema.outcome import Concern
 
 
-class ReviewItem(Frozen):
+@dataclass(frozen=True, slots=True)  # lighter than a model, and each change of a ledger makes them all again
+class ReviewItem:
     """A question that needs a person. `kind` and `reason` are of its most pressing concern."""
 
     topic: str

@@ -12,8 +12,10 @@ from orchestrator import Orchestrator
 from orchestrator.record import credits
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.search import Search, find_positions
-from tests.helpers import EXAMPLE, cited, death
-from tests.serving import PATIENCE, serve, serving  # noqa: F401
+from tests.helpers import EXAMPLE, ROOT, cited, death
+from tests.serving import PATIENCE, serving
+
+pytest_plugins = ["tests.serving"]
 
 CONFIG = {
     "aliases": {"Augustus": ["Octavian", "C. Octavius"]},
@@ -121,7 +123,7 @@ def test_a_wrong_parameter_is_named(client, asked):
 
 
 @pytest.mark.parametrize("asked", [{"q": "death"}, {"source": "annals"}])
-def test_pages_hold_every_match_once(serve, asked):  # noqa: F811
+def test_pages_hold_every_match_once(serve, asked):
     running = serve()
     running.engine.run([death("44 BCE", cited("Annals"), subject=f"Person {number:03}") for number in range(120)])
     address, found = running.client.build_request("GET", "/search", params=asked).url, []
@@ -134,7 +136,7 @@ def test_pages_hold_every_match_once(serve, asked):  # noqa: F811
     assert "page=3" in running.client.get("/search", params=asked | {"page": 9}).text
 
 
-def test_a_batch_leaves_the_cache_to_the_server(debate, serve):  # noqa: F811
+def test_a_batch_leaves_the_cache_to_the_server(debate, serve):
     debate("run", *EXAMPLE)
     with Ledger("ledger.db") as ledger:
         assert not ledger.db.rows("SELECT 1 FROM credits")
@@ -157,3 +159,11 @@ def test_the_cache_changes_no_answer(tmp_path_factory, credited, source, agent, 
         before = [find_positions(ledger, search, 0, 10) for search in searches]
         assert credits.file_more(ledger)
         assert [find_positions(ledger, search, 0, 10) for search in searches] == before
+
+
+def test_the_searches_in_the_docs_find_what_they_say(debate, serve):
+    examples = re.findall(r"`(/search\?\S+)` \| (\d+) position", (ROOT / "docs/pages.md").read_text(encoding="utf-8"))
+    debate("run", *EXAMPLE)
+    client = serve().client
+    assert examples
+    assert [len(listed(client.get(address))) for address, _ in examples] == [int(number) for _, number in examples]

@@ -14,14 +14,17 @@ import pytest
 
 from orchestrator.read.columns import INIT_HINT
 from orchestrator.render.exports.formats import FILE_TYPES, Format
+from orchestrator.testing import ScriptedModel
 from orchestrator.web.uploads.jobs import MOST_KEPT, MOST_UNFINISHED
 from tests.helpers import EXAMPLE, cited, close_calls, death, outcome
-from tests.serving import PATIENCE, serve, serving  # noqa: F401
+from tests.serving import PATIENCE, serving
 from tests.uploading import HEADER, lines_of, send, text_of, upload
+
+pytest_plugins = ["tests.serving"]
 
 
 @pytest.fixture
-def running(serve, monkeypatch, tmp_path):  # noqa: F811
+def running(serve, monkeypatch, tmp_path):
     (tmp_path / "temporary").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temporary"))
     return serve()
@@ -31,11 +34,11 @@ def left_behind():
     return [path for path in Path("temporary").rglob("*") if path.is_file()]
 
 
-def test_an_upload_decides_as_the_command_does(serve, debate):  # noqa: F811
+def test_an_upload_decides_as_the_command_does(serve, debate):
     report = upload(serve("web.db", config=EXAMPLE[2]), EXAMPLE[0].read_bytes(), "rome.jsonl")
     summary = debate("run", *EXAMPLE, "--json").json
     assert f"{summary['claims']} new claims stored" in text_of(report)
-    assert f"Accepted {summary['decisions']['accept']}" in text_of(report)
+    assert f"Taken in {summary['decisions']['accept']}" in text_of(report)
     assert outcome(debate("export", "--all", "--ledger", "web.db").rows) == outcome(debate("export", "--all").rows)
 
 
@@ -96,7 +99,8 @@ def test_a_form_with_no_file_and_a_file_with_no_rows(running):
 
 def test_warnings_need_no_terminal_and_their_advice_works(running):
     rows = "Nero,wife,Octavia,A,{0}\nNero,wife,Poppaea,B,{0}\n"
-    others = "Otho,date of birth,03/04/1920,A,,Smith\nMarcus Aurelius,date of birth,121,A\nMarcus Aurelus,date of birth,121,B\n"
+    others = "Otho,date of birth,03/04/1920,A,,Smith\n"
+    others += "Marcus Aurelius,date of birth,121,A\nMarcus Aurelus,date of birth,121,B\n"
     header = "subject,predicate,object,source,exclusive,author\n"
     said = text_of(upload(running, header + rows.format("") + others))
     assert 'different values for "wife" (1 subject)' in said
@@ -143,12 +147,28 @@ def test_a_server_stops_cleanly_in_the_middle_of_an_upload(debate, monkeypatch):
     assert debate("verify").status == 0
 
 
+def test_a_server_that_stops_does_not_wait_for_a_model(debate):
+    asked, released = threading.Event(), threading.Event()
+
+    def stalls(_):
+        asked.set()
+        released.wait(PATIENCE)
+        released.set()
+
+    with serving(model=ScriptedModel(advocate=stalls)) as running:
+        send(running, lines_of(close_calls(1)))
+        assert asked.wait(PATIENCE)
+    assert not released.is_set()
+    released.set()
+    assert "1 topic unresolved or pending" in debate("export").err
+
+
 def test_the_page_offers_every_format_of_the_command():
     assert FILE_TYPES.keys() == set(get_args(Format))
 
 
 @pytest.mark.parametrize("format", FILE_TYPES)
-def test_a_download_is_what_the_command_writes(debate, serve, format):  # noqa: F811
+def test_a_download_is_what_the_command_writes(debate, serve, format):
     debate("run", *EXAMPLE)
     client, kind = serve().client, FILE_TYPES[format]
     for scope, flags in {"graph": [], "all": ["--all"], "leading": ["--leading"]}.items():

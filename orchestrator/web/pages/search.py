@@ -16,8 +16,8 @@ from orchestrator.graph.engine import Engine
 from orchestrator.record import queries
 from orchestrator.record.credits import file_more
 from orchestrator.record.search import Search, find_positions, similar_subject
-from orchestrator.schema.outcome import PUSHED_OUT, STANDING, Status
-from orchestrator.text import mend
+from orchestrator.schema.outcome import PUSHED_OUT, STANDING, PositionRecord, Status
+from orchestrator.text import fold, mend
 from orchestrator.web.access.roles import Reader
 from orchestrator.web.pages.rendering import page
 from orchestrator.web.site import ThisSite
@@ -55,6 +55,10 @@ class Asked(BaseModel):
         if value not in offered:
             raise ValueError(f"should be one of {', '.join(filter(None, offered))}")
         return value
+
+    def backers(self, position: PositionRecord) -> list[str]:
+        """The one that was asked for comes first."""
+        return sorted((work.name for work in position.sources), key=lambda name: fold(self.source) not in fold(name))
 
     def search(self) -> Search:
         return replace(

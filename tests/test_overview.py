@@ -16,7 +16,7 @@ from orchestrator.render.pictures.lineage import lineages
 from orchestrator.render.pictures.scatter import scatter
 from orchestrator.schema.track import Copying, TrackRecord
 from orchestrator.testing import ScriptedModel
-from tests.helpers import EXAMPLE, close_calls
+from tests.helpers import EXAMPLE, close_calls, death
 from tests.uploading import lines_of, text_of, upload
 
 pytest_plugins = ["tests.serving"]
@@ -116,3 +116,21 @@ def test_any_records_fit_their_pictures(drawn):
     assert sum(len(group.members) - 1 for group in groups) == sum(bool(record.copies) for record in records)
     for branch in (branch for group in groups for branch in group.branches[1:]):
         assert branch.parent.record.name == branch.record.copies[0].source
+
+
+def test_withdrawn_claims_leave_every_page_whole(serve, debate):
+    running = serve()
+    claims = [death("44 BCE", "Livy", agent="ada"), death("44 BCE", "Dio", agent="bram", id="gone")]
+    upload(running, lines_of(claims))
+    assert debate("withdraw", "--agent", "bram", "--why", "Careless").status == 0
+    assert "Nothing matches" in running.client.get("/search?agent=bram").text
+    assert "1 position<" in running.client.get("/search?agent=ada").text
+    assert "Withdrawn 1" in text_of(upload(running, lines_of([death("40 BCE", "Dio", agent="bram")])))
+    assert debate("withdraw", "--agent", "ada", "--why", "Careless").status == 0
+    assert "What stands 0 positions" in text_of(running.client.get("/"))
+    assert {running.client.get(path).status_code for path in ("/search", "/sources", "/export")} == {200}
+    assert (
+        running.client.get("/export/download?format=csv&scope=all").text
+        == debate("export", "--all", "--format", "csv").out
+    )
+    assert "Withdraw this source" not in running.as_("reader").get("/sources/one?name=Livy").text

@@ -5,7 +5,7 @@ from math import ceil
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, Response
 
 from orchestrator.graph.learning import is_due
 from orchestrator.record.track import full_report
@@ -15,6 +15,7 @@ from orchestrator.render.pictures.scatter import scatter
 from orchestrator.schema.track import LEAST_QUESTIONS, TrackRecord
 from orchestrator.text import fold
 from orchestrator.web.access.roles import Reader
+from orchestrator.web.pages.forms import form_page
 from orchestrator.web.pages.rendering import page
 from orchestrator.web.site import ThisSite
 
@@ -75,7 +76,7 @@ def sources(
 
 
 @router.get("/sources/one")
-def source(request: Request, site: ThisSite, name: str, _: Reader) -> HTMLResponse:
+def source(request: Request, site: ThisSite, name: str, _: Reader) -> Response:
     """Also for a source that has no record, since its claims can still be found or withdrawn."""
     with site.engine.reading() as ledger:
         records = full_report(ledger)
@@ -83,7 +84,7 @@ def source(request: Request, site: ThisSite, name: str, _: Reader) -> HTMLRespon
     known = [other for other in records.sources if other.enough_data]
     groups = lineages(known, _LINES_OF_ITS_OWN_GROUP)
     agent = record.name.removeprefix("agent ")  # which stands in for the source of a claim that names none
-    return page(
+    return form_page(
         request,
         "source.html",
         credit={"source": record.name} if agent == record.name else {"agent": agent},

@@ -45,6 +45,11 @@ def example():
         return opened.submit_many(map(json.loads, claims.read_text(encoding="utf-8").splitlines()))
 
 
+def act(running, **fields):
+    answer = running.client.post("/v1/interventions", json={"why": "I saw the stone", **fields})
+    assert answer.is_success, answer.text
+
+
 def test_every_link_from_the_claims_of_the_example_leads_to_a_page(serve):
     results = example()
     running = serve()
@@ -97,6 +102,14 @@ def test_many_positions_are_paged_and_each_address_finds_its_own(serve):
     assert "Page 3 of 3" in read(running, f"{min(pages)}?page=99")
 
 
+def test_the_address_of_a_topic_that_was_joined_to_another_leads_there(serve):
+    one, other = submit(death("44 BCE", "Almanac"), death("44 BCE", "Primer", subject="The dictator"))
+    running = serve()
+    before = {visit(running, f"/positions/{result.position}").url.path for result in (one, other)}
+    act(running, action="same", a=one.position, b=other.position)
+    assert (len(before), len({visit(running, path).url.path for path in before})) == (2, 1)
+
+
 def test_weights_of_support_are_shown_where_they_picked_the_leader(debate, serve):
     claims = [
         death(f"{100 + number + wrong} BCE", cited(name, "inference"), subject=f"Person {number}", id=f"{name}{number}")
@@ -125,6 +138,20 @@ def test_a_claim_shows_its_own_marker_and_its_premises(serve):
     assert "shelfB 12" in read(running, "/claims/death")
     assert re.search(r"Own marker \[S\].*It follows from \[V\] verified Caesar died", read(running, "/claims/sound"))
     assert "nowhere ! No claim has this id" in read(running, "/claims/loose")
+
+
+def test_a_ruling_and_a_withdrawal_show_with_who_and_why(debate, serve):
+    _, weak = submit(death("44 BCE", cited("Fasti"), id="one"), death("40 BCE", cited("Primer", "tertiary"), id="two"))
+    running = serve()
+    act(running, action="rule", position=weak.position)
+    topic = visit(running, f"/positions/{weak.position}").url.path
+    assert re.search("What leads 40 BCE.*A person’s ruling goes before.*History.*I saw the stone", read(running, topic))
+    for claim in ("one", "two"):
+        act(running, action="withdraw_claim", claim=claim, why=f"Forged {claim}")
+    assert re.search("Withdrawn.*Forged two", read(running, "/claims/two"))
+    assert "Every claim on this topic has been withdrawn" in read(running, topic)
+    assert debate("undo", 3, "--why", "It is genuine").status == 0
+    assert re.search("Forged two Undone by.*undid this: .*It is genuine.*Resolved 40 BCE", read(running, topic))
 
 
 @pytest.mark.parametrize("thing", ["topic", "claim", "position", "debate"])

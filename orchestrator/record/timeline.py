@@ -40,13 +40,13 @@ def undoings(ledger: Ledger, first: int, last: int) -> dict[int, int]:
     return dict(ledger.db.rows(sql, first, last, InterventionUndone.type))
 
 
-def resolutions(ledger: Ledger, topic: str, first: int, last: int) -> Iterator[tuple[Stamp, list[dict[str, Any]]]]:
-    """Among these events, each that resolved the topic, with the positions that it changed."""
+def resolutions(ledger: Ledger, topic: str, first: int, last: int) -> Iterator[tuple[Stamp, dict[str, Any]]]:
+    """Among these events, each that resolved the topic, as JSON data."""
     sql = """SELECT seq, at, body FROM events WHERE seq BETWEEN ? AND ? AND type = ?
         AND substr(body, ?, ?) IN (SELECT value FROM json_each(?)) ORDER BY seq"""
     names = json.dumps(_names(ledger, topic))
     for seq, at, body in ledger.db.stream(sql, first, last, TopicResolved.type, _ID_AT, len(topic), names):
-        yield (seq, at), json.loads(body).get("positions", [])
+        yield (seq, at), json.loads(body)
 
 
 def debated(ledger: Ledger, debate: str) -> str | None:

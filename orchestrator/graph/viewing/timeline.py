@@ -45,8 +45,10 @@ def _arrivals(ledger: Ledger, stored: StoredTopic) -> Iterator[Moment]:
 
 def _changes(ledger: Ledger, stored: StoredTopic, first: int) -> Iterator[Moment]:
     known: dict[str, Change] = {}
-    for stamp, positions in timeline.resolutions(ledger, stored.id, first, stored.revision):
-        now = {p["id"]: Change(p["label"], p["status"], p["score"], p["leading"]) for p in positions}
+    for stamp, event in timeline.resolutions(ledger, stored.id, first, stored.revision):
+        for position in event.get("dropped", ()):
+            known.pop(position, None)
+        now = {p["id"]: Change(p["label"], p["status"], p["score"], p["leading"]) for p in event.get("positions", ())}
         if changes := [change for position, change in now.items() if known.get(position) != change]:
             yield Moment(*stamp, "changes", changes=sorted(changes, key=lambda c: (not c.leading, -c.score, c.label)))
         known |= now

@@ -16,11 +16,11 @@ _TOPICS_PER_PAGE = 500
 
 class _Ranked(NamedTuple):
     head: tuple[int, str]
-    doubts: dict[tuple[str, int], Doubt]  # by topic and revision
+    doubts: dict[tuple[str, str], Doubt]  # by topic and revision
     queue: ReviewQueue
 
 
-# The hash of a head stands for the whole log, so this can never be mistaken for another ledger's.
+# An event's hash stands for the whole log up to it, so none of this can be mistaken for another ledger's.
 _last: _Ranked | None = None
 
 
@@ -31,7 +31,7 @@ def review_queue(ledger: Ledger) -> ReviewQueue:
         head, last = ledger.head(), _last
         if last and last.head == head:
             return last.queue
-        known = last.doubts if last and stored.descends_from(ledger, last.head) else {}
+        known = last.doubts if last else {}
         revisions = stored.revisions_to_review(ledger)
         doubts = {key: known[key] for key in revisions.items() if key in known}
         for page in chunks((key[0] for key in revisions.items() if key not in known), _TOPICS_PER_PAGE):

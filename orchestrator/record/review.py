@@ -7,8 +7,11 @@ from orchestrator.record.ledger import Ledger
 from orchestrator.schema.outcome import PositionRecord
 
 
-def revisions_to_review(ledger: Ledger) -> dict[str, int]:
-    return dict(ledger.db.rows("""SELECT id, revision FROM topics WHERE document NOT LIKE '%"concerns":[]%'"""))
+def revisions_to_review(ledger: Ledger) -> dict[str, str]:
+    """The topics with a concern, each with the hash of the event that last changed it."""
+    sql = """SELECT id, hash FROM topics CROSS JOIN events ON events.seq = topics.revision
+        WHERE document NOT LIKE '%"concerns":[]%'"""
+    return dict(ledger.db.rows(sql))
 
 
 def positions_by_topic(ledger: Ledger, topics: Iterable[str]) -> dict[str, list[PositionRecord]]:
@@ -28,11 +31,6 @@ def conclusions_by_topic(ledger: Ledger) -> dict[str, int]:
         WHERE drawn.topic != given.topic AND given.position IS NOT NULL AND drawn.position IS NOT NULL
         GROUP BY given.topic"""
     return dict(ledger.db.rows(sql))
-
-
-def descends_from(ledger: Ledger, head: tuple[int, str]) -> bool:
-    """Whether the log has this event, and so all that came before it."""
-    return bool(ledger.db.rows("SELECT 1 FROM events WHERE seq = ? AND hash = ?", *head))
 
 
 def positions_named(ledger: Ledger, ids: Iterable[str]) -> dict[str, PositionRecord]:

@@ -102,7 +102,7 @@ class Orchestrator:
         return _results(await self._threads.run(_several(claims)))
 
     def preview(self, claim: ClaimLike) -> Result:
-        """What `submit` would return now. It stores nothing and calls no model: a debate that needs one is `pending`."""
+        """What `submit` would return now. It stores nothing, and a debate that needs a model is left `pending`."""
         return _only_result(self._engine.preview([claim]))
 
     async def apreview(self, claim: ClaimLike) -> Result:

@@ -1,7 +1,4 @@
-"""Fixtures for real Chromium. A test module asks for them with `pytest_plugins = ["tests.browsing"]`.
-
-PYTEST_DONT_REWRITE: that module imports this one first, and each assertion here has its own message.
-"""
+"""Fixtures for real Chromium."""
 
 import os
 import shutil

@@ -1,4 +1,4 @@
-"""Real servers on 127.0.0.1. A test module asks for the fixtures with `pytest_plugins = ["tests.serving"]`.
+"""Real servers on 127.0.0.1.
 
 running = serve(config=..., model=ScriptedModel())    # in a thread, on ledger.db in the test's folder
 running.client.get("/healthz")                        # an httpx client with the server's address

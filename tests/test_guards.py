@@ -19,8 +19,6 @@ from orchestrator.web.access.sessions import Sessions
 from tests.helpers import cited, death
 from tests.serving import bearer, csrf, hosting, make_token, serving
 
-pytest_plugins = ["tests.serving"]
-
 CLAIM = death("44 BCE", "Suetonius")
 BROWSER = {"Accept": "text/html,*/*"}
 

@@ -1,5 +1,4 @@
 """Claims in and results out, over HTTP."""
-# ruff: noqa: F811
 
 import json
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +9,7 @@ import pytest
 
 from orchestrator.record.ledger import Ledger
 from tests.helpers import EXAMPLE, cited, death, decide
-from tests.serving import serve, serving  # noqa: F401
+from tests.serving import serving
 
 JSON = {"Content-Type": "application/json"}
 CAESAR = death("15 March 44 BCE", cited("Suetonius"))

@@ -1,5 +1,4 @@
 """The server keeps to its OpenAPI document, and to its page in the docs."""
-# ruff: noqa: F811
 
 import os
 import re
@@ -13,7 +12,7 @@ import pytest
 from orchestrator.schema.claim import CLAIM_FIELDS, SOURCE_FIELDS
 from orchestrator.testing import ScriptedModel
 from tests.helpers import EXAMPLE, ROOT
-from tests.serving import PATIENCE, serve  # noqa: F401
+from tests.serving import PATIENCE
 from tests.test_docs import blocks
 
 PAGE = ROOT / "docs/http.md"

@@ -1,5 +1,4 @@
 """Debates that a model holds behind a server: polled, followed, interrupted and resumed."""
-# ruff: noqa: F811
 
 import json
 import threading
@@ -17,7 +16,7 @@ from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import debate_ids
 from orchestrator.testing import ScriptedModel
 from tests.helpers import cited, close_calls, death
-from tests.serving import PATIENCE, serve, serve_process  # noqa: F401
+from tests.serving import PATIENCE
 
 FIRST, SECOND = close_calls(1)
 

@@ -1,11 +1,9 @@
 """The review queue and a reviewer's acts, over HTTP."""
-# ruff: noqa: F811
 
 import getpass
 
 from orchestrator.testing import ScriptedModel
 from tests.helpers import cited, close_calls, death
-from tests.serving import serve  # noqa: F401
 from tests.test_http_debates import transcript_when_done
 from tests.test_http_positions import listed, pages
 

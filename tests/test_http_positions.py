@@ -1,12 +1,10 @@
 """Listings and look-ups, over HTTP."""
-# ruff: noqa: F811
 
 import pytest
 
 from orchestrator.record.ledger import Ledger
 from orchestrator.web.api import upkeep
 from tests.helpers import EXAMPLE, cited, close_calls, death
-from tests.serving import serve  # noqa: F401
 
 
 def pages(client, path, **params):

@@ -19,8 +19,6 @@ from orchestrator.testing import ScriptedModel
 from tests.helpers import EXAMPLE, close_calls, death
 from tests.uploading import lines_of, text_of, upload
 
-pytest_plugins = ["tests.serving"]
-
 
 def link(response, words):
     """The address of the first link that holds these words."""

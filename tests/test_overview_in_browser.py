@@ -10,8 +10,6 @@ from tests.browsing import MARKUP, assert_accessible, assert_fits_a_phone, asser
 from tests.helpers import close_calls, death
 from tests.uploading import lines_of
 
-pytest_plugins = ["tests.browsing", "tests.serving"]
-
 PATIENT = {"timeout": 60_000}
 
 

@@ -16,8 +16,6 @@ from orchestrator.render.html.addresses import claim_url
 from orchestrator.render.html.quotations import excerpt
 from tests.helpers import EXAMPLE, ROOT, cited, death, write_claims
 
-pytest_plugins = ["tests.serving"]
-
 
 def text_of(html):
     bare = re.sub(r"<(script|style)>.*?</\1>|<[^>]*>", "", html, flags=re.DOTALL)

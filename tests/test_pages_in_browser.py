@@ -12,8 +12,6 @@ from orchestrator.testing import ScriptedModel
 from tests.browsing import MARKUP, assert_accessible, assert_fits_a_phone, assert_no_markup
 from tests.helpers import cited, death
 
-pytest_plugins = ["tests.browsing", "tests.serving"]
-
 PASSAGE = "Our authors differ. Caesar perhaps died in 44 BCE, on the Ides."
 CLAIMS = [
     death("44 BCE", cited("Almanac", "tertiary", passage=PASSAGE), id="ides"),

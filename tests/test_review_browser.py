@@ -7,7 +7,6 @@ from tests.browsing import MARKUP, assert_accessible, assert_fits_a_phone, asser
 from tests.helpers import cited, close_calls, death
 from tests.serving import serving
 
-pytest_plugins = ["tests.browsing"]
 expect.set_options(timeout=20_000)
 
 

@@ -15,8 +15,6 @@ from orchestrator.record.search import Search, find_positions
 from tests.helpers import EXAMPLE, ROOT, cited, death
 from tests.serving import PATIENCE, serving
 
-pytest_plugins = ["tests.serving"]
-
 CONFIG = {
     "aliases": {"Augustus": ["Octavian", "C. Octavius"]},
     "sources": {"MRR": {"author": "T. R. S. Broughton", "title": "The Magistrates"}},

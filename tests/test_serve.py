@@ -12,8 +12,6 @@ from orchestrator.web.access.policy import Policy
 from tests.helpers import ROOT, close_calls
 from tests.serving import bearer, make_token
 
-pytest_plugins = ["tests.serving"]
-
 
 @pytest.fixture
 def silent_model():

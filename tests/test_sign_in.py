@@ -10,8 +10,6 @@ from tests.browsing import assert_accessible, assert_fits_a_phone
 from tests.helpers import death
 from tests.serving import csrf, hosting
 
-pytest_plugins = ["tests.browsing", "tests.serving"]
-
 CLAIM = death("44 BCE", "Suetonius")
 
 

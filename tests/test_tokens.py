@@ -14,8 +14,6 @@ from tests.helpers import COMMAND, ROOT, death
 from tests.serving import bearer, csrf
 from tests.test_docs import blocks
 
-pytest_plugins = ["tests.serving"]
-
 
 def routes():
     """Every method and path that the server has, with its parameters filled in."""

@@ -20,8 +20,6 @@ from tests.helpers import EXAMPLE, cited, close_calls, death, outcome
 from tests.serving import PATIENCE, serving
 from tests.uploading import HEADER, lines_of, send, text_of, upload
 
-pytest_plugins = ["tests.serving"]
-
 
 @pytest.fixture
 def running(serve, monkeypatch, tmp_path):

@@ -1,23 +1,19 @@
 """Gathers the summary of a run, and prints it."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import get_args
 
 from orchestrator.cli.console import Exit, complain, say, say_json
+from orchestrator.graph.afterword import alias_suggestions, places_of_warnings, undeclared_predicates
 from orchestrator.graph.assembly import Assembly
 from orchestrator.graph.pipeline import Run
-from orchestrator.match.aliases import AliasSuggestion, suggest_aliases
-from orchestrator.match.lookalikes import lookalikes
-from orchestrator.match.matcher import Matcher
 from orchestrator.read.rows import Place
 from orchestrator.record.ledger import Ledger
-from orchestrator.record.queries import statuses, subjects, topic_positions
-from orchestrator.record.subjects import statements_on, subjects_of
+from orchestrator.record.queries import statuses, topic_positions
 from orchestrator.render.summary import CONTESTS_SHOWN, Forecast, Problem, Summary, summary_lines
 from orchestrator.schema.calls import Usage, cost_of
 from orchestrator.schema.outcome import Decision, Status, TopicRecord
-from orchestrator.settings.load import Settings
 from orchestrator.text import count, listing
 
 _WARNINGS_SHOWN = 20
@@ -58,7 +54,7 @@ def summarise(
         contested_topics=len(contested),
         contests=contested[:CONTESTS_SHOWN],
         review=sum(bool(topic.concerns) for topic in topics.values()),
-        alias_suggestions=_alias_suggestions(ledger, topics, assembly.settings),
+        alias_suggestions=alias_suggestions(ledger, topics, assembly.settings),
         warnings=[
             *file_warnings,
             *run.warnings,
@@ -118,14 +114,6 @@ def _forecast(assembly: Assembly) -> Forecast | None:
     return Forecast(**sum(expected.values(), Usage()).model_dump(), most_calls=assembly.rehearsal.most_calls, cost=cost)
 
 
-def _alias_suggestions(ledger: Ledger, topics: Iterable[str], settings: Settings) -> list[AliasSuggestion]:
-    """For the subjects of this run, among all those of the ledger."""
-    touched = subjects_of(ledger, topics)
-    pairs = {pair: likeness for pair, likeness in lookalikes(subjects(ledger)).items() if touched.intersection(pair)}
-    statements = statements_on(ledger, {name for pair in pairs for name in pair})
-    return suggest_aliases(pairs, statements, settings.config, Matcher(settings.config, settings.rubric))
-
-
 def _panel_warnings(assembly: Assembly, topics: Iterable[TopicRecord]) -> Iterator[str]:
     awaited = sorted({topic.panel for topic in topics if topic.pending and topic.panel})
     if awaited and not assembly.panel_was_chosen:
@@ -138,7 +126,7 @@ def _panel_warnings(assembly: Assembly, topics: Iterable[TopicRecord]) -> Iterat
 def _run_warnings(run: Run, topics: Iterable[TopicRecord]) -> Iterator[str]:
     if run.settings_changed:
         yield "the settings or the release differ from the last run's, so the whole ledger was resolved again"
-    if undeclared := Counter(topic.undeclared for topic in topics if topic.undeclared).most_common():
+    if undeclared := undeclared_predicates(topics):
         names = listing((f'"{name}" ({count(times, "subject")})' for name, times in undeclared), 12)
         yield (
             f"sources give different values for {names}. Undeclared, these never conflict. To say whether one value "
@@ -148,9 +136,5 @@ def _run_warnings(run: Run, topics: Iterable[TopicRecord]) -> Iterator[str]:
 
 def _claim_warnings(run: Run, places: Sequence[Place]) -> Iterator[str]:
     """Each distinct warning once, at its first place."""
-    where = defaultdict(list)
-    for place, result in zip(places, run.results, strict=True):
-        for warning in result.warnings:
-            where[warning].append(place)
-    for warning, (first, *others) in where.items():
+    for warning, (first, *others) in places_of_warnings(run.results, places).items():
         yield f"{first}{f' and {len(others):,} more' if others else ''}: {warning}"

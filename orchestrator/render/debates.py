@@ -9,7 +9,7 @@ from orchestrator.schema.case import CaseFile
 from orchestrator.schema.transcript import Contribution, Round, Seat, Stop, Transcript, Turn
 from orchestrator.text import clip, count, figure, listing
 
-_STOPS: dict[Stop, str] = {
+STOPS: dict[Stop, str] = {
     "nothing_new": "the round upheld nothing new",
     "concession": "a side conceded",
     "budget": "the budget of rounds was spent",
@@ -60,7 +60,7 @@ class _Page:
         for number, held in enumerate(transcript.rounds, 1):
             yield Block("heading", f"Round {number}: {'openings' if number == 1 else 'rebuttals'}")
             yield from self._round(held, is_last=number == len(transcript.rounds))
-        yield Block("text", f"Stopped after {count(len(transcript.rounds), 'round')}: {_STOPS[transcript.stopped]}.")
+        yield Block("text", f"Stopped after {count(len(transcript.rounds), 'round')}: {STOPS[transcript.stopped]}.")
         yield Block("heading", "Synthesis")
         offset = len(self.steps)
         for step in transcript.synthesis:
@@ -80,11 +80,11 @@ class _Page:
         for turn in held.turns:
             if turn.argument.steps or turn.argument.motions:
                 yield Block("subheading", self._speaker(self._transcript.panel.speakers[turn.speaker]), indent=2)
-                yield from _conditions(turn)
+                yield from conditions_of(turn)
                 yield from self._turn(turn)
         judge = self._transcript.panel.judge.title + ", in both orders" * (len(held.hearings) > 1)
         yield Block("subheading", judge, indent=2)
-        yield from dict.fromkeys(block for hearing in held.hearings for block in _conditions(hearing))
+        yield from dict.fromkeys(block for hearing in held.hearings for block in conditions_of(hearing))
         for ruling in held.rulings:
             motion = describe_motion(ruling.motion, self._case)
             yield _item(f"{'Upheld' if ruling.upheld else 'Denied'}: {motion}. {ruling.reason}")
@@ -92,7 +92,7 @@ class _Page:
             yield _item("No motion to rule on.")
         for position, score in held.scores.items():
             grades = held.grades.get(position, {}) if is_last else {}
-            results = [f"score {figure(score)}", *(_grade(*entry) for entry in grades.items())]
+            results = [f"score {figure(score)}", *(grade_text(*entry) for entry in grades.items())]
             yield _item(f"{self._label(position)}: {'; '.join(results)}")
 
     def _turn(self, turn: Turn) -> Iterator[Block]:
@@ -130,7 +130,7 @@ def _detail(text: str) -> Block:
     return Block("detail", text, indent=9)
 
 
-def _conditions(contribution: Contribution) -> Iterator[Block]:
+def conditions_of(contribution: Contribution) -> Iterator[Block]:
     if contribution.left_out:
         omissions = listing((f"{name}: {number:,}" for name, number in contribution.left_out.items()), 9)
         yield _item(f"(Left out of the prompt: {omissions}.)")
@@ -143,7 +143,7 @@ def _from_steps(numbers: tuple[int, ...], offset: int) -> str:
     return f" (from {', '.join(str(number + offset) for number in numbers)})" if numbers else ""
 
 
-def _grade(rubric: str, grade: Grade) -> str:
+def grade_text(rubric: str, grade: Grade) -> str:
     if grade.score is None:
         return f"{rubric} not graded ({listing(grade.nulls_with_reasons.values())})"
     label = grade.anchor_applied.description.partition(".")[0] if grade.anchor_applied else ""

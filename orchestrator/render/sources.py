@@ -134,19 +134,19 @@ def support_lines(positions: Sequence[PositionRecord], support: Weights, records
     for position in weighed[:5]:
         weight = support[position.id]
         figure = "<0.01" if weight < 0.005 else ">0.99" if weight > 0.995 else f"{weight:.2f}"
-        yield f"    {figure:>5} {position.label}{_role(position, leaders)}"
-        yield from (f"          {line}" for line in _backing(position, known))
+        yield f"    {figure:>5} {position.label}{role_of(position, leaders)}"
+        yield from (f"          {line}" for line in backing_of(position, known))
     if len(weighed) > 5:
         yield f"    and {len(weighed) - 5:,} more, with less"
 
 
-def _role(position: PositionRecord, leaders: set[str]) -> str:
+def role_of(position: PositionRecord, leaders: set[str]) -> str:
     if position.leading:
         return ", leading"
     return ", true if the leader is" if any(leaders.intersection(work.via) for work in position.sources) else ""
 
 
-def _backing(position: PositionRecord, known: Mapping[str, TrackRecord]) -> Iterator[str]:
+def backing_of(position: PositionRecord, known: Mapping[str, TrackRecord]) -> Iterator[str]:
     works = [work for work in position.sources if not work.discounted]
     records = [known[key] for key in dict.fromkeys(name_key(work.name) for work in works) if key in known]
     records.sort(key=lambda record: (-(record.reliability or 0), record.name))

@@ -16,7 +16,7 @@ from orchestrator.render.html.views import Card, Cited, TopicView, Weight, pream
 from orchestrator.render.html.waterfall import waterfall
 from orchestrator.render.html.wording import rules_applied, spoken
 from orchestrator.render.positions import label, statement
-from orchestrator.render.sources import _backing, _role
+from orchestrator.render.sources import backing_of, role_of
 from orchestrator.render.topics import Section, position_steps, question
 from orchestrator.resolve.advice import find_rivals, what_would_strengthen
 from orchestrator.schema.outcome import STANDING, PositionRecord, TopicRecord, WorkRecord
@@ -110,5 +110,6 @@ def _weights(ledger: Ledger, key: str, positions: Sequence[PositionRecord]) -> l
     weighed = [position for position in positions if position.status in STANDING and position.id in support]
     weighed.sort(key=lambda position: (not position.leading, -support[position.id], position.id))
     return [
-        Weight(label(p), _role(p, leaders), float(support[p.id]), list(_backing(p, known))) for p in weighed[:_WEIGHED]
+        Weight(label(p), role_of(p, leaders), float(support[p.id]), list(backing_of(p, known)))
+        for p in weighed[:_WEIGHED]
     ]

@@ -7,7 +7,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from orchestrator.debate.live import events_of
-from orchestrator.render.debates import _STOPS, _conditions, _grade
+from orchestrator.render.debates import STOPS, conditions_of, grade_text
 from orchestrator.render.html.chart import MOST_LINES, Chart, chart
 from orchestrator.render.html.scenes import Said, Scene, Script
 from orchestrator.render.html.views import Preamble, preamble_of
@@ -60,7 +60,7 @@ class DebateView:
 
     @staticmethod
     def conditions(scene: Scene) -> list[str]:
-        return list(dict.fromkeys(block.text for part in scene.contributions for block in _conditions(part)))
+        return list(dict.fromkeys(block.text for part in scene.contributions for block in conditions_of(part)))
 
 
 def held_debate(transcript: Transcript) -> DebateView:
@@ -75,14 +75,14 @@ def held_debate(transcript: Transcript) -> DebateView:
         seated: Ending(
             transcript.outcome[seated],
             waterfall(transcript.scores_after[seated].breakdown, transcript.rubric),
-            [(_grade(name, grade).replace("_", " "), grade) for name, grade in grades.get(seated, {}).items()],
+            [(grade_text(name, grade).replace("_", " "), grade) for name, grade in grades.get(seated, {}).items()],
         )
         for seated in transcript.case_file.seated
     }
     ranked = sorted(endings, key=lambda key: (not transcript.outcome[key].leading, -transcript.scores_after[key].score))
     return replace(
         _view(transcript.id, transcript.case_file, events, script, ranked),
-        stopped=f"Stopped after {count(len(transcript.rounds), 'round')}: {_STOPS[transcript.stopped]}.",
+        stopped=f"Stopped after {count(len(transcript.rounds), 'round')}: {STOPS[transcript.stopped]}.",
         endings=endings,
         synthesis=synthesis,
         concerns=[concern.text for concern in transcript.concerns],

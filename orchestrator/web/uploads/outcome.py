@@ -7,15 +7,13 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
+from orchestrator.graph.afterword import alias_suggestions, places_of_warnings, undeclared_predicates
 from orchestrator.graph.pipeline import Run
-from orchestrator.match.aliases import AliasSuggestion, suggest_aliases
-from orchestrator.match.lookalikes import lookalikes
-from orchestrator.match.matcher import Matcher
+from orchestrator.match.aliases import AliasSuggestion
 from orchestrator.read.columns import INIT_HINT
 from orchestrator.read.rows import Place
 from orchestrator.record import queries
 from orchestrator.record.ledger import Ledger
-from orchestrator.record.subjects import statements_on, subjects_of
 from orchestrator.render.exports.rows import inert_rows
 from orchestrator.schema.outcome import TopicRecord
 from orchestrator.settings.load import Settings
@@ -73,7 +71,7 @@ def outcome_of(ledger: Ledger, run: Run, places: Sequence[Place], notes: list[st
         contested=sum(status == "contested" for _, status in queries.statuses(ledger, run.topics)),
         pending=Counter(topic.pending for topic in topics if topic.pending).most_common(_NOTES_SHOWN),
         warnings=list(map(for_the_browser, warnings)),
-        aliases=_aliases(ledger, run.topics, settings)[:_NOTES_SHOWN],
+        aliases=alias_suggestions(ledger, run.topics, settings)[:_NOTES_SHOWN],
         bad_rows=list(islice(_bad_rows(run, places), _ROWS_SHOWN)),
     )
 
@@ -97,7 +95,7 @@ def _bad_rows(run: Run, places: Sequence[Place]) -> Iterator[BadRow]:
 def _on_the_run(run: Run, topics: Iterable[TopicRecord]) -> Iterator[str]:
     if run.settings_changed:
         yield "The settings have changed since the last run, so every question was decided again"
-    if undeclared := Counter(topic.undeclared for topic in topics if topic.undeclared).most_common():
+    if undeclared := undeclared_predicates(topics):
         names = listing((f'"{clip(name, 40)}" ({count(times, "subject")})' for name, times in undeclared), 5)
         yield (
             f"Sources give different values for {names}. Nothing says that a subject can have only one, so these "
@@ -108,18 +106,6 @@ def _on_the_run(run: Run, topics: Iterable[TopicRecord]) -> Iterator[str]:
 
 def _on_rows(run: Run, places: Sequence[Place]) -> Iterator[str]:
     """Each distinct warning once, at its first place."""
-    first: dict[str, Place] = {}
-    times: Counter[str] = Counter()
-    for place, result in zip(places, run.results, strict=True):
-        times.update(result.warnings)
-        first |= {warning: place for warning in result.warnings if warning not in first}
-    for warning, place in first.items():
-        where = f'Sheet "{place.sheet}", row {place.line}' if place.sheet else f"Line {place.line}"
-        yield f"{where}{f' and {times[warning] - 1:,} more' if times[warning] > 1 else ''}: {warning}"
-
-
-def _aliases(ledger: Ledger, topics: Iterable[str], settings: Settings) -> list[AliasSuggestion]:
-    touched = subjects_of(ledger, topics)
-    pairs = {pair: how for pair, how in lookalikes(queries.subjects(ledger)).items() if touched.intersection(pair)}
-    statements = statements_on(ledger, {name for pair in pairs for name in pair})
-    return suggest_aliases(pairs, statements, settings.config, Matcher(settings.config, settings.rubric))
+    for warning, (first, *others) in places_of_warnings(run.results, places).items():
+        where = f'Sheet "{first.sheet}", row {first.line}' if first.sheet else f"Line {first.line}"
+        yield f"{where}{f' and {len(others):,} more' if others else ''}: {warning}"

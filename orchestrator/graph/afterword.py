@@ -1,0 +1,35 @@
+"""What there is to tell a user after a batch, whether it came from the command or from an upload."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from orchestrator.match.aliases import AliasSuggestion, suggest_aliases
+from orchestrator.match.lookalikes import lookalikes
+from orchestrator.match.matcher import Matcher
+from orchestrator.read.rows import Place
+from orchestrator.record.ledger import Ledger
+from orchestrator.record.queries import subjects
+from orchestrator.record.subjects import statements_on, subjects_of
+from orchestrator.schema.outcome import Result, TopicRecord
+from orchestrator.settings.load import Settings
+
+
+def alias_suggestions(ledger: Ledger, topics: Iterable[str], settings: Settings) -> list[AliasSuggestion]:
+    """For the subjects of these topics, among all those of the ledger."""
+    touched = subjects_of(ledger, topics)
+    pairs = {pair: likeness for pair, likeness in lookalikes(subjects(ledger)).items() if touched.intersection(pair)}
+    statements = statements_on(ledger, {name for pair in pairs for name in pair})
+    return suggest_aliases(pairs, statements, settings.config, Matcher(settings.config, settings.rubric))
+
+
+def undeclared_predicates(topics: Iterable[TopicRecord]) -> list[tuple[str, int]]:
+    """Those on which sources differ, each with on how many subjects; the commonest first."""
+    return Counter(topic.undeclared for topic in topics if topic.undeclared).most_common()
+
+
+def places_of_warnings(results: Sequence[Result], places: Sequence[Place]) -> dict[str, list[Place]]:
+    found = defaultdict(list)
+    for place, result in zip(places, results, strict=True):
+        for warning in result.warnings:
+            found[warning].append(place)
+    return found

@@ -117,6 +117,16 @@ def test_a_model_debates_a_ruled_topic_only_on_evidence_against_the_ruling(debat
     assert [debate("replay", held).status for held in (first, against.debate)] == [0, 0]
 
 
+def test_a_ruling_spares_a_pending_debate_until_it_is_undone(debate):
+    model = ScriptedModel(advocate=RuntimeError("no credit"))
+    assert submit(*TIED, model=model)[0].decision == "pending"
+    debate("rule", "b", *SIGNED)
+    assert (debate("show", "b", "--json").json["decision"], debate("export").err) == ("replace", "")
+    debate("undo", 1)
+    assert "pending" in debate("export").err
+    assert standing(debate).keys() == {"44 BCE", "40 BCE"}
+
+
 def test_an_undo_brings_back_the_debate_that_a_model_held(debate):
     held = submit(*TIED, death("30 BCE", cited("Gazette", "tertiary"), id="c"), model=ScriptedModel())[0].debate
     debate("withdraw", "c", *SIGNED)

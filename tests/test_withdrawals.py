@@ -87,6 +87,7 @@ def test_a_topic_with_nothing_left_breaks_nothing(debate):
     ]  # fmt: skip
     assert [command for command in commands if debate(*command).status] == []
     assert debate("export", "--all").out == ""
+    assert debate("run", "claims.jsonl", "--json").json["decisions"] == {"withdrawn": 1}
 
 
 def test_cypher_removes_what_was_withdrawn(debate, engine):  # noqa: F811

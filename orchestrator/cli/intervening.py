@@ -15,7 +15,7 @@ from orchestrator.record.ledger import Ledger
 from orchestrator.render.interventions import intervention_lines, reach_lines
 from orchestrator.render.positions import topic_lines
 from orchestrator.render.topics import Section
-from orchestrator.schema.interventions import Withdrawal, read_act
+from orchestrator.schema.interventions import NO_REASON, Withdrawal, read_act
 from orchestrator.text import count, mend
 
 _TOPICS_SHOWN = 3
@@ -45,7 +45,7 @@ class Desk(NamedTuple):
             say(reach_lines(reach))
 
     def undo(self, number: int) -> None:
-        why = mend(self.why or "").strip() or "undone"
+        why = mend(self.why or "").strip() or NO_REASON
         self._finish(interventions.undo(self.ledger, number, signer(self.who), why))
 
     def claim(self, name: str) -> str:

@@ -14,7 +14,7 @@ from orchestrator.graph.upkeep import resolve_again
 from orchestrator.record import overrides, queries
 from orchestrator.record.ledger import Ledger
 from orchestrator.render.positions import marker_lines
-from orchestrator.schema.interventions import read_act
+from orchestrator.schema.interventions import NO_REASON, read_act
 from orchestrator.schema.topic import Marker
 from orchestrator.text import mend
 
@@ -40,7 +40,7 @@ def carry_out(request: Request, location: str, *, as_json: bool) -> None:
             act = read_act({"action": "override", "target": target, "marker": marker, "why": why})
             resolve_again(ledger, interventions.carry_out(ledger, act, signer(request.who)).topics)
         elif request.undo:
-            undo_last_override(ledger, claims, signer(request.who), why or "undone")
+            undo_last_override(ledger, claims, signer(request.who), why or NO_REASON)
         results, now = queries.results(ledger, claims), claim_markers(ledger, claims)
         past = {claim: overrides.history(ledger, [claim]) for claim in claims}
     if as_json:

@@ -20,6 +20,7 @@ from orchestrator.record.deeds import deeds_in_force
 from orchestrator.record.events import Event, Intervened, InterventionUndone
 from orchestrator.record.ledger import Ledger
 from orchestrator.schema.interventions import (
+    NO_REASON,
     Act,
     Deed,
     History,
@@ -61,7 +62,7 @@ def carry_out(ledger: Ledger, act: Act, who: str) -> Done:
         return _done(ledger, number, act)
 
 
-def undo(ledger: Ledger, number: int, who: str, why: str = "undone") -> Done:
+def undo(ledger: Ledger, number: int, who: str, why: str = NO_REASON) -> Done:
     """Later interventions stay in force. Raises as `carry_out` does."""
     signed = sign(ledger, who, why)
     with ledger.db.transaction(write=True):

@@ -7,6 +7,7 @@ from orchestrator.graph.matter import TOPICS_PER_PAGE, Matter
 from orchestrator.match.matcher import Matcher
 from orchestrator.record import track
 from orchestrator.record.database import chunks
+from orchestrator.record.deeds import BLANKET
 from orchestrator.record.events import TrackRecordsLearned
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import topic_records
@@ -26,9 +27,9 @@ def is_due(ledger: Ledger) -> bool:
     return track.last_evidence(ledger) > ledger.bookmark("polls")
 
 
-def is_corrected(ledger: Ledger) -> bool:
-    """Whether a person has changed who says what since the last time."""
-    return track.last_correction(ledger) > ledger.bookmark("polls")
+def is_urgent(ledger: Ledger) -> bool:
+    """Whether a whole agent or source has gone or come back, which is as much of a change as a batch."""
+    return track.last_act(ledger, BLANKET) > ledger.bookmark("polls")
 
 
 def learn_again(ledger: Ledger, matcher: Matcher, progress: Callable[[int, int], None]) -> Learning:

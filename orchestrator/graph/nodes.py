@@ -9,7 +9,7 @@ from orchestrator.errors import WORDS_ALONE, ModelsUnavailable, SettingsError
 from orchestrator.graph.admission import Admission, Receipts
 from orchestrator.graph.conclusion import Conclusion
 from orchestrator.graph.controls import Controls
-from orchestrator.graph.learning import Learning, is_corrected, is_due, learn_again
+from orchestrator.graph.learning import Learning, is_due, is_urgent, learn_again
 from orchestrator.graph.marking import mark_again
 from orchestrator.graph.matter import TOPICS_PER_PAGE, Matter
 from orchestrator.graph.recording import write_conclusions
@@ -88,10 +88,10 @@ class Nodes:
         return {"touched": set(self.ledger.topics_at(touched).values()), "warnings": warnings}
 
     def learn(self, state: State) -> State:
-        """A batch or a correction brings the track records up to date. A single submission does not wait for that."""
+        """A batch brings the track records up to date. A single submission or correction does not wait for that."""
         learning = Learning()
         is_batch = state.get("finish") or len(state["receipts"].entries) > 1
-        if (is_batch and is_due(self.ledger)) or (state["reopened"] and is_corrected(self.ledger)):
+        if (is_batch and is_due(self.ledger)) or (state["reopened"] and is_urgent(self.ledger)):
             learning = learn_again(self.ledger, self._matcher, partial(state["controls"].progress, "learn"))
         queue = learning.reopened | {
             topic

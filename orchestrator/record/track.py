@@ -1,14 +1,15 @@
 """Track records in the ledger. What decides leaders is in the log; the polls and the full report are a cache."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
+from orchestrator.record.deeds import BLANKET
 from orchestrator.record.events import ClaimSubmitted, SettingsAdopted, StatementsCompared, TrackRecordsLearned
 from orchestrator.record.ledger import Ledger
 from orchestrator.schema.track import Poll, TrackRecords
 
 _EVIDENCE = (ClaimSubmitted.type, StatementsCompared.type, SettingsAdopted.type)
-_CORRECTIONS = ("same", "no_conflict", "withdraw_claim", "withdraw_agent", "withdraw_source")
+_CORRECTIONS = ("same", "no_conflict", "withdraw_claim", *BLANKET)
 _NOTHING_LEARNED = TrackRecords()
 
 
@@ -36,12 +37,12 @@ def full_report(ledger: Ledger) -> TrackRecords:
 def last_evidence(ledger: Ledger) -> int:
     """The latest event that could change a poll."""
     rows = ledger.db.rows("SELECT seq FROM events WHERE type IN (?, ?, ?) ORDER BY seq DESC LIMIT 1", *_EVIDENCE)
-    return max(next((seq for (seq,) in rows), 0), last_correction(ledger))
+    return max(next((seq for (seq,) in rows), 0), last_act(ledger, _CORRECTIONS))
 
 
-def last_correction(ledger: Ledger) -> int:
-    """The latest event in which a person changed who says what, or undid that."""
-    rows = ledger.db.rows_for("SELECT max(revision) FROM interventions WHERE action IN (?)", _CORRECTIONS)
+def last_act(ledger: Ledger, actions: Iterable[str]) -> int:
+    """The latest event in which a person did or undid one of these."""
+    rows = ledger.db.rows_for("SELECT max(revision) FROM interventions WHERE action IN (?)", actions)
     return int(rows[0][0] or 0)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from orchestrator.render.outline import Block
-from orchestrator.schema.interventions import Intervention, Reach
+from orchestrator.schema.interventions import NO_REASON, Intervention, Reach
 from orchestrator.text import count
 
 
@@ -11,7 +11,8 @@ def intervention_lines(done: Intervention) -> Iterator[str]:
     yield f"{done.number}. {done.summary}{' (undone)' * bool(done.undone)}"
     yield f"    {done.when}  {done.who}: {done.why}"
     if done.undone:
-        yield f"    {done.undone.when}  {done.undone.who} undid it: {done.undone.why}"
+        why = f": {done.undone.why}" * (done.undone.why != NO_REASON)
+        yield f"    {done.undone.when}  {done.undone.who} undid it{why}"
 
 
 def intervention_blocks(acts: Iterable[Intervention]) -> Iterator[Block]:

@@ -13,6 +13,7 @@ LONGEST_NAME = 200
 LONGEST_REASON = 2000
 MOST_IDS = 100_000  # in one act
 TOPICS_LISTED = 100
+NO_REASON = "undone"  # an undo needs none
 
 
 def _storable(text: str) -> str:

@@ -9,7 +9,7 @@ from orchestrator.schema.claim import Source
 from orchestrator.schema.links import Comparison
 
 Status = Literal["accepted", "provisional", "contested", "held", "rejected", "superseded"]
-Decision = Literal["accept", "replace", "reject", "additive", "duplicate", "hold", "pending"]
+Decision = Literal["accept", "replace", "reject", "additive", "duplicate", "hold", "pending", "withdrawn"]
 Approach = Literal["chrystallum", "crminf"]
 Support = Literal["supports", "contradicts", "unclear"]
 
@@ -152,7 +152,7 @@ class Result(Frozen):
 
     claim: str | None = None
     position: str | None = None
-    decision: Decision | Literal["skipped", "invalid", "withdrawn"]
+    decision: Decision | Literal["skipped", "invalid"]
     status: Status | None = None
     score: float | None = None
     marker: str | None = None

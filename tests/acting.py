@@ -51,4 +51,5 @@ class Bench:
         update_track_records(self.ledger)
         assert not self.ledger.unfinished_topics()
         positions = outcome(map(json.loads, queries.position_documents(self.ledger, everything=True)))
-        return positions, {topic.id: topic.concerns for topic in queries.topics_to_review(self.ledger)}
+        topics = queries.topic_records(self.ledger, queries.resolved_topics(self.ledger))
+        return positions, {key: topic.concerns for key, topic in topics.items()}

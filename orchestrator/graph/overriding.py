@@ -39,10 +39,5 @@ def undo_last_override(ledger: Ledger, claims: Sequence[str], who: str, why: str
     resolve_again(ledger, set(ledger.topics_of(claims).values()))
 
 
-def set_marker(ledger: Ledger, claims: Sequence[str], marker: None, who: str, why: str) -> None:
-    """`undo_last_override`, as `web.api.overrides` calls it."""
-    undo_last_override(ledger, claims, who, why)
-
-
 def _undoing(override: Override, signed: Undoing, place: int | None) -> MarkerOverridden:
     return MarkerOverridden(override=override.model_copy(update={"marker": None, "undoes": place, **dict(signed)}))

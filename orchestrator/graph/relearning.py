@@ -5,10 +5,13 @@ import threading
 import time
 
 from orchestrator.errors import OrchestratorError
+from orchestrator.graph.learning import is_due
 from orchestrator.graph.upkeep import update_track_records
 from orchestrator.record.ledger import Ledger
+from orchestrator.record.tallies import count_claims
 
 _QUIET_SECONDS = 5
+_MOST_CLAIMS = 50_000  # past this it takes minutes, and would slow the pages for as long
 _REST = 10  # times as long as the learning took, so that a trickle of claims does not keep a core busy
 
 _log = logging.getLogger(__name__)
@@ -20,7 +23,7 @@ def relearn_when_quiet(ledger: Ledger, stop: threading.Event) -> None:
         started = time.monotonic()
         try:
             before, head = head, ledger.head()
-            if head == before:
+            if head == before and is_due(ledger) and count_claims(ledger) <= _MOST_CLAIMS:
                 update_track_records(ledger)
         except OrchestratorError as error:
             if not stop.is_set() and complaint != (complaint := str(error)):

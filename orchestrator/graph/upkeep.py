@@ -1,11 +1,15 @@
 """Work on a ledger that brings no new claims. It is done under the ledger's own settings, and with no model."""
 
+import threading
 from collections.abc import Collection
+from weakref import WeakKeyDictionary
 
 from orchestrator.graph.learning import is_due, learn_again
 from orchestrator.graph.recall import ledger_matcher, ledger_settings
 from orchestrator.match.matcher import MATCHING_VERSION
 from orchestrator.record.ledger import Ledger
+
+_LEARNING: WeakKeyDictionary[Ledger, threading.Lock] = WeakKeyDictionary()
 
 
 def is_matched_as_today(ledger: Ledger) -> bool:
@@ -14,11 +18,12 @@ def is_matched_as_today(ledger: Ledger) -> bool:
 
 def update_track_records(ledger: Ledger) -> bool:
     """False for a ledger that an earlier release matched: reading it leaves it as it is."""
-    if is_due(ledger):
-        if not is_matched_as_today(ledger):
-            return False
-        if reopened := learn_again(ledger, ledger_matcher(ledger), lambda *_: None).reopened:
-            resolve_again(ledger, reopened)
+    with _LEARNING.setdefault(ledger, threading.Lock()):  # the threads of a server then learn once, and not each
+        if is_due(ledger):
+            if not is_matched_as_today(ledger):
+                return False
+            if reopened := learn_again(ledger, ledger_matcher(ledger), lambda *_: None).reopened:
+                resolve_again(ledger, reopened)
     return True
 
 

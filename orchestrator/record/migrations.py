@@ -73,6 +73,7 @@ MIGRATIONS = (
     Migration(
         "interventions, runs, search and tokens",
         (
+            "CREATE INDEX events_by_type ON events (type, seq)",
             "CREATE TABLE runs (id INTEGER PRIMARY KEY)",
             """CREATE TABLE spending (id TEXT PRIMARY KEY, calls INTEGER NOT NULL, input_tokens INTEGER NOT NULL,
                 output_tokens INTEGER NOT NULL)""",

@@ -32,6 +32,10 @@ def holdings(ledger: Ledger) -> Holdings:
     return Holdings(claims, debates, Counter(dict(zip(statuses, counts, strict=True))), contested, unresolved)
 
 
+def count_claims(ledger: Ledger) -> int:
+    return int(ledger.db.rows("SELECT count(*) FROM claims")[0][0])
+
+
 def has_positions(ledger: Ledger) -> bool:
     return bool(ledger.db.rows("SELECT 1 FROM positions LIMIT 1"))
 

@@ -4,12 +4,24 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from orchestrator.record.deeds import BLANKET
-from orchestrator.record.events import ClaimSubmitted, SettingsAdopted, StatementsCompared, TrackRecordsLearned
+from orchestrator.record.events import (
+    ClaimSubmitted,
+    SettingsAdopted,
+    StatementsCompared,
+    TopicsRegrouped,
+    TrackRecordsLearned,
+)
 from orchestrator.record.ledger import Ledger
 from orchestrator.schema.track import Poll, TrackRecords
 
 _EVIDENCE = (ClaimSubmitted.type, StatementsCompared.type, SettingsAdopted.type)
 _CORRECTIONS = ("same", "no_conflict", "withdraw_claim", *BLANKET)
+_NEW_CLAIMS_OR_ACTS = """
+    SELECT topic FROM claims WHERE seq > ? UNION
+    SELECT topic FROM interventions JOIN anchors ON intervention = interventions.id JOIN claims ON claims.id = claim
+    WHERE revision > ?
+"""
+_EVENTS_SINCE = "SELECT body FROM events WHERE type = ? AND seq > ?"
 _NOTHING_LEARNED = TrackRecords()
 
 
@@ -36,8 +48,8 @@ def full_report(ledger: Ledger) -> TrackRecords:
 
 def last_evidence(ledger: Ledger) -> int:
     """The latest event that could change a poll."""
-    rows = ledger.db.rows("SELECT seq FROM events WHERE type IN (?, ?, ?) ORDER BY seq DESC LIMIT 1", *_EVIDENCE)
-    return max(next((seq for (seq,) in rows), 0), last_act(ledger, _CORRECTIONS))
+    latest = (ledger.db.rows("SELECT max(seq) FROM events WHERE type = ?", kind)[0][0] or 0 for kind in _EVIDENCE)
+    return max(*latest, last_act(ledger, _CORRECTIONS))
 
 
 def last_act(ledger: Ledger, actions: Iterable[str]) -> int:
@@ -47,9 +59,15 @@ def last_act(ledger: Ledger, actions: Iterable[str]) -> int:
 
 
 def topics_changed(ledger: Ledger, since: int) -> list[str]:
+    """Those whose evidence has changed after this event. To have been resolved again is no such change."""
     if ledger.db.rows("SELECT 1 FROM settings WHERE seq > ?", since):
         return [topic for (topic,) in ledger.db.rows("SELECT id FROM topics ORDER BY id")]
-    return [topic for (topic,) in ledger.db.rows("SELECT id FROM topics WHERE revision > ? ORDER BY id", since)]
+    changed = {topic for (topic,) in ledger.db.rows(_NEW_CLAIMS_OR_ACTS, since, since)}
+    for (body,) in ledger.db.rows(_EVENTS_SINCE, StatementsCompared.type, since):
+        changed.update(StatementsCompared.model_validate_json(body).links)
+    for (body,) in ledger.db.rows(_EVENTS_SINCE, TopicsRegrouped.type, since):
+        changed.update(TopicsRegrouped.model_validate_json(body).homes.values())
+    return sorted(ledger.revisions(set(ledger.topics_at(changed).values())))
 
 
 def polls(ledger: Ledger) -> dict[str, Poll]:

@@ -116,6 +116,8 @@ def _named_sources(position: PositionRecord) -> int:
 
 def _effect(position: PositionRecord, score: Decimal, opposed: Sequence[Rival], rubric: Rubric) -> str:
     rules = rubric.resolve
+    if position.ruled_by:  # no score moves what a person has decided
+        return ""
     if score <= rules.held_up_to or any(wins(_exact(rival.score), score, rules) for rival in opposed):
         return ""
     if opposed and all(wins(score, _exact(rival.score), rules) for rival in opposed):

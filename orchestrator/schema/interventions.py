@@ -29,6 +29,7 @@ def _said(text: str) -> str:
 
 
 Id = Annotated[str, Field(min_length=1, max_length=10_000), AfterValidator(_storable)]
+Said = Annotated[str, Field(min_length=1), AfterValidator(_said)]
 Who = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME), AfterValidator(_said)]
 Why = Annotated[str, Field(min_length=1, max_length=LONGEST_REASON), AfterValidator(_said)]
 
@@ -37,8 +38,9 @@ class Reasoned(Frozen):
     why: Why = Field(description="The reason. It is kept, and shown with the outcome.")
 
 
-class Signature(Reasoned):
-    who: Who
+class Signature(Frozen):
+    why: Said
+    who: Said
 
 
 class Rule(Reasoned):
@@ -109,6 +111,7 @@ class SetMarker(Reasoned):
     action: Literal["override"]
     target: Id = Field(description="The id of a claim; or of a position, for all its claims.")
     marker: Marker = Field(description="V for verified, S for suggested, ~ for speculative.")
+    why: Said = Field(description="The reason, of any length. It is kept.")
 
 
 Withdrawal = WithdrawClaim | WithdrawAgent | WithdrawSource

@@ -29,7 +29,7 @@ def test_upload_queue_replay_ruling_and_undo(page, serve, debate):
         item.get_by_role("button").click()
     expect(item).to_have_count(0)
     ruled = {p["object"]: p["status"] for p in debate("export", "--all").rows if p["predicate"] == "reign end"}
-    assert ruled == {"14 BC": "provisional", "19 August 14 CE": "superseded"}
+    assert ruled == {"14 BC": "provisional", "0014-08-19": "superseded"}
 
     with page.expect_navigation():
         page.get_by_role("status").get_by_role("button", name="Undo").click()

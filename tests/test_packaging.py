@@ -18,10 +18,23 @@ def test_a_wheel_runs_the_example_from_another_folder():
         return finished
 
     run(sys.executable, "-m", "build", "--outdir", "dist", ROOT)  # by way of the sdist
-    run(sys.executable, "-m", "venv", "clean")
-    run("clean/bin/pip", "install", "--no-compile", *Path("dist").glob("*.whl"))
+    run(sys.executable, "-m", "venv", "--without-pip", "clean")
+    run(
+        sys.executable,
+        "-m",
+        "pip",
+        "--python",
+        "clean/bin/python",
+        "install",
+        "--no-compile",
+        *Path("dist").glob("*.whl"),
+    )
     shutil.copytree(ROOT / "examples", ".", dirs_exist_ok=True)
 
     assert json.loads(run("clean/bin/debate", "run", "rome.jsonl", "--json").stdout)["debates"] > 0
     assert "Expect" in run("clean/bin/debate", "run", "rome.jsonl", "--model", "openai:x", "--dry-run").stdout
     assert 'pip install ".[openai]"' in run("clean/bin/debate", "run", "--model", "openai:x", status=2).stderr
+    assert "<style>" in run("clean/bin/debate", "show", "Augustus", "--format", "html").stdout
+    surfaces = "import orchestrator.cli.serving, orchestrator.cli.mcp_serving, orchestrator.extract.document"
+    run("clean/bin/python", "-c", surfaces)
+    assert list(Path("clean").glob("lib/*/site-packages/orchestrator/py.typed"))

@@ -100,7 +100,7 @@ class Conclusion:
     def _records(self) -> Iterator[PositionRecord]:
         topic, transcript = self.matter.topic, self.matter.transcript
         opposed, relations = disputed(topic) | self._seated, relation_records(topic)
-        corrections = correction_notes(topic, self.matter.deeds)
+        corrections = correction_notes(topic, self.matter.acts)
         for position in topic.positions:
             before, standing = self._before(position), self._outcome[position.id]
             if standing.status == "rejected" and before and before.status in PUSHED_OUT:
@@ -143,7 +143,7 @@ class Conclusion:
 
     def _placements(self, *, decide_again: bool) -> Iterator[tuple[str, Placement]]:
         stored = self.matter.stored
-        may_all_differ = stored.state == "stale" or stored.deeds or (stored.record and stored.record.interventions)
+        may_all_differ = stored.state == "stale" or stored.acts or (stored.record and stored.record.interventions)
         for position in self.matter.topic.positions:
             debate = self.matter.debate if position.id in self._seated else None
             for claim in position.claims:
@@ -165,17 +165,17 @@ class Conclusion:
 
     def _withdrawn(self) -> Iterator[tuple[str, Placement]]:
         """Each keeps its decision for an undo. One that was withdrawn as it came has yet to get one."""
-        for claim, deed in self.matter.withdrawn.claims.items():
+        for claim, signed in self.matter.withdrawn.claims.items():
             before = self.matter.stored.placements.get(claim) or Placement(position="", decision="pending")
-            yield claim, before.model_copy(update={"withdrawn": why_withdrawn(deed)})
+            yield claim, before.model_copy(update={"withdrawn": why_withdrawn(signed)})
 
     def _warnings(self, entry: Understood, position: Position) -> Iterator[str]:
         score = self._scores[position.id]
         yield from claim_warnings(entry, self._matcher, score.breakdown, score.value, self._rubric)
         for name, difference in contradictions((cited.source for cited in entry.sources), position, self._rubric):
             yield f"the passage from {name} contradicts the claim{difference}"
-        for deed in self.matter.withdrawn.sources.get(entry.id, ()):
-            yield f"one of its sources no longer counts. {why_withdrawn(deed).removesuffix('.')}"
+        for signed in self.matter.withdrawn.sources.get(entry.id, ()):
+            yield f"one of its sources no longer counts. {why_withdrawn(signed).removesuffix('.')}"
         if fault := self._faults.get(entry.id):
             yield f"it is marked [~] because {fault}"
         if translation := self._translations.get(position.id):

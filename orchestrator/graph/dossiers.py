@@ -55,7 +55,7 @@ def dossiers(ledger: Ledger, wanted: Callable[[PositionRecord], bool]) -> Iterat
 def _records(stored: StoredTopic) -> Iterable[PositionRecord]:
     """After a withdrawal, less their lapsed debates, whose syntheses name what was withdrawn."""
     topic, records = stored.record, stored.positions.values()
-    if not topic or not any(isinstance(d.act, Withdrawal) and d.number in topic.interventions for d in stored.deeds):
+    if not topic or not any(isinstance(d.act, Withdrawal) and d.number in topic.interventions for d in stored.acts):
         return records
     return (r.model_copy(update={"debates": tuple(d for d in r.debates if d == topic.debate)}) for r in records)
 

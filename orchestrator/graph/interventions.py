@@ -16,18 +16,18 @@ from orchestrator.graph.upkeep import is_matched_as_today
 from orchestrator.graph.withdrawing import measure, reached_by, require_new
 from orchestrator.match.withdrawals import source_names
 from orchestrator.record import interventions
-from orchestrator.record.deeds import deeds_in_force
+from orchestrator.record.acts import acts_in_force
 from orchestrator.record.events import Event, Intervened, InterventionUndone
 from orchestrator.record.ledger import Ledger
 from orchestrator.schema.interventions import (
     NO_REASON,
     Act,
-    Deed,
     History,
     Intervention,
     Reach,
     Same,
     SetMarker,
+    SignedAct,
     WithdrawAgent,
     Withdrawal,
     WithdrawSource,
@@ -42,37 +42,38 @@ class Done(NamedTuple):
 
 def carry_out(ledger: Ledger, act: Act, who: str) -> Done:
     """Raises `UnknownId`, `InvalidAct` or `CannotBeDone`, and then writes nothing."""
-    signed = sign(ledger, who, act.why)
+    signature = sign(ledger, who, act.why)
     with ledger.db.transaction(write=True):
         planned, number = plan(ledger, act), interventions.last_number(ledger) + 1
-        deed = Deed(
+        signed = SignedAct(
             number=number,
             act=act,
-            who=signed.who,
-            when=signed.when,
+            who=signature.who,
+            when=signature.when,
             summary=planned.summary,
             sides=planned.sides,
-            sources_out=source_names(deeds_in_force(ledger.db, "withdraw_source")),
+            sources_out=source_names(acts_in_force(ledger.db, "withdraw_source")),
         )
         claims = tuple(sorted(set(planned.claims)))
-        events: list[Event] = [Intervened(deed=deed, claims=claims)]
+        events: list[Event] = [Intervened(signed=signed, claims=claims)]
         if isinstance(act, SetMarker):
-            events += overriding(ledger, claims, act.marker, signed)
+            events += overriding(ledger, claims, act.marker, signature)
         ledger.append(events)
         return _done(ledger, number, act)
 
 
 def undo(ledger: Ledger, number: int, who: str, why: str = NO_REASON) -> Done:
     """Later interventions stay in force. Raises as `carry_out` does."""
-    signed = sign(ledger, who, why)
+    signature = sign(ledger, who, why)
     with ledger.db.transaction(write=True):
         done = find(ledger, number)
         if done.undone:
             raise CannotBeDone(f"intervention {number} has already been undone, by {done.undone.who}")
         if isinstance(done.act, SetMarker):
-            ledger.append(taking_back(ledger, number, signed))
+            ledger.append(taking_back(ledger, number, signature))
         else:
-            ledger.append([InterventionUndone(number=number, undoing=signed, claims=_reached_by_now(ledger, done.act))])
+            reached = _reached_by_now(ledger, done.act)
+            ledger.append([InterventionUndone(number=number, signature=signature, claims=reached)])
         return _done(ledger, number, done.act)
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from orchestrator.graph.matter import TOPICS_PER_PAGE, Matter
 from orchestrator.match.matcher import Matcher
 from orchestrator.record import track
+from orchestrator.record.acts import BLANKET
 from orchestrator.record.database import chunks
-from orchestrator.record.deeds import BLANKET
 from orchestrator.record.events import TrackRecordsLearned
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import topic_records

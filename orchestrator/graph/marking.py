@@ -5,7 +5,7 @@ from collections.abc import Collection
 from orchestrator.match.matcher import Matcher
 from orchestrator.match.withdrawals import source_names, without_sources
 from orchestrator.record import premises, queries
-from orchestrator.record.deeds import deeds_in_force
+from orchestrator.record.acts import acts_in_force
 from orchestrator.record.events import ClaimsMarked
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.overrides import in_force
@@ -29,7 +29,7 @@ def mark_again(ledger: Ledger, matcher: Matcher, topics: Collection[str] | None)
             premises.placed(ledger, claims),
         )
         withdrawn = queries.withdrawn_claims(ledger, claims)
-        sources_out = source_names(deeds_in_force(ledger.db, "withdraw_source"))
+        sources_out = source_names(acts_in_force(ledger.db, "withdraw_source"))
         nodes = {}
         for key, claim in claims.items():
             placement, status = placed.get(key, (None, None))

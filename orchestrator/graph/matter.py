@@ -14,7 +14,7 @@ from orchestrator.record.topics import StoredTopic
 from orchestrator.resolve.changes import Changes, Evidence, compare
 from orchestrator.resolve.rulings import NO_RULINGS, Rulings
 from orchestrator.resolve.track import weigh
-from orchestrator.schema.interventions import BothStand, Deed, Keep, Rule
+from orchestrator.schema.interventions import BothStand, Keep, Rule, SignedAct
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Topic
 from orchestrator.schema.track import TrackRecords, Weights
@@ -30,7 +30,7 @@ class Matter:
     claims: list[Understood]  # less what is withdrawn
     topic: Topic
     withdrawn: Withdrawn = field(default_factory=Withdrawn)
-    deeds: Sequence[Anchored] = ()  # those that name positions
+    acts: Sequence[Anchored] = ()  # those that name positions
     rulings: Rulings = NO_RULINGS
     changes: Changes | None = None  # since a person last looked, if one has
     scores: Scores = field(default_factory=dict)  # undebated
@@ -47,30 +47,30 @@ class Matter:
     @classmethod
     def of(cls, stored: StoredTopic, matcher: Matcher) -> Self:
         claims = [matcher.understand(claim) for claim in stored.claims]
-        if not stored.deeds:
+        if not stored.acts:
             return cls(stored, claims, matcher.build_topic(stored.id, claims, stored.links, stored.bearings))
-        counted, withdrawn = sift(claims, stored.deeds, stored.seen)
-        topic, deeds = _build(stored, claims, counted, matcher)
+        counted, withdrawn = sift(claims, stored.acts, stored.seen)
+        topic, acts = _build(stored, claims, counted, matcher)
         if not counted:  # it still needs a name
             topic = topic.model_copy(update={"question": _build(stored, claims, claims, matcher)[0].question})
-        return cls(stored, counted, topic, withdrawn, deeds, Rulings.of(topic, deeds))
+        return cls(stored, counted, topic, withdrawn, acts, Rulings.of(topic, acts))
 
     @property
-    def last_look(self) -> Deed | None:
+    def last_look(self) -> SignedAct | None:
         """The latest act in which a person weighed the whole topic."""
-        return next((d for d in reversed(self.stored.deeds) if isinstance(d.act, Rule | BothStand | Keep)), None)
+        return next((d for d in reversed(self.stored.acts) if isinstance(d.act, Rule | BothStand | Keep)), None)
 
     def find_changes(self, matcher: Matcher, rubric: Rubric) -> Changes | None:
         """The topic as it was then is matched under today's settings, so that only evidence makes a difference."""
         if (look := self.last_look) is None:
             return None
         stored, seen = self.stored, self.stored.seen[look.number]
-        if seen == {entry.id for entry in self.claims} and look.sources_out == source_names(stored.deeds):
+        if seen == {entry.id for entry in self.claims} and look.sources_out == source_names(stored.acts):
             return Changes()
         claims = [matcher.understand(claim) for claim in stored.claims]
         counted = [left for e in claims if e.id in seen and (left := without_sources(e, look.sources_out))]
         then = Evidence(*_build(stored, claims, counted, matcher), rubric)
-        return compare(then, Evidence(self.topic, self.deeds, rubric))
+        return compare(then, Evidence(self.topic, self.acts, rubric))
 
     @property
     def needs_no_debate(self) -> bool:
@@ -89,5 +89,5 @@ class Matter:
 def _build(
     stored: StoredTopic, claims: Sequence[Understood], counted: Sequence[Understood], matcher: Matcher
 ) -> tuple[Topic, list[Anchored]]:
-    deeds = anchor(stored.deeds, claims, counted)
-    return matcher.build_topic(stored.id, counted, stored.links, stored.bearings, deeds), deeds
+    acts = anchor(stored.acts, claims, counted)
+    return matcher.build_topic(stored.id, counted, stored.links, stored.bearings, acts), acts

@@ -9,35 +9,35 @@ from orchestrator.graph.upkeep import resolve_again
 from orchestrator.record import interventions, overrides
 from orchestrator.record.events import MarkerOverridden
 from orchestrator.record.ledger import Ledger
-from orchestrator.schema.interventions import Undoing
+from orchestrator.schema.interventions import Signature
 from orchestrator.schema.marks import Override
 from orchestrator.schema.topic import Marker
 
 
-def overriding(ledger: Ledger, claims: Sequence[str], marker: Marker, signed: Undoing) -> list[MarkerOverridden]:
+def overriding(ledger: Ledger, claims: Sequence[str], marker: Marker, signature: Signature) -> list[MarkerOverridden]:
     return [
         MarkerOverridden(
-            override=Override(target=claim, marker=marker, original=now.original, **dict(signed)), numbered=True
+            override=Override(target=claim, marker=marker, original=now.original, **dict(signature)), numbered=True
         )
         for claim, now in claim_markers(ledger, claims).items()
     ]
 
 
-def taking_back(ledger: Ledger, number: int, signed: Undoing) -> list[MarkerOverridden]:
+def taking_back(ledger: Ledger, number: int, signature: Signature) -> list[MarkerOverridden]:
     """Undoes those overrides of an intervention that are not undone yet, even beneath later ones."""
     made = interventions.overrides_made(ledger, number)
-    return [_undoing(override, signed, place) for place, override, undone in made if not undone]
+    return [_undoing(override, signature, place) for place, override, undone in made if not undone]
 
 
 def undo_last_override(ledger: Ledger, claims: Sequence[str], who: str, why: str) -> None:
     """Of each of these claims, whichever intervention made it. What rests on them is marked again."""
-    signed = sign(ledger, who, why)
+    signature = sign(ledger, who, why)
     with ledger.db.transaction(write=True):
         if not (standing := overrides.in_force(ledger, claims)):
             raise CannotBeDone(f"{claims[0]}: there is no override to undo")
-        ledger.append([_undoing(override, signed, None) for override in standing.values()])
+        ledger.append([_undoing(override, signature, None) for override in standing.values()])
     resolve_again(ledger, set(ledger.topics_of(claims).values()))
 
 
-def _undoing(override: Override, signed: Undoing, place: int | None) -> MarkerOverridden:
-    return MarkerOverridden(override=override.model_copy(update={"marker": None, "undoes": place, **dict(signed)}))
+def _undoing(override: Override, signature: Signature, place: int | None) -> MarkerOverridden:
+    return MarkerOverridden(override=override.model_copy(update={"marker": None, "undoes": place, **dict(signature)}))

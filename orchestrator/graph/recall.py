@@ -6,8 +6,8 @@ from orchestrator.graph.matter import TOPICS_PER_PAGE, Matter
 from orchestrator.match.matcher import Matcher
 from orchestrator.match.withdrawals import source_names, without_sources
 from orchestrator.record import premises, track
+from orchestrator.record.acts import acts_in_force
 from orchestrator.record.database import chunks
-from orchestrator.record.deeds import deeds_in_force
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.overrides import in_force
 from orchestrator.record.topics import StoredTopic
@@ -53,7 +53,7 @@ def claim_markers(ledger: Ledger, ids: Sequence[str]) -> dict[str, Shown]:
     matcher, claims = ledger_matcher(ledger), ledger.claims(ids)
     marks, placed, overrides = premises.marks(ledger, ids), premises.placed(ledger, ids), in_force(ledger, ids)
     passages = {claim: placement.passages for claim, (placement, _) in placed.items()}
-    sources_out = source_names(deeds_in_force(ledger.db, "withdraw_source"))
+    sources_out = source_names(acts_in_force(ledger.db, "withdraw_source"))
     entries = (matcher.understand(claims[key]) for key in ids)
     return {
         e.id: claim_marker(

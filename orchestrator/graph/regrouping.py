@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from orchestrator.match.matcher import Matcher, statement_id
 from orchestrator.partition import Partition
-from orchestrator.record.deeds import deeds_in_force
+from orchestrator.record.acts import acts_in_force
 from orchestrator.record.events import TopicsRegrouped
 from orchestrator.record.ledger import Ledger
 from orchestrator.schema.links import Link
@@ -54,7 +54,7 @@ def regroup(ledger: Ledger, matcher: Matcher, topics: Collection[str]) -> set[st
 
 
 def _pairs(ledger: Ledger) -> list[tuple[str, str]]:
-    return [(deed.sides[0][0], deed.sides[1][0]) for deed in deeds_in_force(ledger.db, "same")]
+    return [(signed.sides[0][0], signed.sides[1][0]) for signed in acts_in_force(ledger.db, "same")]
 
 
 def _by_topic(links: Iterable[tuple[str, Link]]) -> dict[str, list[Link]]:

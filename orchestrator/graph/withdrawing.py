@@ -11,7 +11,7 @@ from orchestrator.match.citations import Citer
 from orchestrator.match.withdrawals import is_from, source_names
 from orchestrator.match.works import name_key
 from orchestrator.record import interventions, queries
-from orchestrator.record.deeds import deeds_in_force
+from orchestrator.record.acts import acts_in_force
 from orchestrator.record.ledger import Ledger
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.schema.interventions import Reach, WithdrawAgent, Withdrawal, WithdrawClaim, WithdrawSource
@@ -41,9 +41,9 @@ def reached_by(ledger: Ledger, act: Withdrawal) -> Reached:
 
 
 def require_new(ledger: Ledger, act: Withdrawal) -> None:
-    for deed in deeds_in_force(ledger.db, act.action):
-        if _key(deed.act) == _key(act):
-            raise CannotBeDone(f"{deed.name} has already withdrawn that, in intervention {deed.number}")
+    for signed in acts_in_force(ledger.db, act.action):
+        if _key(signed.act) == _key(act):
+            raise CannotBeDone(f"{signed.name} has already withdrawn that, in intervention {signed.number}")
 
 
 def measure(ledger: Ledger, reached: Reached) -> Reach:
@@ -69,7 +69,7 @@ def _key(act: object) -> str | None:
 
 
 def _citing(ledger: Ledger, name: str) -> Reached:
-    settings, earlier = ledger_settings(ledger), source_names(deeds_in_force(ledger.db, "withdraw_source"))
+    settings, earlier = ledger_settings(ledger), source_names(acts_in_force(ledger.db, "withdraw_source"))
     citer, labels = Citer(settings.config, settings.rubric), set()
 
     @cache  # few of a ledger's citations differ in more than their passage

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from orchestrator.match.corrections import Anchored
 from orchestrator.match.matcher import statement_id
 from orchestrator.match.understood import Understood
-from orchestrator.schema.interventions import Deed
+from orchestrator.schema.interventions import SignedAct
 from orchestrator.schema.topic import Position
 
 
@@ -16,9 +16,9 @@ def side_of(position: Position, entries: Iterable[Understood]) -> tuple[str, ...
     return tuple(claims[key] for key in sorted(claims, key=lambda key: (key != position.id, key)))
 
 
-def anchor(deeds: Sequence[Deed], entries: Sequence[Understood], counted: Sequence[Understood]) -> list[Anchored]:
+def anchor(acts: Sequence[SignedAct], entries: Sequence[Understood], counted: Sequence[Understood]) -> list[Anchored]:
     """An act outlives the claims that it was made on, as long as another that counts says the same."""
-    if not any(deed.sides for deed in deeds):
+    if not any(signed.sides for signed in acts):
         return []
     said = {entry.id: statement_id(entry) for entry in entries}
     saying = {said[entry.id]: entry.id for entry in counted}
@@ -27,5 +27,5 @@ def anchor(deeds: Sequence[Deed], entries: Sequence[Understood], counted: Sequen
         statements = (said[claim] for claim in side if claim in said) if side[0] in said else ()
         return next((saying[statement] for statement in statements if statement in saying), None)
 
-    here = (deed for deed in deeds if any(side[0] in said for side in deed.sides))
-    return [Anchored(deed, tuple(map(find, deed.sides))) for deed in here]
+    here = (signed for signed in acts if any(side[0] in said for side in signed.sides))
+    return [Anchored(signed, tuple(map(find, signed.sides))) for signed in here]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from orchestrator.match.passages import bearing, passage_key
 from orchestrator.match.positions import with_bearings
 from orchestrator.match.relations import explain, refinements, relate
-from orchestrator.schema.interventions import Deed, NoConflict, Same
+from orchestrator.schema.interventions import NoConflict, Same, SignedAct
 from orchestrator.schema.links import Comparison, Relation
 from orchestrator.schema.topic import Position
 
@@ -16,9 +16,9 @@ Positions = dict[str, Position]
 
 
 class Anchored(NamedTuple):
-    """A deed, with a claim that still counts for each position that it names; None where there is none."""
+    """An act, with a claim that still counts for each position that it names; None where there is none."""
 
-    deed: Deed
+    signed: SignedAct
     claims: tuple[str | None, ...]
 
     def among(self, positions: Iterable[Position]) -> list[Position | None]:
@@ -28,13 +28,13 @@ class Anchored(NamedTuple):
 
 def correct(
     given: Sequence[Position],
-    deeds: Sequence[Anchored],
+    acts: Sequence[Anchored],
     remake: Callable[[str, Collection[str]], Position],
     approximate_years: int,
 ) -> list[Position]:
     """`remake` gives the position of this id, in its own wording, that these claims make."""
     positions = {position.id: position for position in given}
-    for anchored in (anchored for anchored in deeds if isinstance(anchored.deed.act, Same)):
+    for anchored in (anchored for anchored in acts if isinstance(anchored.signed.act, Same)):
         kept, joining = anchored.among(positions.values())
         if kept and joining and kept is not joining:
             _carry_relations(positions, kept, joining)
@@ -46,10 +46,10 @@ def correct(
             }
             one = with_bearings(remake(kept.id, kept.claims | joining.claims), read)
             positions[kept.id] = one.model_copy(update={"links": positions[kept.id].links})
-    for anchored in (anchored for anchored in deeds if isinstance(anchored.deed.act, NoConflict)):
+    for anchored in (anchored for anchored in acts if isinstance(anchored.signed.act, NoConflict)):
         a, b = anchored.among(positions.values())
         if a and b and relate(a, b) is Relation.CONFLICT:
-            reason = f"{anchored.deed.name} ruled that they do not conflict"
+            reason = f"{anchored.signed.name} ruled that they do not conflict"
             _link(positions, a.id, b.id, Comparison(relation=Relation.PERSPECTIVE, reason=reason, found_by=BY_A_PERSON))
     return list(positions.values())
 

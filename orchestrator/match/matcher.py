@@ -84,7 +84,7 @@ class Matcher:
         claims: Sequence[Understood],
         links: Sequence[Link] = (),
         bearings: Mapping[str, Mapping[str, Bearing]] | None = None,
-        deeds: Sequence[Anchored] = (),
+        acts: Sequence[Anchored] = (),
     ) -> Topic:
         """`links` and `bearings` are what the text models found, the latter by claim."""
         named = (cited.source for entry in claims for cited in entry.sources if cited.source.label)
@@ -100,7 +100,7 @@ class Matcher:
             for member, first in first_of.items():
                 if member != first:
                     groups[first] += groups.pop(member)
-        is_joined = bool(links or (deeds and len({entry.home for entry in claims}) > 1))
+        is_joined = bool(links or (acts and len({entry.home for entry in claims}) > 1))
 
         def make(key: str, members: Sequence[Understood]) -> Position:
             predicate = self.predicate(spokesmen[key].claim.predicate)
@@ -113,8 +113,8 @@ class Matcher:
             return make(key, [entry for entry in claims if entry.id in members])
 
         positions = [with_passages(make(key, groups[key]), bearings or {}, self.style) for key in sorted(groups)]
-        if deeds:
-            positions = correct(positions, deeds, remake, self.style.approximate_years)
+        if acts:
+            positions = correct(positions, acts, remake, self.style.approximate_years)
         finer = refinements(positions)
         positions = [p.model_copy(update={"finer": finer[p.id]}) if finer[p.id] else p for p in positions]
         return Topic(id=topic_id, question=question_of(positions), positions=tuple(positions))

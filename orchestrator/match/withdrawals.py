@@ -6,20 +6,20 @@ from dataclasses import dataclass, field
 from orchestrator.match.citations import Cited
 from orchestrator.match.understood import Understood
 from orchestrator.match.works import Identity, goes_by
-from orchestrator.schema.interventions import Deed, WithdrawAgent, WithdrawClaim, WithdrawSource
+from orchestrator.schema.interventions import SignedAct, WithdrawAgent, WithdrawClaim, WithdrawSource
 from orchestrator.text import fold
 
 
 @dataclass
 class Withdrawn:
-    """By claim: the deed that took it out, or those that took some of its sources."""
+    """By claim: the act that took it out, or those that took some of its sources."""
 
-    claims: dict[str, Deed] = field(default_factory=dict)
-    sources: dict[str, list[Deed]] = field(default_factory=dict)
+    claims: dict[str, SignedAct] = field(default_factory=dict)
+    sources: dict[str, list[SignedAct]] = field(default_factory=dict)
 
     @property
     def numbers(self) -> set[int]:
-        return {deed.number for deeds in (self.claims.values(), *self.sources.values()) for deed in deeds}
+        return {signed.number for acts in (self.claims.values(), *self.sources.values()) for signed in acts}
 
 
 def is_from(cited: Cited, source: str) -> bool:
@@ -29,8 +29,8 @@ def is_from(cited: Cited, source: str) -> bool:
     return bool(cited.agent) and fold(source) == fold(f"agent {cited.agent}")
 
 
-def source_names(deeds: Iterable[Deed]) -> tuple[str, ...]:
-    return tuple(deed.act.source for deed in deeds if isinstance(deed.act, WithdrawSource))
+def source_names(acts: Iterable[SignedAct]) -> tuple[str, ...]:
+    return tuple(signed.act.source for signed in acts if isinstance(signed.act, WithdrawSource))
 
 
 def without_sources(entry: Understood, names: Collection[str]) -> Understood | None:
@@ -42,24 +42,24 @@ def without_sources(entry: Understood, names: Collection[str]) -> Understood | N
 
 
 def sift(
-    entries: Sequence[Understood], deeds: Sequence[Deed], seen: Mapping[int, Collection[str]]
+    entries: Sequence[Understood], acts: Sequence[SignedAct], seen: Mapping[int, Collection[str]]
 ) -> tuple[list[Understood], Withdrawn]:
-    """What still counts of a topic's claims. `seen` has those that the topic had at the time of each deed."""
+    """What still counts of a topic's claims. `seen` has those that the topic had at the time of each act."""
     withdrawn, by_id = Withdrawn(), {entry.id: entry for entry in entries}
-    for deed in deeds:
-        match deed.act:
+    for signed in acts:
+        match signed.act:
             case WithdrawClaim(claim=claim) if claim in by_id:
                 # Sending it again under another id does not bring it back.
-                later = (entry for entry in entries if entry.id not in seen[deed.number])
+                later = (entry for entry in entries if entry.id not in seen[signed.number])
                 out = [claim, *(e.id for e in later if e.claim.content() == by_id[claim].claim.content())]
-                withdrawn.claims = dict.fromkeys(out, deed) | withdrawn.claims
+                withdrawn.claims = dict.fromkeys(out, signed) | withdrawn.claims
             case WithdrawAgent(agent=agent):
                 out = [entry.id for entry in entries if entry.claim.agent and fold(entry.claim.agent) == fold(agent)]
-                withdrawn.claims = dict.fromkeys(out, deed) | withdrawn.claims
+                withdrawn.claims = dict.fromkeys(out, signed) | withdrawn.claims
             case WithdrawSource(source=source):
                 for entry in entries:
                     if any(is_from(cited, source) for cited in entry.sources):
-                        withdrawn.sources.setdefault(entry.id, []).append(deed)
+                        withdrawn.sources.setdefault(entry.id, []).append(signed)
     counted = []
     for entry in (entry for entry in entries if entry.id not in withdrawn.claims):
         losses = withdrawn.sources.get(entry.id, [])
@@ -70,10 +70,10 @@ def sift(
     return counted, withdrawn
 
 
-def why_withdrawn(deed: Deed) -> str:
-    match deed.act:
+def why_withdrawn(signed: SignedAct) -> str:
+    match signed.act:
         case WithdrawAgent(agent=agent):
-            return f'Withdrawn by {deed.name}, with all from the agent "{agent}": {deed.reason}'
+            return f'Withdrawn by {signed.name}, with all from the agent "{agent}": {signed.reason}'
         case WithdrawSource(source=source):
-            return f'Withdrawn by {deed.name}, with all from the source "{source}": {deed.reason}'
-    return f"Withdrawn by {deed.name}: {deed.reason}"
+            return f'Withdrawn by {signed.name}, with all from the source "{source}": {signed.reason}'
+    return f"Withdrawn by {signed.name}: {signed.reason}"

@@ -9,7 +9,7 @@ from orchestrator.schema.anchored import Grade
 from orchestrator.schema.base import Frozen
 from orchestrator.schema.calls import Call
 from orchestrator.schema.claim import Claim
-from orchestrator.schema.interventions import Deed, Undoing
+from orchestrator.schema.interventions import Signature, SignedAct
 from orchestrator.schema.links import Bearing, Link
 from orchestrator.schema.marks import Mark, Override
 from orchestrator.schema.outcome import Placement, PositionRecord, TopicRecord
@@ -99,14 +99,14 @@ class Intervened(Event):
     """`claims` are those that the person had before them, or that a withdrawal of an agent or source reached."""
 
     type = "intervened"
-    deed: Deed
+    signed: SignedAct
     claims: tuple[str, ...]
 
 
 class InterventionUndone(Event):
     type = "intervention_undone"
     number: int
-    undoing: Undoing
+    signature: Signature
     claims: tuple[str, ...] = ()  # all that a withdrawal had come to reach
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import topic_records
-from orchestrator.schema.interventions import TOPICS_LISTED, Deed, Intervention, SetMarker, Undoing
+from orchestrator.schema.interventions import TOPICS_LISTED, Intervention, SetMarker, Signature, SignedAct
 from orchestrator.schema.marks import Override, taken_back
 
 _ROWS = "SELECT id, seq, document, undone FROM interventions WHERE id IN (?)"
@@ -46,14 +46,14 @@ def read(ledger: Ledger, numbers: Collection[int]) -> list[Intervention]:
     """Newest first."""
     found = []
     for number, seq, document, undone in sorted(ledger.db.rows_for(_ROWS, numbers), reverse=True):
-        deed = Deed.model_validate_json(document) if document else _bare_override(ledger, number, seq)
+        signed = SignedAct.model_validate_json(document) if document else _bare_override(ledger, number, seq)
         topics = topics_touched(ledger, number)
-        undoing = undone and Undoing.model_validate_json(undone)
+        signature = undone and Signature.model_validate_json(undone)
         found.append(
             Intervention(
-                **{field: getattr(deed, field) for field in ("number", "act", "who", "when", "summary")},
-                why=deed.act.why,
-                undone=_override_undone(ledger, number) if isinstance(deed.act, SetMarker) else undoing,
+                **{field: getattr(signed, field) for field in ("number", "act", "who", "when", "summary")},
+                why=signed.act.why,
+                undone=_override_undone(ledger, number) if isinstance(signed.act, SetMarker) else signature,
                 topics=tuple(topics[:TOPICS_LISTED]),
                 topic_count=len(topics),
             )
@@ -73,20 +73,20 @@ def overrides_made(ledger: Ledger, number: int) -> list[tuple[int, Override, Ove
     return made
 
 
-def _override_undone(ledger: Ledger, number: int) -> Undoing | None:
+def _override_undone(ledger: Ledger, number: int) -> Signature | None:
     """`debate override --undo` takes back one claim's at a time, so it is undone once all of them are."""
     undos = [undo for _, _, undo in overrides_made(ledger, number)]
     if not all(undos):
         return None
     last = max(filter(None, undos), key=lambda undo: undo.when)
-    return Undoing(who=last.who, why=last.why, when=last.when)
+    return Signature(who=last.who, why=last.why, when=last.when)
 
 
-def _bare_override(ledger: Ledger, number: int, seq: int) -> Deed:
+def _bare_override(ledger: Ledger, number: int, seq: int) -> SignedAct:
     """One from a ledger of format 2, which had no other intervention and no limit to a reason's length."""
     [(document,)] = ledger.db.rows("SELECT document FROM overrides WHERE id = ?", seq)
     given = Override.model_validate_json(document)
     assert given.marker
     act = SetMarker.model_construct(action="override", target=given.target, marker=given.marker, why=given.why)
     summary = f'Marked the claim "{given.target}" as [{given.marker}].'
-    return Deed(number=number, act=act, who=given.who, when=given.when, summary=summary)
+    return SignedAct(number=number, act=act, who=given.who, when=given.when, summary=summary)

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from orchestrator.record.acts import BLANKET, acts_in_force, anchors_in
 from orchestrator.record.database import Database
-from orchestrator.record.deeds import BLANKET, anchors_in, deeds_in_force
 from orchestrator.record.events import ClaimSubmitted
 from orchestrator.record.views import BEARINGS
 from orchestrator.schema.claim import Claim
-from orchestrator.schema.interventions import Deed
+from orchestrator.schema.interventions import SignedAct
 from orchestrator.schema.links import Bearing, Link
 from orchestrator.schema.marks import Mark, Override
 from orchestrator.schema.outcome import Placement, PositionRecord, TopicRecord
@@ -38,7 +38,7 @@ class StoredTopic:
     bearings: dict[str, dict[str, Bearing]] = field(default_factory=dict)
     marks: dict[str, Mark] = field(default_factory=dict)
     overrides: list[Override] = field(default_factory=list)  # undone ones too, oldest first
-    deeds: list[Deed] = field(default_factory=list)  # the other acts in force, oldest first
+    acts: list[SignedAct] = field(default_factory=list)  # the other acts in force, oldest first
     seen: dict[int, set[str]] = field(default_factory=dict)  # the claims that each is anchored in, by its number
 
 
@@ -48,7 +48,7 @@ def load_topics(db: Database, ids: Sequence[str]) -> list[StoredTopic]:
         claims, overrides = db.rows_for(_CLAIMS, ids), db.rows_for(_OVERRIDES, ids)
         positions = db.rows_for("SELECT topic, id, document FROM positions WHERE topic IN (?)", ids)
         links = db.rows_for("SELECT topic, document FROM links WHERE topic IN (?)", ids)
-        blanket, (anchors, deeds) = deeds_in_force(db, *BLANKET), anchors_in(db, ids)
+        blanket, (anchors, acts) = acts_in_force(db, *BLANKET), anchors_in(db, ids)
     stored = {
         topic: StoredTopic(topic, revision, state, document and TopicRecord.model_validate_json(document))
         for topic, revision, state, document in topics
@@ -69,6 +69,8 @@ def load_topics(db: Database, ids: Sequence[str]) -> list[StoredTopic]:
         stored[topic].overrides.append(Override.model_validate_json(document))
     for topic, number, claim in anchors:
         stored[topic].seen.setdefault(number, set()).add(claim)
-    for found in stored.values() if blanket or deeds else ():
-        found.deeds.extend(sorted((*blanket, *(deeds[number] for number in found.seen)), key=lambda deed: deed.number))
+    for found in stored.values() if blanket or acts else ():
+        found.acts.extend(
+            sorted((*blanket, *(acts[number] for number in found.seen)), key=lambda signed: signed.number)
+        )
     return list(stored.values())

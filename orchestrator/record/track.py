@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from orchestrator.record.deeds import BLANKET
+from orchestrator.record.acts import BLANKET
 from orchestrator.record.events import (
     ClaimSubmitted,
     SettingsAdopted,

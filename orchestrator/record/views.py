@@ -166,15 +166,15 @@ def _(event: MarkerOverridden, seq: int, db: Database) -> None:
 
 @project.register
 def _(event: Intervened, seq: int, db: Database) -> None:
-    deed = event.deed
-    row = (deed.number, seq, deed.act.action, deed.model_dump_json(exclude_defaults=True))
+    signed = event.signed
+    row = (signed.number, seq, signed.act.action, signed.model_dump_json(exclude_defaults=True))
     db.write("INSERT INTO interventions VALUES (?, ?, ?, ?, NULL, NULL)", [row])
-    _anchor(deed.number, event.claims, seq, db)
+    _anchor(signed.number, event.claims, seq, db)
 
 
 @project.register
 def _(event: InterventionUndone, seq: int, db: Database) -> None:
-    db.write("UPDATE interventions SET undone = ? WHERE id = ?", [(event.undoing.model_dump_json(), event.number)])
+    db.write("UPDATE interventions SET undone = ? WHERE id = ?", [(event.signature.model_dump_json(), event.number)])
     _anchor(event.number, event.claims, seq, db)
 
 

@@ -8,7 +8,7 @@ from orchestrator.match.relations import conflicting
 from orchestrator.match.works import Identity
 from orchestrator.resolve.records import contradictions
 from orchestrator.resolve.rulings import Rulings
-from orchestrator.schema.interventions import BothStand, Deed
+from orchestrator.schema.interventions import BothStand, SignedAct
 from orchestrator.schema.outcome import Concern
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position, Topic
@@ -24,9 +24,9 @@ class Changes(NamedTuple):
 class Evidence:
     """A topic at one time. Its scores are undebated: a debate brings no evidence."""
 
-    def __init__(self, topic: Topic, deeds: Sequence[Anchored], rubric: Rubric) -> None:
+    def __init__(self, topic: Topic, acts: Sequence[Anchored], rubric: Rubric) -> None:
         self.topic, self.rubric = topic, rubric
-        self.scores, self.rulings = score_topic(topic, rubric), Rulings.of(topic, deeds)
+        self.scores, self.rulings = score_topic(topic, rubric), Rulings.of(topic, acts)
         self._homes = {claim: position for position in topic.positions for claim in position.claims}
 
     def counterpart(self, other: Position) -> Position | None:
@@ -40,20 +40,20 @@ class Evidence:
 def compare(then: Evidence, now: Evidence) -> Changes:
     gains = {position.id: gain for position in now.topic.positions if (gain := _gain(position, then, now))}
     losses = {position.id: loss for position in then.topic.positions if (loss := _loss(position, then, now))}
-    against = [(deed, losses[key]) for key, deed in then.rulings.upheld.items() if key in losses]
+    against = [(signed, losses[key]) for key, signed in then.rulings.upheld.items() if key in losses]
     upheld = [now.topic.by_id[key] for key in now.rulings.upheld]
     for key, gain in gains.items():
         if rival := next(conflicting(now.topic.by_id[key], upheld), None):
             against.append((now.rulings.upheld[rival.id], gain))
-    concerns = (Concern(kind="ruling", text=f"Since {_ruled(deed, then)}, {what}.") for deed, what in against)
+    concerns = (Concern(kind="ruling", text=f"Since {_ruled(signed, then)}, {what}.") for signed, what in against)
     return Changes(bool(gains or losses), tuple(concerns))
 
 
-def _ruled(deed: Deed, then: Evidence) -> str:
-    winner = next((key for key, ruling in then.rulings.winners.items() if ruling == deed), None)
+def _ruled(signed: SignedAct, then: Evidence) -> str:
+    winner = next((key for key, ruling in then.rulings.winners.items() if ruling == signed), None)
     if winner:
-        return f'{deed.name} ruled for "{then.topic.by_id[winner].label}"'
-    return f"{deed.name} ruled" + f" that {deed.all_of_them} stand" * isinstance(deed.act, BothStand)
+        return f'{signed.name} ruled for "{then.topic.by_id[winner].label}"'
+    return f"{signed.name} ruled" + f" that {signed.all_of_them} stand" * isinstance(signed.act, BothStand)
 
 
 def _gain(position: Position, then: Evidence, now: Evidence) -> str | None:

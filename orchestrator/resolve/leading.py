@@ -8,7 +8,7 @@ from typing import NamedTuple
 from orchestrator.match.relations import conflicting, relate
 from orchestrator.resolve.table import is_protected
 from orchestrator.schema.anchored import Grades
-from orchestrator.schema.interventions import Deed
+from orchestrator.schema.interventions import SignedAct
 from orchestrator.schema.links import Relation
 from orchestrator.schema.rubric import Resolution
 from orchestrator.schema.topic import Position
@@ -64,16 +64,16 @@ def choose_leaders(
     return leads
 
 
-def impose_leaders(standing: Sequence[Position], winners: Mapping[str, Deed]) -> dict[str, Lead]:
+def impose_leaders(standing: Sequence[Position], winners: Mapping[str, SignedAct]) -> dict[str, Lead]:
     """What changes where a person has ruled for a position. `winners` has the latest ruling first."""
     by_id = {position.id: position for position in standing}
     leads: dict[str, Lead] = {}
-    for key, deed in winners.items():
+    for key, signed in winners.items():
         if key in by_id and key not in leads:
             winner = by_id[key]
             displaced = (p for p in standing if _answers_same_question(winner, p) or any(conflicting(winner, [p])))
-            leads = {p.id: Lead(False, f'{deed.name} ruled for "{winner.label}".') for p in displaced} | leads
-            leads[key] = Lead(True, f"Leads because {deed.name} ruled for it.")
+            leads = {p.id: Lead(False, f'{signed.name} ruled for "{winner.label}".') for p in displaced} | leads
+            leads[key] = Lead(True, f"Leads because {signed.name} ruled for it.")
     return leads
 
 

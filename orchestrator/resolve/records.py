@@ -85,15 +85,15 @@ def position_record(
     )
 
 
-def correction_notes(topic: Topic, deeds: Iterable[Anchored]) -> dict[str, tuple[str, ...]]:
+def correction_notes(topic: Topic, acts: Iterable[Anchored]) -> dict[str, tuple[str, ...]]:
     """For each position, who has corrected how it relates to another, and why."""
     notes: dict[str, tuple[str, ...]] = defaultdict(tuple)
-    for anchored in (anchored for anchored in deeds if isinstance(anchored.deed.act, Same | NoConflict)):
-        deed, (a, b) = anchored.deed, anchored.among(topic.positions)
-        if a and b and (a is b) == isinstance(deed.act, Same):
-            what = deed.summary.removeprefix("Ruled").removesuffix(".")
+    for anchored in (anchored for anchored in acts if isinstance(anchored.signed.act, Same | NoConflict)):
+        signed, (a, b) = anchored.signed, anchored.among(topic.positions)
+        if a and b and (a is b) == isinstance(signed.act, Same):
+            what = signed.summary.removeprefix("Ruled").removesuffix(".")
             for key in {a.id, b.id}:
-                notes[key] += (f"{deed.name} ruled{what}: {deed.reason}",)
+                notes[key] += (f"{signed.name} ruled{what}: {signed.reason}",)
     return dict(notes)
 
 

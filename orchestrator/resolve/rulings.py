@@ -6,46 +6,46 @@ from typing import NamedTuple, Self
 
 from orchestrator.match.corrections import Anchored
 from orchestrator.match.relations import conflicting
-from orchestrator.schema.interventions import BothStand, Deed, Rule
+from orchestrator.schema.interventions import BothStand, Rule, SignedAct
 from orchestrator.schema.topic import Position, Topic
 
 
 class Overruled(NamedTuple):
     winner: Position
-    deed: Deed
+    signed: SignedAct
 
 
 @dataclass(frozen=True)
 class Rulings:
     """Each is by the id of a position, the latest ruling first."""
 
-    upheld: dict[str, Deed] = field(default_factory=dict)  # these stand
+    upheld: dict[str, SignedAct] = field(default_factory=dict)  # these stand
     overruled: dict[str, Overruled] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, topic: Topic, deeds: Sequence[Anchored]) -> Self:
+    def of(cls, topic: Topic, acts: Sequence[Anchored]) -> Self:
         rulings = cls()
-        for anchored in reversed(deeds):
-            if isinstance(anchored.deed.act, Rule | BothStand):
+        for anchored in reversed(acts):
+            if isinstance(anchored.signed.act, Rule | BothStand):
                 for position in anchored.among(topic.positions):
                     if position and position.id not in rulings.overruled:
-                        rulings._uphold(position, anchored.deed, topic)
+                        rulings._uphold(position, anchored.signed, topic)
         return rulings
 
-    def _uphold(self, position: Position, deed: Deed, topic: Topic) -> None:
-        self.upheld.setdefault(position.id, deed)
-        for rival in conflicting(position, topic.positions) if isinstance(deed.act, Rule) else ():
+    def _uphold(self, position: Position, signed: SignedAct, topic: Topic) -> None:
+        self.upheld.setdefault(position.id, signed)
+        for rival in conflicting(position, topic.positions) if isinstance(signed.act, Rule) else ():
             if rival.id not in self.upheld:
-                self.overruled.setdefault(rival.id, Overruled(position, deed))
+                self.overruled.setdefault(rival.id, Overruled(position, signed))
 
     @property
-    def winners(self) -> dict[str, Deed]:
+    def winners(self) -> dict[str, SignedAct]:
         """Those that lead as well."""
-        return {position: deed for position, deed in self.upheld.items() if isinstance(deed.act, Rule)}
+        return {position: signed for position, signed in self.upheld.items() if isinstance(signed.act, Rule)}
 
     def ruled_by(self, position: str) -> str | None:
-        deed = self.overruled[position].deed if position in self.overruled else self.upheld.get(position)
-        return deed.who if deed else None
+        signed = self.overruled[position].signed if position in self.overruled else self.upheld.get(position)
+        return signed.who if signed else None
 
     def decide(self, positions: Sequence[str]) -> bool:
         """Whether no score could change the status of any of these, or which of them leads."""

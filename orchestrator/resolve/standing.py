@@ -8,7 +8,7 @@ from orchestrator.resolve.leading import choose_leaders, impose_leaders
 from orchestrator.resolve.rulings import NO_RULINGS, Rulings
 from orchestrator.resolve.table import beats, is_close, is_weak, wins
 from orchestrator.schema.anchored import Grades
-from orchestrator.schema.interventions import Deed, Rule
+from orchestrator.schema.interventions import Rule, SignedAct
 from orchestrator.schema.outcome import Standing
 from orchestrator.schema.rubric import Resolution
 from orchestrator.schema.topic import Position, Topic
@@ -77,8 +77,8 @@ def settle(
             if position.id in rulings.upheld:
                 standing.append(position)
             elif position.id in rulings.overruled:
-                favoured, deed = rulings.overruled[position.id]
-                reason = f'Pushed out because {deed.name} ruled for "{favoured.label}": {deed.reason}'
+                favoured, signed = rulings.overruled[position.id]
+                reason = f'Pushed out because {signed.name} ruled for "{favoured.label}": {signed.reason}'
                 outcome[position.id] = Standing(status="rejected", reason=reason)
             elif position.id in debated and score.value <= rules.held_up_to:
                 reason = f"Held: it ended its debate at {figure(score.value)}, too weak to enter the graph."
@@ -114,9 +114,9 @@ def _why_out(position: Position, winner: Position, scores: Scores, rules: Resolu
     return f"Pushed out by {_versus(position, winner, scores)}, and the gap is more than {figure(rules.gap)}."
 
 
-def _why_upheld(score: Score, deed: Deed) -> str:
-    what = "for it" if isinstance(deed.act, Rule) else f"that {deed.all_of_them} stand"
-    return f"Stands at {figure(score.value)} because {deed.name} ruled {what}: {deed.reason}"
+def _why_upheld(score: Score, signed: SignedAct) -> str:
+    what = "for it" if isinstance(signed.act, Rule) else f"that {signed.all_of_them} stand"
+    return f"Stands at {figure(score.value)} because {signed.name} ruled {what}: {signed.reason}"
 
 
 def _stands(position: Position, rival: Position | None, scores: Scores, rules: Resolution) -> Standing:

@@ -1,4 +1,7 @@
-"""The last word: what a person can do to an outcome, and the record of it."""
+"""The last word: what a person can do to an outcome, and the record of it.
+
+An `Act` is what they ask for. The ledger stores it as a `SignedAct`, and its history tells of it as an `Intervention`.
+"""
 
 from typing import Annotated, Literal
 
@@ -36,11 +39,6 @@ Why = Annotated[str, Field(min_length=1, max_length=LONGEST_REASON), AfterValida
 
 class Reasoned(Frozen):
     why: Why = Field(description="The reason. It is kept, and shown with the outcome.")
-
-
-class Signature(Frozen):
-    why: Said
-    who: Said
 
 
 class Rule(Reasoned):
@@ -128,8 +126,8 @@ def read_act(given: object) -> Act:
         raise InvalidAct("; ".join(part.removeprefix(tag) for part in explain(error).split("; "))) from None
 
 
-class Undoing(Frozen):
-    """Who took an intervention back."""
+class Signature(Frozen):
+    """Who did something, why and when."""
 
     who: str
     why: str
@@ -145,7 +143,7 @@ class Intervention(Frozen):
     why: str
     when: str = Field(description="In UTC, as ISO 8601.")
     summary: str = Field(description="A sentence that says what it did.")
-    undone: Undoing | None = Field(None, description="Null while it is in force.")
+    undone: Signature | None = Field(None, description="Who took it back. Null while it is in force.")
     topics: tuple[str, ...] = Field((), description=f"The ids of the topics that it touched: {TOPICS_LISTED} at most.")
     topic_count: int = Field(0, description="How many topics it touched.")
 
@@ -166,7 +164,7 @@ class Reach(Frozen):
     topics: int = Field(description="Topics that would be resolved again.")
 
 
-class Deed(Frozen):
+class SignedAct(Frozen):
     """An act as it is stored. Ids of positions and topics can change, so it takes effect through claims."""
 
     number: int

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from orchestrator.record.database import Database
-from orchestrator.schema.interventions import Deed
+from orchestrator.schema.interventions import SignedAct
 
 BLANKET = ("withdraw_agent", "withdraw_source")  # these bear on every topic, even those to come
 
@@ -15,13 +15,13 @@ _ANCHORS = f"""
 """
 
 
-def deeds_in_force(db: Database, *actions: str) -> list[Deed]:
+def acts_in_force(db: Database, *actions: str) -> list[SignedAct]:
     """Oldest first."""
     rows = db.rows_for("SELECT document FROM interventions WHERE action IN (?) AND undone IS NULL ORDER BY id", actions)
     return [_parse(document) for (document,) in rows]
 
 
-def anchors_in(db: Database, topics: Iterable[str]) -> tuple[list[tuple[str, int, str]], dict[int, Deed]]:
+def anchors_in(db: Database, topics: Iterable[str]) -> tuple[list[tuple[str, int, str]], dict[int, SignedAct]]:
     """Topic, number and claim of each anchor of an act in force, blanket ones aside; and those acts by number."""
     if not db.rows(f"SELECT 1 FROM interventions WHERE {_TARGETED} LIMIT 1"):
         return [], {}
@@ -31,6 +31,6 @@ def anchors_in(db: Database, topics: Iterable[str]) -> tuple[list[tuple[str, int
 
 
 @lru_cache(maxsize=256)
-def _parse(document: str) -> Deed:
+def _parse(document: str) -> SignedAct:
     """One act may keep thousands of topics, and is met again on each page of them."""
-    return Deed.model_validate_json(document)
+    return SignedAct.model_validate_json(document)

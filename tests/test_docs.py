@@ -2,8 +2,10 @@
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from orchestrator import Orchestrator
@@ -39,6 +41,30 @@ def test_a_run_that_a_page_shows_is_real(debate, text_models, page):
     command, *lines = shown.splitlines()
     debate("run", *EXAMPLE)
     assert set(lines) <= set(debate(*shlex.split(command)[2:]).out.splitlines())
+
+
+@pytest.mark.parametrize(
+    "page", ["README", *(f"docs/{name}" for name in ("extract", "files", "models", "track-records"))]
+)
+def test_the_commands_that_a_page_lists_work(debate, server, serve_process, page):
+    rows = [["subject", "predicate", "object", "source"], *(["Nero", "date of death", n, f"Book {n}"] for n in "12")]
+    Path("claims.csv").write_text("\n".join(map(",".join, rows)))
+    workbook = openpyxl.Workbook()
+    for row in rows:
+        workbook.active.append(row)
+    workbook.save("claims.xlsx")
+    shutil.copy(ROOT / "examples/guidebook.md", "chapter.txt")
+    debate("run", *EXAMPLE, "--transcripts", "out", "--ledger", "example.db" if page == "README" else "ledger.db")
+
+    lines = "".join(blocks("sh", [ROOT / f"{page}.md"])).splitlines()
+    commands = [shlex.split(line.partition(">")[0], comments=True)[1:] for line in lines if line.startswith("debate ")]
+    assert commands
+    for arguments in commands:
+        if arguments[0] == "serve":
+            assert serve_process(*arguments[1:]).client.get("/").status_code == 200
+        else:  # of two addresses, the last counts
+            finished = debate(*arguments, *server.options[2:] * ("--model" in arguments))
+            assert finished.status == 0, finished.err
 
 
 @pytest.mark.parametrize("text", blocks("toml"), ids=lambda text: text[:20])

@@ -154,3 +154,31 @@ def test_every_export_says_who_ruled_and_leaves_out_what_is_withdrawn(debate, fo
     text = debate("export", "--format", format).out
     assert "because Ada ruled for it: I have seen the stone" in text
     assert not any(word in text for word in ("Forgery", "Mallory", "Suetonius"))
+
+
+def test_a_ruling_passes_only_to_what_is_still_the_same(debate):
+    submit(STRONG, WEAK, death("40 BCE", cited("Fasti"), id="other"))
+    debate("relate", "strong", "weak", "--same", *SIGNED), debate("rule", "strong", *SIGNED)
+    debate("withdraw", "strong", *SIGNED)
+    assert standing(debate) == {"43 BCE": "provisional*", "40 BCE": "rejected"}
+    debate("undo", 1)
+    assert [p["text"] for p in debate("export", "--all").rows if p.get("ruled_by")] == []
+
+
+def test_a_ruling_stays_with_its_position_when_topics_are_parted(debate):
+    submit(*TIED, death("44 BCE", cited("Dio"), subject="Gaius", id="other"))
+    before = concerns(debate, "a")
+    debate("relate", "other", "a", "--same", *SIGNED), debate("rule", "other", *SIGNED), debate("undo", 1)
+    assert concerns(debate, "a") == before != []
+    assert ("In force" in debate("show", "a").out, "In force" in debate("show", "other").out) == (False, True)
+
+
+def test_a_ruling_on_one_period_leaves_another_in_the_queue(debate):
+    submit(
+        *(claim | {"id": claim["id"] + year, "valid_from": year, "valid_to": year} for claim in TIED for year in "19")
+    )
+    debate("rule", "a1", *SIGNED)
+    [(kind, text)] = concerns(debate, "a1")
+    assert (kind, "(9)" in text) == ("tie", True)
+    debate("rule", "a9", "--keep", *SIGNED), debate("rule", "b1", *SIGNED)
+    assert concerns(debate, "a1") == []

@@ -38,7 +38,14 @@ def test_a_claim_with_other_sources_loses_only_the_one_that_is_withdrawn(debate)
     submit(FORGED, death("44 BCE", full, cited("Primer", "tertiary"), id="mixed"))
     before = debate("show", "mixed", "--json").json
     reach = debate("withdraw", "--source", "Forgery", "--dry-run", "--json").json
-    assert reach == {"claims": 1, "weakened": 1, "positions": 1, "topics": 1}
+    assert reach == {
+        "claims": 1,
+        "weakened": 1,
+        "positions": 1,
+        "topics": 1,
+        "sources": ["Forgery"],
+        "not_included": [],
+    }
     debate("withdraw", "--source", "Forgery", *SIGNED)
     result = debate("show", "mixed", "--json").json
     assert (result["score"], result["marker"], result["own_marker"], result["passages"]) == (0.6, "[~]", "[~]", [])
@@ -50,7 +57,15 @@ def test_a_claim_with_other_sources_loses_only_the_one_that_is_withdrawn(debate)
 
 @pytest.mark.parametrize(
     ("name", "reached"),
-    [("Tacitus, Annals", 4), ("Tacitus", 3), ("Tacitus, Histories", 1), ("Digest", 1), ("https://example.org/a/", 1)],
+    [
+        ("Tacitus, Annals", 4),
+        ("Tacitus", 3),
+        ("Tacitus, Histories", 1),
+        ("Digest", 1),
+        ("https://example.org/a/", 1),
+        ("example.org", 2),
+        ("Syme", 1),
+    ],
 )
 def test_a_source_is_found_however_it_was_cited(debate, name, reached):
     sources = [
@@ -61,11 +76,22 @@ def test_a_source_is_found_however_it_was_cited(debate, name, reached):
         {"author": "Tacitus", "title": "Histories"},
         {"author": "Herodotus", "title": "Histories"},
         {"url": "http://www.example.org/a"},
+        "https://en.example.org/b",
+        "https://counterexample.org/example.org/b",
+        "Syme 1939, 52",
     ]
     submit(*(death("68", source, subject=f"Person {number}") for number, source in enumerate(sources)))
     assert debate("withdraw", "--source", name, "--dry-run", "--json").json["claims"] == reached
     debate("withdraw", "--source", name, *SIGNED)
     assert len(debate("export").rows) == len(sources) - reached
+
+
+def test_a_withdrawal_tells_which_sources_the_name_covers(debate):
+    sources = [{"author": "John Smith", "title": "Rome"}, {"author": "John Brown", "title": "Lives"}, "Smith"]
+    submit(*(death("68", source) for source in sources))
+    foreseen = debate("withdraw", "--source", "John", "--dry-run")
+    assert 'That covers "John Brown, Lives" and "John Smith, Rome".' in foreseen.out
+    assert 'It does not cover "Smith", which' in debate("withdraw", "--source", "John Smith, Rome", *SIGNED).out
 
 
 def test_a_withdrawn_source_has_no_track_record(debate):
@@ -97,7 +123,7 @@ def test_cypher_removes_what_was_withdrawn(debate, engine):  # noqa: F811
     debate("withdraw", "forged", *SIGNED)
     engine.load()
     assert list(engine.claims("object")) == ["44 BCE"]
-    assert engine.ask("MATCH (r:Review) RETURN count(r)") == [1]
+    assert engine.ask("MATCH (n) WHERE n:Review OR n:Synthesis RETURN count(n)") == [0]
     debate("undo", 1)
     engine.load()
     assert engine.contents() == before

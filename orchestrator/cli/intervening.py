@@ -35,14 +35,14 @@ class Desk(NamedTuple):
         act = read_act({"action": action, "why": why, **fields})
         self._finish(interventions.carry_out(self.ledger, act, signer(self.who)))
 
-    def foresee(self, action: str, **fields: object) -> None:
+    def foresee(self, action: str, **fields: str) -> None:
         act = read_act({"action": action, "why": "a dry run", **fields})
         assert isinstance(act, Withdrawal)
         reach = interventions.reach(self.ledger, act)
         if self.as_json:
             say_json(reach.model_dump())
         else:
-            say(reach_lines(reach))
+            say(reach_lines(reach, fields.get("source", "")))
 
     def undo(self, number: int) -> None:
         why = mend(self.why or "").strip() or NO_REASON

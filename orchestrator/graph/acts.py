@@ -12,6 +12,7 @@ from orchestrator.match.periods import periods_overlap
 from orchestrator.match.relations import relate
 from orchestrator.record import queries
 from orchestrator.record.ledger import Ledger
+from orchestrator.render.interventions import sources_reached
 from orchestrator.render.positions import statement
 from orchestrator.resolve.records import disputed
 from orchestrator.schema import interventions as acts
@@ -25,7 +26,7 @@ _MARKERS = {"V": "verified", "S": "suggested", "~": "speculative"}
 class Plan(NamedTuple):
     summary: str
     claims: Sequence[str]
-    sides: tuple[tuple[str, ...], ...] = ()
+    sides: tuple[str, ...] = ()
 
 
 def plan(ledger: Ledger, act: acts.Act) -> Plan:
@@ -78,7 +79,7 @@ def _same(ledger: Ledger, act: acts.Same) -> Plan:
     if not (is_one_question or a.reading.wording or b.reading.wording or _could_be_one(a, b)):
         raise CannotBeDone(f"{both} give different answers to different questions, so they cannot be one position")
     sides = (side_of(a, here.claims), side_of(b, there.claims))
-    return Plan(f"Ruled that {both} are the same.", [*sides[0], *sides[1]], sides)
+    return Plan(f"Ruled that {both} are the same.", sides, sides)
 
 
 def _could_be_one(a: Position, b: Position) -> bool:
@@ -95,7 +96,7 @@ def _no_conflict(ledger: Ledger, act: acts.NoConflict) -> Plan:
     if here.topic.id != there.topic.id or relate(a, b) is not Relation.CONFLICT:
         raise CannotBeDone(f"{both} are not taken to conflict, so there is nothing to correct")
     sides = (side_of(a, here.claims), side_of(b, here.claims))
-    return Plan(f"Ruled that {both} do not conflict.", [*sides[0], *sides[1]], sides)
+    return Plan(f"Ruled that {both} do not conflict.", sides, sides)
 
 
 def _keep(ledger: Ledger, ids: Sequence[str]) -> Plan:
@@ -128,7 +129,9 @@ def _withdrawal(ledger: Ledger, act: acts.Withdrawal) -> Plan:
     what = f'agent "{act.agent}"' if isinstance(act, acts.WithdrawAgent) else f'source "{act.source}"'
     others = f", and its support for {reach.weakened:,} more with other sources" * bool(reach.weakened)
     summary = f"Withdrew all from the {what}: {count(reach.claims, 'claim')}{others}."
-    return Plan(summary, list(reached.out | reached.weakened))
+    if isinstance(act, acts.WithdrawSource):
+        summary = " ".join([summary, *sources_reached(reach, act.source)])
+    return Plan(summary, list(reached.claims))
 
 
 def _topics(ledger: Ledger, ids: Sequence[str]) -> list[str]:

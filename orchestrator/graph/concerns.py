@@ -6,9 +6,10 @@ from orchestrator.debate.synthesis import find_concerns
 from orchestrator.graph.matter import Matter
 from orchestrator.match.relations import circles
 from orchestrator.resolve.records import contradictions
+from orchestrator.schema.interventions import Keep
 from orchestrator.schema.outcome import Concern, Standing
 from orchestrator.schema.rubric import Rubric
-from orchestrator.schema.topic import Position, Topic
+from orchestrator.schema.topic import Position
 
 
 def premise_faults(matter: Matter, overridden: Collection[str]) -> dict[str, str]:
@@ -26,7 +27,8 @@ def topic_concerns(
     if not topic.positions:
         return ()
     if look and changes and (matter.rulings.upheld or not changes.any):
-        topic, transcript = _unruled(matter) if changes.any else topic.model_copy(update={"positions": ()}), None
+        is_answered = not changes.any and (isinstance(look.act, Keep) or _was_kept(matter))
+        topic, transcript = topic.model_copy(update={"positions": () if is_answered else _unruled(matter)}), None
         faults = {claim: fault for claim, fault in faults.items() if claim not in matter.stored.seen[look.number]}
     return (
         *(changes.against_rulings if changes else ()),
@@ -36,10 +38,16 @@ def topic_concerns(
     )
 
 
-def _unruled(matter: Matter) -> Topic:
+def _was_kept(matter: Matter) -> bool:
+    """Whether a person has left the whole topic as it is, with all the claims that it has now."""
+    claims, stored = {entry.id for entry in matter.claims}, matter.stored
+    return any(isinstance(signed.act, Keep) and claims <= stored.seen[signed.number] for signed in stored.acts)
+
+
+def _unruled(matter: Matter) -> tuple[Position, ...]:
     """The part of a topic that no ruling bears on, such as another period."""
     apart = (c for c in circles(matter.topic.positions) if not any(p.id in matter.rulings.upheld for p in c))
-    return matter.topic.model_copy(update={"positions": tuple(position for circle in apart for position in circle)})
+    return tuple(position for circle in apart for position in circle)
 
 
 def _of_passages(positions: Iterable[Position], rubric: Rubric) -> Iterator[Concern]:

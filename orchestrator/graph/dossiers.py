@@ -10,6 +10,7 @@ from orchestrator.match.citations import Citer
 from orchestrator.match.periods import period_bounds
 from orchestrator.match.relations import circles, conflicting, overlapping, relate
 from orchestrator.record import queries
+from orchestrator.record.acts import BLANKET, acts_in_force
 from orchestrator.record.database import chunks
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.topics import StoredTopic
@@ -52,10 +53,21 @@ def dossiers(ledger: Ledger, wanted: Callable[[PositionRecord], bool]) -> Iterat
             )
 
 
+def debates_withdrawn(ledger: Ledger) -> list[str]:
+    """The lapsed debates of the topics from which something is withdrawn."""
+    if not (withdrawals := {signed.number for signed in acts_in_force(ledger.db, "withdraw_claim", *BLANKET)}):
+        return []
+    held_in = queries.debate_topics(ledger)
+    now = ledger.topics_at(set(held_in.values()))
+    records = queries.topic_records(ledger, set(now.values())).values()
+    current = {topic.id: topic.debate for topic in records if withdrawals.intersection(topic.interventions)}
+    return sorted(debate for debate, topic in held_in.items() if current.get(now[topic], debate) != debate)
+
+
 def _records(stored: StoredTopic) -> Iterable[PositionRecord]:
     """After a withdrawal, less their lapsed debates, whose syntheses name what was withdrawn."""
     topic, records = stored.record, stored.positions.values()
-    if not topic or not any(isinstance(d.act, Withdrawal) and d.number in topic.interventions for d in stored.acts):
+    if not topic or not any(isinstance(s.act, Withdrawal) and s.number in topic.interventions for s in stored.acts):
         return records
     return (r.model_copy(update={"debates": tuple(d for d in r.debates if d == topic.debate)}) for r in records)
 

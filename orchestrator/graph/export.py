@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from orchestrator.graph.dossiers import dossiers
+from orchestrator.graph.dossiers import debates_withdrawn, dossiers
 from orchestrator.graph.recall import ledger_settings
 from orchestrator.record import queries
 from orchestrator.record.database import chunks
@@ -48,7 +48,7 @@ class Export:
 
     def cypher(self) -> Iterator[str]:
         former, config = queries.former_positions(self.ledger), ledger_settings(self.ledger).config
-        return cypher(dossiers(self.ledger, self._wants), former, config)
+        return cypher(dossiers(self.ledger, self._wants), former, debates_withdrawn(self.ledger), config)
 
     def markdown(self) -> Iterator[str]:
         return markdown(self._analysis())

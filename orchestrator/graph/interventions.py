@@ -116,5 +116,5 @@ def _reached_by_now(ledger: Ledger, act: Act) -> tuple[str, ...]:
     """A withdrawal of an agent or a source has also taken out what they sent after it."""
     if isinstance(act, WithdrawAgent | WithdrawSource):
         with suppress(UnknownId):  # under new settings, no source may go by that name
-            return tuple(sorted(set.union(*reached_by(ledger, act))))
+            return tuple(sorted(reached_by(ledger, act).claims))
     return ()

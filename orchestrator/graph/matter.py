@@ -58,7 +58,7 @@ class Matter:
     @property
     def last_look(self) -> SignedAct | None:
         """The latest act in which a person weighed the whole topic."""
-        return next((d for d in reversed(self.stored.acts) if isinstance(d.act, Rule | BothStand | Keep)), None)
+        return next((s for s in reversed(self.stored.acts) if isinstance(s.act, Rule | BothStand | Keep)), None)
 
     def find_changes(self, matcher: Matcher, rubric: Rubric) -> Changes | None:
         """The topic as it was then is matched under today's settings, so that only evidence makes a difference."""
@@ -89,5 +89,8 @@ class Matter:
 def _build(
     stored: StoredTopic, claims: Sequence[Understood], counted: Sequence[Understood], matcher: Matcher
 ) -> tuple[Topic, list[Anchored]]:
-    acts = anchor(stored.acts, claims, counted)
-    return matcher.build_topic(stored.id, counted, stored.links, stored.bearings, acts), acts
+    def build(entries: Sequence[Understood], acts: Sequence[Anchored]) -> Topic:
+        return matcher.build_topic(stored.id, entries, stored.links, stored.bearings, acts)
+
+    acts = anchor(stored.acts, claims, counted, build)
+    return build(counted, acts), acts

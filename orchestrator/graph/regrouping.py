@@ -54,7 +54,7 @@ def regroup(ledger: Ledger, matcher: Matcher, topics: Collection[str]) -> set[st
 
 
 def _pairs(ledger: Ledger) -> list[tuple[str, str]]:
-    return [(signed.sides[0][0], signed.sides[1][0]) for signed in acts_in_force(ledger.db, "same")]
+    return [(signed.sides[0], signed.sides[1]) for signed in acts_in_force(ledger.db, "same")]
 
 
 def _by_topic(links: Iterable[tuple[str, Link]]) -> dict[str, list[Link]]:

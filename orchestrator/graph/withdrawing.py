@@ -9,12 +9,19 @@ from orchestrator.errors import CannotBeDone, UnknownId
 from orchestrator.graph.recall import ledger_settings
 from orchestrator.match.citations import Citer
 from orchestrator.match.withdrawals import is_from, source_names
-from orchestrator.match.works import name_key
+from orchestrator.match.works import Identity, goes_by, may_be_short_for, name_key
 from orchestrator.record import interventions, queries
 from orchestrator.record.acts import acts_in_force
 from orchestrator.record.ledger import Ledger
 from orchestrator.schema.claim import Claim, Source
-from orchestrator.schema.interventions import Reach, WithdrawAgent, Withdrawal, WithdrawClaim, WithdrawSource
+from orchestrator.schema.interventions import (
+    SOURCES_LISTED,
+    Reach,
+    WithdrawAgent,
+    Withdrawal,
+    WithdrawClaim,
+    WithdrawSource,
+)
 from orchestrator.text import clip, fold, nearest
 
 _LONGEST_GUESSED = 200
@@ -23,6 +30,12 @@ _LONGEST_GUESSED = 200
 class Reached(NamedTuple):
     out: set[str]
     weakened: set[str]  # they have other sources
+    sources: tuple[str, ...] = ()  # by their labels
+    not_included: tuple[str, ...] = ()
+
+    @property
+    def claims(self) -> set[str]:
+        return self.out | self.weakened
 
 
 def reached_by(ledger: Ledger, act: Withdrawal) -> Reached:
@@ -48,13 +61,20 @@ def require_new(ledger: Ledger, act: Withdrawal) -> None:
 
 def measure(ledger: Ledger, reached: Reached) -> Reach:
     """Of the claims that count now."""
-    topics = ledger.topics_of(reached.out | reached.weakened)
+    topics = ledger.topics_of(reached.claims)
     placed = queries.counted_claims(ledger, set(topics.values()))
     out, weakened = reached.out & placed.keys(), reached.weakened & placed.keys()
     left = Counter(placed.values()) - Counter(placed[claim] for claim in out)
     emptied = {placed[claim] for claim in out} - left.keys() - {None}
     touched = {topics[claim] for claim in out | weakened}
-    return Reach(claims=len(out), weakened=len(weakened), positions=len(emptied), topics=len(touched))
+    return Reach(
+        claims=len(out),
+        weakened=len(weakened),
+        positions=len(emptied),
+        topics=len(touched),
+        sources=reached.sources[:SOURCES_LISTED],
+        not_included=reached.not_included[:SOURCES_LISTED],
+    )
 
 
 def _key(act: object) -> str | None:
@@ -70,14 +90,16 @@ def _key(act: object) -> str | None:
 
 def _citing(ledger: Ledger, name: str) -> Reached:
     settings, earlier = ledger_settings(ledger), source_names(acts_in_force(ledger.db, "withdraw_source"))
-    citer, labels = Citer(settings.config, settings.rubric), set()
+    citer = Citer(settings.config, settings.rubric)
+    labels: dict[Identity, str] = {}
 
     @cache  # few of a ledger's citations differ in more than their passage
     def judge(document: str | None, agent: str | None) -> tuple[bool, bool]:
         """Whether it is of this source, and whether it would be left."""
         sources = (Source.model_validate_json(document),) if document else ()
         [cited] = citer.cite(Claim.model_construct(agent=agent, sources=sources))
-        labels.add(cited.source.label)
+        if cited.source.label:
+            labels[Identity.of(cited.source)] = cited.source.label
         return is_from(cited, name), not any(is_from(cited, other) for other in (name, *earlier))
 
     citing, supported = set(), set()
@@ -88,8 +110,11 @@ def _citing(ledger: Ledger, name: str) -> Reached:
         if is_left:
             supported.add(claim)
     if not citing:
-        raise _unknown("source", name, labels - {""})
-    return Reached(citing - supported, citing & supported)
+        raise _unknown("source", name, labels.values())
+    meant = {source for source in labels if goes_by(source, name)}
+    staying = (source for source in labels.keys() - meant if not any(goes_by(source, other) for other in earlier))
+    named = (tuple(sorted({labels[source] for source in some})) for some in (meant, may_be_short_for(staying, meant)))
+    return Reached(citing - supported, citing & supported, *named)
 
 
 def _unknown(kind: str, name: str, known: Iterable[str]) -> UnknownId:

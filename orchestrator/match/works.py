@@ -25,6 +25,8 @@ _LOCATORS = (
 _EDITION = re.compile(r",? \(?(?:\d+(?:st|nd|rd|th)|rev\.) ed(?:\.|n\.?|ition)\)?$|(?<=\w\w) \(\d{4}\)$")
 _TITLE_THEN_NUMBER = re.compile(r"(.+, .*[^\W\d]\.?),? \d{1,3}(?:-\d+)?")  # Suetonius, Caesar 82
 _CATALOGUE_ENTRY = re.compile(r"[A-Z]{2,}\b[^a-z]*\d")  # CIL 6.1284 is a thing of its own, not a page
+_AUTHOR_FIRST = re.compile(r"(.+?)(?:, | \(?\d{4}\b)")  # Syme, The Roman Revolution; Syme 1939
+_SITE = re.compile(r"(?:https?://)?(?:www\.)?((?:[\w-]+\.)+[a-z]{2,})/?")
 
 
 class Work(NamedTuple):
@@ -132,11 +134,13 @@ def _abbreviates(brief: tuple[str, ...], full: tuple[str, ...]) -> bool:
 
 @lru_cache(maxsize=16384)
 def goes_by(source: Identity, name: str) -> bool:
-    """Whether a person means this source by `name`, or one that it is derived from. An author means any work."""
+    """Whether `name` means this source, or one that it is derived from. An author or a site means all."""
     entry, meant = _keys(source), _keys(Identity(name, None, None, None, None, ()))
     authors = {_bag(source.author), *map(_bag, entry.author)} if source.author else set()
-    if source.name and ", " in source.name:
-        authors.add(_bag(source.name.partition(", ")[0]))
+    if source.name and (found := _AUTHOR_FIRST.match(source.name)):
+        authors.add(_bag(found[1]))
+    if (site := _SITE.fullmatch(fold(name))) and any(_is_at(key, site[1]) for key in entry.own | entry.parents):
+        return True
     if not meant.own.isdisjoint(entry.own | entry.parents | authors | ({entry.title} if source.title else set())):
         return True
     if meant.title and meant.title == entry.title and meant.author and entry.author:
@@ -144,6 +148,16 @@ def goes_by(source: Identity, name: str) -> bool:
     return len(entry.spelled) > 1 and (
         _abbreviates(entry.spelled, meant.spelled) or _abbreviates(meant.spelled, entry.spelled)
     )
+
+
+def _is_at(key: str, site: str) -> bool:
+    return re.match(rf"url (?:[\w-]+\.)*{re.escape(site)}[/ :]", key) is not None
+
+
+def may_be_short_for(sources: Iterable[Identity], fuller: Iterable[Identity]) -> Iterator[Identity]:
+    """Those of `sources` that are no more than the author or the title of one of the others."""
+    forms = {form for source in fuller for form in _keys(source).answers_to}
+    return (source for source in sources if not forms.isdisjoint(_keys(source).own))
 
 
 def _links(entries: set[_Keys]) -> Iterator[Iterable[str]]:

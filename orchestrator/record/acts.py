@@ -8,10 +8,10 @@ from orchestrator.schema.interventions import SignedAct
 
 BLANKET = ("withdraw_agent", "withdraw_source")  # these bear on every topic, even those to come
 
-_TARGETED = "undone IS NULL AND action IN ('rule', 'both_stand', 'same', 'no_conflict', 'withdraw_claim', 'keep')"
+TARGETED = "undone IS NULL AND action IN ('rule', 'both_stand', 'same', 'no_conflict', 'withdraw_claim', 'keep')"
 _ANCHORS = f"""
     SELECT topic, intervention, claim FROM claims CROSS JOIN anchors ON claim = claims.id
-    CROSS JOIN interventions ON interventions.id = intervention WHERE topic IN (?) AND {_TARGETED}
+    CROSS JOIN interventions ON interventions.id = intervention WHERE topic IN (?) AND {TARGETED}
 """
 
 
@@ -23,11 +23,14 @@ def acts_in_force(db: Database, *actions: str) -> list[SignedAct]:
 
 def anchors_in(db: Database, topics: Iterable[str]) -> tuple[list[tuple[str, int, str]], dict[int, SignedAct]]:
     """Topic, number and claim of each anchor of an act in force, blanket ones aside; and those acts by number."""
-    if not db.rows(f"SELECT 1 FROM interventions WHERE {_TARGETED} LIMIT 1"):
+    if not db.rows(f"SELECT 1 FROM interventions WHERE {TARGETED} LIMIT 1"):
         return [], {}
     anchors = db.rows_for(_ANCHORS, topics)
     rows = db.rows_for("SELECT id, document FROM interventions WHERE id IN (?)", {number for _, number, _ in anchors})
-    return anchors, {number: _parse(document) for number, document in rows}
+    acts = {number: _parse(document) for number, document in rows}
+    # Where a topic has been parted since, an act stays with the positions that it names.
+    named = {(topic, number) for topic, number, claim in anchors if claim in (acts[number].sides or [claim])}
+    return [row for row in anchors if row[:2] in named], acts
 
 
 @lru_cache(maxsize=256)

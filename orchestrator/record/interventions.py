@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
+from orchestrator.record.acts import TARGETED, anchors_in
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import topic_records
 from orchestrator.schema.interventions import TOPICS_LISTED, Intervention, SetMarker, Signature, SignedAct
@@ -9,6 +10,10 @@ from orchestrator.schema.marks import Override, taken_back
 
 _ROWS = "SELECT id, seq, document, undone FROM interventions WHERE id IN (?)"
 _TOPICS = "SELECT DISTINCT topic FROM anchors JOIN claims ON claims.id = claim WHERE intervention = ? ORDER BY topic"
+_UNDONE_OR_UNTARGETED = f"""
+    SELECT intervention FROM claims CROSS JOIN anchors ON claim = claims.id
+    CROSS JOIN interventions ON interventions.id = intervention WHERE topic = ? AND NOT ({TARGETED})
+"""
 _CITATIONS = """
     SELECT claims.id, json_remove(source.value, '$.passage', '$.paraphrase', '$.locator', '$.meta'),
         json_extract(body, '$.claim.agent')
@@ -33,9 +38,10 @@ def last_number(ledger: Ledger) -> int:
 
 def numbers_on(ledger: Ledger, topic: str) -> list[int]:
     """Newest first. A withdrawal also bears on topics that came after it, whose records name it."""
-    rows = ledger.db.rows("SELECT intervention FROM claims JOIN anchors ON claims.id = claim WHERE topic = ?", topic)
+    others = (number for (number,) in ledger.db.rows(_UNDONE_OR_UNTARGETED, topic))
+    in_force = (number for _, number, _ in anchors_in(ledger.db, [topic])[0])
     named = (number for record in topic_records(ledger, [topic]).values() for number in record.interventions)
-    return sorted({*(number for (number,) in rows), *named}, reverse=True)
+    return sorted({*others, *in_force, *named}, reverse=True)
 
 
 def topics_touched(ledger: Ledger, number: int) -> list[str]:

@@ -68,6 +68,11 @@ def position_topics(ledger: Ledger, ids: Iterable[str]) -> dict[str, str]:
     return dict(ledger.db.rows_for("SELECT id, topic FROM positions WHERE id IN (?)", ids))
 
 
+def debate_topics(ledger: Ledger) -> dict[str, str]:
+    """Every debate, with the topic as it was known when the debate was held."""
+    return dict(ledger.db.rows("SELECT id, topic FROM debates"))
+
+
 def counted_claims(ledger: Ledger, topics: Iterable[str]) -> dict[str, str | None]:
     """The claims of these topics that are not withdrawn, each with its position if it has been resolved."""
     return dict(ledger.db.rows_for(f"SELECT id, position FROM claims WHERE topic IN (?) AND NOT {_WITHDRAWN}", topics))

@@ -90,7 +90,7 @@ def correction_notes(topic: Topic, acts: Iterable[Anchored]) -> dict[str, tuple[
     notes: dict[str, tuple[str, ...]] = defaultdict(tuple)
     for anchored in (anchored for anchored in acts if isinstance(anchored.signed.act, Same | NoConflict)):
         signed, (a, b) = anchored.signed, anchored.among(topic.positions)
-        if a and b and (a is b) == isinstance(signed.act, Same):
+        if a and b and len(set(anchored.claims)) > 1 and (a is b) == isinstance(signed.act, Same):
             what = signed.summary.removeprefix("Ruled").removesuffix(".")
             for key in {a.id, b.id}:
                 notes[key] += (f"{signed.name} ruled{what}: {signed.reason}",)

@@ -16,6 +16,7 @@ LONGEST_NAME = 200
 LONGEST_REASON = 2000
 MOST_IDS = 100_000  # in one act
 TOPICS_LISTED = 100
+SOURCES_LISTED = 100
 NO_REASON = "undone"  # an undo needs none
 
 
@@ -162,6 +163,8 @@ class Reach(Frozen):
     weakened: int = Field(description="Claims that would lose a source, and stay on their other sources.")
     positions: int = Field(description="Positions that would be left with no claim.")
     topics: int = Field(description="Topics that would be resolved again.")
+    sources: tuple[str, ...] = Field((), description=f"The sources that go by that name: {SOURCES_LISTED} at most.")
+    not_included: tuple[str, ...] = Field((), description="Shorter names that may mean one of them, and would stay.")
 
 
 class SignedAct(Frozen):
@@ -172,7 +175,7 @@ class SignedAct(Frozen):
     who: str
     when: str
     summary: str
-    sides: tuple[tuple[str, ...], ...] = ()  # for each position that it names, a claim of each wording, its own first
+    sides: tuple[str, ...] = ()  # a claim of each position that it names
     sources_out: tuple[str, ...] = ()  # those that were withdrawn at the time
 
     @property

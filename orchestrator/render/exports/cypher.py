@@ -25,7 +25,13 @@ _LOAD = Rows(
     reviews=f"MATCH {_CLAIM}\nMATCH (s:Synthesis {{synthesis_id: row.debate_id}})\n"
     "MERGE (r:Review {review_id: row.review_id})\nSET r += row\nMERGE (r)-[:REVIEWS]->(c)\nMERGE (s)-[:REVIEWS]->(c)",
 )
-_REMOVE = (
+_SYNTHESIS = "(s:Synthesis {synthesis_id: row.debate_id})"
+_REMOVE_DEBATE = (
+    f"MATCH {_SYNTHESIS}-[:REVIEWS]->(:Claim)<-[:REVIEWS]-(r:Review)\n"
+    "WHERE r.debate_id = row.debate_id\nDETACH DELETE r",
+    f"MATCH {_SYNTHESIS}\nDETACH DELETE s",
+)
+_REMOVE_POSITION = (
     f"MATCH {_CLAIM}<-[:REVIEWS]-(r:Review)\nWHERE r.review_id = r.debate_id + '/' + row.claim_id\nDETACH DELETE r",
     f"MATCH {_CLAIM}\nDETACH DELETE c",
 )
@@ -34,12 +40,19 @@ _SPECIAL = re.compile("\\\\[uU]?|['\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _ESCAPES = {"\\": "\\\\", "\\u": "\\\\' + 'u", "\\U": "\\\\' + 'U", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
 
-def cypher(dossiers: Iterable[Dossier], former: Mapping[str, bool], config: Config) -> Iterator[str]:
-    """`former` holds the ids of positions that an earlier export may have had, and whether each was withdrawn."""
+def cypher(
+    dossiers: Iterable[Dossier], former: Mapping[str, bool], lapsed: Sequence[str], config: Config
+) -> Iterator[str]:
+    """`former` holds the ids of positions that an earlier export may have had, and whether each was withdrawn.
+
+    `lapsed` holds the debates that go with what was withdrawn.
+    """
     for label, key in _KEYS.items():
         yield f"CREATE INDEX IF NOT EXISTS FOR (n:{label}) ON (n.{key});\n"
     yield from _statements([former_row(key) for key, is_withdrawn in former.items() if not is_withdrawn], _LOAD.updates)
-    for removal in _REMOVE:
+    for removal in _REMOVE_DEBATE:
+        yield from _statements([{"debate_id": debate} for debate in lapsed], removal)
+    for removal in _REMOVE_POSITION:
         yield from _statements([{"claim_id": key} for key, is_withdrawn in former.items() if is_withdrawn], removal)
     waiting: list[list[Row]] = [[] for _ in _LOAD]
     for topic in topic_rows(dossiers, config):

@@ -99,3 +99,13 @@ def test_a_correction_that_makes_no_sense_is_refused(debate, a, b, option, why):
     refused = debate("relate", a, b, option, *SIGNED)
     assert (refused.status, why in refused.err) == (2, True)
     assert debate("history", "--json").json["total"] == 0
+
+
+def test_two_questions_made_one_have_one_leader_though_nothing_conflicts(debate):
+    submit(
+        death("44 BCE", cited("Dio"), subject="Gaius", id="a"),
+        death("44 BCE", "Livy", id="b"),
+        death("40 BCE", "Primer", id="c"),
+    )
+    debate("relate", "a", "b", "--same", *SIGNED), debate("relate", "a", "c", "--no-conflict", *SIGNED)
+    assert standing(debate) == {"44 BCE": "accepted*", "40 BCE": "provisional"}

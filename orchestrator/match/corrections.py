@@ -7,10 +7,8 @@ from orchestrator.match.passages import bearing, passage_key
 from orchestrator.match.positions import with_bearings
 from orchestrator.match.relations import explain, refinements, relate
 from orchestrator.schema.interventions import NoConflict, Same, SignedAct
-from orchestrator.schema.links import Comparison, Relation
+from orchestrator.schema.links import BY_A_PERSON, Comparison, Relation
 from orchestrator.schema.topic import Position
-
-BY_A_PERSON = "a person"
 
 Positions = dict[str, Position]
 

@@ -12,7 +12,7 @@ from orchestrator.match.periods import period_bounds, period_key, periods_overla
 from orchestrator.match.prose.by_words import compare_wordings, relate_sentences
 from orchestrator.match.values import finer_values, relate_values
 from orchestrator.partition import Partition
-from orchestrator.schema.links import Comparison, Relation
+from orchestrator.schema.links import BY_A_PERSON, Comparison, Relation
 from orchestrator.schema.topic import Position
 
 
@@ -70,12 +70,19 @@ def overlapping(position: Position, among: Iterable[Position]) -> Iterator[Posit
 
 def circles(positions: Sequence[Position]) -> list[list[Position]]:
     """Split positions, keeping their order, into groups between which all are unrelated."""
-    return _linked(positions, _eras(positions), set(Relation))
+    return _linked(positions, _eras(positions), lambda *_: True)
 
 
 def arenas(positions: Sequence[Position]) -> list[list[Position]]:
     """Split further, into groups between which nothing conflicts or refines."""
-    return _linked(positions, _frames(positions), {Relation.CONFLICT, Relation.REFINES})
+    return _linked(positions, _frames(positions), _shares_arena)
+
+
+def _shares_arena(position: Position, link: Comparison) -> bool:
+    """Where a person has joined two questions that have one answer, perspectives too compete to be it."""
+    return link.relation in (Relation.CONFLICT, Relation.REFINES) or (
+        position.exclusive and link.found_by == BY_A_PERSON
+    )
 
 
 def _eras(positions: Sequence[Position]) -> list[list[Position]]:
@@ -102,14 +109,16 @@ def _frames(positions: Sequence[Position]) -> list[list[Position]]:
     ]
 
 
-def _linked(positions: Sequence[Position], groups: list[list[Position]], by: set[Relation]) -> list[list[Position]]:
+def _linked(
+    positions: Sequence[Position], groups: list[list[Position]], by: Callable[[Position, Comparison], bool]
+) -> list[list[Position]]:
     if not any(position.links for position in positions):
         return groups
     joined = Partition()
     for members in groups:
         joined.join(position.id for position in members)
     for position in positions:
-        joined.join([position.id, *(other for other, found in position.links.items() if found.relation in by)])
+        joined.join([position.id, *(other for other, found in position.links.items() if by(position, found))])
     return _grouped(positions, lambda position: joined.first(position.id))
 
 

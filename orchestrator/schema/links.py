@@ -9,6 +9,8 @@ BY_WORDS = "words"
 
 Extent = Literal["states", "states_part", "silent", "contradicts"]
 
+BY_A_PERSON = "a person"  # who found a relation
+
 
 class Relation(StrEnum):
     DUPLICATE = "duplicate"

@@ -118,6 +118,6 @@ def test_markup_stays_text_and_full_pages_are_accessible(page, serve):
     page.get_by_role("button", name="Continue").click()
     expect(page.locator("main")).to_contain_text("This takes out 40 claims")
     page.get_by_role("button", name="Withdraw them").click()
-    expect(page).to_have_url(f"{url}/history")
+    expect(page.locator("main")).to_contain_text("Ada withdrew this source")
     page.goto(f"{url}/search?source=injected")
     expect(page.get_by_role("heading", level=2)).to_have_text("Nothing matches")

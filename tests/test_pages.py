@@ -12,8 +12,10 @@ from hypothesis import strategies as st
 
 from orchestrator import Orchestrator
 from orchestrator.match.passages import is_quoted
+from orchestrator.record import timeline
 from orchestrator.render.html.addresses import claim_url
 from orchestrator.render.html.quotations import excerpt
+from orchestrator.testing import ScriptedModel
 from tests.helpers import EXAMPLE, ROOT, cited, death, write_claims
 
 
@@ -68,14 +70,68 @@ def test_a_topic_says_what_leads_by_which_rule_and_how_each_score_came_about(ser
     html = visit(serve(), f"/positions/{strong.position}").text
     page = text_of(html)
     assert "What leads 44 BCE" in page
-    assert "pushes the weaker out if it is more than 0.15 ahead" in page
-    assert "go to debate" not in page
+    assert "“44 BCE” (1.00) pushed out “40 BCE” (0.45)" in page
+    assert "44 BCE from A stone by digger" in page
     assert re.search(r"0.925 Base: A stone is primary.*\+0.10 Archaeological support, says digger", page)
     assert "−0.025 A score stays within 0 and 1. 1.00 The score." in page
     assert re.search(r"0.60 Base: Primer.*−0.15 Weak consensus.*0.45 The score.", page)
     assert "It is worn. <mark>Caesar died in 44 BCE.</mark> The rest is lost." in html
     assert "Supports it" in page
     assert "A source of tier primary: +0.325" in page
+
+
+@pytest.mark.parametrize(
+    ("scores", "rule"),
+    [
+        ([0.9], "so its own score decides: 0.90 reaches the 0.80"),
+        ([0.7], "so its own score decides: 0.70 is below the 0.80"),
+        ([0.2], "“40 BCE” (0.20) is held aside"),
+        ([0.85, 0.65], "“40 BCE” (0.85) pushed out “41 BCE” (0.65): it is more than 0.15 ahead, and scores 0.80 or"),
+        ([0.7, 0.5, 0.4], "scores 0.60 or more, against under 0.60. The same rule decided 1 more pair."),
+        ([0.8, 0.65], "both stand: it takes a gap of more than 0.15"),
+        ([0.78, 0.6], "both stand: it takes 0.80 to push out a position that scores 0.60 or more."),
+        ([0.55, 0.35], "both stand: it takes at least 0.60"),
+        ([0.7, 0.65], "A debate was called because rivals were less than 0.15 apart. It changed no score."),
+    ],
+)
+def test_the_rule_that_decided_is_the_one_that_applied_here(debate, scores, rule):
+    submit(*(death(f"{40 + n} BCE", f"Book {n}", confidence=score) for n, score in enumerate(scores)))
+    told = re.search("that decided(.*?)The position", text_of(debate("show", "Caesar", "--format", "html").out))[1]
+    assert rule in told
+    assert ("debate was called" in told) == (scores in ([0.2], [0.7, 0.65]))
+
+
+def test_the_chart_of_a_many_sided_debate_has_the_side_that_moved(debate):
+    hedged = cited("Hedger", "tertiary", passage="Caesar perhaps died in 44 BCE.")
+    rivals = (death(f"{year} BCE", cited(f"Book {year}", "tertiary")) for year in range(50, 57))
+    result, *_ = submit(death("44 BCE", hedged), *rivals)
+    chart = re.search("Scores by round(.*)The panel", text_of(debate("show", result.debate, "--format", "html").out))[1]
+    assert re.search(r"A B C \+4 0.600.600.60 H 0.600.500.50 Positions with the same scores share a line", chart)
+    assert "moved “44 BCE” from 0.60 to 0.50" in text_of(debate("show", "Caesar", "--format", "html").out)
+
+
+def test_a_debate_says_when_a_person_has_ruled_over_it(serve):
+    one, _ = submit(death("44 BCE", cited("Almanac", "tertiary")), death("40 BCE", cited("Primer", "tertiary")))
+    running = serve()
+    assert "ruled on this question" not in read(running, f"/debates/{one.debate}")
+    act(running, action="rule", position=one.position)
+    assert "ruled on this question" in read(running, f"/debates/{one.debate}")
+
+
+def test_the_address_of_a_debate_that_was_dropped_leads_to_its_topic(serve):
+    with Orchestrator(model=ScriptedModel(), max_calls=0) as opened:
+        one, _ = opened.submit_many(death(f"{n} BCE", cited(f"Book {n}", "tertiary")) for n in (44, 40))
+    submit(death("44 BCE", cited("Fasti")))
+    assert re.search("That debate was dropped.*What leads 44 BCE", read(serve(), f"/debates/{one.debate}"))
+
+
+def test_a_long_log_cuts_a_history_only_past_the_look_back(debate, monkeypatch):
+    monkeypatch.setattr(timeline, "LOOK_BACK", 3)
+    submit(death("44 BCE"), *(death("1 CE", subject=f"Person {n % 2}", id=str(n)) for n in range(9)))
+    assert "may not be listed" not in debate("show", "Caesar", "--format", "html").out
+    submit(*(death("1 CE", subject=f"Other {n}") for n in range(4)))
+    submit(death("44 BCE", cited("Fasti")))
+    assert "may not be listed" in debate("show", "Caesar", "--format", "html").out
 
 
 def test_the_history_has_claims_debates_that_lapsed_and_changes_in_order(serve):
@@ -105,7 +161,9 @@ def test_the_address_of_a_topic_that_was_joined_to_another_leads_there(serve):
     running = serve()
     before = {visit(running, f"/positions/{result.position}").url.path for result in (one, other)}
     act(running, action="same", a=one.position, b=other.position)
-    assert (len(before), len({visit(running, path).url.path for path in before})) == (2, 1)
+    after = {visit(running, path).url.path for path in (*before, f"/positions/{other.position}")}
+    assert (len(before), len(after)) == (2, 1)
+    assert re.search("The rules that decided.*are the same.*Nothing stands against it", read(running, *after))
 
 
 def test_weights_of_support_are_shown_where_they_picked_the_leader(debate, serve):
@@ -143,11 +201,14 @@ def test_a_ruling_and_a_withdrawal_show_with_who_and_why(debate, serve):
     running = serve()
     act(running, action="rule", position=weak.position)
     topic = visit(running, f"/positions/{weak.position}").url.path
-    assert re.search("What leads 40 BCE.*A person’s ruling goes before.*History.*I saw the stone", read(running, topic))
+    assert re.search("What leads 40 BCE.*ruled for “40 BCE”.*against “44 BCE”.*History.*I saw the stone", read(running, topic))
     for claim in ("one", "two"):
         act(running, action="withdraw_claim", claim=claim, why=f"Forged {claim}")
     assert re.search("Withdrawn.*Forged two", read(running, "/claims/two"))
-    assert "Every claim on this topic has been withdrawn" in read(running, topic)
+    assert "Forged one" not in read(running, "/claims/two")
+    assert "2 claims (2 withdrawn)" in read(running, "/")
+    assert visit(running, f"/positions/{weak.position}").url.path == topic
+    assert "Every claim on this question has been withdrawn" in read(running, topic)
     assert debate("undo", 3, "--why", "It is genuine").status == 0
     assert re.search("Forged two Undone by.*undid this: .*It is genuine.*Resolved 40 BCE", read(running, topic))
 

@@ -63,6 +63,21 @@ def open_topic(page, site, subject):
         page.get_by_role("link", name=f"{subject}: date of death").click()
 
 
+def test_back_shows_the_queue_as_it_is_and_returns_what_a_refused_form_held(site, page):
+    page.goto(f"{site.url}/review")
+    page.evaluate("document.querySelector('[name=csrf]').value = 'from_before_a_restart'")
+    decide(page, "14 BCE", "It took me an hour to write this")
+    expect(page.locator("h1")).to_have_text("That page was out of date")
+    page.go_back()
+    expect(page.get_by_label("14 BCE").first).to_be_checked()
+    expect(page.get_by_label("Why?").first).to_have_value("It took me an hour to write this")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Record the decision").click()
+    page.go_back()
+    expect(page.locator(".item")).to_have_count(2)
+    expect(page.locator("[name=choice]:checked")).to_have_count(0)
+
+
 def test_the_queue_is_worked_by_keyboard_alone(site, page):
     page.goto(f"{site.url}/review")
     keys(page, "j", "ArrowDown", "j", "k")

@@ -54,6 +54,13 @@ def test_only_a_reviewer_sees_forms_and_signs_with_the_tokens_name(site):
     assert [intervention.who for intervention in done(site)] == ["Ronald"]
 
 
+def test_a_reader_is_not_sent_to_upload():
+    with serving() as site:
+        reader, agent = site.as_("reader"), site.as_("agent")
+        for address in ("/", "/review", "/search", "/sources", "/export"):
+            assert ["/upload" in client.get(address).text for client in (reader, agent)] == [False, True]
+
+
 def test_a_form_sent_many_times_acts_once(site):
     form = first_form(site.client)
     with ThreadPoolExecutor(4) as pool:

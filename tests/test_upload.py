@@ -101,7 +101,7 @@ def test_warnings_need_no_terminal_and_their_advice_works(running):
     others += "Marcus Aurelius,date of birth,121,A\nMarcus Aurelus,date of birth,121,B\n"
     header = "subject,predicate,object,source,exclusive,author\n"
     said = text_of(upload(running, header + rows.format("") + others))
-    assert 'different values for "wife" (1 subject)' in said
+    assert "different values for “wife” (1 subject)" in said
     assert "Line 4: a value such as 03/04/1920" in said
     assert "Marcus Aurelius · Marcus Aurelus" in said
     assert not any(word in said for word in ("debate.toml", "debate init", "[columns]"))

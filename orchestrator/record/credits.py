@@ -1,18 +1,27 @@
 """Finds claims by their source or agent. The table is a cache, which a batch never pays for: a server fills it."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from orchestrator.match.works import name_key
+from orchestrator.record.events import ClaimSubmitted
 from orchestrator.record.ledger import Ledger
-from orchestrator.schema.claim import Claim
+from orchestrator.schema.claim import Source
 from orchestrator.text import fold
 
 CONTAINS = r"LIKE ? ESCAPE '\'"
 
 _CACHE = "credits"
 _CLAIMS_PER_STEP = 2000
+_REMEMBERED = 4096  # claims share their backers, so few have to be read
 _MOST_LOOKED_UP = 60_000  # past this many claims, reading them all in order is quicker
+
+_CLAIMS_AFTER = """
+    SELECT seq, json_extract(body, '$.claim.id'), json_extract(body, '$.claim.agent', '$.claim.sources')
+    FROM events WHERE type = ? AND seq > ? ORDER BY seq
+"""
 
 # `source` is a name as it was written, and `work` what its spellings have in common.
 Kind = Literal["agent", "source", "work"]
@@ -37,9 +46,9 @@ def file_more(ledger: Ledger) -> bool:
     reach, head = ledger.bookmark(_CACHE), ledger.head()[0]
     if reach >= head:
         return False
-    claims = ledger.claims_after(reach, _CLAIMS_PER_STEP)
+    claims = ledger.db.rows(f"{_CLAIMS_AFTER} LIMIT ?", ClaimSubmitted.type, reach, _CLAIMS_PER_STEP)
     reach = claims[-1][0] if len(claims) == _CLAIMS_PER_STEP else head
-    rows = sorted({(kind, name, claim.id) for _, claim in claims for kind, name, _ in _credits(claim)})
+    rows = sorted({(kind, name, claim) for _, claim, backers in claims for kind, name, _ in _credits(backers)})
     with ledger.db.transaction(write=True):
         ledger.db.write("INSERT INTO credits VALUES (?, ?, ?) ON CONFLICT DO NOTHING", rows)
         ledger.set_bookmark(_CACHE, max(reach, ledger.bookmark(_CACHE)))
@@ -49,7 +58,7 @@ def file_more(ledger: Ledger) -> bool:
 def credited_positions(ledger: Ledger, wanted: Sequence[Sequence[Credit]]) -> set[str]:
     """The positions of the claims that have one credit from each of these groups."""
     claims = set.intersection(*({claim for credit in group for claim in _filed(ledger, credit)} for group in wanted))
-    claims.update(claim.id or "" for claim in _unfiled(ledger) if _has_all(claim, wanted))
+    claims.update(_unfiled(ledger, wanted))
     rows: Iterable[tuple[str, str | None]] = (
         ledger.db.stream("SELECT id, position FROM claims")
         if len(claims) > _MOST_LOOKED_UP
@@ -64,23 +73,24 @@ def _filed(ledger: Ledger, credit: Credit) -> list[str]:
     return [claim for (claim,) in rows]
 
 
-def _unfiled(ledger: Ledger) -> Iterator[Claim]:
-    """Those that came since the cache was filled: all of them, in a ledger that cannot be written."""
-    reach = ledger.bookmark(_CACHE)
-    while claims := ledger.claims_after(reach, _CLAIMS_PER_STEP):
-        yield from (claim for _, claim in claims)
-        reach = claims[-1][0]
+def _unfiled(ledger: Ledger, wanted: Sequence[Sequence[Credit]]) -> Iterator[str]:
+    """Among the claims that came since the cache was filled: all of them, in a ledger that cannot be written."""
+
+    @lru_cache(maxsize=_REMEMBERED)
+    def has_all(backers: str) -> bool:
+        own = list(_credits(backers))
+        return all(any(credit.covers(other) for credit in group for other in own) for group in wanted)
+
+    rows = ledger.db.stream(_CLAIMS_AFTER, ClaimSubmitted.type, ledger.bookmark(_CACHE))
+    return (claim for _, claim, backers in rows if has_all(backers))
 
 
-def _has_all(claim: Claim, wanted: Sequence[Sequence[Credit]]) -> bool:
-    own = list(_credits(claim))
-    return all(any(credit.covers(other) for credit in group for other in own) for group in wanted)
-
-
-def _credits(claim: Claim) -> Iterator[Credit]:
-    if claim.agent:
-        yield Credit("agent", fold(claim.agent))
-    for source in claim.sources:
+def _credits(backers: str) -> Iterator[Credit]:
+    """From a claim's agent and sources, as JSON."""
+    agent, sources = json.loads(backers)
+    if agent:
+        yield Credit("agent", fold(agent))
+    for source in map(Source.model_validate, sources or ()):
         if source.label:
             yield Credit("work", name_key(source.label))
             parts = (source.name, ", ".join(filter(None, (source.author, source.title))), source.url)

@@ -36,7 +36,3 @@ def conclusions_by_topic(ledger: Ledger) -> dict[str, int]:
 def positions_named(ledger: Ledger, ids: Iterable[str]) -> dict[str, PositionRecord]:
     rows = ledger.db.rows_for("SELECT id, document FROM positions WHERE id IN (?)", ids)
     return {position: PositionRecord.model_validate_json(document) for position, document in rows}
-
-
-def has_claims(ledger: Ledger) -> bool:
-    return bool(ledger.db.rows("SELECT 1 FROM claims LIMIT 1"))

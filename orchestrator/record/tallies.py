@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple, get_args
 
+from orchestrator.record.acts import BLANKET, acts_in_force
 from orchestrator.record.events import RunFinished
 from orchestrator.record.ledger import Ledger
 from orchestrator.schema.calls import Usage
@@ -12,6 +13,7 @@ from orchestrator.schema.run import RunRecord
 
 class Holdings(NamedTuple):
     claims: int
+    withdrawn: int  # of the claims
     debates: int
     statuses: Counter[str]  # of the positions
     contested: list[str]  # topics, in the order of the export
@@ -29,7 +31,14 @@ def holdings(ledger: Ledger) -> Holdings:
     [counts] = ledger.db.rows(f"SELECT {columns} FROM positions", *statuses)
     rows = ledger.db.rows("SELECT topic FROM positions WHERE status = 'contested' ORDER BY subject, wording, id")
     contested = list(dict.fromkeys(topic for (topic,) in rows))
-    return Holdings(claims, debates, Counter(dict(zip(statuses, counts, strict=True))), contested, unresolved)
+    by_status = Counter(dict(zip(statuses, counts, strict=True)))
+    return Holdings(claims, _count_withdrawn(ledger), debates, by_status, contested, unresolved)
+
+
+def _count_withdrawn(ledger: Ledger) -> int:
+    if not acts_in_force(ledger.db, "withdraw_claim", *BLANKET):  # which spares a pass over the claims
+        return 0
+    return int(ledger.db.rows("SELECT count(*) FROM claims WHERE position IS NULL AND placement IS NOT NULL")[0][0])
 
 
 def count_claims(ledger: Ledger) -> int:

@@ -1,6 +1,7 @@
 """When things happened to a topic."""
 
 import json
+import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -9,9 +10,10 @@ from orchestrator.record.ledger import Ledger
 
 Stamp = tuple[int, str]  # the number of an event, and its time
 
-# The log has no index by topic, so resolutions are looked for only this many events before the latest.
+# The log has no index by topic, so one topic's resolutions are looked for among only this many.
 LOOK_BACK = 50_000
 
+_POSITION_ID = re.compile(r"p-[0-9a-f]{20}")
 _ID_AT = len('{"topic":{"id":"') + 1
 
 
@@ -34,10 +36,16 @@ def interventions_on(ledger: Ledger, claim: str) -> list[int]:
     return [number for (number,) in ledger.db.rows("SELECT intervention FROM anchors WHERE claim = ?", claim)]
 
 
-def undoings(ledger: Ledger, first: int, last: int) -> dict[int, int]:
-    """The event that undid each intervention, among these events."""
-    sql = "SELECT json_extract(body, '$.number'), seq FROM events WHERE seq BETWEEN ? AND ? AND type = ?"
-    return dict(ledger.db.rows(sql, first, last, InterventionUndone.type))
+def undoings(ledger: Ledger) -> dict[int, int]:
+    """The event that undid each intervention."""
+    sql = "SELECT json_extract(body, '$.number'), seq FROM events WHERE type = ?"
+    return dict(ledger.db.rows(sql, InterventionUndone.type))
+
+
+def horizon(ledger: Ledger, last: int) -> int:
+    """The earliest event that a look back from this one reaches."""
+    sql = "SELECT seq FROM events WHERE type = ? AND seq <= ? ORDER BY seq DESC LIMIT 1 OFFSET ?"
+    return next((seq for (seq,) in ledger.db.rows(sql, TopicResolved.type, last, LOOK_BACK)), 0)
 
 
 def resolutions(ledger: Ledger, topic: str, first: int, last: int) -> Iterator[tuple[Stamp, dict[str, Any]]]:
@@ -54,11 +62,14 @@ def debated(ledger: Ledger, debate: str) -> str | None:
     return next((topic for (topic,) in ledger.db.rows("SELECT topic FROM debates WHERE id = ?", debate)), None)
 
 
-def awaiting(ledger: Ledger, debate: str) -> str | None:
-    """The topic whose debate this is, if it is still to be held."""
-    sql = """SELECT id FROM topics WHERE state IN ('open', 'stale', 'pending')
-        AND json_extract(document, '$.debate') = ?"""
-    return next((topic for (topic,) in ledger.db.rows(sql, debate)), None)
+def last_home(ledger: Ledger, position: str) -> str | None:
+    """The topic from which a position that is no more was dropped, as that was known at the time."""
+    if not _POSITION_ID.fullmatch(position):
+        return None
+    sql = """SELECT json_extract(body, '$.topic.id') FROM events WHERE type = ? AND seq >= ? AND instr(body, ?)
+        AND instr(json_extract(body, '$.dropped'), ?) ORDER BY seq DESC LIMIT 1"""
+    rows = ledger.db.rows(sql, TopicResolved.type, horizon(ledger, ledger.head()[0]), position, position)
+    return next((topic for (topic,) in rows), None)
 
 
 def _names(ledger: Ledger, topic: str) -> list[str]:

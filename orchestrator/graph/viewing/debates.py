@@ -10,6 +10,7 @@ from orchestrator.graph.replay import Replayer
 from orchestrator.read.transcripts import parse_transcript
 from orchestrator.record import queries, timeline
 from orchestrator.record.ledger import Ledger
+from orchestrator.record.whereabouts import Pending, unfinished
 from orchestrator.render.html.debates import DebateView, held_debate, running_debate
 from orchestrator.schema.live import DebateEvent
 from orchestrator.score.position import score_topic
@@ -26,14 +27,16 @@ def view_debate(ledger: Ledger, key: str, so_far: Sequence[DebateEvent] = ()) ->
         topic = ledger.topics_at([home])[home]
         record = queries.topic_records(ledger, [topic]).get(topic)
         view = view_transcript(queries.transcript_document(ledger, key), key)
-        return replace(view, topic=record.id if record else None, has_lapsed=not record or record.debate != key)
-    if (waiting := timeline.awaiting(ledger, key)) is None:
+        rulers = {position.ruled_by for position in queries.topic_positions(ledger, topic) if position.ruled_by}
+        has_lapsed = not record or record.debate != key
+        return replace(view, topic=record.id if record else None, has_lapsed=has_lapsed, ruled_by=sorted(rulers))
+    if not isinstance(waiting := unfinished(ledger, key), Pending):
         return None
-    [(stored, matched)] = recall_topics(ledger, [waiting])
+    [(stored, matched)] = recall_topics(ledger, [waiting.topic])
     assert stored.record
     # A claim that has come since may have changed the positions, and then these turns are about to lapse.
     seated = tuple(position for position in stored.record.seated if position in matched.by_id)
     rubric = ledger_settings(ledger).rubric
     case = open_case(matched, seated, score_topic(matched, rubric), rubric)
     view = running_debate(key, case, rubric, so_far if seated == stored.record.seated else ())
-    return replace(view, topic=waiting, pending=stored.record.pending)
+    return replace(view, topic=waiting.topic, pending=waiting.reason)

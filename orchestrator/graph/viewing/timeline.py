@@ -8,29 +8,24 @@ from orchestrator.record import timeline
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.topics import StoredTopic
 from orchestrator.render.html.views import Arrival, Change, Moment, Timeline
-from orchestrator.render.positions import statement
 
 _MOMENTS = 60  # the latest; what people did is always listed, since it can be undone
 
 
 def topic_timeline(ledger: Ledger, stored: StoredTopic) -> Timeline:
-    arrivals = sorted(_arrivals(ledger, stored), key=_in_order)
-    born = arrivals[0].seq if arrivals else stored.revision
-    first = max(born, stored.revision - timeline.LOOK_BACK)
+    arrivals = list(_arrivals(ledger, stored))
+    born = min((moment.seq for moment in arrivals), default=stored.revision)
+    first = max(born, timeline.horizon(ledger, stored.revision))
     held = timeline.debates(ledger, stored.id)
     moments = [
         *arrivals,
         *(Moment(*stamp, "debate", debate=debate) for debate, stamp in held.items()),
         *_changes(ledger, stored, first),
-        *_interventions(ledger, stored, first),
+        *_interventions(ledger, stored),
     ]
-    moments = list(_gathered(sorted(moments, key=_in_order)))
+    moments = list(_gathered(sorted(moments, key=lambda moment: moment.seq)))
     kept = [moment for moment in moments[:-_MOMENTS] if moment.intervention] + moments[-_MOMENTS:]
     return Timeline(kept, is_whole=first == born and len(kept) == len(moments))
-
-
-def _in_order(moment: Moment) -> int:
-    return moment.seq
 
 
 def _arrivals(ledger: Ledger, stored: StoredTopic) -> Iterator[Moment]:
@@ -39,8 +34,7 @@ def _arrivals(ledger: Ledger, stored: StoredTopic) -> Iterator[Moment]:
         assert claim.id
         placed = stored.placements.get(claim.id)
         decision = "pending" if placed is None else "withdrawn" if placed.withdrawn else placed.decision
-        said = claim.object if claim.is_triple and not claim.text else statement(claim)
-        yield Moment(*stamps[claim.id], "claims", arrivals=[Arrival(claim.id, str(said), claim.agent, decision)])
+        yield Moment(*stamps[claim.id], "claims", arrivals=[Arrival(claim, decision)])
 
 
 def _changes(ledger: Ledger, stored: StoredTopic, first: int) -> Iterator[Moment]:
@@ -54,10 +48,10 @@ def _changes(ledger: Ledger, stored: StoredTopic, first: int) -> Iterator[Moment
         known |= now
 
 
-def _interventions(ledger: Ledger, stored: StoredTopic, first: int) -> Iterator[Moment]:
+def _interventions(ledger: Ledger, stored: StoredTopic) -> Iterator[Moment]:
     done = history(ledger, topic=stored.id).interventions
     made = timeline.interventions(ledger, [entry.number for entry in done])
-    undone = timeline.undoings(ledger, first, stored.revision) if any(entry.undone for entry in done) else {}
+    undone = timeline.undoings(ledger) if any(entry.undone for entry in done) else {}
     for entry in done:
         yield Moment(made[entry.number], entry.when, "intervention", intervention=entry)
         if entry.undone and entry.number in undone:

@@ -12,13 +12,15 @@ from orchestrator.record import queries
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.topics import StoredTopic
 from orchestrator.render.html.quotations import excerpt
+from orchestrator.render.html.rules import rules_that_decided
 from orchestrator.render.html.views import Card, Cited, TopicView, Weight, preamble_of
 from orchestrator.render.html.waterfall import waterfall
-from orchestrator.render.html.wording import rules_applied, spoken
+from orchestrator.render.html.wording import spoken
 from orchestrator.render.positions import label, statement
 from orchestrator.render.sources import backing_of, role_of
 from orchestrator.render.topics import Section, position_steps, question
 from orchestrator.resolve.advice import find_rivals, what_would_strengthen
+from orchestrator.schema.interventions import NoConflict, Same
 from orchestrator.schema.outcome import STANDING, PositionRecord, TopicRecord, WorkRecord
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Topic
@@ -31,17 +33,23 @@ _WEIGHED = 5
 
 def view_topic(ledger: Ledger, key: str, *, page: int | None = None, only: Collection[str] | None = None) -> TopicView:
     """With cards for one page of its positions, for `only` these, or else for all."""
-    stored, view = view_positions(ledger, key, page=page, only=only)
-    return replace(view, weights=_weights(ledger, key, view.positions), timeline=topic_timeline(ledger, stored))
+    [(stored, matched)] = recall_topics(ledger, [key])
+    view, timeline = view_positions(ledger, stored, matched, page=page, only=only), topic_timeline(ledger, stored)
+    corrections = [
+        f"{done.who}: {done.summary}"
+        for done in (moment.intervention for moment in timeline.moments)
+        if done and not done.undone and isinstance(done.act, Same | NoConflict)
+    ]
+    rules = rules_that_decided(view.topic, view.positions, matched, ledger_settings(ledger).rubric)
+    return replace(view, rules=corrections + rules, weights=_weights(ledger, key, view.positions), timeline=timeline)
 
 
 def view_positions(
-    ledger: Ledger, key: str, *, page: int | None = None, only: Collection[str] | None = None
-) -> tuple[StoredTopic, TopicView]:
-    """The same, less the weights and the history, which take the longest."""
-    [(stored, matched)] = recall_topics(ledger, [key])
-    rubric, positions = ledger_settings(ledger).rubric, queries.topic_positions(ledger, key)
-    topic = stored.record or TopicRecord(id=key, question=matched.question or statement(stored.claims[0]))
+    ledger: Ledger, stored: StoredTopic, matched: Topic, *, page: int | None = None, only: Collection[str] | None = None
+) -> TopicView:
+    """The same, less the rules, the weights and the history."""
+    rubric, positions = ledger_settings(ledger).rubric, queries.topic_positions(ledger, stored.id)
+    topic = stored.record or TopicRecord(id=stored.id, question=matched.question or statement(stored.claims[0]))
     numbered, pages = list(enumerate(positions, 1)), 1
     if only is not None:
         numbered = [(number, position) for number, position in numbered if position.id in only]
@@ -50,7 +58,7 @@ def view_positions(
         page = max(1, min(page, pages))
         numbered = numbered[(page - 1) * POSITIONS_PER_PAGE :][:POSITIONS_PER_PAGE]
     shown = [position for _, position in numbered]
-    return stored, TopicView(
+    return TopicView(
         topic=topic,
         title=question(topic, positions).removeprefix("Question: "),
         is_resolved=stored.state in ("settled", "pending"),
@@ -60,7 +68,6 @@ def view_positions(
         preamble=preamble_of(
             position_steps([Section(topic, shown)]), [p.id for p in shown], numbered[0][0] if numbered else 1
         ),
-        rules=list(rules_applied(topic, positions, rubric.resolve)),
         page=page or 1,
         pages=pages,
     )

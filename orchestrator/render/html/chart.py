@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 MOST_LINES = 5  # the stylesheet has a colour and a dash for each
 
-_LEFT, _RIGHT, _TOP, _BOTTOM = 48, 284, 14, 164
+_LEFT, _RIGHT, _TOP, _BOTTOM = 48, 268, 14, 164
 _APART = 14  # the least distance between two labels
 _MOST_TICKS = 5
 
@@ -26,10 +26,9 @@ class Chart(NamedTuple):
 
 def chart(series: Mapping[str, Sequence[Decimal]]) -> Chart:
     """Each series has its opening score, and its score after each of at least one round."""
-    drawn = dict(list(series.items())[:MOST_LINES])
-    tenths = [10 * score for scores in drawn.values() for score in scores]
+    tenths = [10 * score for scores in series.values() for score in scores]
     low, high = max(0, ceil(min(tenths)) - 1), min(10, floor(max(tenths)) + 1)
-    rounds = len(next(iter(drawn.values()))) - 1
+    rounds = len(next(iter(series.values()))) - 1
 
     def across(number: int) -> float:
         return round(_LEFT + (_RIGHT - _LEFT) * number / rounds, 1)
@@ -37,7 +36,7 @@ def chart(series: Mapping[str, Sequence[Decimal]]) -> Chart:
     def down(tenth: Decimal | int) -> float:
         return round(_BOTTOM - (_BOTTOM - _TOP) * float(tenth - low) / (high - low), 1)
 
-    points = {name: [(across(n), down(10 * s)) for n, s in enumerate(scores)] for name, scores in drawn.items()}
+    points = {name: [(across(n), down(10 * s)) for n, s in enumerate(scores)] for name, scores in series.items()}
     labels = _spread({name: line[-1][1] for name, line in points.items()})
     names = ["Start", *(f"Round {n}" if rounds < _MOST_TICKS - 1 else str(n) for n in range(1, rounds + 1))]
     return Chart(

@@ -1,8 +1,10 @@
 """What the template of a debate is given, whether it is over or still running."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from itertools import chain
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -45,6 +47,7 @@ class DebateView:
     panel: Bench | None  # none until it is convened
     sides: dict[str, Side]
     scenes: list[Scene]
+    lines: list[list[Side]]  # of the chart
     chart: Chart | None
     preamble: Preamble
     # Once it is over:
@@ -56,6 +59,7 @@ class DebateView:
     # From a ledger:
     topic: str | None = None
     has_lapsed: bool = False
+    ruled_by: Sequence[str] = ()  # the people whose rulings now stand on its topic
     pending: str | None = None
 
     @staticmethod
@@ -110,6 +114,8 @@ def _view(
     panel = next((event.panel for event in events if isinstance(event, Convened)), None)
     scores = [event.scores for event in events if isinstance(event, Convened | Ruled)]
     sides = _sides(case, ranked or (panel.heard if panel else ()), scores)
+    lines = [alike for line in range(MOST_LINES) if (alike := [s for s in sides.values() if s.line == line])]
+    series = {first.letter + f" +{len(rest)}" * bool(rest): first.scores for first, *rest in lines}
     doubts = [(s.check.marker, clip(s.check.reason or s.step.doubt or s.step.text, 200)) for s in script.steps]
     return DebateView(
         id=debate,
@@ -117,17 +123,32 @@ def _view(
         panel=panel,
         sides=sides,
         scenes=script.scenes,
-        chart=chart({side.letter: side.scores for side in sides.values()}) if len(scores) > 1 else None,
+        lines=lines,
+        chart=chart(series) if len(scores) > 1 else None,
         preamble=preamble_of(doubts, [f"step-{said.number}" for said in script.steps]),
     )
 
 
 def _sides(case: CaseFile, first: Sequence[str], scores: Sequence[Mapping[str, Decimal]]) -> dict[str, Side]:
-    sides = {}
-    for index, seated in enumerate(dict.fromkeys([*first, *case.seated])):
-        course: list[Decimal] = []
-        for after in scores:
+    courses: dict[str, list[Decimal]] = {seated: [] for seated in (*first, *case.seated)}
+    for after in scores:
+        for seated, course in courses.items():
             course.append(after[seated] if seated in after else course[-1])
-        letter = ascii_uppercase[index] if index < len(ascii_uppercase) else str(index + 1)
-        sides[seated] = Side(case.by_id[seated], letter, index if index < MOST_LINES else None, course)
-    return sides
+    lines = {seated: line for line, alike in enumerate(_charted(courses)) for seated in alike}
+    names = chain(ascii_uppercase, map(str, range(len(ascii_uppercase) + 1, len(courses) + 1)))
+    return {
+        seated: Side(case.by_id[seated], letter, lines.get(seated), course)
+        for (seated, course), letter in zip(courses.items(), names, strict=False)
+    }
+
+
+def _charted(courses: Mapping[str, list[Decimal]]) -> list[list[str]]:
+    """The sides of each line. Where they are too many, equal courses share one, and those that moved go first."""
+    if len(courses) <= MOST_LINES:
+        return [[seated] for seated in courses]
+    alike = defaultdict(list)
+    for seated, course in courses.items():
+        alike[tuple(course)].append(seated)
+    leading, *others = alike
+    others.sort(key=lambda course: min(course, default=0) - max(course, default=0))
+    return [alike[course] for course in (leading, *others)][:MOST_LINES]

@@ -6,6 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from orchestrator.render.html import addresses
 from orchestrator.render.html.assets import static_url
+from orchestrator.render.html.seen import group_seen, topic_seen
 from orchestrator.text import clip, count, figure, listing, mend, short
 
 
@@ -38,6 +39,8 @@ def _environment(served: bool) -> Environment:
         topic_url=addresses.topic_url,
         position_url=addresses.position_url,
         debate_url=addresses.debate_url,
+        topic_seen=topic_seen,
+        group_seen=group_seen,
         count=count,
     )
     environment.filters.update(

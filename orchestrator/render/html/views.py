@@ -58,9 +58,7 @@ class Weight(NamedTuple):
 
 
 class Arrival(NamedTuple):
-    claim: str
-    statement: str
-    agent: str | None
+    claim: Claim
     decision: str
 
 
@@ -97,9 +95,9 @@ class TopicView:
     leaders: list[tuple[PositionRecord, str]]  # with their labels
     cards: list[Card]  # of those on this page
     preamble: Preamble
-    rules: list[str]
     page: int
     pages: int
+    rules: Sequence[str] = ()
     weights: Sequence[Weight] = ()
     timeline: Timeline | None = None
 

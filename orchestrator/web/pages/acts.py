@@ -11,13 +11,14 @@ from orchestrator.graph.queue import review_queue
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import topic_positions, topic_records
 from orchestrator.render.html.addresses import url
+from orchestrator.render.html.seen import group_seen, topic_seen
 from orchestrator.schema.interventions import Intervention, WithdrawAgent, WithdrawSource
 from orchestrator.schema.review import ReviewItem
 from orchestrator.text import digest
 from orchestrator.web.access.roles import Reviewer
 from orchestrator.web.pages.confirming import confirmation, reach_shown
-from orchestrator.web.pages.forms import Decision, UndoForm, form_page, group_seen, just_done, remember_name, topic_seen
-from orchestrator.web.pages.rendering import redirect
+from orchestrator.web.pages.forms import Decision, UndoForm, just_done, remember_name
+from orchestrator.web.pages.rendering import page, redirect
 from orchestrator.web.site import Site, ThisSite
 
 router = APIRouter(prefix="/act")
@@ -35,8 +36,9 @@ class _Landing(NamedTuple):
         done, row = self.done, self.row
         if self.back is None:
             return redirect(url("/review", at=row, done=done.number) + (f"#{row}" if row else ""))
-        # acts/parts.html reads the number out of this notice.
-        return redirect(self.back, f"{'Undone' if done.undone else f'Decision {done.number}'}: {done.summary}")
+        if done.undone:
+            return redirect(self.back, f"Undone: {done.summary}")
+        return redirect(self.back, f"Decision {done.number}: {done.summary}", done.number)
 
 
 # Held until an act has taken effect, so that the next is checked against what it left.
@@ -69,7 +71,7 @@ def undo(request: Request, site: ThisSite, visitor: Reviewer, form: Annotated[Un
                 site.backlog.submit(reopened=topics)
         except InputError as error:
             status = _STATUSES.get(type(error), 422)
-            return form_page(request, "acts/refused_undo.html", status, problem=str(error), form=form, done=done)
+            return page(request, "acts/refused_undo.html", status, problem=str(error), form=form, done=done)
     landing = _Landing(done, None, _returned(site, done)) if form.is_from_queue else _Landing(done, form.way_back)
     return remember_name(landing.response(), visitor, who)
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from orchestrator.graph.viewing.claims import view_claim
+from orchestrator.render.html.addresses import claim_url
 from orchestrator.web.access.roles import Reader
 from orchestrator.web.pages.rendering import missing, page
 from orchestrator.web.site import ThisSite
@@ -21,4 +22,4 @@ def claim(
         if not ledger.topics_of([key]):
             return missing(request, "claim", key)
         view = view_claim(ledger, key)
-    return page(request, "claim.html", view=view, claim=view.claim, result=view.result)
+    return page(request, "claim.html", view=view, claim=view.claim, result=view.result, way_back=claim_url(key))

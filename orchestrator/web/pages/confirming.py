@@ -10,11 +10,14 @@ from orchestrator.graph.queue import review_queue
 from orchestrator.record import queries
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.review import positions_by_topic, positions_named
+from orchestrator.render.html.seen import group_seen, topic_seen
+from orchestrator.render.positions import statement
 from orchestrator.schema.interventions import Reach, WithdrawAgent, WithdrawSource
 from orchestrator.schema.outcome import PositionRecord
 from orchestrator.text import clip, mend
 from orchestrator.web.access.roles import Reviewer
-from orchestrator.web.pages.forms import Decision, form_page, group_seen, topic_seen
+from orchestrator.web.pages.forms import Decision
+from orchestrator.web.pages.rendering import PageNumber, page
 from orchestrator.web.site import Site, ThisSite
 
 router = APIRouter(prefix="/act")
@@ -34,7 +37,8 @@ def confirmation(request: Request, site: Site, form: Decision, problem: str = ""
         topic = queries.topic_records(ledger, [form.topic]).get(form.topic)
         positions = queries.topic_positions(ledger, topic.id) if topic else []
         members = review_queue(ledger).members.get(form.group, []) if form.group else []
-        named = positions_named(ledger, chosen.values())
+        named = {key: statement(claim) for key, claim in ledger.claims(list(chosen.values())).items()}
+        named |= {key: position.text for key, position in positions_named(ledger, chosen.values()).items()}
         with suppress(InputError):
             if isinstance(act := form.act(members, "unsaid"), WithdrawAgent | WithdrawSource):
                 found = reach(ledger, act)
@@ -42,7 +46,7 @@ def confirmation(request: Request, site: Site, form: Decision, problem: str = ""
         "seen": topic_seen(topic, positions) if topic else group_seen(members),
         "reach": reach_shown(found) if found else "",
     }
-    return form_page(
+    return page(
         request,
         "acts/confirm.html",
         status,
@@ -66,17 +70,17 @@ def choose_the_same(request: Request, site: ThisSite, _: Reviewer, position: str
         offered = positions_by_topic(ledger, found[:_TOPICS_OFFERED])
     candidates = [other for topic in found[:_TOPICS_OFFERED] for other in offered[topic]]
     more = len(found) > _TOPICS_OFFERED
-    return form_page(request, "acts/same.html", position=own, words=words, candidates=candidates, more=more)
+    return page(request, "acts/same.html", position=own, words=words, candidates=candidates, more=more)
 
 
 @router.get("/withdraw")
-def choose_a_claim(request: Request, site: ThisSite, _: Reviewer, position: str, page: int = 1) -> Response:
+def choose_a_claim(request: Request, site: ThisSite, _: Reviewer, position: str, number: PageNumber = 1) -> Response:
     with site.engine.reading() as ledger:
-        own, number = _position(ledger, position), max(1, page)
+        own, number = _position(ledger, position), max(1, number)
         left = own.claims[(number - 1) * _CLAIMS_PER_PAGE :]
         claims = ledger.claims(left[:_CLAIMS_PER_PAGE])
     more = len(left) > _CLAIMS_PER_PAGE
-    return form_page(request, "acts/withdraw.html", position=own, claims=claims, number=number, more=more)
+    return page(request, "acts/withdraw.html", position=own, claims=claims, number=number, more=more)
 
 
 def _position(ledger: Ledger, position: str) -> PositionRecord:

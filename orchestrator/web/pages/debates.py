@@ -3,9 +3,11 @@
 from fastapi import APIRouter, Request, Response
 
 from orchestrator.graph.viewing.debates import view_debate
+from orchestrator.record.whereabouts import unfinished
+from orchestrator.render.html.addresses import topic_url
 from orchestrator.render.html.documents import document
 from orchestrator.web.access.roles import Reader
-from orchestrator.web.pages.rendering import error_page, missing, page
+from orchestrator.web.pages.rendering import error_page, missing, page, redirect
 from orchestrator.web.site import ThisSite
 
 router = APIRouter()
@@ -16,6 +18,11 @@ def debate(key: str, request: Request, site: ThisSite, _: Reader) -> Response:
     so_far = site.backlog.events_so_far(key)
     with site.engine.reading() as ledger:
         view = view_debate(ledger, key, so_far)
+        lapsed = None if view else unfinished(ledger, key)
+    if lapsed:
+        return redirect(
+            topic_url(lapsed.topic), "That debate was dropped, because the question changed before it ended."
+        )
     return page(request, "debate.html", view=view) if view else missing(request, "debate", key)
 
 

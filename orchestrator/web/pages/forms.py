@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from typing import Any
-from urllib.parse import parse_qsl, quote, unquote
+from urllib.parse import parse_qsl, quote
 
 from fastapi import Request, Response
 from pydantic import BaseModel
@@ -11,17 +11,13 @@ from pydantic import BaseModel
 from orchestrator.errors import InvalidAct, UnknownId
 from orchestrator.graph.interventions import find
 from orchestrator.record.ledger import Ledger
-from orchestrator.render.html.environment import render
 from orchestrator.schema.access import Visitor
 from orchestrator.schema.interventions import LONGEST_NAME, LONGEST_REASON, Act, Intervention, read_act
-from orchestrator.schema.outcome import PositionRecord, TopicRecord
 from orchestrator.schema.review import ReviewItem
-from orchestrator.text import digest
-from orchestrator.web.pages.rendering import page
+from orchestrator.web.pages.rendering import NAME_COOKIE, remembered_name
 
-_NAME_COOKIE = "debate_who"  # acts.js reads it too
 _A_YEAR = 365 * 24 * 3600
-_WAY_BACK = re.compile(r"/(?:review|history|topics/|claims/)[!-~]*")
+_WAY_BACK = re.compile(r"/(?:review|history|topics/|claims/|sources/)[!-~]*")
 
 
 class Signed(BaseModel):
@@ -47,7 +43,7 @@ class Signed(BaseModel):
         return self.why
 
     def signer(self, request: Request, visitor: Visitor) -> str:
-        name = visitor.name or self.who.strip() or _remembered_name(request)
+        name = visitor.name or self.who.strip() or remembered_name(request)
         if not 0 < len(name) <= LONGEST_NAME:
             raise InvalidAct(f"Please give your name{f', in {LONGEST_NAME} characters at most' * bool(name)}.")
         return name
@@ -87,18 +83,6 @@ class Decision(Signed):
         return read_act(given | {"why": why})
 
 
-def topic_seen(topic: TopicRecord, positions: Sequence[PositionRecord]) -> str:
-    return render("acts/seen.html", topic=topic, positions=positions)
-
-
-def group_seen(members: Sequence[ReviewItem]) -> str:
-    return digest([f"{item.topic} {item.claims}" for item in members])[:16]
-
-
-def form_page(request: Request, template: str, status: int = 200, **context: object) -> Response:
-    return page(request, template, status, who=_remembered_name(request), **context)
-
-
 def just_done(ledger: Ledger, number: int) -> Intervention | None:
     """An address carries only the number, so all the words of a notice are the ledger's."""
     try:
@@ -109,9 +93,5 @@ def just_done(ledger: Ledger, number: int) -> Intervention | None:
 
 def remember_name(response: Response, visitor: Visitor, name: str) -> Response:
     if not visitor.name:
-        response.set_cookie(_NAME_COOKIE, quote(name, safe=""), max_age=_A_YEAR, samesite="strict")
+        response.set_cookie(NAME_COOKIE, quote(name, safe=""), max_age=_A_YEAR, samesite="strict")
     return response
-
-
-def _remembered_name(request: Request) -> str:
-    return unquote(request.cookies.get(_NAME_COOKIE, "")).strip()

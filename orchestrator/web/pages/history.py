@@ -8,7 +8,7 @@ from orchestrator.graph.interventions import history
 from orchestrator.record.interventions import last_number
 from orchestrator.record.queries import topic_records
 from orchestrator.web.access.roles import Reader
-from orchestrator.web.pages.forms import form_page
+from orchestrator.web.pages.rendering import PageNumber, page
 from orchestrator.web.site import ThisSite
 
 router = APIRouter()
@@ -18,10 +18,10 @@ _TOPICS_NAMED = 3
 
 
 @router.get("/history")
-def history_page(request: Request, site: ThisSite, _: Reader, page: int = 1) -> Response:
+def history_page(request: Request, site: ThisSite, _: Reader, number: PageNumber = 1) -> Response:
     with site.engine.reading() as ledger:
         pages = max(1, ceil(last_number(ledger) / _PER_PAGE))
-        number = min(max(1, page), pages)
+        number = min(max(1, number), pages)
         past = history(ledger, limit=_PER_PAGE, offset=(number - 1) * _PER_PAGE)
         named = {done.number: topic_records(ledger, done.topics[:_TOPICS_NAMED]) for done in past.interventions}
-    return form_page(request, "history.html", past=past, named=named, number=number, pages=pages)
+    return page(request, "history.html", past=past, named=named, number=number, pages=pages)

@@ -5,10 +5,10 @@ from fastapi.responses import HTMLResponse
 
 from orchestrator.graph.queue import review_queue
 from orchestrator.record import queries, tallies
+from orchestrator.render.review import heading
 from orchestrator.render.topics import Section
 from orchestrator.schema.calls import cost_of
 from orchestrator.schema.outcome import STANDING
-from orchestrator.schema.review import ReviewGroup
 from orchestrator.web.access.roles import Reader
 from orchestrator.web.pages.rendering import page
 from orchestrator.web.site import ThisSite
@@ -37,9 +37,8 @@ def overview(request: Request, site: ThisSite, _: Reader) -> HTMLResponse:
         standing=sum(held.statuses[status] for status in STANDING),
         contests=contests,
         to_review=len(queue.items),
-        most_pressing=[
-            queue.members[row.id][0] if isinstance(row, ReviewGroup) else row for row in queue.rows[:_SHOWN]
-        ],
+        most_pressing=queue.rows[:_SHOWN],
+        heading=heading,
         pending=list(pending.items())[:_SHOWN],
         unfinished=held.unresolved + sum(map(len, pending.values())),
         runs=[(at, run, cost_of(run.usage, prices) if run.cost is None else run.cost) for at, run in runs],

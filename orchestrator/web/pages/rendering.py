@@ -1,17 +1,21 @@
 """The answers that a page's route gives: a page, a move to another, or an error."""
 
 from http import HTTPStatus
+from typing import Annotated
 from urllib.parse import quote, unquote
 
-from fastapi import Request
+from fastapi import Query, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from orchestrator.render.html.environment import render
 from orchestrator.text import clip, mend
 from orchestrator.web.access.forms import csrf_token
 
+PageNumber = Annotated[int, Query(alias="page")]
+
 # A cookie carries the notice, since anyone could write one into a link.
 _NOTICE = "debate_notice"
+NAME_COOKIE = "debate_who"
 
 _HEADINGS = {
     401: "Please sign in",
@@ -20,34 +24,49 @@ _HEADINGS = {
     413: "That is too large",
     429: "Please wait a moment",
 }
+_OUT_OF_DATE = (
+    "Nothing was changed. Go back with your browser’s Back button, and send the form again. "
+    "(Its CSRF token, which guards against forms on other sites, was missing or too old.)"
+)
 
 
 def page(request: Request, template: str, status: int = 200, **context: object) -> HTMLResponse:
-    """Every template also has `visitor`, `csrf`, `notice`, and the path as `here`."""
-    notice = unquote(request.cookies.get(_NOTICE, ""))
+    """Every template also has what is shared below."""
+    undoable, _, notice = unquote(request.cookies.get(_NOTICE, "")).partition(":")
     shared = {
         "visitor": getattr(request.state, "visitor", None),
         "csrf": csrf_token(request),
         "notice": notice,
+        "undoable": undoable,
+        "who": remembered_name(request),
         "here": request.url.path,
     }
     response = HTMLResponse(render(template, served=True, **shared | context), status)
+    if request.method == "GET":  # or Back would show a question as open that has just been decided
+        response.headers["Cache-Control"] = "no-store"
     if notice:
         response.delete_cookie(_NOTICE)
     return response
 
 
-def redirect(address: str, notice: str = "") -> RedirectResponse:
-    """After a form. The next page shows the notice, once."""
+def remembered_name(request: Request) -> str:
+    return unquote(request.cookies.get(NAME_COOKIE, "")).strip()
+
+
+def redirect(address: str, notice: str = "", undoable: int | None = None) -> RedirectResponse:
+    """The next page shows the notice, once, and offers to undo the intervention with that number."""
     response = RedirectResponse(address, 303)
     if notice:
-        response.set_cookie(_NOTICE, quote(mend(clip(notice, 300))), max_age=60, httponly=True, samesite="strict")
+        said = f"{undoable or ''}:{mend(clip(notice, 300))}"
+        response.set_cookie(_NOTICE, quote(said), max_age=60, httponly=True, samesite="strict")
     return response
 
 
 def error_page(request: Request, status: int, message: str = "") -> HTMLResponse:
     heading = _HEADINGS.get(status, "That could not be done" if status < 500 else "Something went wrong")
     said = "" if message == HTTPStatus(status).phrase else clip(message, 1000)
+    if "CSRF" in said:  # as a rule because the server was restarted
+        heading, said = "That page was out of date", _OUT_OF_DATE
     return page(request, "error.html", status, heading=heading, message=said)
 
 

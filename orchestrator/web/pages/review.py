@@ -7,13 +7,14 @@ from fastapi import APIRouter, Request, Response
 
 from orchestrator.graph.queue import review_queue
 from orchestrator.record.queries import topic_records
-from orchestrator.record.review import has_claims, positions_by_topic
+from orchestrator.record.review import positions_by_topic
+from orchestrator.record.tallies import count_claims
 from orchestrator.render.html.addresses import topic_url
 from orchestrator.render.review import heading, other_concerns
 from orchestrator.schema.review import ReviewItem, Row
 from orchestrator.web.access.roles import Reader
-from orchestrator.web.pages.forms import form_page, group_seen, just_done
-from orchestrator.web.pages.rendering import redirect
+from orchestrator.web.pages.forms import just_done
+from orchestrator.web.pages.rendering import PageNumber, page, redirect
 from orchestrator.web.site import ThisSite
 
 router = APIRouter()
@@ -23,7 +24,7 @@ _ROWS_PER_PAGE = 20
 
 @router.get("/review")
 def queue_page(
-    request: Request, site: ThisSite, _: Reader, page: int = 1, group: str = "", at: str = "", done: int = 0
+    request: Request, site: ThisSite, _: Reader, number: PageNumber = 1, group: str = "", at: str = "", done: int = 0
 ) -> Response:
     """`at` is a topic or a group, and the page is then the one that has it. Groups come and go, so none is missed."""
     with site.engine.reading() as ledger:
@@ -34,16 +35,16 @@ def queue_page(
         rows: Sequence[Row] = queue.members[opened.id] if opened else queue.rows
         pages = max(1, ceil(len(rows) / _ROWS_PER_PAGE))
         place = next((place for place, row in enumerate(rows) if row.key == at), None) if at else None
-        number = min(max(1, page), pages) if place is None else place // _ROWS_PER_PAGE + 1
+        number = min(max(1, number), pages) if place is None else place // _ROWS_PER_PAGE + 1
         shown = rows[(number - 1) * _ROWS_PER_PAGE :][:_ROWS_PER_PAGE]
         topics = [row.topic for row in shown if isinstance(row, ReviewItem)]
         context = {
             "topics": topic_records(ledger, topics),
             "positions": positions_by_topic(ledger, topics),
             "done": just_done(ledger, done),
-            "has_claims": has_claims(ledger),
+            "has_claims": bool(rows or count_claims(ledger)),
         }
-    return form_page(
+    return page(
         request,
         "review.html",
         200,
@@ -54,7 +55,6 @@ def queue_page(
         pages=pages,
         heading=heading,
         other_concerns=other_concerns,
-        group_seen=group_seen,
         **context,
     )
 

@@ -2,21 +2,26 @@
 
 from collections.abc import Callable
 from math import ceil
-from typing import Annotated, Literal
+from typing import Literal
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, Response
 
 from orchestrator.graph.learning import is_due
+from orchestrator.match.works import name_key
+from orchestrator.record import interventions
+from orchestrator.record.acts import acts_in_force
+from orchestrator.record.ledger import Ledger
 from orchestrator.record.track import full_report
 from orchestrator.render import sources as wording
+from orchestrator.render.html.addresses import url
 from orchestrator.render.pictures.lineage import lineages
 from orchestrator.render.pictures.scatter import scatter
+from orchestrator.schema.interventions import Intervention, WithdrawSource
 from orchestrator.schema.track import LEAST_QUESTIONS, TrackRecord
 from orchestrator.text import fold
 from orchestrator.web.access.roles import Reader
-from orchestrator.web.pages.forms import form_page
-from orchestrator.web.pages.rendering import page
+from orchestrator.web.pages.rendering import PageNumber, page
 from orchestrator.web.site import ThisSite
 
 _PER_PAGE = 25
@@ -42,7 +47,7 @@ def sources(
     _: Reader,
     find: str = "",
     order: Order = "busiest",
-    number: Annotated[int, Query(alias="page", ge=1)] = 1,
+    number: PageNumber = 1,
 ) -> HTMLResponse:
     with site.engine.reading() as ledger:
         records, is_behind = full_report(ledger), is_due(ledger)
@@ -79,16 +84,18 @@ def sources(
 def source(request: Request, site: ThisSite, name: str, _: Reader) -> Response:
     """Also for a source that has no record, since its claims can still be found or withdrawn."""
     with site.engine.reading() as ledger:
-        records = full_report(ledger)
+        records, withdrawals = full_report(ledger), _withdrawals(ledger, name)
     record = wording.find_source(records, name) or TrackRecord(name=name, questions=0)
     known = [other for other in records.sources if other.enough_data]
     groups = lineages(known, _LINES_OF_ITS_OWN_GROUP)
     agent = record.name.removeprefix("agent ")  # which stands in for the source of a claim that names none
-    return form_page(
+    return page(
         request,
         "source.html",
         credit={"source": record.name} if agent == record.name else {"agent": agent},
         record=record,
+        way_back=url("/sources/one", name=name),
+        withdrawals=withdrawals,
         records=records,
         plot=scatter(known, record.name) if record.enough_data else None,
         group=next((group for group in groups if record.name in group.members), None),
@@ -96,3 +103,12 @@ def source(request: Request, site: ThisSite, name: str, _: Reader) -> Response:
         least_questions=LEAST_QUESTIONS,
         wording=wording,
     )
+
+
+def _withdrawals(ledger: Ledger, name: str) -> list[Intervention]:
+    numbers = [
+        signed.number
+        for signed in acts_in_force(ledger.db, "withdraw_source")
+        if isinstance(signed.act, WithdrawSource) and name_key(signed.act.source) == name_key(name)
+    ]
+    return interventions.read(ledger, numbers)

@@ -1,23 +1,21 @@
 """The page of a topic."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from orchestrator.graph.viewing.topics import POSITIONS_PER_PAGE, view_topic
-from orchestrator.record import queries
+from orchestrator.record import queries, timeline
 from orchestrator.render.html.addresses import topic_url, url
 from orchestrator.web.access.roles import Reader
-from orchestrator.web.pages.rendering import missing, page, redirect
+from orchestrator.web.pages.rendering import PageNumber, missing, page, redirect
 from orchestrator.web.site import ThisSite
 
 router = APIRouter()
 
+_GONE = "That position has since been withdrawn, or joined to another. This is its question as it stands now."
+
 
 @router.get("/topics/{key}")
-def topic(
-    key: str, request: Request, site: ThisSite, _: Reader, number: Annotated[int, Query(alias="page")] = 1
-) -> Response:
+def topic(key: str, request: Request, site: ThisSite, _: Reader, number: PageNumber = 1) -> Response:
     with site.engine.reading() as ledger:
         if (now := ledger.topics_at([key])[key]) != key:
             return redirect(f"{topic_url(now)}?{request.url.query}".rstrip("?"))
@@ -30,9 +28,9 @@ def topic(
 @router.get("/positions/{key}")
 def position(key: str, request: Request, site: ThisSite, _: Reader) -> Response:
     with site.engine.reading() as ledger:
-        if ("positions", key) not in queries.find_ids(ledger, key):
-            return missing(request, "position", key)
-        home = queries.topic_of(ledger, "positions", key)
+        if (home := queries.position_topics(ledger, [key]).get(key)) is None:
+            former = timeline.last_home(ledger, key)
+            return redirect(topic_url(former), _GONE) if former else missing(request, "position", key)
         place = [record.id for record in queries.topic_positions(ledger, home)].index(key)
     number = place // POSITIONS_PER_PAGE + 1
     # The first is what the page opens with.

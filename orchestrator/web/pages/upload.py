@@ -21,9 +21,9 @@ from orchestrator.web.uploads.jobs import MOST_KEPT, MOST_UNFINISHED, Job, TooMa
 _MOMENT = 1  # seconds, in which a small file is done, and so needs no page of progress
 
 _TEMPLATE = """\ufeff\
-subject,predicate,object,text,source,tier
-Hadrian,date of death,10 July 138,,"Historia Augusta, Hadrian",primary
-,,,Hadrian visited Britain in 122,A general history of Rome,secondary_populist
+subject,predicate,object,text,source,tier,exclusive
+Hadrian,date of death,10 July 138,,"Historia Augusta, Hadrian",primary,yes
+,,,Hadrian visited Britain in 122,A general history of Rome,secondary_populist,
 """
 
 

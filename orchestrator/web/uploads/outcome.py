@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
@@ -15,9 +15,8 @@ from orchestrator.read.rows import Place
 from orchestrator.record import queries
 from orchestrator.record.ledger import Ledger
 from orchestrator.render.exports.rows import inert_rows
-from orchestrator.schema.outcome import TopicRecord
 from orchestrator.settings.load import Settings
-from orchestrator.text import clip, count, listing
+from orchestrator.text import clip
 
 _ROWS_SHOWN = 100
 _NOTES_SHOWN = 20
@@ -46,6 +45,7 @@ class Outcome:
     debates: int
     contested: int
     pending: list[tuple[str, int]]  # why, and how many debates
+    undeclared: list[tuple[str, int]]  # predicates on which sources differ, and on how many subjects
     warnings: list[str]
     aliases: list[AliasSuggestion]
     bad_rows: list[BadRow]
@@ -61,7 +61,9 @@ class Outcome:
 
 def outcome_of(ledger: Ledger, run: Run, places: Sequence[Place], notes: list[str], settings: Settings) -> Outcome:
     topics = queries.topic_records(ledger, run.topics).values()
-    warnings = [*notes, *run.warnings, *_on_the_run(run, topics), *_on_rows(run, places)]
+    warnings = [*notes, *run.warnings, *_on_rows(run, places)]
+    if run.settings_changed:
+        warnings.insert(0, "The settings have changed since the last run, so every question was decided again")
     if (more := len(warnings) - _NOTES_SHOWN) > 1:
         warnings[_NOTES_SHOWN:] = [f"{more:,} more warnings are on the pages of their claims"]
     return Outcome(
@@ -70,6 +72,7 @@ def outcome_of(ledger: Ledger, run: Run, places: Sequence[Place], notes: list[st
         debates=run.debates,
         contested=sum(status == "contested" for _, status in queries.statuses(ledger, run.topics)),
         pending=Counter(topic.pending for topic in topics if topic.pending).most_common(_NOTES_SHOWN),
+        undeclared=undeclared_predicates(topics)[:_NOTES_SHOWN],
         warnings=list(map(for_the_browser, warnings)),
         aliases=alias_suggestions(ledger, run.topics, settings)[:_NOTES_SHOWN],
         bad_rows=list(islice(_bad_rows(run, places), _ROWS_SHOWN)),
@@ -90,18 +93,6 @@ def _bad_rows(run: Run, places: Sequence[Place]) -> Iterator[BadRow]:
     for place, result in zip(places, run.results, strict=True):
         if result.decision == "invalid":
             yield BadRow(place.sheet, place.line, for_the_browser(result.reason))
-
-
-def _on_the_run(run: Run, topics: Iterable[TopicRecord]) -> Iterator[str]:
-    if run.settings_changed:
-        yield "The settings have changed since the last run, so every question was decided again"
-    if undeclared := undeclared_predicates(topics):
-        names = listing((f'"{clip(name, 40)}" ({count(times, "subject")})' for name, times in undeclared), 5)
-        yield (
-            f"Sources give different values for {names}. Nothing says that a subject can have only one, so these "
-            "were not taken to conflict. If only one can be true, add a column named exclusive, put yes in those "
-            "rows, and upload the file again; or ask whoever runs the server to declare it in the settings"
-        )
 
 
 def _on_rows(run: Run, places: Sequence[Place]) -> Iterator[str]:

@@ -4,7 +4,6 @@
   "use strict";
 
   const root = document.documentElement;
-  if (root.classList.contains("scripted")) return;
 
   // A browser may refuse storage, and then nothing is remembered.
   const memory = (store) => ({
@@ -19,10 +18,21 @@
 
   // Forms
 
-  const name = document.cookie.match(/(?:^|; )debate_who=([^;]+)/);
-  for (const field of document.querySelectorAll("input[name=who]")) {
-    if (name && !field.value) field.value = decodeURIComponent(name[1]);
-    field.required = true;
+  // What was sent and did not go through is put back when the reader comes back for it.
+  const subjectOf = ({ elements }) => [location.pathname, elements.topic?.value, elements.group?.value].join();
+  function restore({ subject, choice, ...typed }) {
+    const radio = [...document.querySelectorAll(".act [name=choice]")].find(
+      (found) => found.value === choice && subjectOf(found.form) === subject,
+    );
+    if (!radio) return;
+    radio.checked = true;
+    radio.closest("details")?.setAttribute("open", "");
+    for (const name of ["why", "who", "a", "b"]) if (typed[name]) radio.form.elements[name].value = typed[name];
+  }
+
+  if (document.querySelector(".just-done")) forNow.set("unsent", "");
+  if (forNow.get("unsent") && performance.getEntriesByType("navigation")[0]?.type === "back_forward") {
+    restore(JSON.parse(forNow.get("unsent")));
   }
 
   const actionOf = (form) => new URLSearchParams(form.elements.choice?.value).get("action");
@@ -43,6 +53,10 @@
   document.addEventListener("submit", ({ target: form }) => {
     if (form.method !== "post") return;
     if (form.matches(".item .act")) forNow.set(`why ${actionOf(form)}`, form.elements.why.value);
+    if (form.matches(".act")) {
+      const { choice, why, who, a, b } = Object.fromEntries(new FormData(form));
+      forNow.set("unsent", JSON.stringify({ subject: subjectOf(form), choice, why, who, a, b }));
+    }
     form.setAttribute("aria-busy", "true");
   });
   window.addEventListener("pageshow", () => {

@@ -201,7 +201,9 @@ def test_a_ruling_and_a_withdrawal_show_with_who_and_why(debate, serve):
     running = serve()
     act(running, action="rule", position=weak.position)
     topic = visit(running, f"/positions/{weak.position}").url.path
-    assert re.search("What leads 40 BCE.*ruled for “40 BCE”.*against “44 BCE”.*History.*I saw the stone", read(running, topic))
+    assert re.search(
+        "What leads 40 BCE.*ruled for “40 BCE”.*against “44 BCE”.*History.*I saw the stone", read(running, topic)
+    )
     for claim in ("one", "two"):
         act(running, action="withdraw_claim", claim=claim, why=f"Forged {claim}")
     assert re.search("Withdrawn.*Forged two", read(running, "/claims/two"))

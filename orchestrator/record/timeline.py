@@ -11,7 +11,7 @@ from orchestrator.record.ledger import Ledger
 Stamp = tuple[int, str]  # the number of an event, and its time
 
 # The log has no index by topic, so one topic's resolutions are looked for among only this many.
-LOOK_BACK = 50_000
+LOOK_BACK = 200_000
 
 _POSITION_ID = re.compile(r"p-[0-9a-f]{20}")
 _ID_AT = len('{"topic":{"id":"') + 1

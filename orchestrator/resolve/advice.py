@@ -6,15 +6,17 @@ from itertools import islice
 from typing import NamedTuple
 
 from orchestrator.match.relations import circles, overlapping, relate
-from orchestrator.resolve.table import wins
+from orchestrator.resolve.table import is_close, wins
 from orchestrator.schema.links import Relation
-from orchestrator.schema.outcome import PUSHED_OUT, STANDING, PositionRecord, Rival, Strengthening
-from orchestrator.schema.rubric import MULTIPLE_SOURCES, Rubric
+from orchestrator.schema.outcome import PUSHED_OUT, STANDING, Breakdown, PositionRecord, Rival, Status, Strengthening
+from orchestrator.schema.rubric import MULTIPLE_SOURCES, SPECULATION, Resolution, Rubric
 from orchestrator.schema.topic import Topic
-from orchestrator.text import count, figure
+from orchestrator.score.position import score_topic
+from orchestrator.text import clip, count, figure
 
 RIVALS_LISTED = 10
 _SOURCES_NAMED = 3
+_LONGEST_NAME = 80
 
 
 def find_rivals(topic: Topic, records: Mapping[str, PositionRecord], wanted: set[str]) -> dict[str, list[Rival]]:
@@ -47,28 +49,57 @@ def _rival(record: PositionRecord, relation: Relation) -> Rival:
     )
 
 
+class Side(NamedTuple):
+    """A position as new evidence would find it: that makes the rulings of its debate lapse."""
+
+    score: Decimal
+    breakdown: Breakdown | None = None
+    named_sources: int = 0
+    is_ruled: bool = False
+
+
+def sides_of(topic: Topic, records: Mapping[str, PositionRecord], rubric: Rubric) -> dict[str, Side]:
+    sides = {key: _side(record) for key, record in records.items()}
+    if any(record.debates for record in records.values()):
+        for key, score in score_topic(topic, rubric).items():
+            sides[key] = Side(score.value, score.breakdown, len(score.named), key in sides and sides[key].is_ruled)
+    return sides
+
+
+def _side(record: PositionRecord) -> Side:
+    named = sum(not work.discounted and any(source.label for source in work.citations) for work in record.sources)
+    return Side(_exact(record.score), record.breakdown, named, bool(record.ruled_by))
+
+
 class _Option(NamedTuple):
     evidence: str
     total: Decimal  # before it is kept within 0 and 1
+    tier: str | None = None  # of a source that becomes the base
 
 
-def what_would_strengthen(position: PositionRecord, rivals: Sequence[Rival], rubric: Rubric) -> list[Strengthening]:
-    """Each on its own, from the scores as they stand. A debate on the new evidence may still move them."""
-    now = _exact(position.score)
-    opposed = [rival for rival in rivals if rival.relation == "conflict" and rival.status in STANDING]
-    advice: dict[str, Strengthening] = {}
-    for evidence, total in (*_more_sources(position, rubric), *_modifiers(position, rubric)):
-        if (score := min(total, Decimal(1))) > now:
-            advice[evidence] = _advice(evidence, score - now, _effect(position, score, opposed, rubric))
+def what_would_strengthen(
+    position: PositionRecord, rivals: Sequence[Rival], rubric: Rubric, sides: Mapping[str, Side] | None = None
+) -> list[Strengthening]:
+    """Each on its own. Without `sides`, it goes by the scores as they stand."""
+    own = (sides or {}).get(position.id) or _side(position)
+    others = [(rival, (sides or {}).get(rival.position) or Side(_exact(rival.score))) for rival in rivals]
+    basis = own.breakdown or position.breakdown
+
+    def weigh(option: _Option) -> tuple[str, Decimal, str]:
+        sourced = basis.model_copy(update={"tier": option.tier, "declared": False}) if option.tier else basis
+        after = own._replace(score=min(option.total, Decimal(1)), breakdown=sourced)
+        return option.evidence, *_forecast(position, own, after, others, rubric.resolve)
+
+    options = (*_more_sources(basis, own.named_sources, rubric), *_modifiers(basis, position.breakdown, rubric))
+    found = [_advice(evidence, gain, effect) for evidence, gain, effect in map(weigh, options) if gain > 0]
     # Of the tiers that would change the same, the easiest to come by; and the best.
-    tiers = [option for option in _better_tiers(position, rubric) if min(option.total, Decimal(1)) > now]
+    tiers = [entry for entry in map(weigh, _better_tiers(basis, own.named_sources, rubric)) if entry[1] > 0]
     effects = {""}
-    for index, (evidence, total) in enumerate(tiers, 1):
-        effect = _effect(position, score := min(total, Decimal(1)), opposed, rubric)
+    for index, (evidence, gain, effect) in enumerate(tiers, 1):
         if effect not in effects or index == len(tiers):
-            advice[evidence] = _advice(evidence, score - now, effect)
+            found.append(_advice(evidence, gain, effect))
         effects.add(effect)
-    found = sorted(advice.values(), key=lambda entry: -entry.gain)
+    found.sort(key=lambda entry: -entry.gain)
     if position.marker.startswith("[~]"):
         text = "a citation with author, title and year, and a passage that states it: the marker [V]"
         found.append(Strengthening(text=text, gain=0))
@@ -79,54 +110,70 @@ def _advice(evidence: str, gain: Decimal, effect: str) -> Strengthening:
     return Strengthening(text=f"{evidence}: +{figure(gain)}{effect and f', which {effect}'}", gain=float(gain))
 
 
-def _total(position: PositionRecord) -> Decimal:
-    return position.breakdown.base + sum(row.value for row in position.breakdown.modifiers)
+def _total(basis: Breakdown) -> Decimal:
+    return basis.base + sum(row.value for row in basis.modifiers)
 
 
-def _more_sources(position: PositionRecord, rubric: Rubric) -> Iterator[_Option]:
-    if all(row.name != MULTIPLE_SOURCES for row in position.breakdown.modifiers):
-        lacking = rubric.score.sources_for_agreement - _named_sources(position)
+def _more_sources(basis: Breakdown, named: int, rubric: Rubric) -> Iterator[_Option]:
+    if all(row.name != MULTIPLE_SOURCES for row in basis.modifiers):
+        lacking = rubric.score.sources_for_agreement - named
         sources = "one more independent source" if lacking == 1 else count(lacking, "more independent source")
-        yield _Option(sources, _total(position) + rubric.modifiers[MULTIPLE_SOURCES].value)
+        caveat = " (any tier would replace the declared confidence)" * basis.declared
+        yield _Option(sources + caveat, _total(basis) + rubric.modifiers[MULTIPLE_SOURCES].value)
 
 
-def _modifiers(position: PositionRecord, rubric: Rubric) -> Iterator[_Option]:
-    held = {MULTIPLE_SOURCES, *(row.name for row in position.breakdown.modifiers)}
+def _modifiers(basis: Breakdown, debated: Breakdown, rubric: Rubric) -> Iterator[_Option]:
+    """One that belongs to a source counts only on the best source, which may be another claim's."""
+    held = {MULTIPLE_SOURCES, *(row.name for row in (*basis.modifiers, *debated.modifiers))}
     for name, modifier in rubric.modifiers.items():
         if modifier.value > 0 and name not in held:
-            yield _Option(f"{name}, if {modifier.meaning}", _total(position) + modifier.value)
+            where = f' on "{clip(basis.source, _LONGEST_NAME)}"' * (modifier.scope == "source")
+            yield _Option(f"the modifier {name}{where}, if {modifier.meaning}", _total(basis) + modifier.value)
 
 
-def _better_tiers(position: PositionRecord, rubric: Rubric) -> Iterator[_Option]:
+def _better_tiers(basis: Breakdown, named: int, rubric: Rubric) -> Iterator[_Option]:
     """A new source starts clear of the old one's modifiers, and may be the one that completes an agreement."""
-    rows = {row.name: row.value for row in position.breakdown.modifiers}
-    if _named_sources(position) + 1 >= rubric.score.sources_for_agreement:
+    rows = {row.name: row.value for row in basis.modifiers}
+    if named + 1 >= rubric.score.sources_for_agreement:
         rows[MULTIPLE_SOURCES] = rubric.modifiers[MULTIPLE_SOURCES].value
     own = {name for name, modifier in rubric.modifiers.items() if modifier.scope == "source"}
-    to_beat = position.breakdown.base + sum(value for name, value in rows.items() if name in own)
+    to_beat = basis.base + sum(value for name, value in rows.items() if name in own)
     kept = sum(value for name, value in rows.items() if name not in own)
     for name, tier in sorted(rubric.tiers.items(), key=lambda entry: entry[1].base):
         if tier.base > to_beat:
-            yield _Option(f"a source of tier {name}", tier.base + kept)
+            yield _Option(f"a source of tier {name}", tier.base + kept, name)
 
 
-def _named_sources(position: PositionRecord) -> int:
-    return sum(not work.discounted and any(source.label for source in work.citations) for work in position.sources)
+def _forecast(
+    position: PositionRecord, before: Side, after: Side, rivals: Sequence[tuple[Rival, Side]], rules: Resolution
+) -> tuple[Decimal, str]:
+    """The gain and its effect. If there would be a debate, it is taken to rule as the last one did."""
+    now = _exact(position.score)
+    is_weak = after.score <= rules.held_up_to or bool(after.breakdown and after.breakdown.tier == SPECULATION)
+    if is_weak or any(is_close(after.score, side.score, rules) for _, side in rivals):
+        after = after._replace(score=min(now + after.score - before.score, Decimal(1)))
+        rivals = [(rival, side._replace(score=_exact(rival.score))) for rival, side in rivals]
+    opposed = [side for rival, side in rivals if rival.relation == "conflict" and rival.status in STANDING]
+    return after.score - now, _effect(position.status, after, opposed, rules)
 
 
-def _effect(position: PositionRecord, score: Decimal, opposed: Sequence[Rival], rubric: Rubric) -> str:
-    rules = rubric.resolve
-    if position.ruled_by:  # no score moves what a person has decided
+def _effect(status: Status, own: Side, opposed: Sequence[Side], rules: Resolution) -> str:
+    if any(side.is_ruled for side in (own, *opposed)):  # no score moves what a person has decided
         return ""
-    if score <= rules.held_up_to or any(wins(_exact(rival.score), score, rules) for rival in opposed):
+    if own.score <= rules.held_up_to or any(_beats(rival, own, rules) for rival in opposed):
         return ""
-    if opposed and all(wins(score, _exact(rival.score), rules) for rival in opposed):
+    if opposed and all(_beats(own, rival, rules) for rival in opposed):
         return f"would push out {'its rival' if len(opposed) == 1 else 'its rivals'}"
-    if position.status == "held":
+    if status == "held":
         return "could bring it into the graph"
-    if position.status in PUSHED_OUT:
+    if status in PUSHED_OUT:
         return "would bring it back, as contested"
-    return "would make it accepted" if position.status == "provisional" and score >= rules.accepted_from else ""
+    return "would make it accepted" if status == "provisional" and own.score >= rules.accepted_from else ""
+
+
+def _beats(a: Side, b: Side, rules: Resolution) -> bool:
+    is_protected = (b.breakdown is None or b.breakdown.tier is not None) and b.score >= rules.protected_from
+    return wins(a.score, b.score, rules) and not (a.breakdown and a.breakdown.declared and is_protected)
 
 
 def _exact(score: float) -> Decimal:

@@ -43,6 +43,9 @@ def quoting(passage):
             "> The **senate** met in\n> [Rome](https://example.org/Rome_(city))[3] at dawn.",
             "The senate met in Rome at dawn",
         ),
+        ("Galba &amp; Otho died in [69](69.html).", "Galba & Otho died in 69"),
+        ("The senate[3](#note-3) met at dawn.", "The senate met at dawn"),
+        ("| Nerva | 98 |", "| Nerva | 98 |"),
         ("凯撒于公元前44年\n在罗马遇刺。", "凯撒于公元前44年在罗马遇刺"),
         ("Цезарь был убит\nв Риме.", "ЦЕЗАРЬ был убит в Риме"),
         ("It is false that\nthe senate met at dawn, as some say.", "… the senate met at dawn..."),
@@ -65,6 +68,7 @@ def test_a_passage_is_found_across_layout_and_stored_as_the_text_has_it(written,
         ("The army was ... with its pay", "not in the text"),
         ("title: A secret history", "not in the text"),
         ("The army", "too short"),
+        ("| The army |", "too short"),
         ("... -- ...", "too short"),
         (" ", "no passage"),
     ],
@@ -177,3 +181,8 @@ def test_pieces_cover_any_text_and_overlap(runs):
     for parts in (pieces, halves(text, whole)):
         assert (parts[0].start, parts[-1].end) == whole
         assert all(a.start < b.start < a.end < b.end for a, b in zip(parts, parts[1:], strict=False))  # noqa: RUF007
+
+
+def test_a_raised_note_number_does_not_join_two_sentences():
+    [entry] = read("Titus died in 81.¹ Domitian died in 96.", quoting("Titus died in 81")).submitted
+    assert entry.claim.sources[0].passage == "Titus died in 81.¹"

@@ -7,7 +7,9 @@ from orchestrator.extract.document import Span
 
 _PARAGRAPH = re.compile(r"\n\s*\n")
 # Not after an initial or `c.`, nor before a small letter.
-_SENTENCE = re.compile(r"""(?<=[^\s.]{2})[.!?]["'”’»)*_]*+(?:\[\^?\d+\])*+\s++(?![a-z])|[。！？।؟][”」』]*\s*""")
+_SENTENCE = re.compile(
+    r"""(?<=[^\s.]{2})[.!?]["'”’»)*_]*+(?:\[\^?\d+\]|[¹²³⁰-⁹])*+\s++(?![a-z])|[。！？।؟][”」』]*\s*"""
+)
 # Before an item of a list or a row of a table, and after a line that is too short to have been wrapped.
 _ENTRY = re.compile(r"\n(?=[ \t]*(?:[-*+•|]|#+|\d+[.)])[ \t])|^(?:#.*\n|.{0,40}\n(?![ \t]*[a-z]))", re.M)
 _BEST_BREAK_FIRST = (_PARAGRAPH, _SENTENCE, re.compile(r"\n"), re.compile(r"\s+"))

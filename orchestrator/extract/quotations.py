@@ -1,5 +1,6 @@
 """Finds a quotation in a text. `match.passages.is_quoted` says whether; this also says where, and across layout."""
 
+import html
 import re
 import unicodedata
 from array import array
@@ -15,9 +16,11 @@ _MARK = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0dff"
 _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
 _TOKEN = re.compile(
     rf"""
-      (?P<layout> \]\([^\s()]{{0,300}}(?:\([^\s()]{{0,100}}\))?\) | \[\^?\d{{1,3}}\]  # a link's address; a footnote
+      (?P<layout> \]\([^\s()]{{0,300}}(?:\([^\s()]{{0,100}}\))?\)                   # a link's address
+                | (?!(?<=\s)\[\d+\]\()\[\^?\d{{1,3}}\](?:\([^\s()]{{0,300}}\))?      # a footnote, but no linked number
                 | </?[a-z]{{1,10}}(?:\ [a-z]+=[^<>]{{0,300}})?/?> | ^[ \t>]+ )        # a tag; a block quotation
     | (?P<sign> [-‐‑‒–—−]{{1,3}}(?=\s*\d) )
+    | &\#?\w{{2,8}};
     | (?:[^\W_{_UNSPACED}¹²³⁰-⁹]|[{_MARK}]|(?<=\d)[.,](?=\d))++ | \S
     """,
     re.X | re.M,
@@ -62,7 +65,9 @@ class Quotations:
 
 
 def is_too_short(quote: str) -> bool:
-    """A name or a date is found in a text whatever the text says of it."""
+    """A name or a date is found in a text whatever the text says of it. Two cells of a table do say something."""
+    if sum(any(map(str.isalnum, cell)) for cell in quote.split("|")) > 1:
+        return False
     words = [form for form in _forms(quote) if form[0].isalnum()]
     return len(words) < _FEWEST_WORDS or sum(map(len, words)) < _FEWEST_CHARACTERS
 
@@ -80,4 +85,5 @@ def _tokens(text: str, span: Span) -> Iterator[tuple[re.Match[str], str]]:
 
 @lru_cache(maxsize=65536)
 def _form(token: str) -> str:
+    token = html.unescape(token)
     return "" if token.translate(_IGNORED) == "" else unicodedata.normalize("NFKD", fold(token)).translate(_IGNORED)

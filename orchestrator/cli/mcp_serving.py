@@ -2,24 +2,22 @@
 
 import math
 import signal
-import sys
-from pathlib import Path
 
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.types import ASGIApp
 
 from orchestrator.cli.console import complain, say, say_json
+from orchestrator.cli.listening import serve_until_stopped
 from orchestrator.graph.engine import Engine
 from orchestrator.record.tokens import ever_had_tokens
 from orchestrator.tools.mcp import mcp_server, serve_stdio
 from orchestrator.web.access.guard import Guard
-from orchestrator.web.access.policy import MEGABYTE, Policy, is_loopback
-from orchestrator.web.server import Server, listen, url_of
+from orchestrator.web.access.policy import MEGABYTE, Policy
 
 
 def over_stdio(engine: Engine, agent: str | None) -> None:
     # In full, since a client may have started this in any folder.
-    ledger = Path(path).resolve() if (path := engine.ledger.db.path) else engine.ledger.db.name
+    ledger = engine.ledger.db.path or engine.ledger.db.name
     complain("note", f"serving {ledger} to an MCP client on standard input and output")
     # Python would wait for the thread that reads standard input. The ledger is safe whenever this ends.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -27,20 +25,16 @@ def over_stdio(engine: Engine, agent: str | None) -> None:
 
 
 def over_http(engine: Engine, agent: str | None, policy: Policy, port: int, *, as_json: bool) -> None:
-    with listen(engine.ledger, policy, port) as listener:
-        url, ledger, needs_token = f"{url_of(listener)}/mcp", engine.ledger.db.name, ever_had_tokens(engine.ledger)
+    ledger, needs_token = engine.ledger.db.name, ever_had_tokens(engine.ledger)
 
-        def announce() -> None:
-            if as_json:
-                say_json({"url": url, "ledger": ledger, "needs_token": needs_token})
-            else:
-                access = "Every client needs a token" if needs_token else "Only this machine can connect"
-                say([f"Serving {ledger} over MCP at {url}", f"{access}. Ctrl-C stops it."])
-            sys.stdout.flush()
+    def announce(url: str) -> None:
+        if as_json:
+            say_json({"url": f"{url}/mcp", "ledger": ledger, "needs_token": needs_token})
+        else:
+            access = "Every client needs a token" if needs_token else "Only this machine can connect"
+            say([f"Serving {ledger} over MCP at {url}/mcp", f"{access}. Ctrl-C stops it."])
 
-        if not is_loopback(policy.host):
-            complain("warning", f"listening on {policy.host} in plain HTTP: beyond a trusted network, add a TLS proxy")
-        Server(guarded_app(engine, agent, policy), listener, policy, announce).run()
+    serve_until_stopped(guarded_app(engine, agent, policy), engine.ledger, policy, port, announce)
 
 
 def guarded_app(engine: Engine, agent: str | None, policy: Policy) -> ASGIApp:

@@ -1,32 +1,26 @@
 """Starts the server, and says how to get in."""
 
-import sys
 from collections.abc import Iterator
 
-from orchestrator.cli.console import complain, say, say_json
+from orchestrator.cli.console import say, say_json
+from orchestrator.cli.listening import serve_until_stopped
 from orchestrator.graph.engine import Engine
 from orchestrator.record.tokens import ever_had_tokens
-from orchestrator.web.access.policy import Policy, is_loopback
+from orchestrator.web.access.policy import Policy
 from orchestrator.web.app import create_app
-from orchestrator.web.server import Server, listen, url_of
 
 
 def serve_site(engine: Engine, policy: Policy, port: int, *, as_json: bool) -> None:
-    with listen(engine.ledger, policy, port) as listener:
-        app, url = create_app(engine, policy), url_of(listener)
-        needs_token = ever_had_tokens(engine.ledger)
+    app, ledger, needs_token = create_app(engine, policy), engine.ledger.db.name, ever_had_tokens(engine.ledger)
+
+    def announce(url: str) -> None:
         link = f"{url}/sign-in?key={app.state.site.sessions.invite()}" if needs_token and policy.is_private else None
+        if as_json:
+            say_json({"url": url, "ledger": ledger, "needs_token": needs_token, "sign_in": link})
+        else:
+            say(_welcome(ledger, url, needs_token, link))
 
-        def announce() -> None:
-            if as_json:
-                say_json({"url": url, "ledger": engine.ledger.db.name, "needs_token": needs_token, "sign_in": link})
-            else:
-                say(_welcome(engine.ledger.db.name, url, needs_token, link))
-            sys.stdout.flush()
-
-        if not is_loopback(policy.host):
-            complain("warning", f"listening on {policy.host} in plain HTTP: beyond a trusted network, add a TLS proxy")
-        Server(app, listener, policy, announce).run()
+    serve_until_stopped(app, engine.ledger, policy, port, announce)
 
 
 def _welcome(ledger: str, url: str, needs_token: bool, link: str | None) -> Iterator[str]:

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from orchestrator import ClaimError, Orchestrator, OrchestratorError
 from orchestrator.testing import ScriptedModel
-from tests.helpers import cited, close_calls, death, decide
+from tests.helpers import EXAMPLE, cited, close_calls, death, decide
 
 TIERS = ["primary", "secondary_academic", "secondary_populist", "tertiary", "inference", "speculation"]
 
@@ -81,8 +81,60 @@ def test_a_promised_gain_is_what_the_evidence_then_adds(tiers, modifiers):
             assert after.debate or before.debate or after.score == pytest.approx(before.score + entry.gain)
 
 
-@pytest.mark.parametrize("ledger", ["ledger.db", ":memory:"])
-def test_a_preview_is_the_result_to_come(ledger):
+def test_a_modifier_of_a_source_is_advised_for_the_source_on_which_it_would_count():
+    _, weaker = decide(death("44 BCE", cited("Dio")), death("44 BC", cited("Primer", "tertiary")))
+    assert any(text.startswith('the modifier contemporary_source on "Dio"') for text in advice(weaker))
+
+
+def test_a_declared_confidence_is_not_promised_a_win_over_a_sourced_rival():
+    _, declared = decide(death("44 BCE", cited("Atlas", "secondary_populist")), death("40 BCE", confidence=0.88))
+    assert [text for text in advice(declared) if "push out" in text] == [
+        "a source of tier primary: +0.045, which would push out its rival"
+    ]
+
+
+def test_a_low_tier_that_a_declared_confidence_cannot_push_out_is_advised():
+    _, loser = decide(death("40 BCE", confidence=0.95), death("44 BCE", cited("Hunch", "inference")))
+    assert "a source of tier tertiary: +0.20, which would bring it back, as contested" in advice(loser)
+
+
+def test_advice_allows_for_the_rulings_that_new_evidence_makes_lapse(debate):
+    debate("run", *EXAMPLE)
+    with Orchestrator(config=EXAMPLE[2]) as orchestrator:
+        [guess] = [position for position in orchestrator.positions() if position.object == "Nijmegen"]
+        assert ("debate",) in [row.by for row in guess.breakdown.modifiers]
+        said = {"subject": guess.subject, "predicate": guess.predicate, "object": guess.object}
+        tiers = [e for e in orchestrator.result(guess.claims[0]).would_strengthen if e.text.startswith("a source of")]
+        assert tiers
+        for entry in tiers:
+            after = orchestrator.preview(said | {"sources": [cited("Find", entry.text.partition(":")[0].split()[-1])]})
+            assert after.score == pytest.approx(guess.score + entry.gain)
+            assert (after.status == "accepted") == ("accepted" in entry.text)
+
+
+def test_no_score_is_promised_a_win_over_a_ruling(orchestrator, debate):
+    ruled = orchestrator.submit(death("44 BCE", cited("Primer", "tertiary")))
+    other = orchestrator.submit(death("43 BCE", cited("Almanac", "tertiary")))
+    assert debate("rule", ruled.position, other.position, "--both-stand", "--why", "Unsure.").status == 0
+    newcomer = orchestrator.submit(death("40 BCE", cited("Atlas", "secondary_populist")))
+    assert advice(newcomer)
+    assert not any("push out" in text for text in advice(newcomer))
+
+
+def test_a_preview_of_a_small_ledger_neither_waits_for_a_writer_nor_holds_one_up(orchestrator):
+    with closing(sqlite3.connect("ledger.db")) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+        assert orchestrator.preview(death("44 BCE")).decision == "accept"
+
+
+def test_a_claim_in_a_wrapper_is_told_so(orchestrator):
+    with pytest.raises(ClaimError, match='what is under "claim"'):
+        orchestrator.submit({"claim": death("44 BCE")})
+
+
+@pytest.mark.parametrize(("ledger", "quick_to_copy"), [("ledger.db", 10**7), ("ledger.db", 0), (":memory:", 0)])
+def test_a_preview_is_the_result_to_come(ledger, quick_to_copy, monkeypatch):
+    monkeypatch.setattr("orchestrator.graph.engine._QUICK_TO_COPY", quick_to_copy)
     with Orchestrator(ledger) as orchestrator:
         for claim in [*close_calls(1), death("41 BCE", cited("Dio"), subject="Person 0")]:
             standing = orchestrator.positions("Person 0")

@@ -21,6 +21,8 @@ from orchestrator.schema.run import RunRecord
 from orchestrator.settings.load import DEFAULT_CONFIG, Settings, load_settings, locate_text_models
 
 _PREVIEW = Controls(defer="a preview calls no model", trial=True)
+_QUICK_TO_COPY = 10_000_000  # bytes
+_FEW_CLAIMS = 20
 
 
 class Engine:
@@ -81,12 +83,15 @@ class Engine:
         return done
 
     def preview(self, claims: Iterable[object]) -> Run:
-        """The same run, taken back."""
+        """The same run, taken back. It is made on a copy, unless that would take longer than writers have to wait."""
         self._follow_ledger()
-        path = self.ledger.db.path
-        with Ledger(path or TEMPORARY, create=True) as scratch:
+        claims = list(claims)
+        with self.reading() as ledger:
+            path = ledger.db.path if len(claims) <= _FEW_CLAIMS and ledger.db.size() > _QUICK_TO_COPY else None
+            scratch = Ledger(path or TEMPORARY, create=True)
             if path is None:
-                self.ledger.db.copy_to(scratch.db)
+                ledger.db.copy_to(scratch.db)
+        with scratch:
             graph = self.assembly.graph(scratch)
             with scratch.db.trial():
                 return run(graph, claims, controls=_PREVIEW)

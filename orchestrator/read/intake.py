@@ -26,10 +26,11 @@ def take(given: object) -> Claim | None:
             return None
         if blank := [name for name in _TYPED if _says_nothing(given.get(name))]:
             given = {**given, **dict.fromkeys(blank)}
+        hint = _if_wrapped(given)
         try:
             given = Claim.model_validate(given)
         except ValidationError as error:
-            raise ClaimError(explain(error)) from None
+            raise ClaimError(explain(error) + hint) from None
         _check_limits({"meta": given.meta, "sources": [source.meta for source in given.sources]})  # JSON in a string
     elif isinstance(given, Claim):
         _check_limits(fields := dict(given))
@@ -50,6 +51,11 @@ def take(given: object) -> Claim | None:
     if given.id and len(given.id) > MAX_ID_LENGTH:
         raise ClaimError(f"id: longer than {MAX_ID_LENGTH} characters")
     return given if given.id else given.model_copy(update={"id": content_id("c", content)})
+
+
+def _if_wrapped(fields: Mapping[str, object]) -> str:
+    wrapper = next((key for key in ("claim", "claims") if isinstance(fields.get(key), (dict, list))), None)
+    return f'; send what is under "{wrapper}" with nothing around it' if wrapper else ""
 
 
 def _says_nothing(value: object) -> bool:

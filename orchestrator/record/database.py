@@ -59,6 +59,10 @@ class Database:
         with self._lock:
             self._connection.close()
 
+    def size(self) -> int:
+        """In bytes."""
+        return int(self.rows("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")[0][0])
+
     def copy_to(self, other: "Database") -> None:
         with self._lock, self._errors():
             self._connection.backup(other._connection)

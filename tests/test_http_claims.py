@@ -166,3 +166,15 @@ def test_simultaneous_writers_and_readers_lose_nothing(serve, debate):
         assert set(pool.map(work, range(16))) == {(200, 200)}
     assert sum(len(row["claims"]) for row in debate("export", "--all").rows) == 16
     assert debate("verify").status == 0
+
+
+def test_a_wrong_guess_at_the_api_is_refused_with_the_right_one(serve):
+    client = serve().client
+    stored, refused = events_in(), client.post("/v1/claims?preview=true", json=CAESAR)
+    assert (refused.status_code, events_in()) == (422, stored)
+    assert "POST /v1/preview" in refused.json()["detail"]
+    assert "limit and cursor" in client.get("/v1/positions?offset=100").json()["detail"]
+    assert "the keys are who, id, to, why and undo" in client.post("/v1/overrides", json={"claim": "c1"}).text
+    wrong = client.put("/v1/interventions")
+    assert (wrong.status_code, wrong.headers["Allow"]) == (405, "GET, POST")
+    assert client.head("/healthz").status_code == 200

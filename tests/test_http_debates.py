@@ -12,6 +12,9 @@ import pytest
 from orchestrator import Orchestrator
 from orchestrator.debate.live import events_of
 from orchestrator.graph.assembly import ModelChoice
+from orchestrator.graph.backlog import Backlog
+from orchestrator.graph.controls import Controls
+from orchestrator.graph.engine import Engine
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import debate_ids
 from orchestrator.testing import ScriptedModel
@@ -191,3 +194,21 @@ def test_a_debate_survives_a_kill_and_no_answered_call_is_made_again(serve_proce
         assert list(events) == stored_events(held)[3:]
     assert [prompt.role for prompt in server.prompts].count("advocate") == 2
     assert debate("verify").status == 0
+
+
+def test_a_server_that_stops_leaves_the_rest_of_its_backlog_for_the_next_start(monkeypatch):
+    monkeypatch.setattr("orchestrator.graph.nodes.TOPICS_PER_PAGE", 1)
+    with Engine.open("ledger.db", None, ModelChoice()) as engine:
+        with pytest.raises(ZeroDivisionError):  # stored, and not resolved
+            engine.run([death("44 BCE", subject=name) for name in "ABC"], controls=Controls(lambda *_: 1 / 0))
+        run, begun = engine.run, threading.Event()
+
+        def once_stopped(**options):
+            begun.set()
+            options["controls"].stop.wait(PATIENCE)
+            return run(**options)
+
+        monkeypatch.setattr(engine, "run", once_stopped)
+        with Backlog(engine):
+            begun.wait(PATIENCE)
+        assert len(engine.ledger.unfinished_topics()) == 2

@@ -1,9 +1,12 @@
 """The review queue and a reviewer's acts, over HTTP."""
 
 import getpass
+import threading
+import time
 
 from orchestrator.testing import ScriptedModel
 from tests.helpers import cited, close_calls, death
+from tests.serving import PATIENCE
 from tests.test_http_debates import transcript_when_done
 from tests.test_http_positions import listed, pages
 
@@ -128,3 +131,15 @@ def test_a_bad_act_is_refused_with_its_cause_and_leaves_no_trace(serve):
         response = client.post(f"/v1/{path}", json=body)
         assert (response.status_code, cause in response.json()["detail"]) == (status, True), response.text
     assert listed(client, "/v1/interventions") == []
+
+
+def test_an_act_that_takes_long_is_answered_before_it_is_resolved(serve, monkeypatch):
+    running, answered = serve(), threading.Event()
+    running.client.post("/v1/claims", json=[STRONG, WEAK])
+    run = running.engine.run
+    monkeypatch.setattr(running.engine, "run", lambda *a, **k: answered.wait(PATIENCE) and run(*a, **k))
+    monkeypatch.setattr("orchestrator.web.api.interventions.PATIENCE_SECONDS", 0)
+    reply = act(running.client, "withdraw_source", source="Suetonius")
+    answered.set()
+    assert (reply.status_code, reply.json()["number"]) == (202, 1)
+    assert any(status_of(running.client, "weak") == "provisional" or time.sleep(0.05) for _ in range(20 * PATIENCE))

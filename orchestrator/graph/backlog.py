@@ -21,6 +21,10 @@ _RETRY_SECONDS = (10, 60, 600, 3600)  # after these, a debate waits for a resend
 _log = logging.getLogger(__name__)
 
 
+class _Stopped(Exception):
+    """The topics that have not been reached wait in the ledger for the next start."""
+
+
 class Backlog:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
@@ -53,6 +57,21 @@ class Backlog:
         done = self._engine.run(claims, reopened=reopened, controls=Controls(defer=QUEUED))
         self.add(self._unfinished(done.topics))
         return done
+
+    def reopen(self, topics: Collection[str], patience: float) -> bool:
+        """As `submit`, but False if that takes more than so many seconds. It then goes on in the background."""
+        done = threading.Event()
+
+        def work() -> None:
+            try:
+                self.submit(reopened=topics)
+                done.set()
+            except Exception:  # a worker tries again, and logs the cause if it lasts
+                self.add(topics)
+
+        (thread := threading.Thread(target=work, daemon=True)).start()  # it is safe to cut short
+        thread.join(patience)
+        return done.is_set()
 
     def add(self, topics: Iterable[str]) -> None:
         with self._changed:
@@ -92,9 +111,15 @@ class Backlog:
                 elif isinstance(event, Argued | Ruled) and event.debate in self._live:
                     self._live[event.debate].append(event)
 
+        def leave_if_stopped(*_: object) -> None:
+            if self._stop.is_set():
+                raise _Stopped
+
         try:
-            controls = Controls(listener=listen, stop=self._stop, advise=False)
+            controls = Controls(leave_if_stopped, listen, stop=self._stop, advise=False)
             return self._unfinished(self._engine.run(reopened=topics, controls=controls).topics)
+        except _Stopped:
+            return topics
         except Exception:  # a full disk, say: the worker has to outlive it
             _log.exception("a debate in the background failed, and will be tried again")
             return topics

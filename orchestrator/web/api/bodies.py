@@ -9,6 +9,7 @@ from starlette.concurrency import run_in_threadpool
 
 from orchestrator.read.limits import MAX_NESTING
 from orchestrator.schema.base import explain
+from orchestrator.text import listing
 from orchestrator.web.api.errors import refusal
 
 T = TypeVar("T", bound=BaseModel)
@@ -50,7 +51,8 @@ def checked(model: type[T], body: object) -> T:
     try:
         return model.model_validate(fields_of(body))
     except ValidationError as error:
-        raise refusal(422, explain(error)) from None
+        is_unknown = any(mistake["type"] == "extra_forbidden" for mistake in error.errors())
+        raise refusal(422, explain(error) + f"; the keys are {listing(model.model_fields, 10)}" * is_unknown) from None
 
 
 Json = Annotated[Any, Depends(_read)]

@@ -5,9 +5,10 @@ import logging
 from fastapi import FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from starlette.routing import Match
 
 from orchestrator.errors import CannotBeDone, ClaimError, InputError, OrchestratorError, UnknownId
-from orchestrator.text import clip, mend
+from orchestrator.text import clip, listing, mend
 from orchestrator.web.api.openapi import complete_openapi
 
 _STATUSES = {UnknownId: 404, CannotBeDone: 409, InputError: 422, ClaimError: 422}
@@ -19,6 +20,7 @@ def register(app: FastAPI) -> None:
     """Answer errors in that shape, and say so in the OpenAPI document."""
     app.exception_handler(RequestValidationError)(_bad_parameter)
     app.exception_handler(OrchestratorError)(_raised_on_purpose)
+    app.exception_handler(405)(_wrong_method)
     complete_openapi(app)
 
 
@@ -37,6 +39,17 @@ async def _bad_parameter(_: Request, error: RequestValidationError) -> JSONRespo
         for mistake in error.errors()[:3]
     )
     return JSONResponse({"detail": mend("; ".join(mistakes))}, 422)
+
+
+async def _wrong_method(request: Request, _: Exception) -> JSONResponse:
+    """FastAPI would name only the methods of the first route at this address."""
+    allowed = [
+        method
+        for method in ("GET", "HEAD", "POST")
+        if any(route.matches({**request.scope, "method": method})[0] is Match.FULL for route in request.app.routes)
+    ]
+    detail = f"this address takes {listing(allowed)}; /openapi.json describes the routes"
+    return JSONResponse({"detail": detail}, 405, {"Allow": ", ".join(allowed)})
 
 
 async def _raised_on_purpose(_: Request, error: OrchestratorError) -> JSONResponse:

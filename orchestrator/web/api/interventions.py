@@ -5,7 +5,7 @@ from functools import reduce
 from operator import or_
 from typing import Annotated, Any, get_args
 
-from fastapi import Query
+from fastapi import Query, Response
 from pydantic import BaseModel, Field, NonNegativeInt, TypeAdapter, create_model
 
 from orchestrator.graph import interventions
@@ -15,9 +15,11 @@ from orchestrator.schema.interventions import Act, Intervention, Who, Why, read_
 from orchestrator.web.access.roles import Reader, Reviewer
 from orchestrator.web.api.bodies import Json, OptionalJson, checked, fields_of
 from orchestrator.web.api.errors import refusal
-from orchestrator.web.api.openapi import json_body, refusals, resource
+from orchestrator.web.api.openapi import Responses, json_body, refusals, resource
 from orchestrator.web.api.paging import PAGE, Cursor, Limit, Page, cut, key_in
 from orchestrator.web.site import Site, ThisSite
+
+PATIENCE_SECONDS = 10
 
 ACT_REFUSED = refusals(
     {
@@ -27,6 +29,9 @@ ACT_REFUSED = refusals(
     },
     body=True,
 )
+_UNFINISHED: Responses = {
+    202: {"model": Intervention, "description": "It is recorded. What depends on it is still being resolved again."}
+}
 _EXAMPLES = {
     "rule": {"action": "rule", "position": "p-0123456789abcdef0123", "why": "The inscription settles it."},
     "withdraw": {"action": "withdraw_source", "source": "A quiz book", "why": "It is a parody."},
@@ -65,27 +70,31 @@ def _signed_acts() -> Any:
 
 @router.post(
     "/interventions",
-    responses=ACT_REFUSED,
+    responses=_UNFINISHED | ACT_REFUSED,
     openapi_extra=json_body(_signed_acts(), _EXAMPLES),
     response_description="It is recorded, and in force.",
 )
-def intervene(visitor: Reviewer, body: Json, site: ThisSite) -> Intervention:
+def intervene(visitor: Reviewer, body: Json, site: ThisSite, response: Response) -> Intervention:
     """Rule, correct a relation, withdraw claims, or override a marker. What depends on it is resolved again."""
     fields = dict(fields_of(body))
     who = checked(Signed, {"who": fields.pop("who", None)}).signer(visitor)
-    return take_effect(interventions.carry_out(site.engine.ledger, read_act(fields), who), site)
+    return _take_effect(interventions.carry_out(site.engine.ledger, read_act(fields), who), site, response)
 
 
 @router.post(
     "/interventions/{number}/undo",
-    responses=ACT_REFUSED,
+    responses=_UNFINISHED | ACT_REFUSED,
     openapi_extra=json_body(Undo, {"undo": {"why": "The inscription is a forgery."}}, required=False),
     response_description="The intervention, now with `undone`.",
 )
-def undo_intervention(visitor: Reviewer, number: int, body: OptionalJson, site: ThisSite) -> Intervention:
+def undo_intervention(
+    visitor: Reviewer, number: int, body: OptionalJson, site: ThisSite, response: Response
+) -> Intervention:
     """Take one intervention back. It stays in the history, and later ones stay in force."""
     given = checked(Undo, body)
-    return take_effect(interventions.undo(site.engine.ledger, number, given.signer(visitor), given.why), site)
+    return _take_effect(
+        interventions.undo(site.engine.ledger, number, given.signer(visitor), given.why), site, response
+    )
 
 
 @router.get(
@@ -107,6 +116,7 @@ def list_interventions(
     return InterventionPage(items=items, next=more)
 
 
-def take_effect(done: interventions.Done, site: Site) -> Intervention:
-    site.backlog.submit(reopened=done.topics)
+def _take_effect(done: interventions.Done, site: Site, response: Response) -> Intervention:
+    if not site.backlog.reopen(done.topics, PATIENCE_SECONDS):
+        response.status_code = 202
     return done.intervention

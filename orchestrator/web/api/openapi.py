@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from fastapi import APIRouter, FastAPI
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request
 from pydantic import BaseModel, Field, TypeAdapter
+
+from orchestrator.text import clip, listing
 
 _ABOUT = """\
 Submit claims, and learn whether they stand, what they conflict with, and what evidence would change that.
@@ -16,6 +18,7 @@ _ANY_ROUTE = {
     401: "The token is missing, unknown or revoked.",
     403: "The token's role does not allow this, or the request comes from another site.",
     413: "The body is too large.",
+    422: "A parameter is unknown, or not valid.",
     429: "Too many requests. `Retry-After` says how long to wait.",
     503: "The ledger cannot be read or written. What was stored is safe, and the request can be sent again.",
 }
@@ -32,11 +35,23 @@ class Problem(BaseModel):
     detail: str = Field(examples=["confidence: should be less than or equal to 1 (got 7)"])
 
 
-def resource(tag: str, prefix: str = "/v1") -> APIRouter:
+def resource(tag: str) -> APIRouter:
     """A generated client gets a method with the name of each route's function."""
     return APIRouter(
-        prefix=prefix, tags=[tag], responses=refusals(_ANY_ROUTE), generate_unique_id_function=lambda route: route.name
+        prefix="/v1",
+        tags=[tag],
+        dependencies=[Depends(_only_known_parameters)],
+        responses=refusals(_ANY_ROUTE),
+        generate_unique_id_function=lambda route: route.name,
     )
+
+
+async def _only_known_parameters(request: Request) -> None:
+    """To ignore `?preview=true` would store the claim, and to ignore `?offset=` would give one page for ever."""
+    known = [parameter.alias for parameter in request.scope["route"].dependant.query_params]
+    for name in request.query_params.keys() - known:
+        hint = f"it takes {listing(known, 10) or 'none'}{'; see POST /v1/preview' * (name == 'preview')}"
+        raise HTTPException(422, f'"{clip(name, 60)}" is no parameter of this route: {hint}')
 
 
 def refusals(causes: Mapping[int, str], *, body: bool = False) -> Responses:
@@ -70,11 +85,6 @@ def _complete(document: dict[str, Any]) -> dict[str, Any]:
         for content in operation.get("requestBody", {}).get("content", {}).values():
             for name, schema in content["schema"].pop("$defs", {}).items():
                 schemas.setdefault(name, schema)
-        responses = operation["responses"]
-        if responses.get("422", {}).get("description") == "Validation Error":
-            responses["422"] = {"description": "A parameter is not valid.", "content": _PROBLEM}
-        operation["responses"] = dict(sorted(responses.items()))
+        operation["responses"] = dict(sorted(operation["responses"].items()))
     schemas["Problem"] = Problem.model_json_schema()
-    for unused in ("HTTPValidationError", "ValidationError"):
-        schemas.pop(unused, None)
     return document

@@ -16,7 +16,7 @@ from orchestrator.schema.topic import Marker
 from orchestrator.web.access.roles import Reviewer
 from orchestrator.web.api.bodies import Json, checked
 from orchestrator.web.api.errors import no_such
-from orchestrator.web.api.interventions import ACT_REFUSED, Signed, take_effect
+from orchestrator.web.api.interventions import ACT_REFUSED, Signed
 from orchestrator.web.api.openapi import json_body, resource
 from orchestrator.web.site import ThisSite
 
@@ -78,7 +78,7 @@ def override_marker(visitor: Reviewer, body: Json, site: ThisSite) -> MarkedClai
         claims = _claims(ledger, given.id)
     if given.to and given.why:
         act = SetMarker(action="override", target=given.id, marker=given.to, why=given.why)
-        take_effect(carry_out(site.engine.ledger, act, given.signer(visitor)), site)
+        site.backlog.submit(reopened=carry_out(site.engine.ledger, act, given.signer(visitor)).topics)
     else:
         undo_last_override(site.engine.ledger, claims, given.signer(visitor), given.why or "undone")
     with site.engine.reading() as ledger:

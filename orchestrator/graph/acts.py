@@ -127,7 +127,7 @@ def _withdrawal(ledger: Ledger, act: acts.Withdrawal) -> Plan:
         return Plan(summary, [claim.id for claim in stored.claims if claim.id])
     reach = measure(ledger, reached)
     what = f'agent "{act.agent}"' if isinstance(act, acts.WithdrawAgent) else f'source "{act.source}"'
-    others = f", and its support for {reach.weakened:,} more with other sources" * bool(reach.weakened)
+    others = f", and its support for {count(reach.weakened, 'claim')} with other sources" * bool(reach.weakened)
     summary = f"Withdrew all from the {what}: {count(reach.claims, 'claim')}{others}."
     if isinstance(act, acts.WithdrawSource):
         summary = " ".join([summary, *sources_reached(reach, act.source)])

@@ -37,8 +37,8 @@ class Conclusion:
     def __init__(self, matter: Matter, matcher: Matcher, settings: Settings) -> None:
         self.matter, self._matcher, self._rubric = matter, matcher, settings.rubric
         topic, transcript, rules = matter.topic, matter.transcript, settings.rubric.resolve
-        rulings = upheld(transcript.rounds) if transcript else []
-        self._scores = score_topic(topic, settings.rubric, rulings) if rulings else matter.scores
+        carried = upheld(transcript.rounds) if transcript else []
+        self._scores = score_topic(topic, settings.rubric, carried) if carried else matter.scores
         self._seated = set(matter.seated)
         debated, pending = ((), matter.seated) if matter.pending else (matter.seated, ())
         grades = transcript.rounds[-1].grades if transcript else None

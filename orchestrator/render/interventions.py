@@ -24,7 +24,7 @@ def intervention_blocks(acts: Iterable[Intervention]) -> Iterator[Block]:
 def reach_lines(reach: Reach, name: str) -> Iterator[str]:
     yield f"This would withdraw {count(reach.claims, 'claim')}, on {count(reach.topics, 'topic')}."
     if reach.weakened:
-        yield f"{reach.weakened:,} more would lose this source, and keep the others."
+        yield f"{count(reach.weakened, 'other claim')} would lose this source, and keep the rest."
     yield f"{count(reach.positions, 'position')} would be left with no claim."
     yield from sources_reached(reach, name, limit=20)
 

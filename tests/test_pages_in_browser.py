@@ -128,6 +128,16 @@ def test_markup_in_a_claim_a_source_or_a_reply_stays_text(debate, serve, page):
     expect(page.locator("#step-1")).to_contain_text(f"Said: {MARKUP}")
 
 
+def test_a_sentence_that_opens_with_a_quotation_in_arabic_still_runs_left_to_right(serve, page):
+    running = serve()
+    values = (f"نولا {MARKUP}", "روما")
+    result, _ = running.engine.run([death(v, cited(v), predicate="place", exclusive=True) for v in values]).results
+    page.goto(f"{running.url}/positions/{result.position}")
+    expect(page.locator(".rules li > bdi").first).to_have_css("direction", "ltr")
+    expect(page.locator(".rules bdi bdi").first).to_have_css("direction", "rtl")
+    assert_no_markup(page)
+
+
 def test_a_topic_and_a_claim_are_accessible(held, serve, page):
     page.goto(f"{serve().url}/claims/ides")
     assert_accessible(page)

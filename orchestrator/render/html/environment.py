@@ -1,13 +1,18 @@
 """Fills templates. Everything is escaped, and a name that is missing is an error."""
 
+import re
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from orchestrator.render.html import addresses
 from orchestrator.render.html.assets import static_url
 from orchestrator.render.html.seen import group_seen, topic_seen
 from orchestrator.text import clip, count, figure, listing, mend, short
+
+_RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff\u200f\u202a-\u202e\u2066-\u2069\ufb1d-\ufdff\ufe70-\ufefc]")
+_QUOTED = re.compile(r'("[^"]*"|“[^“”]*”)')
 
 
 def render(template: str, /, *, served: bool = True, **context: object) -> str:
@@ -19,6 +24,14 @@ def _sentence(text: str) -> str:
     """A reason, which may have been worded to follow a colon, as a sentence."""
     text = text.strip()
     return text[:1].upper() + text[1:] + "." * (not text.endswith((".", "?", "!", "…", '."')))
+
+
+def _isolated(words: object) -> object:
+    """What a sentence quotes keeps its direction to itself, and does not turn the sentence round."""
+    if isinstance(words, Markup) or not _RIGHT_TO_LEFT.search(str(words)):
+        return words
+    parts = enumerate(_QUOTED.split(str(words)))
+    return Markup().join(Markup("<bdi>{}</bdi>").format(part) if place % 2 else part for place, part in parts)
 
 
 @cache
@@ -44,7 +57,13 @@ def _environment(served: bool) -> Environment:
         count=count,
     )
     environment.filters.update(
-        clip=clip, figure=figure, listing=listing, short=short, sentence=_sentence, thousands="{:,}".format
+        clip=clip,
+        figure=figure,
+        listing=listing,
+        short=short,
+        sentence=_sentence,
+        isolated=_isolated,
+        thousands="{:,}".format,
     )
     environment.tests["web_address"] = addresses.is_web_address
     return environment

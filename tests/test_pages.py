@@ -174,7 +174,7 @@ def test_weights_of_support_are_shown_where_they_picked_the_leader(debate, serve
     ]
     debate("run", write_claims(claims))
     page = read(serve(), f"/positions/{debate('show', 'Ann0', '--json').json['position']}")
-    assert re.search(r"Why the leader leads.*% 100 BCE, leading From .*Ann \(\d+% right\).*% 130 BCE From Dud", page)
+    assert re.search(r"Weight of support.*% 100 BCE, leading From .*Ann \(\d+% right\).*% 130 BCE From Dud", page)
 
 
 @pytest.mark.parametrize("name", ["a/b?c#d %41", "..", "x/../y", "two\nlines", "עברית", "file"])

@@ -108,7 +108,7 @@ def _cited(work: WorkRecord, position: PositionRecord, matched: Topic, rubric: R
 
 
 def _weights(ledger: Ledger, key: str, positions: Sequence[PositionRecord]) -> list[Weight]:
-    """Only where they picked the leader."""
+    """Only where they put one position above another."""
     if not any("weight of support" in (position.lead_reason or "") for position in positions):
         return []
     support, records = recall_support(ledger, key)

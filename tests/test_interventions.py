@@ -1,6 +1,7 @@
 """What holds of every act: one history, an exact undo, and no effect of order."""
 
 import gzip
+import json
 import re
 import shlex
 import sqlite3
@@ -126,12 +127,13 @@ def test_overrides_share_the_history_and_can_be_undone_beneath_later_ones(debate
 def test_a_released_ledger_takes_acts(debate, released):
     Path("ledger.db").write_bytes(gzip.decompress((released / "ledger.db.gz").read_bytes()))
     with closing(sqlite3.connect("ledger.db")) as old:
-        [(earlier,)] = old.execute(
-            "SELECT count(*) FROM events WHERE body LIKE '{\"override\":%' AND body NOT LIKE '%null%'"
-        )
+        bodies = [json.loads(body) for (body,) in old.execute("SELECT body FROM events")]
+    earlier = sum("signed" in b or bool(b.get("override", {}).get("marker") and "numbered" not in b) for b in bodies)
     assert debate("rule", "rubicon", *SIGNED, "--json").json["number"] == earlier + 1
     assert position(debate, "rubicon")["ruled_by"] == "Ada"
-    assert [debate("undo", number).status for number in range(1, earlier + 2)] == [0] * (earlier + 1)
+    in_force = [done["number"] for done in debate("history", "--json").json["interventions"] if not done["undone"]]
+    assert {debate("undo", number).status for number in reversed(in_force)} == {0}
+    assert not any("ruled_by" in row for row in debate("export", "--all").rows)
     assert debate("verify").status == debate("replay", "--all").status == 0
 
 

@@ -80,7 +80,6 @@ def _claims(ledger: Ledger, name: str) -> tuple[str, list[str]]:
         case ("claims", key):
             return key, [key]
         case ("positions", key):
-            topic = queries.topic_of(ledger, "positions", key)
-            return key, list(next(p for p in queries.topic_positions(ledger, topic) if p.id == key).claims)
+            return key, list(queries.position_records(ledger, [key])[key].claims)
     hint = "the steps of a file get their ids from `debate check FILE --store`"
     raise InputError(f'{ledger.db.name} has no claim or position "{name}"; {hint}')

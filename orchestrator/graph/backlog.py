@@ -55,7 +55,7 @@ class Backlog:
     def submit(self, claims: Iterable[object] = (), *, reopened: Collection[str] = ()) -> Run:
         """Decide at once what needs no model. The other results are `pending`."""
         done = self._engine.run(claims, reopened=reopened, controls=Controls(defer=QUEUED))
-        self.add(self._unfinished(done.topics))
+        self.add(self._engine.ledger.unfinished_among(done.topics))
         return done
 
     def reopen(self, topics: Collection[str], patience: float) -> bool:
@@ -117,7 +117,7 @@ class Backlog:
 
         try:
             controls = Controls(leave_if_stopped, listen, stop=self._stop, advise=False)
-            return self._unfinished(self._engine.run(reopened=topics, controls=controls).topics)
+            return self._engine.ledger.unfinished_among(self._engine.run(reopened=topics, controls=controls).topics)
         except _Stopped:
             return topics
         except Exception:  # a full disk, say: the worker has to outlive it
@@ -138,6 +138,3 @@ class Backlog:
                 if failures <= len(_RETRY_SECONDS):
                     self._due.setdefault(topic, time.monotonic() + _RETRY_SECONDS[failures - 1])
             self._changed.notify_all()
-
-    def _unfinished(self, topics: Collection[str]) -> set[str]:
-        return {topic for topic, state, _ in self._engine.ledger.topic_states(topics) if state != "settled"}

@@ -10,7 +10,7 @@ from orchestrator.match.citations import Citer
 from orchestrator.match.periods import period_bounds
 from orchestrator.match.relations import circles, conflicting, overlapping, relate
 from orchestrator.record import queries
-from orchestrator.record.acts import BLANKET, acts_in_force
+from orchestrator.record.acts import WITHDRAWALS, acts_in_force
 from orchestrator.record.database import chunks
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.topics import StoredTopic
@@ -55,7 +55,7 @@ def dossiers(ledger: Ledger, wanted: Callable[[PositionRecord], bool]) -> Iterat
 
 def debates_withdrawn(ledger: Ledger) -> list[str]:
     """The lapsed debates of the topics from which something is withdrawn."""
-    if not (withdrawals := {signed.number for signed in acts_in_force(ledger.db, "withdraw_claim", *BLANKET)}):
+    if not (withdrawals := {signed.number for signed in acts_in_force(ledger.db, *WITHDRAWALS)}):
         return []
     held_in = queries.debate_topics(ledger)
     now = ledger.topics_at(set(held_in.values()))

@@ -7,7 +7,7 @@ from orchestrator.errors import InputError
 from orchestrator.record import review as stored
 from orchestrator.record.database import chunks
 from orchestrator.record.ledger import Ledger
-from orchestrator.record.queries import topic_records
+from orchestrator.record.queries import positions_by_topic, topic_records
 from orchestrator.resolve.review import Doubt, doubt_of, rank
 from orchestrator.schema.review import ReviewQueue
 
@@ -51,5 +51,5 @@ def one_group(queue: ReviewQueue, name: str) -> ReviewQueue:
 
 
 def _read(ledger: Ledger, ids: Sequence[str]) -> Iterator[Doubt]:
-    topics, positions = topic_records(ledger, ids).values(), stored.positions_by_topic(ledger, ids)
+    topics, positions = topic_records(ledger, ids).values(), positions_by_topic(ledger, ids)
     return (doubt_of(topic, positions[topic.id]) for topic in topics)

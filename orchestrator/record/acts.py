@@ -8,6 +8,7 @@ from orchestrator.schema.interventions import SignedAct
 
 BLANKET = ("withdraw_agent", "withdraw_source")  # these bear on every topic, even those to come
 
+WITHDRAWALS = ("withdraw_claim", *BLANKET)
 TARGETED = "undone IS NULL AND action IN ('rule', 'both_stand', 'same', 'no_conflict', 'withdraw_claim', 'keep')"
 _ANCHORS = f"""
     SELECT topic, intervention, claim FROM claims CROSS JOIN anchors ON claim = claims.id

@@ -88,6 +88,9 @@ class Ledger:
         rows = self.db.rows("SELECT id FROM topics WHERE state IN ('open', 'stale', 'pending') ORDER BY id")
         return [topic for (topic,) in rows]
 
+    def unfinished_among(self, ids: Iterable[str]) -> set[str]:
+        return {topic for topic, state, _ in self.topic_states(ids) if state != "settled"}
+
     def topic_states(self, ids: Iterable[str]) -> list[tuple[str, str, str | None]]:
         """Id, state, and the panel that its debate had or waits for."""
         return self.db.rows_for("SELECT id, state, panel FROM topics WHERE id IN (?)", ids)

@@ -38,8 +38,3 @@ def position_page(
 def place_of(ledger: Ledger, position: str) -> Place | None:
     rows = ledger.db.rows("SELECT subject, wording, id FROM positions WHERE id = ?", position)
     return Place(*rows[0]) if rows else None
-
-
-def position_record(ledger: Ledger, position: str) -> PositionRecord | None:
-    rows = ledger.db.rows("SELECT document FROM positions WHERE id = ?", position)
-    return PositionRecord.model_validate_json(rows[0][0]) if rows else None

@@ -1,10 +1,11 @@
 """What readers ask of a ledger."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
+from orchestrator.record.acts import WITHDRAWALS, acts_in_force
 from orchestrator.record.ledger import Ledger
 from orchestrator.schema.config import Config
 from orchestrator.schema.outcome import STANDING, Placement, PositionRecord, Result, TopicRecord
@@ -78,16 +79,32 @@ def counted_claims(ledger: Ledger, topics: Iterable[str]) -> dict[str, str | Non
     return dict(ledger.db.rows_for(f"SELECT id, position FROM claims WHERE topic IN (?) AND NOT {_WITHDRAWN}", topics))
 
 
+def count_withdrawn(ledger: Ledger) -> int:
+    if not acts_in_force(ledger.db, *WITHDRAWALS):  # which spares a pass over the claims
+        return 0
+    return int(ledger.db.rows(f"SELECT count(*) FROM claims WHERE {_WITHDRAWN}")[0][0])
+
+
 def withdrawn_claims(ledger: Ledger, claims: Iterable[str]) -> set[str]:
     return {claim for (claim,) in ledger.db.rows_for(f"SELECT id FROM claims WHERE id IN (?) AND {_WITHDRAWN}", claims)}
 
 
-def topic_positions(ledger: Ledger, topic: str) -> list[PositionRecord]:
+def position_records(ledger: Ledger, ids: Iterable[str]) -> dict[str, PositionRecord]:
+    rows = ledger.db.rows_for("SELECT id, document FROM positions WHERE id IN (?)", ids)
+    return {position: PositionRecord.model_validate_json(document) for position, document in rows}
+
+
+def positions_by_topic(ledger: Ledger, topics: Iterable[str]) -> dict[str, list[PositionRecord]]:
     """Leaders first, then by score."""
-    rows = ledger.db.rows(
-        "SELECT document FROM positions WHERE topic = ? ORDER BY is_leading DESC, score DESC, wording, id", topic
-    )
-    return [PositionRecord.model_validate_json(document) for (document,) in rows]
+    found = defaultdict(list)
+    sql = "SELECT topic, document FROM positions WHERE topic IN (?) ORDER BY is_leading DESC, score DESC, wording, id"
+    for topic, document in ledger.db.rows_for(sql, topics):
+        found[topic].append(PositionRecord.model_validate_json(document))
+    return found
+
+
+def topic_positions(ledger: Ledger, topic: str) -> list[PositionRecord]:
+    return positions_by_topic(ledger, [topic])[topic]
 
 
 def statuses(ledger: Ledger, topics: Iterable[str]) -> Counter[tuple[str, str]]:

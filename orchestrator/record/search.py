@@ -59,8 +59,8 @@ def find_positions(ledger: Ledger, search: Search, start: int, limit: int) -> Fo
     else:
         ids = [key for (key,) in ledger.db.stream(ordered, *values) if key in credited]
         total, ids = len(ids), ids[start : start + limit]
-    documents = dict(ledger.db.rows_for("SELECT id, document FROM positions WHERE id IN (?)", ids))
-    return Found(total, [PositionRecord.model_validate_json(documents[key]) for key in ids])
+    records = queries.position_records(ledger, ids)
+    return Found(total, [records[key] for key in ids])
 
 
 def similar_subject(ledger: Ledger, name: str) -> str | None:

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple, get_args
 
-from orchestrator.record.acts import BLANKET, acts_in_force
 from orchestrator.record.events import RunFinished
 from orchestrator.record.ledger import Ledger
+from orchestrator.record.queries import count_withdrawn
 from orchestrator.schema.calls import Usage
 from orchestrator.schema.outcome import Status, TopicRecord
 from orchestrator.schema.run import RunRecord
@@ -32,13 +32,7 @@ def holdings(ledger: Ledger) -> Holdings:
     rows = ledger.db.rows("SELECT topic FROM positions WHERE status = 'contested' ORDER BY subject, wording, id")
     contested = list(dict.fromkeys(topic for (topic,) in rows))
     by_status = Counter(dict(zip(statuses, counts, strict=True)))
-    return Holdings(claims, _count_withdrawn(ledger), debates, by_status, contested, unresolved)
-
-
-def _count_withdrawn(ledger: Ledger) -> int:
-    if not acts_in_force(ledger.db, "withdraw_claim", *BLANKET):  # which spares a pass over the claims
-        return 0
-    return int(ledger.db.rows("SELECT count(*) FROM claims WHERE position IS NULL AND placement IS NOT NULL")[0][0])
+    return Holdings(claims, count_withdrawn(ledger), debates, by_status, contested, unresolved)
 
 
 def count_claims(ledger: Ledger) -> int:

@@ -57,11 +57,6 @@ def resolutions(ledger: Ledger, topic: str, first: int, last: int) -> Iterator[t
         yield (seq, at), json.loads(body)
 
 
-def debated(ledger: Ledger, debate: str) -> str | None:
-    """The topic on which it was held, as that was known at the time."""
-    return next((topic for (topic,) in ledger.db.rows("SELECT topic FROM debates WHERE id = ?", debate)), None)
-
-
 def last_home(ledger: Ledger, position: str) -> str | None:
     """The topic from which a position that is no more was dropped, as that was known at the time."""
     if not _POSITION_ID.fullmatch(position):

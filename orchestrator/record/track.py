@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from orchestrator.record.acts import BLANKET
+from orchestrator.record.acts import WITHDRAWALS
 from orchestrator.record.events import (
     ClaimSubmitted,
     SettingsAdopted,
@@ -15,7 +15,7 @@ from orchestrator.record.ledger import Ledger
 from orchestrator.schema.track import Poll, TrackRecords
 
 _EVIDENCE = (ClaimSubmitted.type, StatementsCompared.type, SettingsAdopted.type)
-_CORRECTIONS = ("same", "no_conflict", "withdraw_claim", *BLANKET)
+_CORRECTIONS = ("same", "no_conflict", *WITHDRAWALS)
 _NEW_CLAIMS_OR_ACTS = """
     SELECT topic FROM claims WHERE seq > ? UNION
     SELECT topic FROM interventions JOIN anchors ON intervention = interventions.id JOIN claims ON claims.id = claim

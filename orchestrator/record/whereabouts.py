@@ -41,8 +41,9 @@ class Lapsed(Frozen):
     detail: str = Field(description="What happened, and what to do.")
 
 
-def is_stored(ledger: Ledger, debate: str) -> bool:
-    return bool(ledger.db.rows("SELECT 1 FROM debates WHERE id = ?", debate))
+def debated(ledger: Ledger, debate: str) -> str | None:
+    """The topic on which it was held, as that was known at the time. None unless it is finished."""
+    return next((topic for (topic,) in ledger.db.rows("SELECT topic FROM debates WHERE id = ?", debate)), None)
 
 
 def unfinished(ledger: Ledger, debate: str, topic: str | None = None) -> Pending | Lapsed | None:

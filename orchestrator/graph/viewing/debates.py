@@ -8,9 +8,9 @@ from orchestrator.debate.proceedings import open_case
 from orchestrator.graph.recall import ledger_settings, recall_topics
 from orchestrator.graph.replay import Replayer
 from orchestrator.read.transcripts import parse_transcript
-from orchestrator.record import queries, timeline
+from orchestrator.record import queries
 from orchestrator.record.ledger import Ledger
-from orchestrator.record.whereabouts import Pending, unfinished
+from orchestrator.record.whereabouts import Pending, debated, unfinished
 from orchestrator.render.html.debates import DebateView, held_debate, running_debate
 from orchestrator.schema.live import DebateEvent
 from orchestrator.score.position import score_topic
@@ -23,7 +23,7 @@ def view_transcript(document: Any, where: str) -> DebateView:
 
 def view_debate(ledger: Ledger, key: str, so_far: Sequence[DebateEvent] = ()) -> DebateView | None:
     """None if the ledger neither has it nor waits for it."""
-    if home := timeline.debated(ledger, key):
+    if home := debated(ledger, key):
         topic = ledger.topics_at([home])[home]
         record = queries.topic_records(ledger, [topic]).get(topic)
         view = view_transcript(queries.transcript_document(ledger, key), key)

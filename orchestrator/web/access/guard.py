@@ -114,7 +114,7 @@ class Guard:
         except ClientDisconnect:
             pass
         except asyncio.CancelledError:
-            if not _is_stopping(request):
+            if not is_stopping(request):
                 raise
             if not has_begun:
                 await refuse(HTTPException(503, "The server stopped before it had finished. Send this again.", _SOON))
@@ -159,7 +159,7 @@ class Guard:
 
     def _must_leave(self, request: Request) -> bool:
         try:
-            return _is_stopping(request) or self._visitor(self._credential(request)) is None
+            return is_stopping(request) or self._visitor(self._credential(request)) is None
         except LedgerError:
             return True
 
@@ -168,7 +168,7 @@ def unauthorized(detail: str = "This needs a token, sent as `Authorization: Bear
     return HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
 
 
-def _is_stopping(request: Request) -> bool:
+def is_stopping(request: Request) -> bool:
     stopping = getattr(request.state, "stopping", None)  # an event of `web.server.Server`
     return stopping is not None and stopping.is_set()
 

@@ -8,7 +8,7 @@ from fastapi.responses import JSONResponse
 from fastapi.sse import EventSourceResponse
 
 from orchestrator.record.queries import transcript_document
-from orchestrator.record.whereabouts import Lapsed, Pending, is_stored, unfinished
+from orchestrator.record.whereabouts import Lapsed, Pending, debated, unfinished
 from orchestrator.schema.transcript import Transcript
 from orchestrator.web.access.roles import Reader
 from orchestrator.web.api.errors import no_such
@@ -31,7 +31,7 @@ router = resource("debates")
 def get_debate(_: Reader, id: str, site: ThisSite) -> JSONResponse:
     """The transcript as it was stored. Saved to a file, it can be checked with `debate replay`."""
     with site.engine.reading() as ledger:
-        if is_stored(ledger, id):
+        if debated(ledger, id):
             return JSONResponse(transcript_document(ledger, id))
         state = unfinished(ledger, id)
     if state is None:

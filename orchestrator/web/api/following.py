@@ -10,7 +10,7 @@ from starlette.concurrency import run_in_threadpool
 
 from orchestrator.debate.live import events_of
 from orchestrator.graph.backlog import QUEUED
-from orchestrator.record.whereabouts import Lapsed, Pending, is_stored, unfinished
+from orchestrator.record.whereabouts import Lapsed, Pending, debated, unfinished
 from orchestrator.schema.live import DebateEvent, Interrupted
 from orchestrator.web.site import Site
 
@@ -38,7 +38,7 @@ class Follower:
         """Read where the debate has got to. False if the ledger does not know it."""
         topic = self._state.topic if isinstance(self._state, Pending) else None
         with self._site.engine.reading() as ledger:
-            if is_stored(ledger, self._debate):
+            if debated(ledger, self._debate):
                 self._state = list(events_of(ledger.transcript(self._debate)))
             else:
                 self._state = unfinished(ledger, self._debate, topic)

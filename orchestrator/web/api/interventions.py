@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, NonNegativeInt, TypeAdapter, create_model
 from orchestrator.graph import interventions
 from orchestrator.schema.access import Visitor
 from orchestrator.schema.base import Frozen
-from orchestrator.schema.interventions import Act, Intervention, Who, Why, read_act
+from orchestrator.schema.interventions import NO_REASON, Act, Intervention, Who, Why, read_act
 from orchestrator.web.access.roles import Reader, Reviewer
 from orchestrator.web.api.bodies import Json, OptionalJson, checked, fields_of
 from orchestrator.web.api.errors import refusal
@@ -54,7 +54,7 @@ class Signed(Frozen):
 
 
 class Undo(Signed):
-    why: Why = "undone"
+    why: Why = NO_REASON
 
 
 class InterventionPage(Page[Intervention]):

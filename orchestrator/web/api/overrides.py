@@ -9,8 +9,7 @@ from orchestrator.graph.overriding import undo_last_override
 from orchestrator.graph.recall import claim_markers
 from orchestrator.record import overrides, queries
 from orchestrator.record.ledger import Ledger
-from orchestrator.record.paging import position_record
-from orchestrator.schema.interventions import Id, SetMarker, Why
+from orchestrator.schema.interventions import NO_REASON, Id, SetMarker, Why
 from orchestrator.schema.marks import Override
 from orchestrator.schema.topic import Marker
 from orchestrator.web.access.roles import Reviewer
@@ -80,7 +79,7 @@ def override_marker(visitor: Reviewer, body: Json, site: ThisSite) -> MarkedClai
         act = SetMarker(action="override", target=given.id, marker=given.to, why=given.why)
         site.backlog.submit(reopened=carry_out(site.engine.ledger, act, given.signer(visitor)).topics)
     else:
-        undo_last_override(site.engine.ledger, claims, given.signer(visitor), given.why or "undone")
+        undo_last_override(site.engine.ledger, claims, given.signer(visitor), given.why or NO_REASON)
     with site.engine.reading() as ledger:
         marked = _marked(ledger, claims)
     return marked[0] if len(marked) == 1 else MarkedClaims(claims=marked)
@@ -89,7 +88,7 @@ def override_marker(visitor: Reviewer, body: Json, site: ThisSite) -> MarkedClai
 def _claims(ledger: Ledger, key: str) -> list[str]:
     if ledger.topics_of([key]):
         return [key]
-    if position := position_record(ledger, key):
+    if position := queries.position_records(ledger, [key]).get(key):
         return list(position.claims)
     raise no_such("claim or position", key)
 

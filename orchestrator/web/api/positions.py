@@ -7,7 +7,7 @@ from pydantic import Field, TypeAdapter
 
 from orchestrator.record import queries
 from orchestrator.record.ledger import Ledger
-from orchestrator.record.paging import Place, place_of, position_page, position_record
+from orchestrator.record.paging import Place, place_of, position_page
 from orchestrator.record.track import full_report
 from orchestrator.schema.outcome import STANDING, PositionRecord, Status, TopicRecord
 from orchestrator.schema.track import TrackRecords
@@ -63,7 +63,7 @@ def list_positions(
 def get_position(_: Reader, id: str, site: ThisSite) -> PositionRecord:
     """One position, standing or not, with its sources and the breakdown of its score."""
     with site.engine.reading() as ledger:
-        if position := position_record(ledger, id):
+        if position := queries.position_records(ledger, [id]).get(id):
             return position
     raise no_such("position", id)
 

@@ -9,7 +9,6 @@ from orchestrator.graph.interventions import reach
 from orchestrator.graph.queue import review_queue
 from orchestrator.record import queries
 from orchestrator.record.ledger import Ledger
-from orchestrator.record.review import positions_by_topic, positions_named
 from orchestrator.render.html.seen import group_seen, topic_seen
 from orchestrator.render.positions import statement
 from orchestrator.schema.interventions import Reach, WithdrawAgent, WithdrawSource
@@ -38,7 +37,7 @@ def confirmation(request: Request, site: Site, form: Decision, problem: str = ""
         positions = queries.topic_positions(ledger, topic.id) if topic else []
         members = review_queue(ledger).members.get(form.group, []) if form.group else []
         named = {key: statement(claim) for key, claim in ledger.claims(list(chosen.values())).items()}
-        named |= {key: position.text for key, position in positions_named(ledger, chosen.values()).items()}
+        named |= {key: position.text for key, position in queries.position_records(ledger, chosen.values()).items()}
         with suppress(InputError):
             if isinstance(act := form.act(members, "unsaid"), WithdrawAgent | WithdrawSource):
                 found = reach(ledger, act)
@@ -67,7 +66,7 @@ def choose_the_same(request: Request, site: ThisSite, _: Reviewer, position: str
         own = _position(ledger, position)
         words = mend((own.subject or "") if q is None else q).strip()
         found = [topic for topic in queries.find_topics(ledger, words) if topic != own.topic] if words else []
-        offered = positions_by_topic(ledger, found[:_TOPICS_OFFERED])
+        offered = queries.positions_by_topic(ledger, found[:_TOPICS_OFFERED])
     candidates = [other for topic in found[:_TOPICS_OFFERED] for other in offered[topic]]
     more = len(found) > _TOPICS_OFFERED
     return page(request, "acts/same.html", position=own, words=words, candidates=candidates, more=more)
@@ -84,6 +83,6 @@ def choose_a_claim(request: Request, site: ThisSite, _: Reviewer, position: str,
 
 
 def _position(ledger: Ledger, position: str) -> PositionRecord:
-    if found := positions_named(ledger, [position]).get(position):
+    if found := queries.position_records(ledger, [position]).get(position):
         return found
     raise HTTPException(404, f"This ledger has no position “{clip(position, 80)}”")

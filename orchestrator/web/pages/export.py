@@ -19,6 +19,7 @@ from orchestrator.graph.upkeep import update_track_records
 from orchestrator.record.database import chunks
 from orchestrator.record.tallies import has_positions
 from orchestrator.render.exports.formats import FILE_TYPES, Format
+from orchestrator.web.access.guard import is_stopping
 from orchestrator.web.access.roles import Reader
 from orchestrator.web.pages.rendering import page
 from orchestrator.web.site import ThisSite
@@ -76,8 +77,7 @@ def _write(engine: Engine, format: Format, scope: Scope, spool: IO[bytes], reque
 
 
 def _is_abandoned(request: Request) -> bool:
-    stopping = getattr(request.state, "stopping", None)
-    return bool(stopping and stopping.is_set()) or from_thread.run(request.is_disconnected)
+    return is_stopping(request) or from_thread.run(request.is_disconnected)
 
 
 def _blocks(spool: IO[bytes]) -> Iterator[bytes]:

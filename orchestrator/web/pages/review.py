@@ -6,8 +6,7 @@ from math import ceil
 from fastapi import APIRouter, Request, Response
 
 from orchestrator.graph.queue import review_queue
-from orchestrator.record.queries import topic_records
-from orchestrator.record.review import positions_by_topic
+from orchestrator.record.queries import positions_by_topic, topic_records
 from orchestrator.record.tallies import count_claims
 from orchestrator.render.html.addresses import topic_url
 from orchestrator.render.review import heading, other_concerns

@@ -103,9 +103,7 @@ def search(request: Request, site: ThisSite, asked: Annotated[Asked, Query()], _
         name = asked.subject or asked.q
         similar = similar_subject(ledger, name) if name and not found.total else None
         ids = queries.find_ids(ledger, asked.q) if asked.q else []
-        unfinished = {
-            t for t, state, _ in ledger.topic_states({p.topic for p in found.positions}) if state != "settled"
-        }
+        unfinished = ledger.unfinished_among({position.topic for position in found.positions})
     return page(
         request,
         "search.html",

@@ -134,7 +134,7 @@ class Uploads:
             file.writelines(bad_rows_csv(done, places))
         with engine.reading() as ledger:
             outcome = outcome_of(ledger, done, places, notes, engine.settings)
-            self._site.backlog.add(done.topics.intersection(ledger.unfinished_topics()))
+            self._site.backlog.add(ledger.unfinished_among(done.topics))
         return outcome
 
     def _cause(self, error: OrchestratorError) -> str:

@@ -297,3 +297,17 @@ def test_what_the_check_finds_in_a_passage_is_highlighted_there(before, quoted, 
     assert "".join(found) == passage
     assert is_quoted(quote, found.quoted)
     assert is_quoted(found.quoted, quote)
+
+
+def test_a_card_gives_the_advice_that_the_result_gives_also_after_a_debate(serve):
+    example()
+    debated = [result for result in example() if result.debate and result.would_strengthen]
+    running = serve()
+
+    def letters(text):
+        return re.sub(r"[\W_]", "", text).lower()
+
+    assert debated
+    for result in debated:
+        page = letters(read(running, f"/positions/{result.position}"))
+        assert [advice.text for advice in result.would_strengthen if letters(advice.text) not in page] == []

@@ -19,7 +19,7 @@ from orchestrator.render.html.wording import spoken
 from orchestrator.render.positions import label, statement
 from orchestrator.render.sources import backing_of, role_of
 from orchestrator.render.topics import Section, position_steps, question
-from orchestrator.resolve.advice import find_rivals, what_would_strengthen
+from orchestrator.resolve.advice import find_rivals, sides_of, what_would_strengthen
 from orchestrator.schema.interventions import NoConflict, Same
 from orchestrator.schema.outcome import STANDING, PositionRecord, TopicRecord, WorkRecord
 from orchestrator.schema.rubric import Rubric
@@ -77,10 +77,11 @@ def _cards(
     numbered: Sequence[tuple[int, PositionRecord]], stored: StoredTopic, matched: Topic, rubric: Rubric
 ) -> Iterator[Card]:
     rivals = find_rivals(matched, stored.positions, {position.id for _, position in numbered})
-    claims = {claim.id: claim for claim in stored.claims}
+    claims, sides = {claim.id: claim for claim in stored.claims}, sides_of(matched, stored.positions, rubric)
     for number, position in numbered:
+        own = rivals.get(position.id, [])
         # Evidence changes no status that a person has set.
-        advice = [] if position.ruled_by else what_would_strengthen(position, rivals.get(position.id, []), rubric)
+        advice = [] if position.ruled_by else what_would_strengthen(position, own, rubric, sides)
         related = (r for r in position.relations if r.position in stored.positions)
         yield Card(
             position=position,

@@ -10,7 +10,7 @@ from typing import Any, Self
 from orchestrator.record.database import Database
 from orchestrator.record.events import FIRST_LINK, ClaimSubmitted, DebateHeld, Event, link
 from orchestrator.record.topics import StoredTopic, load_topics
-from orchestrator.record.views import project
+from orchestrator.record.views import project_all
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.transcript import Transcript
 
@@ -43,7 +43,7 @@ class Ledger:
                 seq, body = seq + 1, event.model_dump_json(exclude_defaults=True)
                 last = link(last, seq, event.type, event.version, at, body)
                 rows.append((seq, event.type, event.version, at, last, body))
-                project(event, seq, self.db)
+            project_all(zip((row[0] for row in rows), events, strict=True), self.db)
             self.db.write("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)", rows)
             self.db.write("DELETE FROM head")
             self.db.write("INSERT INTO head VALUES (1, ?, ?)", [(seq, last)])

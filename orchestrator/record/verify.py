@@ -10,7 +10,7 @@ from orchestrator.record.database import TEMPORARY, Database
 from orchestrator.record.events import EVENT_TYPES, FIRST_LINK, link
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.migrations import VIEWS
-from orchestrator.record.views import project
+from orchestrator.record.views import project_all
 
 _EVENTS = "SELECT seq, type, version, at, hash, body FROM events ORDER BY seq"
 _KEYS = {"premises": "claim, premise", "anchors": "claim, intervention"}
@@ -58,8 +58,8 @@ def _missing(first: int, last: int) -> str:
 
 
 def _replay_log(ledger: Ledger, target: Database) -> None:
-    for seq, kind, _, _, _, body in ledger.db.stream(_EVENTS):
-        project(EVENT_TYPES[kind].model_validate_json(body), seq, target)
+    rows = ledger.db.stream(_EVENTS)
+    project_all(((seq, EVENT_TYPES[kind].model_validate_json(body)) for seq, kind, _, _, _, body in rows), target)
 
 
 def _check_views(ledger: Ledger) -> Iterator[str]:

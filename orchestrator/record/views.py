@@ -4,12 +4,14 @@ A topic's `state` is `open` while it has claims or findings to take in, `stale` 
 while its debate is unfinished, and otherwise `settled`.
 """
 
-from collections.abc import Iterable, Mapping
-from functools import singledispatch
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache, singledispatch
+from itertools import groupby
+from typing import Any
 
 from pydantic import ConfigDict, TypeAdapter
 
-from orchestrator.record.database import Database
+from orchestrator.record.database import Database, chunks
 from orchestrator.record.events import (
     ClaimsMarked,
     ClaimSubmitted,
@@ -29,7 +31,7 @@ from orchestrator.record.events import (
     TrackRecordsLearned,
 )
 from orchestrator.schema.links import Bearing, Link
-from orchestrator.schema.outcome import PositionRecord
+from orchestrator.schema.outcome import Placement, PositionRecord
 from orchestrator.text import digest, fold
 
 BEARINGS = TypeAdapter(dict[str, Bearing], config=ConfigDict(defer_build=True))
@@ -43,6 +45,72 @@ _SPEND = """
     input_tokens = spending.input_tokens + excluded.input_tokens,
     output_tokens = spending.output_tokens + excluded.output_tokens
 """
+_EVENTS_AT_ONCE = 500
+
+
+def project_all(events: Iterable[tuple[int, Event]], db: Database) -> None:
+    """Each comes with its `seq`. A run of claims or resolutions takes one statement a view, not one an event."""
+    for kind, alike in groupby(events, lambda entry: type(entry[1])):
+        for run in chunks(alike, _EVENTS_AT_ONCE):
+            _project_run(kind, run, db)
+
+
+def _project_run(kind: type[Event], run: Sequence[tuple[int, Any]], db: Database) -> None:
+    if kind is ClaimSubmitted:
+        _submit(run, db)
+    elif kind is DebateHeld:
+        _hold(run, db)
+    elif kind is TopicResolved and len({event.topic.id for _, event in run}) == len(run):
+        _resolve(run, db)
+    elif kind is TopicResolved:  # a later resolution of a topic builds on the earlier
+        for entry in run:
+            _resolve([entry], db)
+    else:
+        for seq, event in run:
+            project(event, seq, db)
+
+
+def _submit(run: Sequence[tuple[int, ClaimSubmitted]], db: Database) -> None:
+    claims = [event.claim for _, event in run]
+    db.write("INSERT INTO claims (id, seq, topic) VALUES (?, ?, ?)", [(e.claim.id, seq, e.topic) for seq, e in run])
+    db.write(_REOPEN, [(topic, seq, "open") for topic, seq in {event.topic: seq for seq, event in run}.items()])
+    db.write("INSERT INTO claims_with_text VALUES (?)", [(claim.id,) for claim in claims if claim.text])
+    db.write("INSERT INTO premises VALUES (?, ?)", [(c.id, premise) for c in claims for premise in set(c.premises)])
+
+
+def _hold(run: Sequence[tuple[int, DebateHeld]], db: Database) -> None:
+    held = ((seq, event.case, event.transcript) for seq, event in run)
+    rows = [(debate.id, seq, debate.case_file.id, case, debate.panel.name) for seq, case, debate in held]
+    db.write("INSERT INTO debates VALUES (?, ?, ?, ?, ?)", rows)
+
+
+def _resolve(run: Sequence[tuple[int, TopicResolved]], db: Database) -> None:
+    events, topics = [event for _, event in run], [(seq, event.topic) for seq, event in run]
+    positions = {position.id: position for event in events for position in event.positions}
+    db.write("DELETE FROM positions WHERE id = ? AND topic = ?", [(p, e.topic.id) for e in events for p in e.dropped])
+    db.write("DELETE FROM positions WHERE id = ?", [(position,) for position in positions])
+    db.write("INSERT INTO positions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", map(_position_row, positions.values()))
+    db.write(
+        "UPDATE claims SET position = ?, placement = ? WHERE id = ?",
+        [
+            (None if placed.withdrawn else placed.position, _placement_document(placed), claim)
+            for event in events
+            for claim, placed in event.placements.items()
+        ],
+    )
+    db.write(
+        "UPDATE topics SET revision = ?, state = ?, panel = ?, document = ? WHERE id = ?",
+        [(seq, "pending" if t.pending else "settled", t.panel, t.model_dump_json(), t.id) for seq, t in topics],
+    )
+    db.write(
+        "DELETE FROM topics WHERE id = ? AND NOT EXISTS (SELECT 1 FROM claims WHERE topic = ?)",
+        [(topic.id, topic.id) for _, topic in topics],
+    )
+
+
+@lru_cache(maxsize=256)  # the claims of a position mostly share theirs
+def _placement_document(placed: Placement) -> str:
+    return placed.model_dump_json(exclude_defaults=True)
 
 
 @singledispatch
@@ -60,16 +128,6 @@ def _(event: SettingsAdopted, seq: int, db: Database) -> None:
     if event.compare_again:
         for view in ("links", "homes", "bearings"):
             db.write(f"DELETE FROM {view}")
-
-
-@project.register
-def _(event: ClaimSubmitted, seq: int, db: Database) -> None:
-    db.write("INSERT INTO claims (id, seq, topic) VALUES (?, ?, ?)", [(event.claim.id, seq, event.topic)])
-    db.write(_REOPEN, [(event.topic, seq, "open")])
-    if event.claim.text:
-        db.write("INSERT INTO claims_with_text VALUES (?)", [(event.claim.id,)])
-    if premises := set(event.claim.premises):
-        db.write("INSERT INTO premises VALUES (?, ?)", [(event.claim.id, premise) for premise in premises])
 
 
 @project.register
@@ -118,36 +176,6 @@ def _(event: ModelCalled, seq: int, db: Database) -> None:
 @project.register
 def _(event: RunFinished, seq: int, db: Database) -> None:
     db.write("INSERT INTO runs VALUES (?)", [(seq,)])
-
-
-@project.register
-def _(event: DebateHeld, seq: int, db: Database) -> None:
-    held = event.transcript
-    db.write(
-        "INSERT INTO debates VALUES (?, ?, ?, ?, ?)", [(held.id, seq, held.case_file.id, event.case, held.panel.name)]
-    )
-
-
-@project.register
-def _(event: TopicResolved, seq: int, db: Database) -> None:
-    topic = event.topic
-    db.write("DELETE FROM positions WHERE id = ? AND topic = ?", [(position, topic.id) for position in event.dropped])
-    db.write("DELETE FROM positions WHERE id = ?", [(position.id,) for position in event.positions])
-    db.write("INSERT INTO positions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", map(_position_row, event.positions))
-    db.write(
-        "UPDATE claims SET position = ?, placement = ? WHERE id = ?",
-        [
-            (None if placed.withdrawn else placed.position, placed.model_dump_json(exclude_defaults=True), claim)
-            for claim, placed in event.placements.items()
-        ],
-    )
-    db.write(
-        "UPDATE topics SET revision = ?, state = ?, panel = ?, document = ? WHERE id = ?",
-        [(seq, "pending" if topic.pending else "settled", topic.panel, topic.model_dump_json(), topic.id)],
-    )
-    db.write(
-        "DELETE FROM topics WHERE id = ? AND NOT EXISTS (SELECT 1 FROM claims WHERE topic = ?)", [(topic.id, topic.id)]
-    )
 
 
 @project.register

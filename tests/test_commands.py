@@ -119,3 +119,10 @@ def test_commands_that_only_read_do_not_import_langgraph(example):
             [COMMAND[0], "-X", "importtime", *COMMAND[1:], *arguments], capture_output=True, check=True
         )
         assert b"langgraph" not in imports.stderr
+
+
+def test_a_run_with_the_built_in_panel_imports_nothing_for_models():
+    imports = subprocess.run([COMMAND[0], "-X", "importtime", *COMMAND[1:], "run", *EXAMPLE], capture_output=True)
+    modules = {line.rpartition("|")[2].strip() for line in imports.stderr.decode().splitlines()}
+    assert "langgraph" in modules
+    assert not modules & {"jinja2", "openai", "anthropic", "ollama", "onnxruntime"}

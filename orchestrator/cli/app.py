@@ -1,5 +1,6 @@
 """The entry point, and the one place where errors become messages and exit statuses."""
 
+import atexit
 import gc
 import io
 import pkgutil
@@ -26,6 +27,7 @@ for module in pkgutil.iter_modules(commands.__path__):
 def main() -> None:
     # A batch makes millions of short-lived objects and next to no cycles.
     gc.set_threshold(100_000, 20, 100)
+    atexit.register(gc.freeze)  # or else Python goes over every object, several times, on its way out
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")

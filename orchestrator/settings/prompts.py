@@ -4,9 +4,6 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from jinja2 import DictLoader, StrictUndefined, TemplateError, TemplateNotFound, meta
-from jinja2.sandbox import SandboxedEnvironment
-
 from orchestrator.errors import SettingsError
 from orchestrator.schema.anchored import AnchoredRubric
 from orchestrator.schema.argument import MOST_MOTIONS, MOST_STEPS
@@ -51,12 +48,19 @@ def render_extractor(
 
 
 class _Templates:
+    """Jinja is imported late, since the built-in panel has no prompts."""
+
     def __init__(self, settings: Settings) -> None:
+        from jinja2 import DictLoader, StrictUndefined
+        from jinja2.sandbox import SandboxedEnvironment
+
         self._paths = {path.name: path for path in collect("prompts", ".md", settings.folder).values()}
         self._sources = {name: read_text(path) for name, path in self._paths.items()}
         self._environment = SandboxedEnvironment(loader=DictLoader(self._sources), undefined=StrictUndefined)
 
     def render(self, name: str, wanted_by: str, values: Mapping[str, object]) -> Prompt:
+        from jinja2 import TemplateError, TemplateNotFound, meta
+
         try:
             text = self._environment.get_template(name).render(values)
         except TemplateNotFound as error:

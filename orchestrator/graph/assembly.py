@@ -43,7 +43,9 @@ class ModelChoice:
 class Assembly:
     """Made before the ledger is opened, so that a missing key or extra is found before any work."""
 
-    def __init__(self, settings: Settings, choice: ModelChoice, meter: Meter | None = None) -> None:
+    def __init__(
+        self, settings: Settings, choice: ModelChoice, meter: Meter | None = None, *, calls_models: bool = True
+    ) -> None:
         for name, least in (("concurrency", 1), ("max_calls", 0), ("max_tokens", 0)):
             if (value := getattr(choice, name)) is not None and value < least:
                 raise SettingsError(f"{name} should be at least {least} (got {value})")
@@ -52,8 +54,9 @@ class Assembly:
         self.meter = meter or Meter(choice.concurrency or rules.concurrency, choice.max_calls, choice.max_tokens)
         self.rehearsal: Rehearsal | None = None
         self.dry_run = choice.dry_run
+        self._calls_models = calls_models and not choice.dry_run
         self._default, cast = _cast(settings.config.models, choice)
-        self.panel_was_chosen = bool(cast)
+        self.cast, self.panel_was_chosen = cast, bool(cast)
         self._names = {role: _name(model) for role, model in cast.items()}
         played = {role: model for role, model in cast.items() if self._names[role] != BUILT_IN}
         self._prompts = render_prompts(settings) if played else {}
@@ -64,6 +67,9 @@ class Assembly:
 
     def graph(self, ledger: Ledger) -> Graph:
         return build_graph(Nodes(ledger, self.settings, self._panel(ledger), self.panel_was_chosen))
+
+    def panel_name(self, ledger: Ledger) -> str:
+        return self._panel(ledger).name
 
     def caller(self, ledger: Ledger) -> Caller:
         return Caller(self._clients, self.settings.config.calls, self.meter, LedgerJournal(ledger))
@@ -94,7 +100,7 @@ class Assembly:
             self._clients[part] = twin
         elif not isinstance(model, ModelSpec):
             self._clients[part] = Client(_name(model), model, rules)
-        elif self.dry_run:
+        elif not self._calls_models:
             check_name(model)
         else:
             self._clients[part] = connect(model, rules)

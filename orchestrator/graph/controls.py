@@ -1,9 +1,11 @@
 """How one invocation of the graph is watched and steered. None of it bears on an outcome."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from typing import Literal, get_args
 
+from orchestrator.graph.admission import Receipts
 from orchestrator.schema.live import DebateEvent
 
 # The stage (`read`, `compare`, `learn` or `resolve`), how much of it is done, and its total where known.
@@ -11,6 +13,18 @@ Progress = Callable[[str, int, int | None], None]
 Listener = Callable[[DebateEvent], None]
 
 CANCELLED = "the call was cancelled"
+
+
+Step = Literal["read", "compare", "learn", "resolve", "debate", "mark"]
+
+
+@dataclass(frozen=True)
+class Part:
+    """What falls to this invocation, of a run that several processes share. By default, all of it."""
+
+    steps: Collection[Step] = get_args(Step)
+    topics: Collection[str] = ()  # to be decided, as if their claims had just been read
+    hand_over: Callable[[Receipts], None] = lambda _: None  # called once every claim is stored
 
 
 @dataclass(frozen=True)
@@ -21,3 +35,4 @@ class Controls:
     stop: threading.Event = field(default_factory=threading.Event)  # once set, no further turn is taken
     advise: bool = True  # whether results get their rivals and what would strengthen them
     trial: bool = False  # the ledger will be rolled back, so nothing else may be written
+    part: Part = field(default_factory=Part)

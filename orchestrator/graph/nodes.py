@@ -8,7 +8,7 @@ from orchestrator.debate.proceedings import Panel
 from orchestrator.errors import WORDS_ALONE, ModelsUnavailable, SettingsError
 from orchestrator.graph.admission import Admission, Receipts
 from orchestrator.graph.conclusion import Conclusion
-from orchestrator.graph.controls import Controls
+from orchestrator.graph.controls import Controls, Step
 from orchestrator.graph.learning import Learning, is_due, is_urgent, learn_again
 from orchestrator.graph.marking import mark_again
 from orchestrator.graph.matter import TOPICS_PER_PAGE, Matter
@@ -50,15 +50,17 @@ class Nodes:
     def read(self, state: State) -> State:
         """Store every claim before any is resolved, so that a topic is debated once."""
         controls = state.get("controls") or Controls()
-        if not controls.defer:
+        steps = controls.part.steps
+        if "read" in steps and not controls.defer:
             self.panel.begin()
-        changed = self._admission.adopt_settings()
-        receipts = Receipts()
+        changed = "read" in steps and self._admission.adopt_settings()
+        receipts = Receipts(topics=set(controls.part.topics))
         for chunk in chunks(state.get("claims", ()), _CLAIMS_PER_WRITE):
             self._admission.admit(chunk, receipts)
             controls.progress("read", len(receipts.entries), None)
-        if changed or state.get("finish"):
+        if changed or (state.get("finish") and ("read" in steps or "compare" in steps)):
             receipts.topics.update(self.ledger.unfinished_topics())
+        controls.part.hand_over(receipts)
         return {
             "claims": (),
             "controls": controls,
@@ -72,7 +74,8 @@ class Nodes:
     def compare(self, state: State) -> State:
         """Link the new statements to those that they bear on, which may make one topic of several."""
         touched, warnings, done = {*state["receipts"].topics, *state["reopened"]}, [], 0
-        if self.settings.text_models and not self._models_failed and Index(self.ledger).is_needed():
+        is_ours = _does("compare", state)
+        if is_ours and self.settings.text_models and not self._models_failed and Index(self.ledger).is_needed():
             from orchestrator.graph.comparing import Comparer  # NumPy is slow to import
 
             comparer = Comparer(self.ledger, self._matcher, self.settings.text_models, self._admission.require_settings)
@@ -83,7 +86,7 @@ class Nodes:
             except ModelsUnavailable as error:
                 self._models_failed = True
                 warnings.append(f"{error}. {WORDS_ALONE}, until a run has the model")
-        if state["settings_changed"] or state.get("finish") or state["reopened"]:
+        if is_ours and (state["settings_changed"] or state.get("finish") or state["reopened"]):
             touched |= rejoin(self.ledger, self._matcher)
         return {"touched": set(self.ledger.topics_at(touched).values()), "warnings": warnings}
 
@@ -91,8 +94,12 @@ class Nodes:
         """A batch brings the track records up to date. A single submission or correction does not wait for that."""
         learning = Learning()
         is_batch = state.get("finish") or len(state["receipts"].entries) > 1
-        if (is_batch and is_due(self.ledger)) or (state["reopened"] and is_urgent(self.ledger)):
+        if _does("learn", state) and (
+            (is_batch and is_due(self.ledger)) or (state["reopened"] and is_urgent(self.ledger))
+        ):
             learning = learn_again(self.ledger, self._matcher, partial(state["controls"].progress, "learn"))
+        if not _does("resolve", state):
+            return {"queue": []}
         queue = learning.reopened | {
             topic
             for topic, progress, panel in self.ledger.topic_states(state["touched"])
@@ -123,7 +130,7 @@ class Nodes:
                 self._clerk.prepare(matter, seated, earlier, is_asked=_is_asked(matter, state))
                 if matter.to_hold and (reason := state["controls"].defer) and self.panel.name != BUILT_IN:
                     matter.defer(reason)
-        waiting = state["waiting"] + [matter for matter in state["page"] if matter.to_hold]
+        waiting = state["waiting"] + [matter for matter in state["page"] if matter.to_hold and _does("debate", state)]
         size = self.panel.batch_size() if self._batch_is_due(waiting, state["queue"]) else 0
         return {
             "page": [],
@@ -148,6 +155,8 @@ class Nodes:
 
     def mark(self, state: State) -> State:
         """Follow premises. A marker moves no status, so the topics that this sends round again do not return."""
+        if not _does("mark", state):
+            return {"queue": []}
         touched = set(self.ledger.topics_at(state["touched"]).values())
         again = mark_again(self.ledger, self._matcher, None if state.get("finish") else touched)
         again.update(topic for topic, progress, _ in self.ledger.topic_states(touched) if progress == "open")
@@ -185,6 +194,10 @@ class Nodes:
 
     def _batch_is_due(self, waiting: list[Matter], queue: list[str]) -> bool:
         return len(waiting) >= (self.panel.batch_size() if queue else 1)
+
+
+def _does(step: Step, state: State) -> bool:
+    return step in state["controls"].part.steps
 
 
 def _is_asked(matter: Matter, state: State) -> bool:

@@ -28,11 +28,29 @@ class Ticket(NamedTuple):
     output_tokens: int
 
 
+class Caps(NamedTuple):
+    calls: int | None = None
+    tokens: int | None = None
+
+    def refusal(self, calls_made: int, tokens: int) -> str | None:
+        """Why there can be no further call, if `tokens` is the total that it could lead to."""
+        if self.calls is not None and calls_made >= self.calls:
+            return f"the cap of {self.calls:,} calls was reached"
+        if self.tokens is not None and tokens > self.tokens:
+            return f"another call could pass the cap of {self.tokens:,} tokens"
+        return None
+
+    def calls_left(self, calls_made: int, tokens_used: int, tokens_each: int) -> int | None:
+        limits = [] if self.calls is None else [self.calls - calls_made]
+        limits += [] if self.tokens is None else [(self.tokens - tokens_used) // tokens_each]
+        return min(limits, default=None)
+
+
 class Meter:
     def __init__(self, concurrency: int, max_calls: int | None = None, max_tokens: int | None = None) -> None:
         self.usage: dict[str, Usage] = defaultdict(Usage)
         self.concurrency = concurrency
-        self._max_calls, self._max_tokens = max_calls, max_tokens
+        self._caps = Caps(max_calls, max_tokens)
         self._changed = threading.Condition()
         self._calls = self._tokens = self._reserved = self._in_flight = 0
         self._allowed = float(concurrency)  # halved by a rate limit or a timeout, and regained call by call
@@ -58,7 +76,7 @@ class Meter:
                 if reason := self._halted or self._over_cap(sum(ticket)):
                     raise Adjourned(reason)
                 # Requests in flight may well use less than was set aside for them, so it pays to wait.
-                fits = self._max_tokens is None or self._tokens + self._reserved + sum(ticket) <= self._max_tokens
+                fits = self._caps.tokens is None or self._tokens + self._reserved + sum(ticket) <= self._caps.tokens
                 pause = self._not_before - time.monotonic()
                 if fits and pause <= 0 and self._in_flight < int(self._allowed):
                     break
@@ -111,13 +129,7 @@ class Meter:
     def calls_left(self, tokens_each: int) -> int | None:
         """About how many more calls the caps allow; None without a cap, or once there is nothing to ration."""
         with self._changed:
-            limits = [] if self._max_calls is None else [self._max_calls - self._calls]
-            limits += [] if self._max_tokens is None else [(self._max_tokens - self._tokens) // tokens_each]
-            return None if self._halted else min(limits, default=None)
+            return None if self._halted else self._caps.calls_left(self._calls, self._tokens, tokens_each)
 
     def _over_cap(self, tokens: int) -> str | None:
-        if self._max_calls is not None and self._calls >= self._max_calls:
-            return f"the cap of {self._max_calls:,} calls was reached"
-        if self._max_tokens is not None and self._tokens + tokens > self._max_tokens:
-            return f"another call could pass the cap of {self._max_tokens:,} tokens"
-        return None
+        return self._caps.refusal(self._calls, self._tokens + tokens)

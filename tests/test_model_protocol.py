@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from langchain_core.messages import AIMessage
 
 from orchestrator import Orchestrator, OrchestratorError
+from orchestrator.graph.controls import Controls
 from orchestrator.testing import ScriptedModel
 from tests.helpers import ROOT, cited, close_calls, death, decide, rulings
 
@@ -180,6 +181,40 @@ def test_openings_run_side_by_side_and_blind():
     model = ScriptedModel(advocate=open_together)
     assert decide(*CLAIMS, model=model)[1].decision == "additive"
     assert not any("My own opening" in prompt.text for prompt in model.prompts)
+
+
+def test_a_slow_call_holds_up_no_other_debate():
+    others_closed, closed = threading.Event(), 0
+
+    def slow_once(prompt):
+        if "Person 0:" in prompt.text and prompt.section("task")["speak_for"] == prompt.positions[0]["id"]:
+            assert others_closed.wait(30)
+        return prompt.argument()
+
+    # Eight sit at once, so the others cannot all have begun with it.
+    with Orchestrator(model=ScriptedModel(advocate=slow_once), concurrency=2) as orchestrator:
+        for event in orchestrator.stream(close_calls(12)):
+            if event.type == "convened" and event.question.startswith("Person 0:"):
+                slow = event.debate
+            elif event.type == "closed":
+                closed, last = closed + 1, event.debate
+                if closed == 11:
+                    others_closed.set()
+    assert (closed, last) == (12, slow)
+
+
+def test_a_run_that_fails_leaves_no_debate_running():
+    model, threads = ScriptedModel(), set(threading.enumerate())
+
+    def full_disk(stage, *_):
+        if stage == "resolve":
+            raise OSError("no space left")
+
+    with Orchestrator(model=model, concurrency=2) as orchestrator:
+        with pytest.raises(OSError, match="no space"):
+            orchestrator._engine.run(close_calls(12), controls=Controls(full_disk))
+        assert all(thread.daemon for thread in set(threading.enumerate()) - threads)
+        assert "pending" not in {result.decision for result in orchestrator.submit_many(close_calls(12))}
 
 
 def test_rebuttals_and_the_judge_see_only_what_passed_the_check():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from orchestrator.debate.facts import find_facts
 from orchestrator.resolve.standing import strongest_first
@@ -15,8 +15,6 @@ from orchestrator.schema.track import Weights
 from orchestrator.schema.transcript import Bench, Hearing, Round, Stop, Transcript, Turn
 from orchestrator.score.position import Scores
 from orchestrator.text import content_id, digest
-
-T = TypeVar("T")
 
 
 class Adjourned(Exception):
@@ -81,9 +79,13 @@ class Panel(Protocol):
     """Built-in, model or recorded: case file in, typed argument out."""
 
     name: str
+    threads: int  # on which its turns are taken side by side; none if it answers at once
 
     def begin(self) -> None:
         """A run starts: forget whatever stopped the last one."""
+
+    def interrupt(self) -> None:
+        """A run has failed: give up the turns that are being taken."""
 
     def batch_size(self) -> int:
         """How many debates to hold side by side."""
@@ -93,19 +95,6 @@ class Panel(Protocol):
     def argue(self, debate: Debate, speaker: int) -> Turn: ...
 
     def judge(self, docket: Docket) -> Hearing: ...
-
-    def run_all(self, tasks: Sequence[Callable[[], T]]) -> list[T | Adjourned]:
-        """Run the tasks in any order. One that is adjourned must not stop another."""
-
-
-def run_in_turn(tasks: Sequence[Callable[[], T]]) -> list[T | Adjourned]:
-    outcomes: list[T | Adjourned] = []
-    for task in tasks:
-        try:
-            outcomes.append(task())
-        except Adjourned as reason:
-            outcomes.append(reason)
-    return outcomes
 
 
 def upheld(rounds: Sequence[Round]) -> list[Ruling]:

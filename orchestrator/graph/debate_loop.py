@@ -1,6 +1,9 @@
-"""The debate as a graph. Each node takes one step in all the debates that are still running."""
+"""The debate as a graph. Each node takes one step in all the debates that are ready for it.
 
-from collections.abc import Callable, Sequence
+A debate that waits for a model stays on the floor, and a later invocation takes it up. Those that come out have ended.
+"""
+
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Literal, TypedDict, TypeVar
@@ -14,8 +17,9 @@ from orchestrator.debate.live import latest_events
 from orchestrator.debate.merge import merge
 from orchestrator.debate.proceedings import Adjourned, Debate, Panel
 from orchestrator.debate.rulings import dockets, rescore
-from orchestrator.graph.controls import CANCELLED, Controls
-from orchestrator.schema.transcript import Hearing, Round, Turn
+from orchestrator.graph.controls import Controls
+from orchestrator.graph.floor import Floor, Questions
+from orchestrator.schema.transcript import Hearing, Round
 
 T = TypeVar("T")
 
@@ -26,6 +30,7 @@ class Debates(TypedDict):
 
 class Sitting(Debates):
     controls: Controls
+    floor: Floor
 
 
 DebateGraph = CompiledStateGraph[Sitting, None, Sitting, Debates]
@@ -36,23 +41,24 @@ def build_debate_graph(panel: Panel) -> DebateGraph:
         return _each(state, lambda debate: replace(debate, bench=panel.convene(debate)))
 
     def argue(state: Sitting) -> Debates:
-        def turns(debate: Debate) -> list[Callable[[], Turn]]:
+        turns = state["floor"].turns
+        for debate in _running(state):
             assert debate.bench
-            return [partial(panel.argue, debate, speaker) for speaker in range(len(debate.bench.speakers))]
-
-        return _ask(panel, state, turns, lambda _, said: Round(turns=said))
+            turns.ask(debate, [partial(panel.argue, debate, speaker) for speaker in range(len(debate.bench.speakers))])
+        return _answered(state, turns, lambda _, said: Round(turns=said))
 
     def judge(state: Sitting) -> Debates:
-        def hearings(debate: Debate) -> list[Callable[[], Hearing]]:
-            return [partial(panel.judge, docket) for docket in dockets(debate)]
-
-        return _ask(panel, state, hearings, lambda turns, heard: Round(turns=turns, hearings=heard))
+        hearings = state["floor"].hearings
+        for debate in _running(state):
+            hearings.ask(debate, [partial(panel.judge, docket) for docket in dockets(debate)])
+        return _answered(state, hearings, _heard)
 
     def go_on(state: Sitting) -> Literal["argue", "merge"]:
-        return "argue" if any(debate.is_running for debate in state["debates"]) else "merge"
+        return "argue" if _running(state) else "merge"
 
     def close(state: Sitting) -> Debates:
-        ended = (replace(d, transcript=merge(d)) if d.stopped else d for d in state["debates"])
+        in_order = sorted(state["debates"], key=lambda debate: debate.topic.id)
+        ended = (replace(d, transcript=merge(d)) if d.stopped else d for d in in_order)
         return {"debates": [_announce(debate, state["controls"]) for debate in ended]}
 
     graph = StateGraph(Sitting, output_schema=Debates)
@@ -83,6 +89,15 @@ def _check(debate: Debate) -> Debate:
     return replace(debate, current=Round(turns=checked))
 
 
+def _heard(debate: Debate, hearings: tuple[Hearing, ...]) -> Round:
+    assert debate.current
+    return Round(turns=debate.current.turns, hearings=hearings)
+
+
+def _running(state: Sitting) -> list[Debate]:
+    return [debate for debate in state["debates"] if debate.is_running]
+
+
 def _each(state: Sitting, step: Callable[[Debate], Debate]) -> Debates:
     return {"debates": [_announce(step(d), state["controls"]) if d.is_running else d for d in state["debates"]]}
 
@@ -94,27 +109,13 @@ def _announce(debate: Debate, controls: Controls) -> Debate:
     return debate
 
 
-def _ask(
-    panel: Panel,
-    state: Sitting,
-    tasks_of: Callable[[Debate], Sequence[Callable[[], T]]],
-    round_with: Callable[[tuple[Turn, ...], tuple[T, ...]], Round],
-) -> Debates:
-    """Hand the panel every debate's tasks at once. A debate with a failed task is adjourned."""
-
-    def unless_stopped(task: Callable[[], T]) -> T:
-        if state["controls"].stop.is_set():
-            raise Adjourned(CANCELLED)
-        return task()
-
-    tasks = {debate.id: tasks_of(debate) for debate in state["debates"] if debate.is_running}
-    answers = iter(panel.run_all([partial(unless_stopped, task) for own in tasks.values() for task in own]))
-
-    def collect(debate: Debate) -> Debate:
-        own = [next(answers) for _ in tasks[debate.id]]
-        given = tuple(answer for answer in own if not isinstance(answer, Adjourned))
-        if len(given) < len(own):
-            return replace(debate, adjourned=next(str(answer) for answer in own if isinstance(answer, Adjourned)))
-        return replace(debate, current=round_with(debate.current.turns if debate.current else (), given))
-
-    return {"debates": [collect(debate) if debate.is_running else debate for debate in state["debates"]]}
+def _answered(state: Sitting, questions: Questions[T], round_with: Callable[[Debate, tuple[T, ...]], Round]) -> Debates:
+    """Those that have ended, and those whose answers are in. One with a failed task is adjourned."""
+    debates = [debate for debate in state["debates"] if not debate.is_running]
+    for debate, answers in questions.collect():
+        given = tuple(answer for answer in answers if not isinstance(answer, Adjourned))
+        if len(given) < len(answers):
+            debates.append(replace(debate, adjourned=next(str(a) for a in answers if isinstance(a, Adjourned))))
+        else:
+            debates.append(replace(debate, current=round_with(debate, given)))
+    return {"debates": debates}

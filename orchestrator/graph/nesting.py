@@ -1,16 +1,21 @@
 """Shields the graph from those settings of a user's graph that it would inherit, as a node or when called from one."""
 
-from typing import Any, Self
+from contextlib import AbstractContextManager, ExitStack, aclosing
+from typing import Any, Self, TypeVar
 
 from langchain_core.runnables import RunnableConfig
+from langgraph.config import get_config
 from langgraph.graph.state import CompiledStateGraph
 
 from orchestrator.graph.state import Input, Output, State
+
+T = TypeVar("T")
 
 # The loops end because the queue of topics only shrinks and rounds are capped, not because of this.
 _NO_STEP_LIMIT = 10**9
 # Under durability="sync", LangGraph 1.3 fails in a graph that keeps no checkpoints, by waiting for one.
 _NO_WAITING = {"__pregel_durability": "async"}
+_EXITS = "__orchestrator_exits"
 
 
 class Graph(CompiledStateGraph[State, None, Input, Output]):
@@ -21,12 +26,23 @@ class Graph(CompiledStateGraph[State, None, Input, Output]):
         return cls(**{name: value for name, value in vars(compiled).items() if name != "__orig_class__"})
 
     def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Any:
-        return super().stream(input, _own(config or {}), **options)
+        with ExitStack() as exits:
+            yield from super().stream(input, _own(config or {}, exits), **options)
 
-    def astream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Any:
-        return super().astream(input, _own(config or {}), **options)
+    async def astream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Any:
+        with ExitStack() as exits:
+            chunks: Any = super().astream(input, _own(config or {}, exits), **options)
+            async with aclosing(chunks):
+                async for chunk in chunks:
+                    yield chunk
 
 
-def _own(config: RunnableConfig) -> RunnableConfig:
-    configurable = {**config.get("configurable", {}), **_NO_WAITING}
+def for_this_run(resource: AbstractContextManager[T]) -> T:
+    """From a node: enter it until the invocation ends, however that is."""
+    exits: ExitStack = get_config()["configurable"][_EXITS]
+    return exits.enter_context(resource)
+
+
+def _own(config: RunnableConfig, exits: ExitStack) -> RunnableConfig:
+    configurable = {**config.get("configurable", {}), **_NO_WAITING, _EXITS: exits}
     return {**config, "recursion_limit": _NO_STEP_LIMIT, "configurable": configurable}

@@ -9,9 +9,11 @@ from orchestrator.errors import WORDS_ALONE, ModelsUnavailable, SettingsError
 from orchestrator.graph.admission import Admission, Receipts
 from orchestrator.graph.conclusion import Conclusion
 from orchestrator.graph.controls import Controls, Step
+from orchestrator.graph.floor import Floor
 from orchestrator.graph.learning import Learning, is_due, is_urgent, learn_again
 from orchestrator.graph.marking import mark_again
 from orchestrator.graph.matter import TOPICS_PER_PAGE, Matter
+from orchestrator.graph.nesting import for_this_run
 from orchestrator.graph.recording import write_conclusions
 from orchestrator.graph.regrouping import rejoin
 from orchestrator.graph.results import advised_results
@@ -68,6 +70,8 @@ class Nodes:
             "receipts": receipts,
             "settings_changed": changed,
             "waiting": [],
+            "sitting": {},
+            "floor": for_this_run(Floor(self.panel, controls.stop)),
             "held": 0,
         }
 
@@ -123,7 +127,7 @@ class Nodes:
         return {"page": state["page"]}
 
     def resolve(self, state: State) -> State:
-        """Set aside the topics that need a debate, and start a batch of debates once there is one."""
+        """Begin as many debates as there is room for. With nothing else to do, wait for those that have begun."""
         earlier = self.ledger.debates_by_case(matter.topic.id for matter in state["page"])
         for matter in state["page"]:
             if seated := seat(matter.topic, matter.scores, self._rubric.resolve):
@@ -131,27 +135,31 @@ class Nodes:
                 if matter.to_hold and (reason := state["controls"].defer) and self.panel.name != BUILT_IN:
                     matter.defer(reason)
         waiting = state["waiting"] + [matter for matter in state["page"] if matter.to_hold and _does("debate", state)]
-        size = self.panel.batch_size() if self._batch_is_due(waiting, state["queue"]) else 0
+        room = max(0, self.panel.batch_size() - len(state["sitting"])) if waiting else 0
+        starting = [(matter, matter.to_hold) for matter in waiting[:room] if matter.to_hold]
+        if not (state["page"] or starting):
+            state["floor"].wait()
         return {
             "page": [],
-            "waiting": waiting[size:],
-            "ready": [matter for matter in state["page"] if not matter.to_hold] + waiting[:size],
-            "debates": [matter.to_hold for matter in waiting[:size] if matter.to_hold],
+            "waiting": waiting[room:],
+            "sitting": state["sitting"] | {debate.id: matter for matter, debate in starting},
+            "debates": [debate for _, debate in starting],
+            "ready": [matter for matter in state["page"] if not matter.to_hold],
         }
 
     def record(self, state: State) -> State:
-        finished = {debate.id: debate for debate in state["debates"]}
-        for matter in state["ready"]:
-            if matter.to_hold:
-                debate = finished[matter.to_hold.id]
-                matter.transcript, matter.pending = debate.transcript, debate.adjourned
-        conclusions = [Conclusion(matter, self._matcher, self.settings) for matter in state["ready"]]
+        ready, sitting = list(state["ready"]), dict(state["sitting"])
+        for debate in state["debates"]:
+            ready.append(matter := sitting.pop(debate.id))
+            matter.transcript, matter.pending = debate.transcript, debate.adjourned
+        conclusions = [Conclusion(matter, self._matcher, self.settings) for matter in ready]
         if not state["controls"].trial:
             self._log_notation(conclusions, state["warnings"])
         held, overtaken = write_conclusions(self.ledger, conclusions, self._admission.require_settings)
         queue = state["queue"] + overtaken
-        state["controls"].progress("resolve", state["total"] - len(queue) - len(state["waiting"]), state["total"])
-        return {"ready": [], "debates": [], "queue": queue, "held": state["held"] + held}
+        left = len(queue) + len(state["waiting"]) + len(sitting)
+        state["controls"].progress("resolve", state["total"] - left, state["total"])
+        return {"ready": [], "debates": [], "sitting": sitting, "queue": queue, "held": state["held"] + held}
 
     def mark(self, state: State) -> State:
         """Follow premises. A marker moves no status, so the topics that this sends round again do not return."""
@@ -180,10 +188,11 @@ class Nodes:
         return "match" if state["queue"] else "report"
 
     def after_resolve(self, state: State) -> Literal["debate", "record"]:
-        return "debate" if state["debates"] else "record"
+        return "debate" if state["sitting"] else "record"
 
     def after_record(self, state: State) -> Literal["resolve", "match", "mark"]:
-        return "resolve" if self._batch_is_due(state["waiting"], state["queue"]) else self.after_learn(state)
+        """Topics are matched only as fast as their debates can begin."""
+        return "resolve" if state["waiting"] or (state["sitting"] and not state["queue"]) else self.after_learn(state)
 
     def _log_notation(self, conclusions: list[Conclusion], warnings: list[str]) -> None:
         try:
@@ -191,9 +200,6 @@ class Nodes:
                 log_conflicts(self.settings.notation_file, (entry for c in conclusions for entry in c.notation_log()))
         except SettingsError as error:  # no reason to leave claims undecided
             warnings += [str(error)] * (str(error) not in warnings)
-
-    def _batch_is_due(self, waiting: list[Matter], queue: list[str]) -> bool:
-        return len(waiting) >= (self.panel.batch_size() if queue else 1)
 
 
 def _does(step: Step, state: State) -> bool:

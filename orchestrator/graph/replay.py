@@ -8,7 +8,8 @@ from typing import Any
 from orchestrator.debate.merge import document_digest
 from orchestrator.debate.proceedings import Debate
 from orchestrator.graph.controls import Controls
-from orchestrator.graph.debate_loop import build_debate_graph
+from orchestrator.graph.debate_loop import Sitting, build_debate_graph
+from orchestrator.graph.floor import Floor
 from orchestrator.panel.recorded import RecordedPanel
 from orchestrator.resolve.standing import seat, settle
 from orchestrator.schema.outcome import Standing
@@ -88,7 +89,9 @@ class Replayer:
             scores,
             lambda _: recorded.support,
         )
-        replayed: Debate = self._graph.invoke({"debates": [debate], "controls": Controls()})["debates"][0]
+        controls = Controls()
+        sitting: Sitting = {"debates": [debate], "controls": controls, "floor": Floor(self._panel, controls.stop)}
+        replayed: Debate = self._graph.invoke(sitting)["debates"][0]
         return replayed
 
 

@@ -8,6 +8,7 @@ from langgraph.channels import LastValue
 from orchestrator.debate.proceedings import Debate
 from orchestrator.graph.admission import Receipts
 from orchestrator.graph.controls import Controls
+from orchestrator.graph.floor import Floor
 from orchestrator.graph.matter import Matter
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.outcome import Result
@@ -47,8 +48,10 @@ class State(Input, total=False):
     matched: dict[str, Matter]  # some of them, which learning has had to match already
     total: int
     page: list[Matter]  # just matched
-    waiting: list[Matter]  # for a batch of debates to fill
-    ready: list[Matter]  # to be recorded, after `debates` if they are among them
-    debates: list[Debate]
+    waiting: list[Matter]  # for room on the floor
+    sitting: dict[str, Matter]  # those whose debates have begun, by debate
+    floor: Floor
+    debates: list[Debate]  # into the subgraph, those that begin; out of it, those that have ended
+    ready: list[Matter]  # to be recorded without a debate
     held: int
     results: list[Result]

@@ -35,6 +35,7 @@ Part = Role | Literal["extractor"]  # that a model can play
 
 _LONGEST_BACKOFF = 60
 _POLL_SECONDS = 0.05
+_INTERRUPT_SECONDS = 0.3  # within which a call in flight is given up
 _PATIENCE = 5  # timeouts' worth of nothing but failure, after which the run stops
 
 
@@ -78,6 +79,7 @@ class Caller:
         self._breakers = {role: Breaker(_PATIENCE * rules.timeout) for role in clients}
         self._turn_locks: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
         self._lock = threading.Lock()
+        self._line = threading.Semaphore(meter.concurrency)  # wakes one thread at a time, as the meter does not
         self._backoff = wait_exponential(rules.backoff, _LONGEST_BACKOFF) + wait_random(0, rules.backoff)
 
     def start_over(self) -> None:
@@ -136,7 +138,7 @@ class Caller:
             reraise=True,
         )
         try:
-            return attempts(self._attempt, request, turn)
+            return attempts(self._attempt_in_turn, request, turn)
         except CallFailed as failure:
             is_down = failure.kind is not Kind.REJECTED and self._breakers[request.role].debate_lost(request.debate)
             if is_down or failure.kind is Kind.UNREACHABLE:
@@ -154,6 +156,10 @@ class Caller:
         if failure.kind is Kind.RATE_LIMIT:
             self._meter.slow_down(seconds)
         return seconds
+
+    def _attempt_in_turn(self, request: Request, turn: str) -> Reply:
+        with self._line:
+            return self._attempt(request, turn)
 
     def _attempt(self, request: Request, turn: str) -> Reply:
         client = self._clients[request.role]
@@ -202,16 +208,20 @@ class Caller:
     def _within_timeout(self, call: Callable[[], Reply]) -> Reply:
         """An SDK's timeout is for each read, and some models have none, so the whole call gets a deadline here."""
         outcome: Future[Reply] = Future()
+        ended = threading.Event()
 
         def work() -> None:
             try:
                 outcome.set_result(call())
             except BaseException as error:
                 outcome.set_exception(error)
-            self._meter.wake()
+            ended.set()
 
         threading.Thread(target=work, daemon=True).start()
-        self._meter.wait_for(outcome.done, self._rules.timeout)
+        deadline = time.monotonic() + self._rules.timeout
+        # Not a wait on the meter, where the end of every call would wake every other.
+        while (left := deadline - time.monotonic()) > 0 and not ended.wait(min(left, _INTERRUPT_SECONDS)):
+            self._meter.wait_for(ended.is_set, 0)
         return outcome.result(timeout=0)
 
 

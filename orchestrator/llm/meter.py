@@ -111,10 +111,6 @@ class Meter:
                 self._halted = reason
             self._changed.notify_all()
 
-    def wake(self) -> None:
-        with self._changed:
-            self._changed.notify_all()
-
     def sleep(self, seconds: float) -> None:
         with self._changed:
             self._changed.wait_for(lambda: self._halted or self._over_cap(0), seconds)

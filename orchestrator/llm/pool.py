@@ -10,9 +10,13 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
+def threads_for(meter: Meter) -> int:
+    """More than there are connections, so that one that is backing off or writing a prompt idles none."""
+    return 2 * meter.concurrency
+
+
 def side_by_side(work: Callable[[T], R], items: Iterable[T], meter: Meter) -> list[R]:
-    # More threads than connections, so that one that is backing off does not idle a connection.
-    with ThreadPoolExecutor(2 * meter.concurrency) as pool:
+    with ThreadPoolExecutor(threads_for(meter)) as pool:
         try:
             return list(pool.map(work, items))
         except BaseException:

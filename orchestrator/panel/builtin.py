@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from orchestrator.debate.proceedings import Debate, Docket, run_in_turn
+from orchestrator.debate.proceedings import Debate, Docket
 from orchestrator.debate.seating import seat_bench
 from orchestrator.panel.advocate import make_argument
 from orchestrator.panel.judge import give_verdict
@@ -12,12 +12,15 @@ from orchestrator.schema.transcript import BUILT_IN, Bench, Hearing, Turn
 
 class BuiltInPanel:
     name: str = BUILT_IN
-    run_all = staticmethod(run_in_turn)
+    threads = 0
 
     def __init__(self, experts: Mapping[str, Expert]) -> None:
         self._experts = experts
 
     def begin(self) -> None:
+        pass
+
+    def interrupt(self) -> None:
         pass
 
     def batch_size(self) -> int:

@@ -1,14 +1,14 @@
 """The panel of language models."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
-from orchestrator.debate.proceedings import Adjourned, Debate, Docket, run_in_turn
+from orchestrator.debate.proceedings import Debate, Docket
 from orchestrator.debate.seating import JUDGE, seat_bench
 from orchestrator.llm.caller import Request
-from orchestrator.llm.meter import Meter
-from orchestrator.llm.pool import side_by_side
+from orchestrator.llm.meter import INTERRUPTED, Meter
+from orchestrator.llm.pool import threads_for
 from orchestrator.panel.briefs import Brief, judge_brief, speaker_brief
 from orchestrator.panel.builtin import BuiltInPanel
 from orchestrator.panel.replies import parse_argument, parse_verdict
@@ -39,6 +39,7 @@ class ModelPanel:
     ) -> None:
         alike = len(set(models.values())) == 1
         self.name = models["judge"] if alike else ", ".join(f"{role} {model}" for role, model in models.items())
+        self.threads = threads_for(meter)
         self._models = models
         self._caller = caller
         self._meter = meter
@@ -50,6 +51,9 @@ class ModelPanel:
     def begin(self) -> None:
         self._meter.halt(None)
         self._caller.start_over()
+
+    def interrupt(self) -> None:
+        self._meter.halt(INTERRUPTED)
 
     def batch_size(self) -> int:
         """Enough to keep every connection busy, but under a cap no more than can be finished."""
@@ -92,9 +96,6 @@ class ModelPanel:
         )
         verdict, replies = self._caller.ask(request, parse)
         return Hearing(order=docket.order, verdict=verdict, replies=replies, left_out=brief.left_out)
-
-    def run_all(self, tasks: Sequence[Callable[[], T]]) -> list[T | Adjourned]:
-        return side_by_side(lambda task: run_in_turn([task])[0], tasks, self._meter)
 
     def _fill(self, seat: Seat) -> Seat:
         if (model := self._models[seat.role]) == BUILT_IN:

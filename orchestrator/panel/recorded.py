@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from orchestrator.debate.proceedings import Adjourned, Debate, Docket, run_in_turn
+from orchestrator.debate.proceedings import Adjourned, Debate, Docket
 from orchestrator.errors import BadReply
 from orchestrator.panel.replies import parse_argument, parse_verdict
 from orchestrator.schema.argument import Argument, Verdict
@@ -17,13 +17,16 @@ T = TypeVar("T")
 class RecordedPanel:
     """Past the end of the record, which another rubric can lead to, it has nothing to add."""
 
-    run_all = staticmethod(run_in_turn)
+    threads = 0
 
     def __init__(self) -> None:
         self.name = "recorded"
         self.transcripts: dict[str, Transcript] = {}
 
     def begin(self) -> None:
+        pass
+
+    def interrupt(self) -> None:
         pass
 
     def batch_size(self) -> int:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from orchestrator.debate.proceedings import Debate, Docket, run_in_turn
+from orchestrator.debate.proceedings import Debate, Docket
 from orchestrator.errors import BadReply
 from orchestrator.llm.caller import Journal, Request, recall
 from orchestrator.llm.meter import Meter, likely_tokens
@@ -53,13 +53,11 @@ class Rehearsal:
 
 
 class RehearsalPanel(ModelPanel):
-    run_all = staticmethod(run_in_turn)
-
     def __init__(
         self, settings: Settings, prompts: Mapping[str, Prompt], models: Mapping[Role, str], rehearsal: Rehearsal
     ) -> None:
         super().__init__(settings, prompts, models, rehearsal, Meter(settings.config.calls.concurrency))
-        self._rehearsal = rehearsal
+        self._rehearsal, self.threads = rehearsal, 0
 
     def argue(self, debate: Debate, speaker: int) -> Turn:
         assert debate.bench

@@ -1,0 +1,82 @@
+"""Where debates wait for their panel's answers, so that neither they nor the rest of a run wait for each other."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from typing import Any, Generic, Self, TypeVar
+
+from orchestrator.debate.proceedings import Adjourned, Debate, Panel
+from orchestrator.graph.controls import CANCELLED
+from orchestrator.schema.transcript import Hearing, Turn
+
+T = TypeVar("T")
+
+# Seconds. A pass through the graph costs as much as a call does, so each had better serve many answers.
+_GATHERING = 0.1
+
+
+class Floor:
+    """One run's. Tasks start in the order given, and none starts once `stop` is set."""
+
+    def __init__(self, panel: Panel, stop: threading.Event) -> None:
+        self._panel, self._stop, self._is_closed = panel, stop, False
+        self._pool = ThreadPoolExecutor(panel.threads) if panel.threads else None
+        self.turns = Questions[Turn](self._start)
+        self.hearings = Questions[Hearing](self._start)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
+        """A run that fails gives up its calls in flight. One that is merely left lets them reach the journal."""
+        self._is_closed = True
+        has_failed = isinstance(error, Exception | KeyboardInterrupt)
+        if has_failed and any(self._outstanding()):
+            self._panel.interrupt()
+        if self._pool:
+            self._pool.shutdown(wait=has_failed)
+
+    def wait(self) -> None:
+        """Until there are answers to collect."""
+        outstanding = self._outstanding()
+        answers = [answer for own in outstanding for answer in own]
+        if answers and all(outstanding):
+            wait(answers, return_when=FIRST_COMPLETED)
+        wait(answers, _GATHERING)
+
+    def _outstanding(self) -> list[list[Future[Any]]]:
+        return [*self.turns.outstanding(), *self.hearings.outstanding()]
+
+    def _start(self, task: Callable[[], T]) -> Future[T | Adjourned]:
+        if self._pool:
+            return self._pool.submit(self._attempt, task)
+        answer: Future[T | Adjourned] = Future()
+        answer.set_result(self._attempt(task))
+        return answer
+
+    def _attempt(self, task: Callable[[], T]) -> T | Adjourned:
+        try:
+            return Adjourned(CANCELLED) if self._is_closed or self._stop.is_set() else task()
+        except Adjourned as reason:
+            return reason
+
+
+class Questions(Generic[T]):
+    """Those of one kind that have been put to the panel, by debate."""
+
+    def __init__(self, start: Callable[[Callable[[], T]], Future[T | Adjourned]]) -> None:
+        self._start = start
+        self._asked: dict[str, tuple[Debate, list[Future[T | Adjourned]]]] = {}
+
+    def ask(self, debate: Debate, tasks: Sequence[Callable[[], T]]) -> None:
+        self._asked[debate.id] = debate, [self._start(task) for task in tasks]
+
+    def collect(self) -> Iterator[tuple[Debate, list[T | Adjourned]]]:
+        """The debates that have all their answers, each in the order of its tasks."""
+        for debate, answers in list(self._asked.values()):
+            if all(answer.done() for answer in answers):
+                del self._asked[debate.id]
+                yield debate, [answer.result() for answer in answers]
+
+    def outstanding(self) -> list[list[Future[Any]]]:
+        return [[answer for answer in answers if not answer.done()] for _, answers in self._asked.values()]

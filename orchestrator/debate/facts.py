@@ -6,8 +6,8 @@ from itertools import islice
 
 from orchestrator.debate.differences import difference, slip
 from orchestrator.match.dates import parse_date, year_name, year_of
+from orchestrator.match.lineup import Lineup
 from orchestrator.match.passages import bearing
-from orchestrator.match.relations import conflicting, overlapping
 from orchestrator.match.works import surnames
 from orchestrator.resolve.standing import strongest_first
 from orchestrator.schema.case import Fact
@@ -23,9 +23,9 @@ _FINER_NAMED = 3
 
 
 def find_facts(topic: Topic, seated: Sequence[Position], scores: Scores, rubric: Rubric) -> tuple[Fact, ...]:
-    ranked = strongest_first(seated, scores)
-    backed = defaultdict(list)
-    for position in ranked:
+    ranked = Lineup(strongest_first(seated, scores))
+    backed: dict[str, Lineup] = defaultdict(Lineup)
+    for position in ranked.positions:
         for work in scores[position.id].named:
             if position.id in work.lenders:
                 backed[work.id].append(position)
@@ -40,7 +40,7 @@ def find_facts(topic: Topic, seated: Sequence[Position], scores: Scores, rubric:
             facts += _of_passages(position, work, ranked, rubric)
         for work in score.named:
             facts += _of_work(position, work, backed, rubric)
-        if rival := next(overlapping(position, ranked), None):
+        if rival := next(ranked.overlapping(position), None):
             facts.append(
                 Fact(kind="difference", position=position.id, other=rival.id, text=difference(position, rival))
             )
@@ -86,13 +86,11 @@ def _dependence(position: Position, score: Score, rubric: Rubric) -> Iterator[Fa
             first_with.update(dict.fromkeys(traits, work))
 
 
-def _of_work(
-    position: Position, work: WeighedWork, backed: Mapping[str, list[Position]], rubric: Rubric
-) -> Iterator[Fact]:
+def _of_work(position: Position, work: WeighedWork, backed: Mapping[str, Lineup], rubric: Rubric) -> Iterator[Fact]:
     if len(entries := sorted({citation.source.label for citation in work.citations})) > 1:
         text = f"{listing(entries)} are one work, or derive from one, and count once."
         yield Fact(kind="one_work", text=text, position=position.id, source=work.id)
-    if position.id in work.lenders and (rival := next(conflicting(position, backed[work.id]), None)):
+    if position.id in work.lenders and (rival := next(backed[work.id].conflicting(position), None)):
         text = f'{work.name} gives both "{position.label}" and "{rival.label}".'
         yield Fact(kind="both_sides", other=rival.id, text=text, position=position.id, source=work.id)
     yield from _misfiled(position, work, rubric)
@@ -133,7 +131,7 @@ def _distance(position: Position, work: WeighedWork) -> Iterator[Fact]:
     yield Fact(kind="distance", position=position.id, source=work.id, years=years, text=text)
 
 
-def _of_passages(position: Position, work: WeighedWork, ranked: Sequence[Position], rubric: Rubric) -> Iterator[Fact]:
+def _of_passages(position: Position, work: WeighedWork, ranked: Lineup, rubric: Rubric) -> Iterator[Fact]:
     slack = rubric.match.approximate_years
     found = [bearing(passage, position, slack) for passage in work.passages]
     if not found:
@@ -148,7 +146,7 @@ def _of_passages(position: Position, work: WeighedWork, ranked: Sequence[Positio
     if "states" in extents:
         found = [entry for entry in found if entry.extent == "states"]
     else:
-        for rival in islice(conflicting(position, ranked), _RIVALS_SEARCHED):
+        for rival in islice(ranked.conflicting(position), _RIVALS_SEARCHED):
             for passage in work.passages:
                 if (entry := bearing(passage, rival, slack)).extent == "states":
                     found = [Bearing(extent="contradicts", sentence=entry.sentence)]

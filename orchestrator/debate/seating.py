@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from orchestrator.debate.proceedings import Debate
+from orchestrator.match.lineup import Lineup
 from orchestrator.match.passages import cue_pattern
-from orchestrator.match.relations import can_relate, overlapping
+from orchestrator.match.relations import can_relate
 from orchestrator.resolve.table import is_weak
 from orchestrator.schema.expert import Expert
 from orchestrator.schema.topic import Position
@@ -35,11 +36,11 @@ def choose_expert(position: Position, experts: Mapping[str, Expert]) -> str:
 def seat_bench(name: str, debate: Debate, experts: Mapping[str, Expert], most: int | None = None) -> Bench:
     """An advocate for each of the `most` strongest positions. Each position has one opponent."""
     ranked = debate.ranked()[:most]
-    rivals = ranked if can_relate(ranked) else []
+    rivals = Lineup(ranked if can_relate(ranked) else ())
     opposes = defaultdict(list)
     for position in ranked:
         weak = is_weak(debate.scores[position.id], debate.rubric.resolve)
-        rival = None if weak else next(overlapping(position, rivals), None)
+        rival = None if weak else next(rivals.overlapping(position), None)
         opposes[rival.id if rival else None].append(position.id)
 
     def seat(expert: str, position: str | None = None, targets: tuple[str, ...] = ()) -> Seat:

@@ -7,8 +7,8 @@ from itertools import islice
 from orchestrator.graph.matter import TOPICS_PER_PAGE
 from orchestrator.graph.recall import claim_markers, ledger_settings, recall_topics
 from orchestrator.match.citations import Citer
-from orchestrator.match.periods import period_bounds
-from orchestrator.match.relations import circles, conflicting, overlapping, relate
+from orchestrator.match.lineup import Lineup
+from orchestrator.match.relations import circles, conflicting, relate
 from orchestrator.record import queries
 from orchestrator.record.acts import WITHDRAWALS, acts_in_force
 from orchestrator.record.database import chunks
@@ -90,11 +90,9 @@ def _claims(ledger: Ledger, topics: Sequence[StoredTopic]) -> dict[str, MarkedCl
 
 def _rivals(ranked: Sequence[Position]) -> dict[str, dict[str, Relation]]:
     rivals = {}
-    for circle in circles(ranked):
-        periods = [(*period_bounds(position.period), position) for position in circle]
-        for first, last, position in periods:
-            coeval = (other for start, end, other in periods if start <= last and first <= end)
-            strongest = islice(overlapping(position, coeval), MOST_RIVALS)
+    for circle in map(Lineup, circles(ranked)):
+        for position in circle.positions:
+            strongest = islice(circle.overlapping(position), MOST_RIVALS)
             rivals[position.id] = {rival.id: relate(position, rival) for rival in strongest}
     return rivals
 

@@ -133,13 +133,15 @@ def refinements(positions: Sequence[Position]) -> dict[str, tuple[str, ...]]:
     """For each position, the ids of those that say the same more exactly."""
     finer = {}
     for arena in _frames(positions):
-        saying = defaultdict(list)
+        saying, dated = defaultdict(list), defaultdict(list)
         for position in arena:
             saying[position.reading.key].append(position)
+            if position.reading.wording and position.reading.span:
+                dated[position.reading.wording.quantities].append(position)
         keys = finer_values([alike[0].reading for alike in saying.values()]) if len(saying) > 1 else {}
         for coarse in arena:
             if coarse.reading.wording and not coarse.reading.span:
-                inside = [position for position in arena if position.reading.span]
+                inside = dated[coarse.reading.wording.quantities]
             else:
                 inside = [position for key in keys.get(coarse.reading.key, ()) for position in saying[key]]
             found = [p.id for p in inside if p.id not in coarse.links and relate(coarse, p) is Relation.REFINES]

@@ -5,7 +5,8 @@ from decimal import Decimal
 from itertools import islice
 from typing import NamedTuple
 
-from orchestrator.match.relations import circles, overlapping, relate
+from orchestrator.match.lineup import Lineup
+from orchestrator.match.relations import circles, relate
 from orchestrator.resolve.table import is_close, wins
 from orchestrator.schema.links import Relation
 from orchestrator.schema.outcome import PUSHED_OUT, STANDING, Breakdown, PositionRecord, Rival, Status, Strengthening
@@ -29,10 +30,10 @@ def find_rivals(topic: Topic, records: Mapping[str, PositionRecord], wanted: set
     return {
         position.id: [
             _rival(records[other.id], relate(position, other))
-            for other in islice(overlapping(position, circle), RIVALS_LISTED)
+            for other in islice(circle.overlapping(position), RIVALS_LISTED)
         ]
-        for circle in circles(ranked)
-        for position in circle
+        for circle in map(Lineup, circles(ranked))
+        for position in circle.positions
         if position.id in wanted
     }
 

@@ -1,9 +1,9 @@
 """What happened to each claim: the one part of resolving in which order of arrival counts."""
 
 from collections.abc import Collection, Mapping, Sequence
-from itertools import islice
 
-from orchestrator.match.relations import arenas, circles, overlapping
+from orchestrator.match.lineup import Lineup
+from orchestrator.match.relations import arenas, circles
 from orchestrator.resolve.rulings import NO_RULINGS, Rulings
 from orchestrator.resolve.standing import beaters, strongest_first
 from orchestrator.schema.outcome import STANDING, Decision, Standing
@@ -27,10 +27,10 @@ def read_decisions(
 
     superseded, replacing = set(), set()
     for arena in arenas(strongest_first(topic.positions, scores)):
-        ranked = [position for position in arena if outcome[position.id].status in STANDING]
+        ranked = Lineup(position for position in arena if outcome[position.id].status in STANDING)
         for loser in (position for position in arena if outcome[position.id].status == "rejected"):
             overruled = rulings.overruled.get(loser.id)
-            winners = [overruled.winner] if overruled else beaters(loser, ranked, scores, rules)
+            winners = [overruled.winner] if overruled else beaters(loser, ranked.may_conflict(loser), scores, rules)
             winner = min(winners, key=lambda position: first[position.id])
             if first[winner.id] > first[loser.id]:
                 superseded.add(loser.id)
@@ -39,9 +39,9 @@ def read_decisions(
     standing = sorted((p for p in topic.positions if outcome[p.id].status in STANDING), key=lambda p: first[p.id])
     beside_earlier = {
         position.id
-        for circle in circles(standing)
-        for index, position in enumerate(circle)
-        if any(overlapping(position, islice(circle, index)))
+        for circle in map(Lineup, circles(standing))
+        for index, position in enumerate(circle.positions)
+        if any(circle.overlapping(position, range(index)))
     }
 
     def opening(position: str) -> Decision:

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from itertools import islice
 from typing import NamedTuple
 
+from orchestrator.match.lineup import Lineup
 from orchestrator.match.relations import conflicting, relate
 from orchestrator.resolve.table import is_protected
 from orchestrator.schema.anchored import Grades
@@ -41,25 +41,27 @@ def choose_leaders(
 ) -> dict[str, Lead]:
     if len(standing) == 1:
         return {standing[0].id: Lead(True)}
-    protected = sorted((p for p in standing if is_protected(scores[p.id], rules)), key=lambda p: scores[p.id].rank)
+    protected = Lineup(
+        sorted((p for p in standing if is_protected(scores[p.id], rules)), key=lambda p: scores[p.id].rank)
+    )
     ranks = {position.id: _rank(position, protected, scores, grades, support or {}) for position in standing}
-    ranked = sorted(standing, key=lambda position: ranks[position.id], reverse=True)
+    ranked = Lineup(sorted(standing, key=lambda position: ranks[position.id], reverse=True))
 
     leads: dict[str, Lead] = {}
-    unbeaten = []
-    for index, position in enumerate(ranked):
-        if above := next(conflicting(position, islice(ranked, index)), None):
+    unbeaten = Lineup()
+    for index, position in enumerate(ranked.positions):
+        if above := next(ranked.conflicting(position, range(index)), None):
             why = _why(ranks[above.id], ranks[position.id])
             leads[position.id] = Lead(False, f'"{above.label}" outranks it {why}.')
         else:
             unbeaten.append(position)
 
-    leaders: list[Position] = []
-    for position in unbeaten:
+    leaders = Lineup()
+    for position in unbeaten.positions:
         finest = _finest(position, unbeaten, scores, ranks, rules)
-        if not any(_answers_same_question(finest, leader) for leader in leaders):
+        if not any(_answers_same_question(finest, leader) for leader in leaders.may_compete(finest)):
             leaders.append(finest)
-    for position in unbeaten:
+    for position in unbeaten.positions:
         leads[position.id] = _lead(position, leaders, ranked, ranks)
     return leads
 
@@ -77,10 +79,11 @@ def impose_leaders(standing: Sequence[Position], winners: Mapping[str, SignedAct
     return leads
 
 
-def _rank(position: Position, protected: Sequence[Position], scores: Scores, grades: Grades, support: Weights) -> _Rank:
+def _rank(position: Position, protected: Lineup, scores: Scores, grades: Grades, support: Weights) -> _Rank:
     score = scores[position.id]
-    rivals = (p for p in protected if relate(position, p) is Relation.CONFLICT or _answers_same_question(position, p))
-    ceiling = next(rivals, None) if score.breakdown.declared else None
+    near = protected.may_relate(position) if score.breakdown.declared else ()
+    rivals = (p for p in near if relate(position, p) is Relation.CONFLICT or _answers_same_question(position, p))
+    ceiling = next(rivals, None)
     capped = ceiling is not None and scores[ceiling.id].rank <= score.rank
     marks = grades.get(position.id, {}).values()
     return _Rank(
@@ -105,27 +108,26 @@ def bears_out(fine: Decimal, coarse: Decimal) -> bool:
 
 
 def _finest(
-    position: Position, unbeaten: Sequence[Position], scores: Scores, ranks: dict[str, _Rank], rules: Resolution
+    position: Position, unbeaten: Lineup, scores: Scores, ranks: dict[str, _Rank], rules: Resolution
 ) -> Position:
     """Step down to the best finer value for as long as there is a well-supported one."""
     if position.reading.wording and not position.exclusive and not _linked_to_one_valued(position, unbeaten):
         return position
     enough = min(rules.well_supported_from, scores[position.id].rank)
-    finer = set(position.finer)
-    for other in unbeaten if finer else ():
+    for other in unbeaten.named(position.finer) if position.finer else ():
         outclassed = scores[other.id].breakdown.declared and is_protected(scores[position.id], rules)
         is_supported = scores[other.id].value >= enough and bears_out(ranks[other.id].weight, ranks[position.id].weight)
-        if other.id in finer and is_supported and not outclassed:
+        if is_supported and not outclassed:
             return _finest(other, unbeaten, scores, ranks, rules)
     return position
 
 
-def _linked_to_one_valued(sentence: Position, others: Sequence[Position]) -> bool:
-    return bool(sentence.links) and any(other.exclusive and other.id in sentence.links for other in others)
+def _linked_to_one_valued(sentence: Position, others: Lineup) -> bool:
+    return bool(sentence.links) and any(other.exclusive for other in others.named(sentence.links))
 
 
-def _lead(position: Position, leaders: Sequence[Position], ranked: Sequence[Position], ranks: dict[str, _Rank]) -> Lead:
-    leader = next((other for other in leaders if _answers_same_question(position, other)), None)
+def _lead(position: Position, leaders: Lineup, ranked: Lineup, ranks: dict[str, _Rank]) -> Lead:
+    leader = next((other for other in leaders.may_compete(position) if _answers_same_question(position, other)), None)
     if leader is None:
         return Lead(False, "A finer value that it supports is outranked.")
     if leader is not position:
@@ -134,7 +136,7 @@ def _lead(position: Position, leaders: Sequence[Position], ranked: Sequence[Posi
         if position.id in leader.finer:
             return Lead(False, f'It is not well enough supported to lead in place of "{leader.label}".')
         return Lead(False, f'The question has one answer, and "{leader.label}" ranks first.')
-    runner_up = next(conflicting(position, ranked), None)
+    runner_up = next(ranked.conflicting(position), None)
     if runner_up is None:
         return Lead(True)
     mine, theirs = ranks[position.id], ranks[runner_up.id]

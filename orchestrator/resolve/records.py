@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from itertools import islice
 
 from orchestrator.match.corrections import Anchored
+from orchestrator.match.lineup import Lineup
 from orchestrator.match.passages import bearing
-from orchestrator.match.relations import can_relate, circles, explain, overlapping
+from orchestrator.match.relations import can_relate, circles, explain
 from orchestrator.match.understood import Understood
 from orchestrator.resolve.marking import Shown
 from orchestrator.schema.claim import Source
@@ -24,7 +25,8 @@ _RELATIONS_LISTED = 20
 
 def disputed(topic: Topic) -> set[str]:
     """The ids of the positions that overlap another, standing or not."""
-    return {p.id for circle in circles(topic.positions) for p in circle if any(overlapping(p, circle))}
+    lineups = map(Lineup, circles(topic.positions))
+    return {p.id for circle in lineups for p in circle.positions if any(circle.overlapping(p))}
 
 
 def position_record(
@@ -120,9 +122,9 @@ def relation_records(topic: Topic) -> dict[str, tuple[RelationRecord, ...]]:
     if not any(position.reading.wording or position.links for position in topic.positions):
         return {}
     records = {}
-    for circle in circles(topic.positions):
-        for position in circle:
-            found = ((other.id, explain(position, other)) for other in circle)
+    for circle in map(Lineup, circles(topic.positions)):
+        for position in circle.positions:
+            found = ((other.id, explain(position, other)) for other in circle.may_relate(position))
             listed = (RelationRecord(position=other, **dict(why)) for other, why in found if why)
             records[position.id] = tuple(islice(listed, _RELATIONS_LISTED))
     return records

@@ -1,8 +1,9 @@
 """Which positions need a debate, and where each stands."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from itertools import takewhile
 
+from orchestrator.match.lineup import Lineup
 from orchestrator.match.relations import arenas, circles, conflicting, name_difference, overlapping
 from orchestrator.resolve.leading import choose_leaders, impose_leaders
 from orchestrator.resolve.rulings import NO_RULINGS, Rulings
@@ -21,7 +22,7 @@ def strongest_first(positions: Iterable[Position], scores: Scores) -> list[Posit
     return sorted(positions, key=lambda position: (-scores[position.id].value, position.id))
 
 
-def beaters(position: Position, ranked: Sequence[Position], scores: Scores, rules: Resolution) -> Iterator[Position]:
+def beaters(position: Position, ranked: Iterable[Position], scores: Scores, rules: Resolution) -> Iterator[Position]:
     """Those of `ranked`, which is strongest first, that would push the position out."""
     score = scores[position.id]
     far_ahead = takewhile(lambda other: scores[other.id].value - score.value > rules.gap, ranked)
@@ -32,8 +33,8 @@ def seat(topic: Topic, scores: Scores, rules: Resolution) -> tuple[str, ...]:
     """The ids of the positions that the rules cannot settle."""
     seated = set()
     ranked = strongest_first(topic.positions, scores)
-    for circle in circles(ranked):
-        for index, position in enumerate(circle):
+    for circle in map(Lineup, circles(ranked)):
+        for index, position in enumerate(circle.positions):
             if position.id not in seated and (rival := _close_rival(circle, index, scores, rules)):
                 seated |= {position.id, rival.id}
     if weak := {position.id for position in ranked if is_weak(scores[position.id], rules)}:
@@ -42,12 +43,13 @@ def seat(topic: Topic, scores: Scores, rules: Resolution) -> tuple[str, ...]:
     return tuple(sorted(seated))
 
 
-def _close_rival(ranked: Sequence[Position], index: int, scores: Scores, rules: Resolution) -> Position | None:
-    value = scores[ranked[index].id].value
-    for direction in (range(index + 1, len(ranked)), range(index - 1, -1, -1)):
-        neighbours = (ranked[other] for other in direction)
+def _close_rival(ranked: Lineup, index: int, scores: Scores, rules: Resolution) -> Position | None:
+    position = ranked.positions[index]
+    value = scores[position.id].value
+    for direction in (range(index + 1, len(ranked.positions)), range(index - 1, -1, -1)):
+        neighbours = ranked.may_relate(position, direction)
         close = takewhile(lambda other: is_close(value, scores[other.id].value, rules), neighbours)
-        if rival := next(overlapping(ranked[index], close), None):
+        if rival := next(overlapping(position, close), None):
             return rival
     return None
 
@@ -70,10 +72,11 @@ def settle(
     debated, pending = frozenset(debated), frozenset(pending)
     outcome = {}
     for arena in arenas(strongest_first(topic.positions, scores)):
-        standing: list[Position] = []
+        standing = Lineup()
         for position in arena:
             score = scores[position.id]
-            winner = None if position.id in pending else next(beaters(position, standing, scores, rules), None)
+            rivals = () if position.id in pending else standing.may_conflict(position)
+            winner = next(beaters(position, rivals, scores, rules), None)
             if position.id in rulings.upheld:
                 standing.append(position)
             elif position.id in rulings.overruled:
@@ -90,11 +93,11 @@ def settle(
                 outcome[position.id] = Standing(status="held", reason=reason)
             else:
                 standing.append(position)
-        leads = choose_leaders(standing, scores, grades or {}, rules, support)
+        leads = choose_leaders(standing.positions, scores, grades or {}, rules, support)
         if rulings.upheld:
-            leads |= impose_leaders(standing, rulings.winners)
-        for position in standing:
-            rival = next(conflicting(position, standing), None)
+            leads |= impose_leaders(standing.positions, rulings.winners)
+        for position in standing.positions:
+            rival = next(standing.conflicting(position), None)
             stands = _stands(position, rival, scores, rules)
             if ruling := rulings.upheld.get(position.id):
                 stands = stands.model_copy(update={"reason": _why_upheld(scores[position.id], ruling)})

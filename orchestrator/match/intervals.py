@@ -1,0 +1,42 @@
+"""Finds, among many intervals, those that may meet one more."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+_FAR = 2**40  # stands for an open end
+
+
+class Stretch(NamedTuple):
+    """Part of a list. It can be measured before it is copied."""
+
+    of: Sequence[int]
+    start: int
+    stop: int
+
+
+class Intervals:
+    """Those of about one length are kept by their starts, which then nearly tell where they end."""
+
+    def __init__(self) -> None:
+        self._by_length: dict[int, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+
+    def add(self, ends: tuple[float, float], number: int) -> None:
+        first, last = _finite(ends)
+        starts, numbers = self._by_length[(last - first).bit_length()]
+        at = bisect_right(starts, first)
+        starts.insert(at, first)
+        numbers.insert(at, number)
+
+    def near(self, ends: tuple[float, float]) -> list[Stretch]:
+        """The numbers of all that meet it, and of some that end a little too soon."""
+        first, last = _finite(ends)
+        return [
+            Stretch(numbers, bisect_right(starts, first - 2**bits), bisect_left(starts, last + 1))
+            for bits, (starts, numbers) in self._by_length.items()
+        ]
+
+
+def _finite(ends: tuple[float, float]) -> list[int]:
+    return sorted(int(max(-_FAR, min(end, _FAR))) for end in ends)

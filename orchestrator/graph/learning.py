@@ -11,7 +11,9 @@ from orchestrator.record.database import chunks
 from orchestrator.record.events import TrackRecordsLearned
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import topic_records
-from orchestrator.resolve.track import learn, poll_of, verdict
+from orchestrator.resolve.track.learning import learn
+from orchestrator.resolve.track.polls import poll_of
+from orchestrator.resolve.track.weights import verdicts
 from orchestrator.schema.track import Poll, TrackRecords
 
 _CLAIMS_KEPT_MATCHED = 50_000
@@ -69,5 +71,6 @@ def _affected(
     overtaken = set(track.topics_changed(ledger, reach))
     resolved = {t for t, state, _ in ledger.topic_states(overtaken | polls.keys()) if state in ("settled", "pending")}
     untold = overtaken | {topic for topic, record in topic_records(ledger, resolved).items() if record.discounts}
-    verdicts = {topic: verdict(polls[topic], before) for topic in resolved - untold}
-    return resolved & untold | {topic for topic, was in verdicts.items() if verdict(polls[topic], now) != was}
+    told = sorted(resolved - untold)
+    was, is_now = (verdicts([polls[topic] for topic in told], records) for records in (before, now))
+    return resolved & untold | {topic for topic, old, new in zip(told, was, is_now, strict=True) if old != new}

@@ -13,7 +13,6 @@ from orchestrator.match.withdrawals import Withdrawn, sift, source_names, withou
 from orchestrator.record.topics import StoredTopic
 from orchestrator.resolve.changes import Changes, Evidence, compare
 from orchestrator.resolve.rulings import NO_RULINGS, Rulings
-from orchestrator.resolve.track import weigh
 from orchestrator.schema.interventions import BothStand, Keep, Rule, SignedAct
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Topic
@@ -43,6 +42,7 @@ class Matter:
     to_hold: Debate | None = None
     transcript: Transcript | None = None
     pending: str | None = None
+    _weighed: tuple[Scores, Weights] | None = None
 
     @classmethod
     def of(cls, stored: StoredTopic, matcher: Matcher) -> Self:
@@ -78,7 +78,14 @@ class Matter:
         return self.rulings.decide(self.seated) and not (self.changes and self.changes.against_rulings)
 
     def weigh(self, scores: Scores) -> Weights:
-        return weigh(self.topic, scores, self.records)
+        """Empty where nothing has been learned, or there is nothing to choose between."""
+        if not self.records.enough_data or len(self.topic.positions) == 1:
+            return {}
+        if self._weighed is None or self._weighed[0] is not scores:  # a debate and its conclusion ask alike
+            from orchestrator.resolve.track.weights import weigh  # NumPy is slow to import
+
+            self._weighed = scores, weigh(self.topic, scores, self.records)
+        return self._weighed[1]
 
     def defer(self, reason: str) -> None:
         """Leave its debate pending. One that was adjourned keeps the reason for that."""

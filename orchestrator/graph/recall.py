@@ -12,8 +12,7 @@ from orchestrator.record.ledger import Ledger
 from orchestrator.record.overrides import in_force
 from orchestrator.record.topics import StoredTopic
 from orchestrator.resolve.marking import Shown, claim_marker
-from orchestrator.resolve.track import poll_of
-from orchestrator.resolve.track.weights import weights_of
+from orchestrator.resolve.track.polls import poll_of
 from orchestrator.schema.anchored import AnchoredRubric
 from orchestrator.schema.config import Config
 from orchestrator.schema.notation import Profile
@@ -68,7 +67,9 @@ def recall_support(ledger: Ledger, topic_id: str) -> tuple[Weights, TrackRecords
     records = track.in_force(ledger)[1]
     if not records.enough_data:
         return {}, records
+    from orchestrator.resolve.track.weights import weights_of  # NumPy is slow to import
+
     [(stored, topic)] = recall_topics(ledger, [topic_id])
     discounted = {(p.id, work.id) for p in stored.positions.values() for work in p.sources if work.discounted}
     poll = poll_of(topic, discounted)
-    return weights_of(poll, records) if poll else {}, records
+    return next(weights_of([poll], records)) if poll else {}, records

@@ -1,7 +1,1 @@
-"""Track records: which sources are right, learned from their answers alone."""
-
-from orchestrator.resolve.track.learning import learn
-from orchestrator.resolve.track.polls import poll_of
-from orchestrator.resolve.track.weights import verdict, weigh
-
-__all__ = ["learn", "poll_of", "verdict", "weigh"]
+"""Track records: which sources are right, learned from their answers alone. All but `polls` needs NumPy."""

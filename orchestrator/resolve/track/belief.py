@@ -1,12 +1,13 @@
-"""How likely each answer to one question is, given how far each of its sources can be trusted."""
+"""How likely each answer is, given how far each of its sources can be trusted."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from math import exp, log, prod
+from collections.abc import Mapping
+from math import log
 from typing import NamedTuple
 
-from orchestrator.match.works import name_key
-from orchestrator.schema.track import Answer
+import numpy as np
+
+from orchestrator.resolve.track.census import Census, Copying
+from orchestrator.resolve.track.groups import Figures, Groups
 
 _PARTLY = 0.5  # of a vote goes to the values that it agrees with in part
 
@@ -22,7 +23,7 @@ class Outlook(NamedTuple):
 
     trust: Mapping[str, Trust]
     typical: Trust
-    copies: Mapping[str, Mapping[str, float]]  # copier, original: rate
+    copies: Copying
     coincidence: float
     nearness: float
 
@@ -30,119 +31,73 @@ class Outlook(NamedTuple):
 class Belief(NamedTuple):
     """For each answer, the chance that it is the best there is, and that it is true at all."""
 
-    best: list[float]
-    true: list[float]
+    best: Figures
+    true: Figures
 
 
-Votes = list[dict[str, float]]  # for each answer, how much of a vote each of its backers has
+def believe(census: Census, votes: Figures, outlook: Outlook) -> Belief:
+    """`votes` says how much of a vote each ballot has."""
+    if census.in_list.all():
+        return _of_lists(census, votes, outlook)
+    values = of_values(census, votes, outlook)
+    if not census.in_list.any():
+        return values
+    return Belief(*np.where(census.in_list, _of_lists(census, votes, outlook), values))
 
 
-class Question:
-    def __init__(self, answers: Sequence[Answer]) -> None:
-        self.answers = answers
-        self.is_list = bool(answers[0].words)
-        backers = [sorted({name and name_key(name) for name in answer.backers}) for answer in answers]
-        given = Counter(source for keys in backers for source in keys)
-        self.sources = given.keys() - {""}
-        # A source that gives several answers divides its vote among them.
-        self.ballots: Votes = [{source: 1 / given[source] if source else 1 for source in keys} for keys in backers]
+def of_values(census: Census, votes: Figures, outlook: Outlook) -> Belief:
+    """A vote counts for the log of how much likelier its source is to give a value that is true than a false one.
 
-    @property
-    def is_disputed(self) -> bool:
-        """Whether there is more in its answers than one value given with more or less detail."""
-        return sum(not answer.finer for answer in self.answers) > 1
-
-    def votes(self, copies: Mapping[str, Mapping[str, float]]) -> Votes:
-        """The ballots, each cut by the chance that it repeats another (Dong, Berti-Equille and Srivastava 2009)."""
-        return [
-            {
-                source: share * prod(1 - rate for other, rate in copies[source].items() if other in ballots)
-                if source in copies
-                else share
-                for source, share in ballots.items()
-            }
-            for ballots in self.ballots
-        ]
-
-    def vote(self, votes: Votes, outlook: Outlook) -> Belief:
-        """Takes each list as a whole, which needs no knowledge of how its source errs."""
-        return _of_values(self.answers, votes, outlook)
-
-    def believe(self, votes: Votes, outlook: Outlook) -> Belief:
-        return (_of_lists if self.is_list else _of_values)(self.answers, votes, outlook)
+    It takes a list as a whole, which needs no knowledge of how its source errs.
+    """
+    surprise, (accuracy, _, _) = -log(outlook.coincidence), _trust(census, outlook)
+    force = census.ballots.sum(votes * np.maximum(_log_odds(accuracy) + surprise, 0)[census.by_source.of])
+    heads, (coarse, fine) = census.ballots.sum(votes), census.finer
+    whole, within = force + census.finer.spread(force), force + census.finer.gather(force)
+    family = fine.max(within[coarse.of], at_least=within)
+    partial = np.maximum(family - whole, 0) + census.overlapping.gather(force)
+    # A coarse value is the best there is if the truth is any of the finer ones that nobody gave.
+    breadth = (1 - _PARTLY) * surprise * (coarse.sizes() > 0)
+    close = census.near.gather(np.minimum(log(outlook.nearness) * heads, _PARTLY * force))
+    evidence = whole + _PARTLY * partial + breadth + coarse.max(close[fine.of], at_least=close)
+    ungiven = 1 / outlook.coincidence + 1 - census.answers.sizes()
+    for_ungiven = np.log(ungiven, where=ungiven > 0, out=np.full(len(ungiven), -np.inf))
+    best = _chances(census.answers, evidence, for_ungiven)
+    return Belief(best, _with_finer(census, best))
 
 
-def _of_values(answers: Sequence[Answer], votes: Votes, outlook: Outlook) -> Belief:
-    """A vote counts for the log of how much likelier its source is to give a value that is true than a false one."""
-    surprise = -log(outlook.coincidence)
-    force = [
-        sum(
-            share * max(_log_odds(outlook.trust.get(source, outlook.typical).accuracy) + surprise, 0)
-            for source, share in ballots.items()
-        )
-        for ballots in votes
-    ]
-    heads = [sum(ballots.values()) for ballots in votes]
-    whole, family = force.copy(), force.copy()
-    for index, answer in enumerate(answers):
-        within = force[index] + sum(force[finer] for finer in answer.finer)
-        family[index] = max(family[index], within)
-        for finer in answer.finer:
-            whole[finer] += force[index]
-            family[finer] = max(family[finer], within)
-
-    close = [sum(min(log(outlook.nearness) * heads[i], _PARTLY * force[i]) for i in answer.near) for answer in answers]
-    evidence = []
-    for index, answer in enumerate(answers):
-        partial = max(family[index] - whole[index], 0) + sum(force[other] for other in answer.overlapping)
-        # A coarse value is the best there is if the truth is any of the finer ones that nobody gave.
-        breadth = (1 - _PARTLY) * surprise if answer.finer else 0
-        nearby = max(close[i] for i in (index, *answer.finer))
-        evidence.append(whole[index] + _PARTLY * partial + breadth + nearby)
-    ungiven = 1 / outlook.coincidence + 1 - len(answers)
-    best = _chances([*evidence, *([log(ungiven)] if ungiven > 0 else [])])[: len(answers)]
-    return Belief(best, _with_finer(answers, best))
-
-
-def _of_lists(answers: Sequence[Answer], votes: Votes, outlook: Outlook) -> Belief:
+def _of_lists(census: Census, votes: Figures, outlook: Outlook) -> Belief:
     """Each word belongs or not, and each source leaves words out and adds them at rates of its own."""
-    silence = 0.0
-    mention: dict[str, float] = defaultdict(float)
-    for answer, ballots in zip(answers, votes, strict=True):
-        gain = 0.0
-        for source, share in ballots.items():
-            _, omits, adds = outlook.trust.get(source, outlook.typical)
-            if omits + adds < 1:  # or else it is no better than chance
-                silence += share * log(omits / (1 - adds))
-                gain -= share * (_log_odds(omits) + _log_odds(adds))
-        for word in answer.words:
-            mention[word] += gain
-    lists = list(dict.fromkeys(answer.words for answer in answers))
-    chance = dict(zip(lists, _chances([sum(mention[w] + silence for w in words) for words in lists]), strict=True))
+    (_, omits, adds), lists, sources = _trust(census, outlook), census.lists, census.by_source.of
+    telling = votes * (omits + adds < 1)[sources]  # or else it is no better than chance
+    silence = census.answers.sum(census.ballots.sum(telling * np.log(omits / (1 - adds))[sources]))
+    gain = census.ballots.sum(-telling * (_log_odds(omits) + _log_odds(adds))[sources])
+    mention = lists.words.spread(lists.answers.sum(gain))
+    evidence = lists.words.gather(mention) + silence[lists.by_question.of] * lists.words.start.sizes()
+    chance = _chances(lists.by_question, evidence, -np.inf)[lists.answers.of]
 
     # Answers with the same words differ in initials or in how words pair up. The best backed has the whole chance.
-    heads = [sum(ballots.values()) for ballots in votes]
-    total: dict[tuple[str, ...], float] = defaultdict(float)
-    most: dict[tuple[str, ...], float] = defaultdict(float)
-    for index, answer in enumerate(answers):
-        backing = heads[index] + sum(heads[i] for i in answer.finer if answers[i].words == answer.words)
-        most[answer.words] = max(most[answer.words], backing)
-        total[answer.words] += heads[index]
-    best = [chance[a.words] * own / (total[a.words] or 1) for a, own in zip(answers, heads, strict=True)]
-    mass = [chance[a.words] * own / (most[a.words] or 1) for a, own in zip(answers, heads, strict=True)]
-    return Belief(best, _with_finer(answers, mass))
+    heads, (coarse, fine), same = census.ballots.sum(votes), census.finer, lists.answers
+    backing = heads + coarse.sum(heads[fine.of] * (same.of[coarse.of] == same.of[fine.of]))
+    best, mass = (chance * heads / np.where(of, of, 1)[same.of] for of in (same.sum(heads), same.max(backing, 0)))
+    return Belief(best, _with_finer(census, mass))
 
 
-def _with_finer(answers: Sequence[Answer], chances: Sequence[float]) -> list[float]:
-    return [min(chances[index] + sum(chances[i] for i in answer.finer), 1) for index, answer in enumerate(answers)]
+def _trust(census: Census, outlook: Outlook) -> Figures:
+    """A row for each field of `Trust`, with a column for each source."""
+    return np.array([outlook.trust.get(source, outlook.typical) for source in census.sources]).reshape(-1, 3).T
 
 
-def _log_odds(chance: float) -> float:
-    return log(chance / (1 - chance))
+def _with_finer(census: Census, chances: Figures) -> Figures:
+    return np.minimum(chances + census.finer.gather(chances), 1)
 
 
-def _chances(evidence: Sequence[float]) -> list[float]:
-    top = max(evidence)
-    odds = [exp(amount - top) for amount in evidence]
-    total = sum(odds)
-    return [share / total for share in odds]
+def _log_odds(chance: Figures) -> Figures:
+    return np.log(chance / (1 - chance))
+
+
+def _chances(rivals: Groups, evidence: Figures, for_none: Figures | float) -> Figures:
+    top = rivals.max(evidence, at_least=for_none)
+    odds = np.exp(evidence - top[rivals.of])
+    chances: Figures = odds / (rivals.sum(odds) + np.exp(for_none - top))[rivals.of]
+    return chances

@@ -9,7 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from orchestrator.resolve.track.belief import Belief, Question
+from orchestrator.resolve.track.belief import Belief
+from orchestrator.resolve.track.census import Census
+from orchestrator.resolve.track.groups import Figures, Groups
 
 Table = NDArray[np.float64]  # a figure for each pair of sources
 
@@ -20,6 +22,7 @@ _RATES = np.array([0, 0.2, 0.4, 0.6, 0.8, HIGHEST_RATE])  # on what share of que
 _BLOCK_RATE, _LEAST_RATE = 0.5, 0.3
 _LEAST_MISTAKES = 2  # in common: sources that are always right agree too
 _MOST_ORIGINALS = 10
+_PAIRS_AT_ONCE = 1_000_000
 _TWINS = (0.85, HIGHEST_RATE)  # the agreement at which two sources begin to count as one, and at which they do
 
 
@@ -32,40 +35,26 @@ class Copies(NamedTuple):
 class Pairs:
     """What every two of the sources have in common."""
 
-    def __init__(self, sources: Sequence[str], questions: Sequence[Question]) -> None:
+    def __init__(self, sources: Sequence[str], census: Census) -> None:
         self._sources = sources
         place = {source: index for index, source in enumerate(sources)}
-
-        def places(ballots: Mapping[str, float]) -> NDArray[np.intp]:
-            return np.array([place[s] for s, share in ballots.items() if share == 1 and s in place], dtype=np.intp)
-
-        self._backers = [list(map(places, question.ballots)) for question in questions]
-        self._met, self._agreed = np.zeros((2, len(sources), len(sources)))
-        for answers in self._backers:
-            _add(self._met, np.concatenate(answers), 1)
-            for backers in answers:
-                _add(self._agreed, backers, 1)
-        np.fill_diagonal(self._met, 0)
-        np.fill_diagonal(self._agreed, 0)
+        backers = np.array([place.get(source, -1) for source in census.sources])[census.by_source.of]
+        whole = (backers >= 0) & (census.shares == 1)
+        self._backers, self._answers = backers[whole], Groups(census.ballots.of[whole], census.ballots.count)
+        questions = Groups(census.answers.of[self._answers.of], census.answers.count)
+        self._met = self._together(questions, np.ones(questions.count))
+        self._agreed = self._together(self._answers, np.ones(self._answers.count))
 
     def twins(self) -> dict[str, float]:
         """For each source, how many others nearly always agree with it, right or wrong."""
         alike = np.interp(self._agreed / (self._met + 1), _TWINS, (0, 1))
         return dict(zip(self._sources, alike.sum(axis=1).tolist(), strict=True))
 
-    def copies(self, beliefs: Sequence[Belief], reliability: Mapping[str, float], coincidence: float) -> Copies:
-        both_wrong, caught = np.zeros((2, *self._met.shape))
-        for answers, belief in zip(self._backers, beliefs, strict=True):
-            for backers, true in zip(answers, belief.true, strict=True):
-                if true < 0.999:
-                    _add(both_wrong, backers, 1 - true)
-                if true < 0.5:
-                    _add(caught, backers, 1)
-        np.fill_diagonal(both_wrong, 0)
-
+    def copies(self, belief: Belief, reliability: Mapping[str, float], coincidence: float) -> Copies:
+        both_wrong = self._together(self._answers, (1 - belief.true) * (belief.true < 0.999))
+        caught = self._together(self._answers, (belief.true < 0.5) * 1.0)
         right = np.array([reliability[source] for source in self._sources])
-        rates = self._rates(both_wrong, right, coincidence)
-        rates[caught < _LEAST_MISTAKES] = 0
+        rates = self._rates(both_wrong, right, coincidence, caught >= _LEAST_MISTAKES)
         in_a_block = rates.max(axis=1) >= _BLOCK_RATE
         apart = (rates < _LEAST_RATE) | ~np.outer(in_a_block, in_a_block)
         chances = (self._met * np.outer(1 - right, 1 - right))[apart].sum()
@@ -78,36 +67,42 @@ class Pairs:
             copies.mistakes[copier, original] = float(both_wrong[pair])
         return copies
 
-    def _rates(self, both_wrong: Table, right: Table, coincidence: float) -> Table:
-        """The expected rate of each pair. Beforehand, a source is taken to copy about one other."""
-        same_true, same_false = np.outer(right, right), np.outer(1 - right, 1 - right) * coincidence
-        copied_true = np.add.outer(right, right) / 2
-        evidence = np.array(
-            [
-                (self._agreed - both_wrong) * np.log(1 - rate + rate * copied_true / same_true)
-                + both_wrong * np.log(1 - rate + rate * (1 - copied_true) / same_false)
-                + (self._met - self._agreed) * np.log(1 - rate)
-                for rate in _RATES
-            ]
+    def _together(self, groups: Groups, weights: Figures) -> Table:
+        """For each pair of sources, the sum of the weights of the groups that both have a ballot in."""
+        count, sizes = len(self._sources), groups.sizes()
+        firsts, table = sizes.cumsum() - sizes, np.zeros(count * count)
+        for size in np.unique(sizes[(sizes > 1) & (weights > 0)]):
+            alike = np.flatnonzero((sizes == size) & (weights > 0))
+            for some in np.array_split(alike, 1 + len(alike) * size**2 // _PAIRS_AT_ONCE):
+                members = self._backers[firsts[some, None] + np.arange(size)]
+                pairs = members[:, :, None] * count + members[:, None, :]
+                np.add.at(table, pairs.ravel(), weights[some].repeat(size**2))
+        table[:: count + 1] = 0
+        return table.reshape(count, count)
+
+    def _rates(self, both_wrong: Table, right: Figures, coincidence: float, suspect: NDArray[np.bool_]) -> Table:
+        """The expected rate of each suspect pair. Beforehand, a source is taken to copy about one other."""
+        one, other = (right[sources] for sources in suspect.nonzero())
+        met, agreed, wrong, rate = self._met[suspect], self._agreed[suspect], both_wrong[suspect], _RATES[:, None]
+        same_true, same_false, copied_true = one * other, (1 - one) * (1 - other) * coincidence, (one + other) / 2
+        evidence = (
+            (agreed - wrong) * np.log(1 - rate + rate * copied_true / same_true)
+            + wrong * np.log(1 - rate + rate * (1 - copied_true) / same_false)
+            + (met - agreed) * np.log(1 - rate)
         )
         evidence[0] += np.log(len(right) * (len(_RATES) - 1))
         odds = np.exp(evidence - evidence.max(axis=0))
-        rates: Table = (_RATES[:, None, None] * odds).sum(axis=0) / odds.sum(axis=0)
-        np.fill_diagonal(rates, 0)
+        rates = np.zeros_like(both_wrong)
+        rates[suspect] = (rate * odds).sum(axis=0) / odds.sum(axis=0)
         return rates
 
-    def _links(self, rates: Table, right: Table) -> list[tuple[int, int]]:
+    def _links(self, rates: Table, right: Figures) -> list[tuple[int, int]]:
         """Copiers resemble their original more than each other, so the one most resembled is taken to come first."""
         resembled = (self._agreed * (rates > 0)).sum(axis=1)
         order = np.lexsort((-right.round(3), -resembled))
         links = []
-        for turn, copier in enumerate(order):
-            earlier = order[:turn]
+        for turn in np.flatnonzero(rates[order].any(axis=1)):
+            copier, earlier = order[turn], order[:turn]
             likeliest = earlier[np.argsort(-rates[copier, earlier].round(2), kind="stable")[:_MOST_ORIGINALS]]
             links += [(int(copier), int(original)) for original in likeliest if rates[copier, original]]
         return links
-
-
-def _add(table: Table, sources: NDArray[np.intp], amount: float) -> None:
-    if len(sources) > 1:
-        table[sources[:, None], sources] += amount

@@ -1,15 +1,20 @@
 """Believes answers by their sources, marks sources by their answers, and repeats."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from math import log
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from orchestrator.resolve.track.belief import Belief, Outlook, Question, Trust, Votes
+import numpy as np
+
+from orchestrator.resolve.track.belief import Belief, Outlook, Trust, believe, of_values
+from orchestrator.resolve.track.census import Census
 from orchestrator.resolve.track.copying import HIGHEST_RATE, Copies, Pairs
+from orchestrator.resolve.track.groups import Figures
 from orchestrator.resolve.track.likelihood import log_likelihood
-from orchestrator.resolve.track.tally import Tally, nearness, tally, typical_trust
+from orchestrator.resolve.track.tally import Tally, nearness, tally
+
+T = TypeVar("T")
 
 _START = Trust(accuracy=0.8, omits=0.5, adds=0.1)
 _MOST_PAIRED = 1000  # copying is looked for among this many sources, the busiest
@@ -26,19 +31,17 @@ class Fit(NamedTuple):
     """One account of who is right."""
 
     outlook: Outlook
-    beliefs: list[Belief]
-    tallies: dict[str, Tally]
+    belief: Belief
+    tally: Tally
     reliability: dict[str, float]
     copies: Copies
 
 
 class Fitter:
-    def __init__(self, questions: Sequence[Question], known: Sequence[str]) -> None:
-        """`known` are the sources that get a record, busiest first."""
-        self._questions = questions
-        self._known = known
-        self._answered = Counter(source for question in questions for source in question.sources)
-        self._pairs = Pairs(known[:_MOST_PAIRED], questions)
+    def __init__(self, census: Census, known: Sequence[str], answered: Mapping[str, int]) -> None:
+        """`known` are the sources that get a record, busiest first. `answered` counts every source's questions."""
+        self._census, self._known, self._answered = census, known, answered
+        self._pairs = Pairs(known[:_MOST_PAIRED], census)
 
     def fit(self) -> Fit:
         """A block of copies can outvote the rest and so pass for accurate, while those who correct it pass for copies.
@@ -54,6 +57,8 @@ class Fitter:
             other = self._improve(self._start(voices))
             if all(self._change(other, account) > _ANOTHER_ACCOUNT for account in accounts):
                 accounts.append(other)
+        if len(accounts) == 1:
+            return self._improve(majority, _MOST_ROUNDS)
         rates = {account.outlook.coincidence for account in accounts}
         best = max(accounts, key=lambda fit: self._merit(fit, rates) + _DECISIVE * (fit is majority))
         return self._improve(best, _MOST_ROUNDS)
@@ -64,47 +69,42 @@ class Fitter:
     def _merit(self, fit: Fit, coincidences: Iterable[float]) -> float:
         """How well it explains the answers, at the rate of coincidence that suits it."""
         # Copies are sought afresh, or an account that took a loose block for coincidence would lose on that alone.
-        copies = self._pairs.copies(fit.beliefs, fit.reliability, _RARE_COINCIDENCE).rates
+        copies = self._pairs.copies(fit.belief, fit.reliability, _RARE_COINCIDENCE).rates
         # Loose copying can explain any agreement, even that of sources which are simply right, so it has a price.
         slack = {copier: HIGHEST_RATE - max(rates.values()) for copier, rates in copies.items()}
         price = _PRICE_OF_SLACK * sum(self._answered[copier] * slack[copier] ** 2 for copier in slack)
-        if fmean(len(q.answers) > 2 for q in self._questions if q.is_disputed) < _FEW:
+        if fmean(size > 2 for size in self._census.disputed_sizes) < _FEW:
             return -price  # between two answers, either camp explains the other equally well
         outlooks = (fit.outlook._replace(copies=copies, coincidence=rate) for rate in coincidences)
-        return max(log_likelihood(self._questions, fit.beliefs, outlook) for outlook in outlooks) - price
+        return max(log_likelihood(self._census, fit.belief, outlook) for outlook in outlooks) - price
 
     def _start(self, voices: Mapping[str, float]) -> Fit:
         """From a vote, in which each source has this much of a voice."""
         # At first, no wrong value is supposed to exist but those that were given.
-        coincidence = fmean(1 / (len(q.answers) - 1) for q in self._questions if q.is_disputed)
+        coincidence = fmean(1 / (size - 1) for size in self._census.disputed_sizes)
         outlook = Outlook({}, _START, {}, coincidence, 1)
-        cast = [_scaled(question.ballots, voices) for question in self._questions]
-        beliefs = [question.vote(ballots, outlook) for question, ballots in zip(self._questions, cast, strict=True)]
-        return self._mark(beliefs, cast, outlook, Copies({}, {}, coincidence))
+        census = self._census
+        votes = census.shares * np.array([voices.get(source, 0) for source in census.sources])[census.by_source.of]
+        return self._mark(of_values(census, votes, outlook), votes, outlook, Copies({}, {}, coincidence))
 
     def _improve(self, fit: Fit, rounds: int = _TRIAL_ROUNDS) -> Fit:
         for _ in range(rounds):
-            copies = self._pairs.copies(fit.beliefs, fit.reliability, fit.outlook.coincidence)
+            copies = self._pairs.copies(fit.belief, fit.reliability, fit.outlook.coincidence)
             outlook = fit.outlook._replace(copies=copies.rates, coincidence=copies.coincidence)
-            votes = [question.votes(copies.rates) for question in self._questions]
-            beliefs = [question.believe(cast, outlook) for question, cast in zip(self._questions, votes, strict=True)]
-            before, fit = fit, self._mark(beliefs, votes, outlook, copies)
+            votes = self._census.votes(copies.rates)
+            before, fit = fit, self._mark(believe(self._census, votes, outlook), votes, outlook, copies)
             if self._change(fit, before) < _SETTLED and fit.copies.mistakes.keys() == before.copies.mistakes.keys():
                 break
         return fit
 
-    def _mark(self, beliefs: list[Belief], votes: Sequence[Votes], outlook: Outlook, copies: Copies) -> Fit:
-        tallies = tally(self._questions, beliefs)
-        typical = typical_trust(tallies.values(), _START)
+    def _mark(self, belief: Belief, votes: Figures, outlook: Outlook, copies: Copies) -> Fit:
+        marks = tally(self._census, belief)
+        typical = marks.typical(_START)
         outlook = outlook._replace(
-            trust={source: tallies[source].trust(typical) for source in self._known},
-            typical=typical,
-            nearness=nearness(self._questions, votes, beliefs),
+            trust=self._of_known(marks.trust(typical)), typical=typical, nearness=nearness(self._census, votes, belief)
         )
-        usual = fmean(tallies[source].reliability.rate(_START.accuracy) for source in self._known)
-        reliability = {source: tallies[source].reliability.rate(usual) for source in self._known}
-        return Fit(outlook, beliefs, tallies, reliability, copies)
+        usual = fmean(self._of_known(marks.reliability.rates(_START.accuracy)).values())
+        return Fit(outlook, belief, marks, self._of_known(marks.reliability.rates(usual)), copies)
 
-
-def _scaled(votes: Votes, voices: Mapping[str, float]) -> Votes:
-    return [{source: share * voices.get(source, 0) for source, share in ballots.items()} for ballots in votes]
+    def _of_known(self, of_all: Sequence[T]) -> dict[str, T]:
+        return {source: of_all[self._census.place[source]] for source in self._known}

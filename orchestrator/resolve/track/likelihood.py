@@ -1,66 +1,70 @@
 """How well an account of who is right explains the answers that were given."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from math import log
-from typing import NamedTuple
-
 import numpy as np
 
-from orchestrator.resolve.track.belief import Belief, Outlook, Question
+from orchestrator.resolve.track.belief import Belief, Outlook
+from orchestrator.resolve.track.census import Census
+from orchestrator.resolve.track.groups import Figures, Groups, Places
 
 _RATES = np.linspace(0, 0.999, 31)
 _GOOD_FAITH = 3  # true answers credited to each source beforehand: few are wrong of their own accord all the time
+# The chance that a source which errs errs in just one way, in hundredths. One more column is for a true answer.
+_MISTAKES = np.maximum(np.arange(101) / 100, 0.005)
+_TRUE = len(_MISTAKES)
+# What a source's originals did: they gave no answer, another answer, or this one.
+_SILENT, _DIFFER, _AGREE = range(3)
 
 
-class _Case(NamedTuple):
-    repeats: bool | None  # whether the source's originals gave this answer; None if they gave none
-    mistake: float | None  # for a wrong answer: the chance that a source which errs errs in just this way
-
-
-def log_likelihood(questions: Sequence[Question], beliefs: Sequence[Belief], outlook: Outlook) -> float:
-    turns = {copier: turn for turn, copier in enumerate(outlook.copies, 1)}  # each comes after its originals
-    cases: dict[str, dict[_Case, float]] = defaultdict(lambda: defaultdict(float))
-    for question, belief in zip(questions, beliefs, strict=True):
-        for source, case, chance in _cases(question, belief, outlook, turns):
-            cases[source][case] += chance
-    doubt = -sum(chance * log(chance) for belief in beliefs for chance in belief.best if chance)
-    return doubt + sum(map(_of_source, cases.values()))
-
-
-def _cases(
-    question: Question, belief: Belief, outlook: Outlook, turns: Mapping[str, int]
-) -> Iterator[tuple[str, _Case, float]]:
-    """Takes the answers in turn. A wrong value draws further mistakes in proportion to those that it has."""
-    votes = question.votes(outlook.copies)
-    given = {source: index for index, cast in enumerate(votes) for source in cast if source in outlook.trust}
+def log_likelihood(census: Census, belief: Belief, outlook: Outlook) -> float:
+    ballots = _in_turn(census, outlook)
+    answers = Groups(census.ballots.of[ballots], census.ballots.count)
+    questions = Groups(census.answers.of[answers.of], census.answers.count)
+    true, votes = belief.true[answers.of], census.votes(outlook.copies)[ballots]
+    # A wrong value draws further mistakes in proportion to those that it has.
+    backing, mistakes = answers.so_far(votes), questions.so_far((1 - true) * votes)
     novelty = max(1 / outlook.coincidence - 1, 0.01)
-    backing, mistakes = [0.0] * len(votes), 0.0
-    for source in sorted(given, key=lambda source: (turns.get(source, 0), source)):
-        answer = given[source]
-        true, vote = belief.true[answer], votes[answer][source]
-        repeats = _repeats(answer, outlook.copies.get(source, {}), given)
-        chance = (backing[answer] or novelty) / (mistakes + true * backing[answer] + novelty)
-        yield source, _Case(repeats, None), true
-        yield source, _Case(repeats, max(round(chance, 2), 0.005)), 1 - true
-        backing[answer] += vote
-        mistakes += (1 - true) * vote
+    chance = np.where(backing, backing, novelty) / (mistakes + true * backing + novelty)
+
+    known, sources = np.unique(census.by_source.of[ballots], return_inverse=True)
+    cases, originals = np.zeros((len(known), 3, _TRUE + 1)), _of_originals(census, ballots, outlook)
+    np.add.at(cases, (sources, originals, np.full_like(sources, _TRUE)), true)
+    np.add.at(cases, (sources, originals, np.rint(100 * chance).astype(np.intp)), 1 - true)
+    best = belief.best[belief.best > 0]
+    return sum(map(_of_source, cases)) - float(best @ np.log(best))
 
 
-def _repeats(answer: int, originals: Mapping[str, float], given: Mapping[str, int]) -> bool | None:
-    """Whether it is the answer of most of its originals. They stand in for one that is not in the ledger."""
-    backing: dict[int, float] = defaultdict(float)
-    for original in filter(given.__contains__, originals):
-        backing[given[original]] += originals[original] / (1 - originals[original])
-    return max(backing, key=backing.__getitem__) == answer if backing else None
+def _in_turn(census: Census, outlook: Outlook) -> Places:
+    """The last ballot of each known source on each question. A copier's comes after those of its originals."""
+    turn = {copier: number for number, copier in enumerate(outlook.copies, 1)}
+    sources, questions = census.by_source.of, census.answers.of[census.ballots.of]
+    turns = np.array([turn.get(source, 0) for source in census.sources])[sources]
+    is_known = np.array([source in outlook.trust for source in census.sources])[sources]
+    is_last = census.find(questions, questions, sources[:, None])[:, 0] == np.arange(len(sources))
+    order = np.lexsort((sources, turns, questions))
+    kept: Places = order[(is_known & is_last)[order]]
+    return kept
 
 
-def _of_source(cases: Mapping[_Case, float]) -> float:
+def _of_originals(census: Census, ballots: Places, outlook: Outlook) -> Places:
+    """Whether each is for the answer of most of its originals. They stand in for one that is not in the ledger."""
+    (originals, rates), sources = census.originals(outlook.copies), census.by_source.of[ballots]
+    questions, copied = census.answers.of[census.ballots.of], np.flatnonzero(rates[sources, 0])
+    theirs = census.find(questions, questions[ballots[copied]], originals[sources[copied]])
+    answers, odds = census.ballots.of[theirs], (rates / (1 - rates))[sources[copied]] * (theirs >= 0)
+    backing = sum((answers == answers[:, [n]]) * odds[:, [n]] for n in range(odds.shape[1])) * (odds > 0)
+    favourite = answers[np.arange(len(copied)), backing.argmax(axis=1)]
+    found = np.full(len(ballots), _SILENT)
+    found[copied] = np.where(favourite == census.ballots.of[ballots[copied]], _AGREE, _DIFFER)
+    found[copied[~odds.any(axis=1)]] = _SILENT
+    return found
+
+
+def _of_source(cases: Figures) -> float:
     """With the rates that suit it best. When it does not copy, a source is taken to do no worse than overall."""
-    overall = (sum(times for case, times in cases.items() if case.mistake is None) + 0.5) / (sum(cases.values()) + 1)
-    right = overall + (1 - overall) * _RATES[:, None]
-    total = _GOOD_FAITH * np.log(right) + np.zeros_like(_RATES)
-    for (repeats, mistake), times in cases.items():
-        alone = right if mistake is None else (1 - right) * mistake
-        total += times * np.log(alone if repeats is None else _RATES * repeats + (1 - _RATES) * alone)
-    return float(total.max())
+    overall = (cases[:, _TRUE].sum() + 0.5) / (cases.sum() + 1)
+    right = overall + (1 - overall) * _RATES
+    alone = np.vstack([np.outer(_MISTAKES, 1 - right), right])  # a row for each case, a column for each accuracy
+    own = _GOOD_FAITH * np.log(right) + (cases[_SILENT] + cases[_DIFFER]) @ np.log(alone)
+    seen = np.flatnonzero(cases[_AGREE])
+    repeated = np.tensordot(cases[_AGREE, seen], np.log(_RATES + (1 - _RATES) * alone[seen, :, None]), 1)
+    return float((own[:, None] + cases[_DIFFER].sum() * np.log(1 - _RATES) + repeated).max())

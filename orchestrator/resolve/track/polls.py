@@ -10,6 +10,7 @@ from orchestrator.match.kinds.amounts import amount_of
 from orchestrator.match.people import listed_words
 from orchestrator.match.periods import period_key, periods_overlap
 from orchestrator.match.relations import arenas, relate
+from orchestrator.match.works import name_key
 from orchestrator.schema.links import Relation
 from orchestrator.schema.reading import Reading
 from orchestrator.schema.topic import Citation, Position, Topic
@@ -23,6 +24,16 @@ def poll_of(topic: Topic, discounted: Collection[tuple[str, str]] = ()) -> Poll 
     """None for a topic with no question that has one answer. `discounted` pairs positions with works to leave out."""
     questions = tuple(_answers(rivals, discounted) for rivals in _questions(topic))
     return Poll(questions=questions) if questions else None
+
+
+def backer_keys(answer: Answer) -> list[str]:
+    """A blank stands for the sources that have no name."""
+    return sorted({name and name_key(name) for name in answer.backers})
+
+
+def is_disputed(answers: Sequence[Answer]) -> bool:
+    """Whether there is more in them than one value given with more or less detail."""
+    return sum(not answer.finer for answer in answers) > 1
 
 
 def _questions(topic: Topic) -> Iterator[list[Position]]:

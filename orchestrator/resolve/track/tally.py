@@ -1,108 +1,96 @@
 """Marks each source's answers against what is now believed."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from orchestrator.resolve.track.belief import Belief, Question, Trust, Votes
+import numpy as np
+
+from orchestrator.resolve.track.belief import Belief, Trust
+from orchestrator.resolve.track.census import Census
+from orchestrator.resolve.track.groups import Figures, Groups
 
 _PRIOR = 2  # every record starts with this many typical answers, so that a short one is not extreme
 
 
-@dataclass(slots=True)
-class Share:
-    hits: float = 0
-    trials: float = 0
+class Share(NamedTuple):
+    """With an entry for each source."""
 
-    def add(self, hits: float, trials: float) -> None:
-        self.hits += hits
-        self.trials += trials
+    hits: Figures
+    trials: Figures
 
-    def rate(self, expected: float) -> float:
-        return min(max((self.hits + _PRIOR * expected) / (self.trials + _PRIOR), 0.01), 0.99)
+    def rates(self, expected: float) -> list[float]:
+        return list(np.clip((self.hits + _PRIOR * expected) / (self.trials + _PRIOR), 0.01, 0.99).tolist())
 
-
-@dataclass(slots=True)
-class Tally:
-    accuracy: Share = field(default_factory=Share)
-    omits: Share = field(default_factory=Share)
-    adds: Share = field(default_factory=Share)
-    reliability: Share = field(default_factory=Share)
-    vague: Share = field(default_factory=Share)
-    near_misses: Share = field(default_factory=Share)
-
-    def trust(self, typical: Trust) -> Trust:
-        return Trust(self.accuracy.rate(typical.accuracy), self.omits.rate(typical.omits), self.adds.rate(typical.adds))
+    def pooled(self, expected: float) -> float:
+        return Share(self.hits.sum(keepdims=True), self.trials.sum(keepdims=True)).rates(expected)[0]
 
 
-def tally(questions: Sequence[Question], beliefs: Sequence[Belief]) -> dict[str, Tally]:
-    tallies: dict[str, Tally] = defaultdict(Tally)
-    for question, belief in zip(questions, beliefs, strict=True):
-        for answer, ballots, best, true, checked in zip(
-            question.answers, question.ballots, *belief, _as_checked(question, belief), strict=True
-        ):
-            close = min(sum(belief.best[other] for other in {*answer.near, *answer.overlapping}), 1 - true)
-            for source, share in ballots.items():
-                marks = tallies[source]
-                marks.reliability.add(share * checked, share)
-                if not question.is_list:
-                    marks.accuracy.add(share * checked, share)
-                    marks.vague.add(share * (true - best), share)
-                    marks.near_misses.add(share * close, share)
-        if question.is_list:
-            _tally_words(question, belief, tallies)
-    return tallies
+class Tally(NamedTuple):
+    accuracy: Share
+    omits: Share
+    adds: Share
+    reliability: Share
+    vague: Share
+    near_misses: Share
+
+    def typical(self, expected: Trust) -> Trust:
+        return Trust(*map(Share.pooled, (self.accuracy, self.omits, self.adds), expected))
+
+    def trust(self, typical: Trust) -> list[Trust]:
+        return list(map(Trust, *map(Share.rates, (self.accuracy, self.omits, self.adds), typical)))
 
 
-def _as_checked(question: Question, belief: Belief) -> list[float]:
+def tally(census: Census, belief: Belief) -> Tally:
+    def credit(figures: Figures) -> Figures:
+        return census.by_source.sum(census.shares * figures[census.ballots.of])
+
+    def share(hits: Figures, trials: Figures | float, among: Figures) -> Share:
+        return Share(credit(hits * among), credit(trials * among))
+
+    lists, values = census.in_list * 1.0, 1.0 - census.in_list
+    checked, (found, length, true, false) = _as_checked(census, belief), _words(census, belief)
+    return Tally(
+        accuracy=share(checked, 1, values),
+        # One more word stands for the right ones that all sources gave, and one for the wrong ones that none did.
+        omits=share(true - found, true + 1, lists),
+        adds=share(length - found, false + 1, lists),
+        reliability=share(checked, 1, lists + values),
+        vague=share(belief.true - belief.best, 1, values),
+        near_misses=share(np.minimum(census.close.gather(belief.best), 1 - belief.true), 1, values),
+    )
+
+
+def _as_checked(census: Census, belief: Belief) -> Figures:
     """A detail that no other source gives or disputes is not marked: it counts as the coarser value that it refines."""
+    coarse, fine = census.finer
+    alone = (coarse.sizes()[coarse.of] == 1) & (census.ballots.sizes()[fine.of] == 1) & ~census.in_list[fine.of]
     true = belief.true.copy()
-    for coarse, answer in enumerate(question.answers):
-        if len(answer.finer) == 1 and len(question.ballots[answer.finer[0]]) == 1 and not question.is_list:
-            true[answer.finer[0]] = belief.true[coarse]
+    true[fine.of[alone]] = belief.true[coarse.of[alone]]
     return true
 
 
-def _tally_words(question: Question, belief: Belief, tallies: Mapping[str, Tally]) -> None:
-    """A word that every source gives tells none from another, and is left out."""
-    agreed = set(question.answers[0].words).intersection(*(answer.words for answer in question.answers))
-    disputed = [[word for word in answer.words if word not in agreed] for answer in question.answers]
-    belongs: dict[str, float] = defaultdict(float)
-    for words, chance in zip(disputed, belief.best, strict=True):
-        for word in words:
-            belongs[word] += chance
-    true = sum(belongs.values())
-    # One more word stands for the right ones that all sources gave, and one for the wrong ones that none did.
-    false = len(belongs) - true + 1
-    for words, ballots in zip(disputed, question.ballots, strict=True):
-        found = sum(belongs[word] for word in words)
-        for source, share in ballots.items():
-            tallies[source].omits.add(share * (true - found), share * (true + 1))
-            tallies[source].adds.add(share * (len(words) - found), share * false)
+def _words(census: Census, belief: Belief) -> tuple[Figures, Figures, Figures, Figures]:
+    """For each answer: how many of its words belong, and how many it has; how many of its question's do, and do not.
+
+    A word that every source gives tells none from another, and is left out.
+    """
+    lists = census.lists
+    asked = np.zeros(lists.words.end.count, dtype=np.intp)
+    asked[lists.words.end.of] = lists.by_question.of[lists.words.start.of]
+    words = Groups(asked, len(census.questions))
+    disputed = (lists.words.end.sizes() < lists.by_question.sizes()[asked]) * 1.0
+    belongs = lists.words.spread(lists.answers.sum(belief.best)) * disputed
+    found, length = (lists.words.gather(figures)[lists.answers.of] for figures in (belongs, disputed))
+    true, in_all = (words.sum(figures)[census.answers.of] for figures in (belongs, disputed))
+    return found, length, true, in_all - true
 
 
-def nearness(questions: Sequence[Question], votes: Sequence[Votes], beliefs: Sequence[Belief]) -> float:
+def nearness(census: Census, votes: Figures, belief: Belief) -> float:
     """How many times likelier a mistake is to fall near the truth than near another mistake."""
-    to_truth, to_others = Share(), Share()
-    for question, cast, belief in zip(questions, votes, beliefs, strict=True):
-        if any(answer.near for answer in question.answers):
-            given = sum(belief.best)
-            for answer, ballots, true in zip(question.answers, cast, belief.true, strict=True):
-                heads, close = sum(ballots.values()), sum(belief.best[other] for other in answer.near)
-                rival = max(given - true, 0)
-                to_truth.add(heads * close, heads * rival)
-                others = (1 - true) * (len(question.answers) - 1) - rival
-                to_others.add(heads * ((1 - true) * len(answer.near) - close), heads * others)
-    return max(to_truth.rate(0.5) / to_others.rate(0.5), 1)
-
-
-def typical_trust(tallies: Collection[Tally], expected: Trust) -> Trust:
-    pooled = Tally(_pool(t.accuracy for t in tallies), _pool(t.omits for t in tallies), _pool(t.adds for t in tallies))
-    return pooled.trust(expected)
-
-
-def _pool(shares: Iterable[Share]) -> Share:
-    pooled = Share()
-    for share in shares:
-        pooled.add(share.hits, share.trials)
-    return pooled
+    answers, neighbours = census.answers, census.near.start.sizes()
+    heads = census.ballots.sum(votes) * (answers.sum(neighbours > 0) > 0)[answers.of]
+    close, wrong = census.near.gather(belief.best), 1 - belief.true
+    rival = np.maximum(answers.sum(belief.best)[answers.of] - belief.true, 0)
+    others = wrong * (answers.sizes()[answers.of] - 1) - rival
+    to_truth = Share(heads * close, heads * rival)
+    to_others = Share(heads * (wrong * neighbours - close), heads * others)
+    return max(to_truth.pooled(0.5) / to_others.pooled(0.5), 1)

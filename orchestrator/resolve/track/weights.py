@@ -1,41 +1,45 @@
 """The weight of support of a topic's positions."""
 
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from orchestrator.match.works import name_key
 from orchestrator.resolve.leading import bears_out
-from orchestrator.resolve.track.belief import Outlook, Question, Trust
+from orchestrator.resolve.track.belief import Outlook, Trust, believe
+from orchestrator.resolve.track.census import Census
 from orchestrator.resolve.track.polls import poll_of
 from orchestrator.schema.topic import Topic
-from orchestrator.schema.track import Poll, Rates, TrackRecords
+from orchestrator.schema.track import Poll, Rates, TrackRecords, Weights
 from orchestrator.score.position import Scores
 from orchestrator.text import digest
 
 
 def weigh(topic: Topic, scores: Scores, records: TrackRecords) -> dict[str, Decimal]:
-    """Empty where nothing has been learned, or there is nothing to choose between."""
-    if not records.enough_data or len(topic.positions) == 1:
-        return {}
     discounted = {(p, work.id) for p, score in scores.items() for work in score.works.values() if work.discounted}
     poll = poll_of(topic, discounted)
-    return weights_of(poll, records) if poll else {}
+    return next(weights_of([poll], records)) if poll else {}
 
 
-def weights_of(poll: Poll, records: TrackRecords) -> dict[str, Decimal]:
-    if not records.enough_data:
-        return {}
-    outlook = outlook_of(records)
-    weights: dict[str, Decimal] = {}
-    for question in map(Question, poll.questions):
-        belief = question.believe(question.votes(outlook.copies), outlook)
-        for answer, chance in zip(question.answers, belief.true, strict=True):
-            weights |= dict.fromkeys(answer.positions, Decimal(f"{chance:.6g}"))
-    return weights if len(weights) > 1 else {}
+def weights_of(polls: Sequence[Poll], records: TrackRecords) -> Iterator[dict[str, Decimal]]:
+    """For each poll. Empty where nothing has been learned, or there is nothing to choose between."""
+    if not (records.enough_data and polls):
+        yield from ({} for _ in polls)
+        return
+    outlook, census = outlook_of(records), Census([answers for poll in polls for answers in poll.questions])
+    chances = iter(believe(census, census.votes(outlook.copies), outlook).true.tolist())
+    for poll in polls:
+        weights: dict[str, Decimal] = {}
+        for answer in (answer for answers in poll.questions for answer in answers):
+            weights |= dict.fromkeys(answer.positions, Decimal(f"{next(chances):.6g}"))
+        yield weights if len(weights) > 1 else {}
 
 
-def verdict(poll: Poll, records: TrackRecords) -> str:
+def verdicts(polls: Sequence[Poll], records: TrackRecords) -> list[str]:
     """All that the choice of leaders takes from the weights: their order, and which finer values they bear out."""
-    weights = weights_of(poll, records)
+    return list(map(_verdict, polls, weights_of(polls, records)))
+
+
+def _verdict(poll: Poll, weights: Weights) -> str:
     if not weights:
         return ""
     places = {weight: place for place, weight in enumerate(sorted(set(weights.values())))}

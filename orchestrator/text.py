@@ -20,6 +20,7 @@ _TYPOGRAPHY = str.maketrans(
 _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0eff])+")
 # JSON can carry these, but they cannot be stored or printed.
 NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
+_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False)
 
 
 def decode(data: bytes) -> str:
@@ -77,6 +78,7 @@ def words(text: str) -> list[str]:
     return _WORD.findall(fold(text))
 
 
+@lru_cache(maxsize=1024)
 def slug(text: str) -> str:
     """`Secondary Academic` and `secondary-academic` as `secondary_academic`."""
     return "_".join(words(text))
@@ -94,7 +96,7 @@ def nearest(word: str, known: Iterable[str], cutoff: float = 0.0) -> str | None:
 
 def digest(content: object) -> str:
     """SHA-256 of JSON content, whatever the order of its keys."""
-    return hashlib.sha256(json.dumps(content, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+    return hashlib.sha256(_CANONICAL.encode(content).encode()).hexdigest()
 
 
 def content_id(prefix: str, content: object) -> str:

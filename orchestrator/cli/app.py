@@ -26,7 +26,7 @@ for module in pkgutil.iter_modules(commands.__path__):
 
 def main() -> None:
     # A batch makes millions of short-lived objects and next to no cycles.
-    gc.set_threshold(100_000, 20, 100)
+    gc.set_threshold(2_000_000, 20, 100)
     atexit.register(gc.freeze)  # or else Python goes over every object, several times, on its way out
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

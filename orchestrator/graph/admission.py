@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from orchestrator.errors import ClaimError, LedgerError
+from orchestrator.graph.matter import CLAIMS_KEPT
 from orchestrator.match.matcher import MATCHING_VERSION, Matcher
 from orchestrator.read.intake import take
 from orchestrator.record.events import ClaimSubmitted, SettingsAdopted
@@ -29,6 +30,7 @@ class Receipts:
     entries: list[str | Result] = field(default_factory=list)
     topics: set[str] = field(default_factory=set)
     new: int = 0
+    claims: dict[str, Claim] = field(default_factory=dict)  # the first of the new ones, not to be read back
 
 
 class Admission:
@@ -95,6 +97,8 @@ class Admission:
                 receipts.topics.add(topic)
             self._ledger.append(events)
         receipts.new += len(events)
+        if receipts.new <= CLAIMS_KEPT:
+            receipts.claims.update((event.claim.id or "", event.claim) for event in events)
 
 
 def _reading(settings: dict[str, Any]) -> object:

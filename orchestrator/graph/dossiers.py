@@ -116,7 +116,7 @@ def _winners(
 def _score(record: PositionRecord) -> Score:
     """As much of it as deciding a conflict takes."""
     value = Decimal(str(record.score))
-    return Score(value, value, record.breakdown, {}, [], {})
+    return Score(value, value, record.breakdown, {}, [], [], {})
 
 
 def _testimony(record: PositionRecord, claims: Mapping[str, MarkedClaim], citer: Citer) -> Iterator[Testimony]:

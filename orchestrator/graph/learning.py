@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from orchestrator.graph.matter import TOPICS_PER_PAGE, Matter
+from orchestrator.graph.matter import CLAIMS_KEPT, TOPICS_PER_PAGE, Matter
 from orchestrator.match.matcher import Matcher
 from orchestrator.record import track
 from orchestrator.record.acts import BLANKET
@@ -14,9 +14,8 @@ from orchestrator.record.queries import topic_records
 from orchestrator.resolve.track.learning import learn
 from orchestrator.resolve.track.polls import poll_of
 from orchestrator.resolve.track.weights import verdicts
+from orchestrator.schema.claim import Claim
 from orchestrator.schema.track import Poll, TrackRecords
-
-_CLAIMS_KEPT_MATCHED = 50_000
 
 
 @dataclass
@@ -34,14 +33,16 @@ def is_urgent(ledger: Ledger) -> bool:
     return track.last_act(ledger, BLANKET) > ledger.bookmark("polls")
 
 
-def learn_again(ledger: Ledger, matcher: Matcher, progress: Callable[[int, int], None]) -> Learning:
+def learn_again(
+    ledger: Ledger, matcher: Matcher, progress: Callable[[int, int], None], at_hand: Mapping[str, Claim] | None = None
+) -> Learning:
     with ledger.db.transaction():
         reach, changed = ledger.head()[0], track.topics_changed(ledger, ledger.bookmark("polls"))
-    learning, room = Learning(), _CLAIMS_KEPT_MATCHED
+    learning, room = Learning(), CLAIMS_KEPT
     taken: dict[str, Poll | None] = dict.fromkeys(changed)
     for number, page in enumerate(chunks(changed, TOPICS_PER_PAGE)):
         progress(number * TOPICS_PER_PAGE, len(changed))
-        for stored in ledger.load_topics(page):
+        for stored in ledger.load_topics(page, at_hand):
             matter = Matter.of(stored, matcher)
             taken[stored.id] = poll_of(matter.topic)
             if stored.state != "settled" and (room := room - len(stored.claims)) >= 0:

@@ -21,6 +21,7 @@ from orchestrator.schema.transcript import Transcript
 from orchestrator.score.position import Scores
 
 TOPICS_PER_PAGE = 100
+CLAIMS_KEPT = 50_000  # in memory, from one step of a run to the next
 
 
 @dataclass

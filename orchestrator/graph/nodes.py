@@ -98,10 +98,11 @@ class Nodes:
         """A batch brings the track records up to date. A single submission or correction does not wait for that."""
         learning = Learning()
         is_batch = state.get("finish") or len(state["receipts"].entries) > 1
-        if _does("learn", state) and (
-            (is_batch and is_due(self.ledger)) or (state["reopened"] and is_urgent(self.ledger))
-        ):
-            learning = learn_again(self.ledger, self._matcher, partial(state["controls"].progress, "learn"))
+        is_wanted = (is_batch and is_due(self.ledger)) or (state["reopened"] and is_urgent(self.ledger))
+        if is_wanted and _does("learn", state):
+            progress = partial(state["controls"].progress, "learn")
+            learning = learn_again(self.ledger, self._matcher, progress, state["receipts"].claims)
+        state["receipts"].claims.clear()
         if not _does("resolve", state):
             return {"queue": []}
         queue = learning.reopened | {

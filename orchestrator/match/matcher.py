@@ -12,11 +12,11 @@ from orchestrator.match.prose.grouping import Web, group
 from orchestrator.match.prose.statements import Statement, sentence_text, triple_text
 from orchestrator.match.prose.wording import Sentence, read_sentence
 from orchestrator.match.relations import refinements
-from orchestrator.match.spelling import question_of, spelling_rank
+from orchestrator.match.spelling import best_spelled, question_of
 from orchestrator.match.style import Style
 from orchestrator.match.understood import Understood
 from orchestrator.match.values import read_value
-from orchestrator.match.works import Identity, group_works
+from orchestrator.match.works import group_works
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.config import Config, Predicate, predicate_key
 from orchestrator.schema.links import Bearing, Link
@@ -56,14 +56,14 @@ class Matcher:
 
     def understand(self, claim: Claim) -> Understood:
         assert claim.id
+        subject = self._subject(claim)
         if claim.is_triple:
+            home = _triple_home(subject or "", claim.predicate or "")
             reading = read_value(self.value(claim), self.predicate(claim.predicate).kind, self.style)
         else:
-            reading = self._sentence(claim).reading
+            home, reading = self.home(claim), self._sentence(claim).reading
         period = read_period(claim.valid_from, claim.valid_to, self.style)
-        return Understood(
-            claim.id, claim, self.home(claim), self._subject(claim), reading, period, self._citer.cite(claim)
-        )
+        return Understood(claim.id, claim, home, subject, reading, period, self._citer.cite(claim))
 
     def statement(self, entry: Understood) -> Statement:
         claim, subject = entry.claim, entry.subject
@@ -87,13 +87,13 @@ class Matcher:
         acts: Sequence[Anchored] = (),
     ) -> Topic:
         """`links` and `bearings` are what the text models found, the latter by claim."""
-        named = (cited.source for entry in claims for cited in entry.sources if cited.source.label)
-        works = group_works({Identity.of(source): source.label for source in named})
+        named = {cited.identity: cited.source for entry in claims for cited in entry.sources if cited.identity}
+        works = group_works({identity: source.label for identity, source in named.items()})
         alike = defaultdict(list)
         for entry in claims:
             alike[entry.home, entry.reading.key, period_key(entry.period)].append(entry)
         groups = {_position_id(*key): same for key, same in alike.items()}
-        spokesmen = {key: min(same, key=spelling_rank) for key, same in groups.items()}
+        spokesmen = {key: best_spelled(same) for key, same in groups.items()}
         web: Web = {}
         if links:
             first_of, web = group([self.statement(entry) for entry in spokesmen.values()], links)

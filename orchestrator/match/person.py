@@ -37,12 +37,13 @@ def person_of(canonical: str) -> Person:
     return Person(tuple(name.split()), tuple(marks))
 
 
-def name_words(text: str) -> list[str]:
+@lru_cache(maxsize=16384)
+def name_words(text: str) -> tuple[str, ...]:
     """The words of a name, less the differences of spelling that never make another name."""
     text = _SPACE_IN_HAN.sub("", text.replace("'", ""))
     if not text.isascii():
         text = _LATIN_ACCENT.sub("", unicodedata.normalize("NFD", text.casefold())).translate(_STROKED)
-    return ["gaius" if word == "caius" else _LATIN_I.sub("j", word) for word in words(text)]
+    return tuple(["gaius" if word == "caius" else _LATIN_I.sub("j", word) for word in words(text)])
 
 
 def is_initial(word: str) -> bool:

@@ -10,15 +10,23 @@ from orchestrator.schema.topic import Position
 from orchestrator.text import clip, tidy
 
 
-def spelling_rank(entry: Understood) -> tuple[object, ...]:
-    """Sorts the spellings of one position, so that the one shown does not depend on arrival."""
-    claim = entry.claim
-    parts = [claim.object, claim.subject, claim.predicate, claim.text, claim.valid_from, claim.valid_to]
-    texts = [part or "" for part in parts]
+def best_spelled(alike: Sequence[Understood]) -> Understood:
+    """Of claims that say the same, the one whose wording is shown. That does not depend on arrival."""
+    spellings: dict[tuple[str, ...], Understood] = {}
+    for entry in alike:
+        claim = entry.claim
+        parts = claim.object, claim.subject, claim.predicate, claim.text, claim.valid_from, claim.valid_to
+        spellings.setdefault(tuple([part or "" for part in parts]), entry)
+    if len(spellings) == 1:
+        return alike[0]
+    return spellings[min(spellings, key=lambda texts: _rank(texts, spellings[texts]))]
+
+
+def _rank(texts: tuple[str, ...], entry: Understood) -> tuple[object, ...]:
     # Prefer a date that names its era, and text that is neither all capitals nor oddly spaced.
     untidy = sum(text != tidy(text) or text.isupper() or text.islower() for text in texts)
     cluttered = clutter(texts[0], entry.reading)
-    return (cluttered, entry.reading.kind != "date", texts[0].isdecimal(), untidy, not claim.text, *texts)
+    return (cluttered, entry.reading.kind != "date", texts[0].isdecimal(), untidy, not entry.claim.text, *texts)
 
 
 def label_of(entry: Understood) -> str:

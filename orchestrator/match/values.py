@@ -31,6 +31,7 @@ _GATE_OR_FLIGHT = re.compile(r"(?i:ca?)[ -]?\d\d?|C[ -]?\d{3}|CA[ -]?\d{3,4}")  
 _LEADING_ZERO = re.compile(r"0\d+")
 
 
+@lru_cache(maxsize=16384)
 def is_no_value(text: str) -> bool:
     return bool(_NO_VALUE.fullmatch(fold(text).strip("?()[] ")))
 

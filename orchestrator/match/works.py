@@ -56,6 +56,7 @@ class _Keys(NamedTuple):
     title: str
     author: frozenset[str]
     spelled: tuple[str, ...]  # its words in order; an abbreviated one keeps its full stop
+    opening: tuple[str, ...]  # what an abbreviation keeps of each
 
 
 def _plain_words(text: str) -> list[str]:
@@ -115,7 +116,15 @@ def _keys(source: Identity) -> _Keys:
     shorter = {*authors, *(f"{name} {source.year}" for name in authors if source.year), title} - {""}
     spelled = re.findall(r"\w+\.?", _without_locator(source.name or f"{author} {title}"))
     parents = frozenset(map(name_key, source.derived_from))
-    return _Keys(frozenset(own), parents, frozenset(map(_bag, shorter)), _bag(title), surnames(author), tuple(spelled))
+    return _Keys(
+        frozenset(own),
+        parents,
+        frozenset(map(_bag, shorter)),
+        _bag(title),
+        surnames(author),
+        tuple(spelled),
+        tuple(word[:3] for word in spelled),
+    )
 
 
 def _abbreviates(brief: tuple[str, ...], full: tuple[str, ...]) -> bool:
@@ -169,13 +178,14 @@ def _links(entries: set[_Keys]) -> Iterator[Iterable[str]]:
     cited = {key for entry in entries for key in entry.own}
     meant, by_title, by_opening = defaultdict(list), defaultdict(list), defaultdict(list)
     for entry in entries:
-        yield entry.own | (entry.parents - cited) | set(sorted(entry.parents & cited)[:1])
-        for key in entry.answers_to & cited - entry.own:
+        if entry.parents or len(entry.own) > 1:
+            yield entry.own | (entry.parents - cited) | set(sorted(entry.parents & cited)[:1])
+        for key in (entry.answers_to & cited) - entry.own:
             meant[key].append(min(entry.own))
         if entry.title and entry.author:
             by_title[entry.title].append(entry)
-        by_opening[tuple(word[:3] for word in entry.spelled)].append(entry)
-    for alike in by_opening.values():
+        by_opening[entry.opening].append(entry)
+    for alike in (alike for alike in by_opening.values() if len(alike) > 1):
         for brief in (entry for entry in alike if len(entry.spelled) > 1 and "." in "".join(entry.spelled)):
             meant[min(brief.own)] += [min(full.own) for full in alike if _abbreviates(brief.spelled, full.spelled)]
     yield from ((key, min(fuller)) for key, fuller in meant.items() if fuller)
@@ -195,9 +205,13 @@ def group_works(labels: Mapping[Identity, str]) -> dict[Identity, Work]:
     members = defaultdict(list)
     for source, entry in keys.items():
         members[joined.first(min(entry.own))].append(source)
+
+    def precedence(source: Identity) -> tuple[bool, bool, int, str]:
+        return bool(source.derived_from), not source.title, len(labels[source]), labels[source]
+
     works = {}
     for key, sources in members.items():
-        original = min(sources, key=lambda s: (bool(s.derived_from), not s.title, len(labels[s]), labels[s]))
+        original = min(sources, key=precedence) if len(sources) > 1 else sources[0]
         works.update(dict.fromkeys(sources, Work(work_id(key), labels[original])))
     return works
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 
 from pydantic import ValidationError
 
@@ -14,6 +15,7 @@ from orchestrator.text import NOT_TEXT, content_id
 
 # Fields that hold no text, so that a word for "nothing" in them can only mean that.
 _TYPED = ("confidence", "exclusive", "explicit_reasoning")
+_AS_STORED = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
 
 
 def take(given: object) -> Claim | None:
@@ -24,14 +26,15 @@ def take(given: object) -> Claim | None:
         _check_limits(given)
         if _lacks_value(given):
             return None
-        if blank := [name for name in _TYPED if _says_nothing(given.get(name))]:
+        if blank := [name for name in _TYPED if name in given and _says_nothing(given[name])]:
             given = {**given, **dict.fromkeys(blank)}
-        hint = _if_wrapped(given)
         try:
-            given = Claim.model_validate(given)
+            claim = Claim.model_validate(given)
         except ValidationError as error:
-            raise ClaimError(explain(error) + hint) from None
-        _check_limits({"meta": given.meta, "sources": [source.meta for source in given.sources]})  # JSON in a string
+            raise ClaimError(explain(error) + _if_wrapped(given)) from None
+        given = claim
+        if _has_meta(given):  # which may have been JSON in a string
+            _check_limits({"meta": given.meta, "sources": [source.meta for source in given.sources]})
     elif isinstance(given, Claim):
         _check_limits(fields := dict(given))
         if _lacks_value(fields):
@@ -43,7 +46,7 @@ def take(given: object) -> Claim | None:
         given = given.model_copy(update={"object": None, "meta": {"object": given.object} | given.meta})
     try:
         content = given.content()
-        size = len(json.dumps(content, ensure_ascii=False, allow_nan=False).encode())
+        size = len(_AS_STORED.encode(content).encode())
     except ValueError as error:
         raise ClaimError(f"cannot be stored as JSON: {error}") from None
     if size > MAX_CLAIM_BYTES:
@@ -51,6 +54,10 @@ def take(given: object) -> Claim | None:
     if given.id and len(given.id) > MAX_ID_LENGTH:
         raise ClaimError(f"id: longer than {MAX_ID_LENGTH} characters")
     return given if given.id else given.model_copy(update={"id": content_id("c", content)})
+
+
+def _has_meta(claim: Claim) -> bool:
+    return bool(claim.meta) or any(source.meta for source in claim.sources)
 
 
 def _if_wrapped(fields: Mapping[str, object]) -> str:
@@ -79,6 +86,9 @@ def _check_limits(value: object, depth: int = 0, key: object = "claim") -> None:
     elif depth > MAX_NESTING:
         raise ClaimError(f"{key!a}: nested more than {MAX_NESTING} levels deep")
     elif isinstance(value, Mapping):
+        with suppress(TypeError):  # a row of a table holds only texts, which one search can clear
+            if not NOT_TEXT.search("".join([*value, *value.values()])):
+                return
         for name, item in value.items():
             if isinstance(name, str):
                 _check_limits(name, depth, key)

@@ -3,7 +3,7 @@
 import json
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, Self
 
@@ -98,8 +98,8 @@ class Ledger:
     def revisions(self, ids: Iterable[str]) -> dict[str, int]:
         return dict(self.db.rows_for("SELECT id, revision FROM topics WHERE id IN (?)", ids))
 
-    def load_topics(self, ids: Sequence[str]) -> list[StoredTopic]:
-        return load_topics(self.db, ids)
+    def load_topics(self, ids: Sequence[str], at_hand: Mapping[str, Claim] | None = None) -> list[StoredTopic]:
+        return load_topics(self.db, ids, at_hand or {})
 
     def debates_by_case(self, topics: Iterable[str]) -> dict[str, dict[str, str]]:
         """The ids of the debates held on each case file of these topics, oldest first, each with its panel."""

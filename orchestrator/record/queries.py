@@ -3,6 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any, Literal
 
 from orchestrator.record.acts import WITHDRAWALS, acts_in_force
@@ -15,45 +16,47 @@ from orchestrator.text import fold
 Kind = Literal["claims", "positions", "topics", "debates"]
 _KINDS: tuple[Kind, ...] = ("claims", "positions", "topics", "debates")
 _SHORTEST_PREFIX = 6
+_STATES = "SELECT id, status, score, marker, approach, reason FROM positions WHERE id IN (?)"
 _WITHDRAWN = "(position IS NULL AND placement IS NOT NULL)"
 
 
 def results(ledger: Ledger, claims: Iterable[str]) -> dict[str, Result]:
     """Each claim's decision on arrival, with the present state of its position."""
     with ledger.db.transaction():
-        rows = ledger.db.rows_for(
-            """SELECT claims.id, claims.topic, placement, status, score, marker, approach, reason
-            FROM claims LEFT JOIN positions ON positions.id = claims.position WHERE claims.id IN (?)""",
-            claims,
-        )
+        rows = ledger.db.rows_for("SELECT id, topic, position, placement FROM claims WHERE id IN (?)", claims)
         topics = topic_records(ledger, {row[1] for row in rows})
-    found = {}
-    for claim, topic_id, placement, status, score, marker, approach, reason in rows:
-        if status is None and placement and (why := Placement.model_validate_json(placement).withdrawn):
-            found[claim] = Result(claim=claim, decision="withdrawn", reason=why)
-            continue
-        if status is None or topic_id not in topics:
-            found[claim] = Result(claim=claim, decision="pending", reason="Stored, but not resolved yet.")
-            continue
-        placed, topic = Placement.model_validate_json(placement), topics[topic_id]
-        if placed.decision == "pending":
-            reason = f"Its debate is pending: {topic.pending}."
-        elif placed.decision == "duplicate":
-            reason = f"Joins an earlier claim that says the same; {reason[0].lower()}{reason[1:]}"
-        found[claim] = Result(
-            claim=claim,
-            position=placed.position,
-            decision=placed.decision,
-            status=status,
-            score=score,
-            marker=marker,
-            approach=approach,
-            debate=topic.debate if placed.position in topic.seated else placed.debate,
-            passages=list(placed.passages),
-            reason=reason,
-            warnings=list(placed.warnings),
-        )
-    return found
+        positions = {row[0]: row[1:] for row in ledger.db.rows_for(_STATES, {row[2] for row in rows if row[2]})}
+
+    @cache  # the claims of a position mostly fare alike
+    def fate(topic: str, position: str | None, placement: str | None) -> dict[str, Any]:
+        placed = Placement.model_validate_json(placement) if placement else None
+        return _fate(topics.get(topic), positions.get(position), placed)
+
+    return {claim: Result(claim=claim, **fate(*place)) for claim, *place in rows}
+
+
+def _fate(topic: TopicRecord | None, state: tuple[Any, ...] | None, placed: Placement | None) -> dict[str, Any]:
+    if state is None and placed and placed.withdrawn:
+        return {"decision": "withdrawn", "reason": placed.withdrawn}
+    if state is None or topic is None or placed is None:
+        return {"decision": "pending", "reason": "Stored, but not resolved yet."}
+    status, score, marker, approach, reason = state
+    if placed.decision == "pending":
+        reason = f"Its debate is pending: {topic.pending}."
+    elif placed.decision == "duplicate":
+        reason = f"Joins an earlier claim that says the same; {reason[0].lower()}{reason[1:]}"
+    return {
+        "position": placed.position,
+        "decision": placed.decision,
+        "status": status,
+        "score": score,
+        "marker": marker,
+        "approach": approach,
+        "debate": topic.debate if placed.position in topic.seated else placed.debate,
+        "passages": placed.passages,
+        "reason": reason,
+        "warnings": placed.warnings,
+    }
 
 
 def topic_records(ledger: Ledger, ids: Iterable[str]) -> dict[str, TopicRecord]:

@@ -1,6 +1,6 @@
 """Loads all that the ledger holds on some topics."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from orchestrator.record.acts import BLANKET, acts_in_force, anchors_in
@@ -42,7 +42,8 @@ class StoredTopic:
     seen: dict[int, set[str]] = field(default_factory=dict)  # the claims that each is anchored in, by its number
 
 
-def load_topics(db: Database, ids: Sequence[str]) -> list[StoredTopic]:
+def load_topics(db: Database, ids: Sequence[str], at_hand: Mapping[str, Claim]) -> list[StoredTopic]:
+    """The claims that are `at_hand` need not be parsed."""
     with db.transaction():
         topics = db.rows_for("SELECT id, revision, state, document FROM topics WHERE id IN (?) ORDER BY id", ids)
         claims, overrides = db.rows_for(_CLAIMS, ids), db.rows_for(_OVERRIDES, ids)
@@ -54,7 +55,7 @@ def load_topics(db: Database, ids: Sequence[str]) -> list[StoredTopic]:
         for topic, revision, state, document in topics
     }
     for topic, claim, body, placement, bearings, mark in claims:
-        stored[topic].claims.append(ClaimSubmitted.model_validate_json(body).claim)
+        stored[topic].claims.append(at_hand.get(claim) or ClaimSubmitted.model_validate_json(body).claim)
         if placement:
             stored[topic].placements[claim] = Placement.model_validate_json(placement)
         if bearings:

@@ -3,7 +3,7 @@
 import datetime
 import json
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from decimal import Decimal
 from typing import Annotated, Any, Self
 
@@ -16,6 +16,8 @@ _SHARE = re.compile(r"(\d{0,30}[.,]?\d{1,30}(?:[eE][+-]?\d\d?)?) ?(%?)")
 # A spreadsheet writes TRUE and FALSE in its own language, and people tick a box with an x.
 _TRUE = ("wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "ja", "oui", "sí", "x", "✓", "1.0")
 _FALSE = ("falsch", "faux", "falso", "onwaar", "nein", "non", "0.0")
+_NAME = {"name"}
+_JSON_LIST, _JSON_OF_SOURCES = re.compile(r'\s*(\[\s*[]"{]|\{)'), re.compile(r'\s*(\["|\[?\{)')
 _FLAGS = dict.fromkeys(_TRUE, True) | dict.fromkeys(_FALSE, False)
 
 
@@ -34,8 +36,8 @@ def _text(value: object) -> object:
 def as_list(value: object, *, split: bool = True) -> object:
     """A list, or the ways in which a table's cell holds one. A single name may hold a semicolon, and is not split."""
     if not isinstance(value, str):
-        return [value] if isinstance(value, Mapping | Frozen | int) else value
-    if re.match(r'\s*(\[\s*[]"{]|\{)' if split else r'\s*(\["|\[?\{)', value):
+        return [value] if not isinstance(value, list) and isinstance(value, Mapping | Frozen | int) else value
+    if (_JSON_LIST if split else _JSON_OF_SOURCES).match(value):
         try:
             return as_list(json.loads(value))
         except (ValueError, RecursionError) as error:
@@ -67,9 +69,11 @@ def _share(value: object) -> object:
     return value
 
 
-def _sort_fields(given: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
+def _sort_fields(given: Mapping[str, Any], known: frozenset[str]) -> dict[str, Any]:
     """Drop blank fields, and move unknown ones to `meta`."""
     filled = {key: value for key, value in given.items() if value is not None and value != ""}
+    if "meta" not in filled and filled.keys() <= known:
+        return filled
     fields = {key: value for key, value in filled.items() if key in known}
     meta = fields.pop("meta", {})
     if isinstance(meta, str) and meta.lstrip().startswith("{"):
@@ -103,7 +107,7 @@ class Source(Frozen):
     @model_validator(mode="before")
     @classmethod
     def _from_name_or_fields(cls, given: object) -> object:
-        if isinstance(given, str | int):
+        if isinstance(given, (str, int)):
             return {"name": given}
         return _sort_fields(given, SOURCE_FIELDS) if isinstance(given, Mapping) else given
 
@@ -111,6 +115,11 @@ class Source(Frozen):
     def label(self) -> str:
         """What to call it; empty if it names nothing."""
         return self.name or ", ".join(filter(None, [self.author, self.title])) or self.url or ""
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it was given by a name at most."""
+        return self.__pydantic_fields_set__ <= _NAME
 
     @property
     def fully_cited(self) -> bool:

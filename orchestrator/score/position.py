@@ -32,11 +32,11 @@ class WeighedWork:
 
     @property
     def value(self) -> Decimal:
-        return self.base + sum(row.value for row in self.modifiers.values())
+        return self.base + sum(row.value for row in self.modifiers.values()) if self.modifiers else self.base
 
     @property
     def passages(self) -> list[str]:
-        return list(dict.fromkeys(c.source.passage for c in self.citations if c.source.passage))
+        return list({c.source.passage: None for c in self.citations if c.source.passage})
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,11 +46,8 @@ class Score:
     breakdown: Breakdown
     works: dict[str, WeighedWork]
     counted: list[WeighedWork]  # those not discounted, best first
+    named: list[WeighedWork]  # those of them that have a name
     modifiers: dict[str, Adjustment]  # the position's own, not its sources'
-
-    @property
-    def named(self) -> list[WeighedWork]:
-        return [work for work in self.counted if work.named]
 
     @property
     def is_speculation(self) -> bool:
@@ -85,10 +82,10 @@ def score_position(supporters: Sequence[Position], rubric: Rubric, upheld: Seque
         (work for work in works.values() if not work.discounted),
         key=lambda work: (-work.value, work.declared, work.tier == SPECULATION, not work.named, work.id),
     )
-    named = sorted(work.name for work in counted if work.named)
+    named = [work for work in counted if work.named]
     agreement = rubric.modifiers[MULTIPLE_SOURCES].value
     if len(named) >= rubric.score.sources_for_agreement:
-        why = f"{count(len(named), 'independent source')} agree: {listing(named)}"
+        why = f"{count(len(named), 'independent source')} agree: {listing(sorted(work.name for work in named))}"
         modifiers[MULTIPLE_SOURCES] = Adjustment(name=MULTIPLE_SOURCES, value=agreement, by=("rules",), why=why)
 
     best = counted[0]
@@ -104,7 +101,7 @@ def score_position(supporters: Sequence[Position], rubric: Rubric, upheld: Seque
         modifiers=tuple(rows),
     )
     rank = total - agreement if MULTIPLE_SOURCES in modifiers else total
-    return Score(_clamp(total), _clamp(rank), breakdown, works, counted, modifiers)
+    return Score(_clamp(total), _clamp(rank), breakdown, works, counted, named, modifiers)
 
 
 def _clamp(value: Decimal) -> Decimal:
@@ -125,18 +122,20 @@ def _weigh(supporters: Sequence[Position], rubric: Rubric) -> dict[str, WeighedW
     declared: dict[str, list[Decimal]] = defaultdict(list)
     for supporter in supporters:
         # A tier on either the position or its lender puts the rubric in charge.
-        untiered = not any(citation.source.tier for citation in (*supporters[0].citations, *supporter.citations))
+        untiered = supporter.confidence is not None and not any(
+            citation.source.tier for citation in (*supporters[0].citations, *supporter.citations)
+        )
         for citation in supporter.citations:
-            if citation.work not in works:
-                works[citation.work] = WeighedWork(citation.work, citation.name, citation.named)
-            works[citation.work].citations.append(citation)
-            works[citation.work].lenders.append(supporter.id)
+            if (work := works.get(citation.work)) is None:
+                work = works[citation.work] = WeighedWork(citation.work, citation.name, citation.named)
+            work.citations.append(citation)
+            work.lenders.append(supporter.id)
             if untiered and supporter.confidence is not None:
                 declared[citation.work].append(supporter.confidence)
 
     for work in works.values():
         if tiers := sorted({c.source.tier for c in work.citations if c.source.tier}):
-            work.tier = min(tiers, key=lambda tier: rubric.tiers[tier].base)
+            work.tier = min(tiers, key=lambda tier: rubric.tiers[tier].base) if len(tiers) > 1 else tiers[0]
             work.base, work.why = rubric.tiers[work.tier].base, f"{work.name} is {work.tier}"
             if len(tiers) > 1:
                 work.why += f" (one work, cited as {listing(tiers)}: the lower counts)"

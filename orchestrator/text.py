@@ -125,7 +125,8 @@ def listing(items: Iterable[str], limit: int = 4) -> str:
     return " and ".join(filter(None, [comma.join(names[:-1]), *names[-1:]]))
 
 
+@lru_cache(maxsize=1024, typed=True)
 def figure(value: Decimal | float) -> str:
     """A score with two decimals, or as many as it needs."""
-    whole, _, decimals = f"{Decimal(str(value)):f}".partition(".")
+    whole, _, decimals = f"{Decimal(str(value or 0)):f}".partition(".")
     return f"{whole}.{decimals.rstrip('0').ljust(2, '0')}"

@@ -25,6 +25,8 @@ def check_argument(argument: Argument, seat: Seat, debate: Debate) -> Check:
 
 def as_checked(turn: Turn) -> Argument:
     """The argument with the markers that the check left it."""
+    if [step.marker for step in turn.argument.steps] == [check.marker for check in turn.check.steps]:
+        return turn.argument
     steps = tuple(
         step if step.marker == check.marker else step.model_copy(update={"marker": check.marker})
         for step, check in zip(turn.argument.steps, turn.check.steps, strict=True)

@@ -37,7 +37,7 @@ def find_facts(topic: Topic, seated: Sequence[Position], scores: Scores, rubric:
         facts += _refinements(position, topic, scores)
         facts += _dependence(position, score, rubric)
         for work in score.counted:
-            facts += _of_passages(position, work, ranked, rubric)
+            facts += _of_passages(position, work, ranked, rubric) if work.passages else ()
         for work in score.named:
             facts += _of_work(position, work, backed, rubric)
         if rival := next(ranked.overlapping(position), None):
@@ -76,7 +76,10 @@ def _dependence(position: Position, score: Score, rubric: Rubric) -> Iterator[Fa
             source = citation.source
             if source.author and surnames(source.author):
                 traits[frozenset(words(source.author))] = "has the same author as"
-            if len(wording := tuple(words(source.passage or ""))) >= rubric.debate.copied_from_words:
+            if (
+                len(wording := tuple(words(source.passage)) if source.passage else ())
+                >= rubric.debate.copied_from_words
+            ):
                 traits[wording] = "repeats, word for word, the passage from"
         shared = next((trait for trait in traits if trait in first_with), None)
         if shared is not None:
@@ -99,7 +102,7 @@ def _of_work(position: Position, work: WeighedWork, backed: Mapping[str, Lineup]
 
 def _misfiled(position: Position, work: WeighedWork, rubric: Rubric) -> Iterator[Fact]:
     for name, tier in rubric.tiers.items():
-        if work.tier and tier.base < work.base:
+        if tier.known_works and work.tier and tier.base < work.base:
             for known in tier.known_works:
                 if any(has_phrase(f"{c.source.label} {c.source.url or ''}", known) for c in work.citations):
                     text = f"{work.name} is filed as {work.tier}, but the rubric lists {known} under {name}."
@@ -134,8 +137,6 @@ def _distance(position: Position, work: WeighedWork) -> Iterator[Fact]:
 def _of_passages(position: Position, work: WeighedWork, ranked: Lineup, rubric: Rubric) -> Iterator[Fact]:
     slack = rubric.match.approximate_years
     found = [bearing(passage, position, slack) for passage in work.passages]
-    if not found:
-        return
     extents = {entry.extent for entry in found}
     says = {
         "states": "states",

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import lru_cache
 
 from orchestrator.debate.proceedings import Debate
 from orchestrator.match.lineup import Lineup
@@ -20,17 +21,18 @@ def choose_expert(position: Position, experts: Mapping[str, Expert]) -> str:
     """The one named by the claim's facet, or else the one whose keywords fit best."""
     if position.facet and position.facet in experts and experts[position.facet].role == "advocate":
         return position.facet
+    fields = tuple((name, expert.keywords) for name, expert in experts.items() if expert.role == "advocate")
     # A predicate says more about the field than the names around it do.
     for text in filter(None, (position.predicate, position.text)):
-        folded = fold(text.replace("_", " "))
-        hits = {
-            name: len(cue_pattern(expert.keywords).findall(folded))
-            for name, expert in experts.items()
-            if expert.role == "advocate"
-        }
-        if hits[best := max(hits, key=lambda name: hits[name])]:
+        if best := _best_fit(fold(text.replace("_", " ")), fields):
             return best
     return GENERALIST
+
+
+@lru_cache(maxsize=1024)
+def _best_fit(text: str, fields: tuple[tuple[str, tuple[str, ...]], ...]) -> str | None:
+    hits = {name: len(cue_pattern(keywords).findall(text)) for name, keywords in fields}
+    return max(hits, key=hits.__getitem__) if any(hits.values()) else None
 
 
 def seat_bench(name: str, debate: Debate, experts: Mapping[str, Expert], most: int | None = None) -> Bench:

@@ -1,7 +1,7 @@
 """Resolves a topic with its debate's rulings, if any, and makes an event of what differs from the ledger."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 
 from orchestrator.debate.proceedings import upheld
@@ -26,7 +26,7 @@ from orchestrator.resolve.records import (
 from orchestrator.resolve.standing import settle
 from orchestrator.schema.marks import standing_overrides
 from orchestrator.schema.notation import Translation
-from orchestrator.schema.outcome import PUSHED_OUT, Placement, PositionRecord, TopicRecord
+from orchestrator.schema.outcome import PUSHED_OUT, Decision, Placement, PositionRecord, Support, TopicRecord
 from orchestrator.schema.topic import Position
 from orchestrator.score.notation import translate
 from orchestrator.score.position import score_topic
@@ -146,22 +146,16 @@ class Conclusion:
         may_all_differ = stored.state == "stale" or stored.acts or (stored.record and stored.record.interventions)
         for position in self.matter.topic.positions:
             debate = self.matter.debate if position.id in self._seated else None
+            has_passages = any(citation.source.passage for citation in position.citations)
             for claim in position.claims:
                 entry, before = self._claims[claim], stored.placements.get(claim)
                 decided = before if before and before.decision != "pending" and not decide_again else None
                 may_differ = may_all_differ or entry.claim.premises or (before and before.passages)
                 if decided and decided.position == position.id and not may_differ:
                     continue
-                yield (
-                    claim,
-                    Placement(
-                        position=position.id,
-                        decision=decided.decision if decided else self._decisions[claim],
-                        debate=decided.debate if decided else debate,
-                        passages=passage_support(entry, position, self._rubric),
-                        warnings=tuple(self._warnings(entry, position)),
-                    ),
-                )
+                fate = (decided.decision, decided.debate) if decided else (self._decisions[claim], debate)
+                passages = passage_support(entry, position, self._rubric) if has_passages else ()
+                yield claim, _placement(position.id, *fate, passages, tuple(self._warnings(entry, position, passages)))
 
     def _withdrawn(self) -> Iterator[tuple[str, Placement]]:
         """Each keeps its decision for an undo. One that was withdrawn as it came has yet to get one."""
@@ -169,14 +163,22 @@ class Conclusion:
             before = self.matter.stored.placements.get(claim) or Placement(position="", decision="pending")
             yield claim, before.model_copy(update={"withdrawn": why_withdrawn(signed)})
 
-    def _warnings(self, entry: Understood, position: Position) -> Iterator[str]:
+    def _warnings(self, entry: Understood, position: Position, passages: tuple[Support, ...]) -> Iterator[str]:
         score = self._scores[position.id]
         yield from claim_warnings(entry, self._matcher, score.breakdown, score.value, self._rubric)
-        for name, difference in contradictions((cited.source for cited in entry.sources), position, self._rubric):
-            yield f"the passage from {name} contradicts the claim{difference}"
+        if "contradicts" in passages:
+            for name, difference in contradictions((cited.source for cited in entry.sources), position, self._rubric):
+                yield f"the passage from {name} contradicts the claim{difference}"
         for signed in self.matter.withdrawn.sources.get(entry.id, ()):
             yield f"one of its sources no longer counts. {why_withdrawn(signed).removesuffix('.')}"
         if fault := self._faults.get(entry.id):
             yield f"it is marked [~] because {fault}"
         if translation := self._translations.get(position.id):
             yield from translation.refusals
+
+
+@lru_cache(maxsize=256)  # the claims of a position mostly share theirs
+def _placement(
+    position: str, decision: Decision, debate: str | None, passages: tuple[Support, ...], warnings: tuple[str, ...]
+) -> Placement:
+    return Placement(position=position, decision=decision, debate=debate, passages=passages, warnings=warnings)

@@ -152,7 +152,8 @@ class Nodes:
         ready, sitting = list(state["ready"]), dict(state["sitting"])
         for debate in state["debates"]:
             ready.append(matter := sitting.pop(debate.id))
-            matter.transcript, matter.pending = debate.transcript, debate.adjourned
+            # The debate refers back to its matter, and such a cycle would keep both in memory.
+            matter.transcript, matter.pending, matter.to_hold = debate.transcript, debate.adjourned, None
         conclusions = [Conclusion(matter, self._matcher, self.settings) for matter in ready]
         if not state["controls"].trial:
             self._log_notation(conclusions, state["warnings"])

@@ -10,6 +10,8 @@ from orchestrator.schema.links import Relation
 from orchestrator.schema.reading import Reading
 from orchestrator.text import tidy
 
+Same = Callable[[Person, Person], bool]
+
 _OTHERS = "et al"
 _MOST_PERSONS = 200  # in a longer list, names are paired only with their equals
 
@@ -28,8 +30,12 @@ def _reading(persons: list[Person], has_others: bool) -> Reading | None:
     # A full name given twice is a slip; a bare surname given twice is two of a family.
     times = Counter(persons)
     names = sorted(str(p) for p in times for _ in range(1 if len(full_words(p)) > 1 else times[p]))
-    key = "names " + "; ".join([*names, *[f"({_OTHERS})"] * has_others])
-    return Reading(kind="names", key=key, names=tuple(names))
+    return _shared(tuple(names), has_others)
+
+
+@lru_cache(maxsize=16384)  # one object for all spellings, which the other caches then know at a glance
+def _shared(names: tuple[str, ...], has_others: bool) -> Reading:
+    return Reading(kind="names", key="names " + "; ".join([*names, *[f"({_OTHERS})"] * has_others]), names=names)
 
 
 def _is_open(reading: Reading) -> bool:
@@ -37,7 +43,7 @@ def _is_open(reading: Reading) -> bool:
 
 
 def _persons(reading: Reading) -> list[Person]:
-    return [person_of(name) for name in reading.names]
+    return list(map(person_of, reading.names))
 
 
 @lru_cache(maxsize=16384)
@@ -79,7 +85,7 @@ def _refines(coarse: Reading, fine: Reading) -> bool:
     return _fits(coarse, fine, covers)
 
 
-def _fits(a: Reading, b: Reading, same: Callable[[Person, Person], bool]) -> bool:
+def _fits(a: Reading, b: Reading, same: Same) -> bool:
     """Whether each person of `a` is one of `b`, and `b` has no more unless `a` says that there are others."""
     spare = len(b.names) + _is_open(b) - len(a.names)
     if not (spare > 0 if _is_open(a) else spare == 0 and not _is_open(b)):
@@ -89,20 +95,20 @@ def _fits(a: Reading, b: Reading, same: Callable[[Person, Person], bool]) -> boo
     return _can_pair(_persons(a), _persons(b), same)
 
 
-def _can_pair(some: Sequence[Person], others: Sequence[Person], same: Callable[[Person, Person], bool]) -> bool:
+def _can_pair(some: Sequence[Person], others: Sequence[Person], same: Same) -> bool:
     """Whether each of `some` can have a partner of its own. An earlier one gives way if it has another choice."""
     partners: dict[int, Person] = {}
+    return all(_place(person, others, same, partners, set()) for person in some)
 
-    def place(person: Person, tried: set[int]) -> bool:
-        for index, other in enumerate(others):
-            if index not in tried and same(person, other):
-                tried.add(index)
-                if index not in partners or place(partners[index], tried):
-                    partners[index] = person
-                    return True
-        return False
 
-    return all(place(person, set()) for person in some)
+def _place(person: Person, others: Sequence[Person], same: Same, partners: dict[int, Person], tried: set[int]) -> bool:
+    for index, other in enumerate(others):
+        if index not in tried and same(person, other):
+            tried.add(index)
+            if index not in partners or _place(partners[index], others, same, partners, tried):
+                partners[index] = person
+                return True
+    return False
 
 
 def finer_names(readings: Collection[Reading]) -> dict[str, list[str]]:

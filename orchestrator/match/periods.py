@@ -15,6 +15,8 @@ _OPEN_ENDS = frozenset({"now", "present", "ongoing", "today", "current", "incumb
 
 def read_period(valid_from: str | None, valid_to: str | None, style: Style) -> Period | None:
     """None for a claim that holds at all times."""
+    if not (valid_from or valid_to):
+        return None
     ends = ["" if not end or is_no_value(end) or fold(end) in _OPEN_ENDS else end for end in (valid_from, valid_to)]
     if not any(ends):
         return None

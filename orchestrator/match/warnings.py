@@ -8,7 +8,7 @@ from orchestrator.match.matcher import Matcher
 from orchestrator.match.periods import period_warning
 from orchestrator.match.understood import Understood
 from orchestrator.match.values import value_warning
-from orchestrator.schema.claim import CLAIM_FIELDS, SOURCE_FIELDS
+from orchestrator.schema.claim import CLAIM_FIELDS, SOURCE_FIELDS, Claim, has_meta
 from orchestrator.schema.outcome import Breakdown
 from orchestrator.schema.rubric import Rubric
 from orchestrator.text import clip, figure, nearest, slug
@@ -51,6 +51,11 @@ def _about_fields(entry: Understood, matcher: Matcher, rubric: Rubric) -> Iterat
         yield warning
     if claim.exclusive and predicate.values == "many":
         yield f'exclusive is ignored: the configuration gives "{claim.predicate}" many values'
+    if has_meta(claim):
+        yield from _about_meta(claim)
+
+
+def _about_meta(claim: Claim) -> Iterator[str]:
     for fields, meta in [(CLAIM_FIELDS, claim.meta), *((SOURCE_FIELDS, s.meta) for s in claim.sources)]:
         for key in meta:
             if meant := _near_miss(key, fields):

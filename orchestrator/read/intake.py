@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from contextlib import suppress
 
 from pydantic import ValidationError
 
@@ -10,12 +9,11 @@ from orchestrator.errors import ClaimError
 from orchestrator.match.values import is_no_value
 from orchestrator.read.limits import MAX_CLAIM_BYTES, MAX_ID_LENGTH, MAX_NESTING
 from orchestrator.schema.base import explain
-from orchestrator.schema.claim import Claim
+from orchestrator.schema.claim import Claim, has_meta
 from orchestrator.text import NOT_TEXT, content_id
 
 # Fields that hold no text, so that a word for "nothing" in them can only mean that.
 _TYPED = ("confidence", "exclusive", "explicit_reasoning")
-_AS_STORED = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
 
 
 def take(given: object) -> Claim | None:
@@ -33,7 +31,7 @@ def take(given: object) -> Claim | None:
         except ValidationError as error:
             raise ClaimError(explain(error) + _if_wrapped(given)) from None
         given = claim
-        if _has_meta(given):  # which may have been JSON in a string
+        if has_meta(given):  # which may have been JSON in a string
             _check_limits({"meta": given.meta, "sources": [source.meta for source in given.sources]})
     elif isinstance(given, Claim):
         _check_limits(fields := dict(given))
@@ -45,19 +43,16 @@ def take(given: object) -> Claim | None:
     if given.object and is_no_value(given.object):  # its text still says something
         given = given.model_copy(update={"object": None, "meta": {"object": given.object} | given.meta})
     try:
-        content = given.content()
-        size = len(_AS_STORED.encode(content).encode())
+        size = len(given.model_dump_json(exclude_defaults=True, exclude={"id"}).encode())
+        if has_meta(given):
+            json.dumps(given.content(), allow_nan=False)
     except ValueError as error:
         raise ClaimError(f"cannot be stored as JSON: {error}") from None
     if size > MAX_CLAIM_BYTES:
         raise ClaimError(f"the claim is over the limit of {MAX_CLAIM_BYTES:,} bytes")
     if given.id and len(given.id) > MAX_ID_LENGTH:
         raise ClaimError(f"id: longer than {MAX_ID_LENGTH} characters")
-    return given if given.id else given.model_copy(update={"id": content_id("c", content)})
-
-
-def _has_meta(claim: Claim) -> bool:
-    return bool(claim.meta) or any(source.meta for source in claim.sources)
+    return given if given.id else given.model_copy(update={"id": content_id("c", given.content())})
 
 
 def _if_wrapped(fields: Mapping[str, object]) -> str:
@@ -86,13 +81,11 @@ def _check_limits(value: object, depth: int = 0, key: object = "claim") -> None:
     elif depth > MAX_NESTING:
         raise ClaimError(f"{key!a}: nested more than {MAX_NESTING} levels deep")
     elif isinstance(value, Mapping):
-        with suppress(TypeError):  # a row of a table holds only texts, which one search can clear
-            if not NOT_TEXT.search("".join([*value, *value.values()])):
-                return
         for name, item in value.items():
-            if isinstance(name, str):
+            if isinstance(name, str) and not name.isprintable():
                 _check_limits(name, depth, key)
-            _check_limits(item, depth + 1, key if depth else name)
+            if not (isinstance(item, str) and item.isprintable()):  # which most are, and that is quick to tell
+                _check_limits(item, depth + 1, key if depth else name)
     elif isinstance(value, list | tuple):
         for item in value:
             _check_limits(item, depth + 1, key)

@@ -50,6 +50,9 @@ class AnchoredRubric(Frozen):
     precision: Annotated[Exact, Field(ge=Exact("1e-9"))] = Exact(1)
     anchors: Annotated[tuple[Anchor, ...], Field(min_length=2)]
 
+    def __hash__(self) -> int:
+        return hash(self.question)  # its conditions have no hash
+
     @model_validator(mode="after")
     def _covers_its_scale(self) -> Self:
         for anchor in self.anchors:

@@ -179,5 +179,9 @@ class Claim(Frozen):
         return self.model_dump(mode="json", exclude_defaults=True, exclude={"id"})
 
 
+def has_meta(claim: Claim) -> bool:
+    return bool(claim.meta) or any(source.meta for source in claim.sources)
+
+
 SOURCE_FIELDS = frozenset(Source.model_fields)
 CLAIM_FIELDS = frozenset(Claim.model_fields) | {"source"}

@@ -1,7 +1,7 @@
 """The contents of `debate.toml`."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -14,6 +14,7 @@ from orchestrator.text import fold, nearest, tidy
 Kind = Literal["date", "time", "number", "name", "names", "id", "text"]
 
 
+@lru_cache(maxsize=1024)
 def predicate_key(name: str) -> str:
     return fold(name.replace("_", " "))
 
@@ -75,7 +76,7 @@ class Config(Frozen):
 
     def canonical(self, name: str) -> str:
         """The name that an alias stands for; any other name as it is."""
-        return self._canonical_names.get(fold(name), name)
+        return self._canonical_names.get(fold(name), name) if self.aliases else name
 
     @cached_property
     def _any_name(self) -> re.Pattern[str]:

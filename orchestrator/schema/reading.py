@@ -57,3 +57,6 @@ class Reading(Frozen):
     amount: Annotated[Amount | None, SPARSE] = None  # a plain whole number has none: its key says it all
     clock: Annotated[Clock | None, SPARSE] = None
     core: Annotated[str, SPARSE] = ""  # the key that it would have without a detail, such as a remark in brackets
+
+    def __hash__(self) -> int:
+        return hash(self.key)

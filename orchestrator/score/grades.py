@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from orchestrator.schema.anchored import (
@@ -92,17 +93,23 @@ def tally(measures: Measures) -> str:
 
 def grade_by_conditions(rubric: AnchoredRubric, measures: Measures, evidence: Sequence[str]) -> Grade:
     """The highest anchor whose conditions hold, at the low end of its range."""
-    anchors = rubric.ascending
+    grade = _by_conditions(rubric, tuple(measures.items()), bool(evidence))
+    return grade if grade.score is None else grade.model_copy(update={"evidence_refs": tuple(evidence)})
+
+
+@lru_cache(maxsize=4096)
+def _by_conditions(rubric: AnchoredRubric, measured: tuple[tuple[Measure, int], ...], has_evidence: bool) -> Grade:
+    anchors, measures = rubric.ascending, dict(measured)
     if not any(anchor.when for anchor in anchors):
         return null_grade("not_applicable", "The rubric has no conditions that code can check, so it needs a model.")
-    if not evidence:
+    if not has_evidence:
         return null_grade("not_found_in_evidence", "No source is named.")
     met = [index for index, anchor in enumerate(anchors) if any(not _unmet(c, measures) for c in anchor.when)]
     anchor, *higher = anchors[met[-1] if met else 0 :]
     unchecked = listing(above.key for above in higher if not above.when)
     if unchecked and not met:
         return null_grade("ambiguous_in_evidence", f"No condition holds, and only a model can judge {unchecked}.")
-    grade = Grade(score=anchor.value, anchor_applied=applied(anchor), evidence_refs=tuple(evidence), confidence="high")
+    grade = Grade(score=anchor.value, anchor_applied=applied(anchor), confidence="high")
     if not met:
         rationale = "The evidence fits no anchor clearly, so the lowest applies."
         grade = grade.model_copy(update={"confidence": "low", "rationale": rationale})

@@ -1,0 +1,121 @@
+"""How fast is a run on one machine, and how does that grow? Name the parts to run, or none for all.
+
+pip install mem0ai langgraph-checkpoint-sqlite
+python benchmarks/speed.py [batch] [tenfold] [crowd] [submit]
+"""
+
+import csv
+import json
+import random
+import re
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date
+from pathlib import Path
+from statistics import quantiles
+from tempfile import TemporaryDirectory
+
+from books import Row, read
+from timing import DATA, DEBATE, Spent, machine, show, timed
+
+from orchestrator import Orchestrator
+
+BOOKS, CONFIG = DATA / "books/claims.csv", DATA / "books/debate.toml"
+TIERS = ("primary", "secondary_academic", "secondary_populist", "tertiary", "inference")
+SUBMISSIONS = 300
+
+
+def run(claims: Path, ledger: Path, config: Path = CONFIG) -> Spent:
+    spent = timed(*DEBATE, "run", claims, "--ledger", ledger, "--config", config, "--json")
+    summary = json.loads(spent.output)
+    print(
+        f"  {summary['claims']:,} claims, {summary['debates']:,} debates: {spent.seconds:.1f} s, "
+        f"{spent.megabytes:,.0f} MB of memory, a ledger of {ledger.stat().st_size / 1e6:,.0f} MB"
+    )
+    return spent
+
+
+def write(rows: Iterable[Row], path: Path) -> Path:
+    rows = list(rows)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+def more_books(times: int) -> Iterator[Row]:
+    """Each copy has books and names of its own, so that no cache knows them. The sellers are the same."""
+    books = read(BOOKS)
+    for copy in range(times):
+        ending = "".join("bcdfgklmpt"[int(digit)] + "a" for digit in str(copy)) if copy else ""
+        for row in books:
+            authors = re.sub(r"[^\W\d]{5,}", lambda word: word[0] + ending, row["object"])  # noqa: B023 - used at once
+            yield row | {"id": f"{row['id']}-{copy}", "subject": f"{row['subject']}-{copy}", "object": authors}
+
+
+def batch(folder: Path) -> None:
+    ours = run(BOOKS, folder / "batch.db").seconds / len(read(BOOKS))
+    for rival in ("langgraph", "mem0", "floor"):
+        theirs = float(timed(sys.executable, Path(__file__).with_name("rivals.py"), rival, BOOKS, folder).output)
+        print(f"  {rival}: {1000 * theirs:.3f} ms a claim, against our {1000 * ours:.3f}")
+        if rival == "floor":
+            show("time, against the floor's", ours / theirs)
+        else:
+            show(f"claims a second, against {rival}'s", theirs / ours, at_least=40)
+
+
+def tenfold(folder: Path) -> None:
+    once, ten = (run(write(more_books(n), folder / f"{n}.csv"), folder / f"{n}.db") for n in (1, 10))
+    show("time for ten times the books", ten.seconds / once.seconds, at_most=12)
+    show("their memory in GB", ten.megabytes / 1000, at_most=1)
+
+
+def crowd(folder: Path) -> None:
+    """Every value is on one topic, and has a source of its own."""
+    kinds: dict[str, Callable[[int], str]] = {
+        "text": lambda n: f"shelf {n}",
+        "number": lambda n: f"{1000 + 7 * n}.5",
+        "date": lambda n: date.fromordinal(400_000 + 3 * n).isoformat(),
+        "names": lambda n: "Ada Lee; Bram " + "".join("bcdfgklmpt"[int(digit)] + "o" for digit in f"{n:05}").title(),
+    }
+    for kind, value in kinds.items():
+        config = folder / f"{kind}.toml"
+        config.write_text(f'[predicates.value]\nvalues = "one"\nkind = "{kind}"\n')
+        spent = []
+        for size in (1000, 10_000):
+            rows = (
+                {"subject": "It", "predicate": "value", "object": value(n), "source": f"s{n}", "tier": TIERS[n % 5]}
+                for n in range(size)
+            )
+            spent.append(run(write(rows, folder / "crowd.csv"), folder / f"{kind}{size}.db", config).seconds)
+        show(f"time for 10,000 values ({kind}), against 1,000", spent[1] / spent[0], at_most=15)
+
+
+def submit(folder: Path) -> None:
+    """The same claims go to both ledgers in turn. Each is a new seller's word on a book that both have."""
+    rows = sorted(more_books(10), key=lambda row: (row["subject"].partition("-")[2], row["subject"]))
+    small, large = folder / "small.db", folder / "10.db"
+    run(write(rows[:3000], folder / "small.csv"), small)
+    if not large.exists():
+        run(write(rows, folder / "10.csv"), large)
+    times: dict[Orchestrator, list[float]] = {Orchestrator(ledger, config=CONFIG): [] for ledger in (small, large)}
+    for number, row in enumerate(random.Random(0).sample(rows[:2900], SUBMISSIONS)):
+        for orchestrator, taken in times.items():
+            started = time.perf_counter()
+            orchestrator.submit(row | {"id": f"new-{number}", "source": f"Seller {number}"})
+            taken.append(1000 * (time.perf_counter() - started))
+    few, many = (quantiles(taken, n=20) for taken in times.values())
+    print(f"  median {few[9]:.0f} and {many[9]:.0f} ms, 95th percentile {few[18]:.0f} and {many[18]:.0f} ms")
+    show("one submission into 330,000 claims, against 3,000", many[18] / few[18], at_most=1.5)
+    for orchestrator in times:
+        orchestrator.close()
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (batch, tenfold, crowd, submit)}
+    print(machine())
+    with TemporaryDirectory() as scratch:
+        for name in sys.argv[1:] or parts:
+            parts[name](Path(scratch))

@@ -16,7 +16,7 @@ from orchestrator.schema.config import TextModelChoice
 from tests.helpers import ROOT
 from tests.wire import ModelServer
 
-pytest_plugins = ["tests.browsing", "tests.serving"]
+pytest_plugins = ["tests.backends", "tests.browsing", "tests.serving"]
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from orchestrator import Orchestrator
 from orchestrator.testing import ScriptedModel
+from tests.backends import on_both
 from tests.helpers import COMMAND, cited, close_calls, death, outcome, write_claims
 
 # Waits, with its imports done, for a line that has its claims, so that all the writers start at one moment.
@@ -53,14 +54,14 @@ def quarrels(number, subjects):
     ]
 
 
-def test_eight_processes_and_a_batch_reach_the_outcome_of_one(debate):
+def test_eight_processes_and_a_batch_reach_the_outcome_of_one(debate, location):
     claims = quarrels(600, subjects=40)
     batch, singly = write_claims(claims[:500], "batch.jsonl"), claims[480:]
 
     def run_batch():
         assert debate("run", batch).status == 0
 
-    results = write_at_once([singly[writer::8] for writer in range(8)], run_batch)
+    results = write_at_once([singly[writer::8] for writer in range(8)], run_batch, ledger=location)
     assert all(result["status"] for own in results for result in own)
     subprocess.run([*COMMAND, "run", write_claims(claims), "--ledger", "one.db"], check=True, capture_output=True)
     together, alone = (debate("export", "--all", "--ledger", name) for name in ("ledger.db", "one.db"))
@@ -69,11 +70,11 @@ def test_eight_processes_and_a_batch_reach_the_outcome_of_one(debate):
     assert debate("verify").status == 0
 
 
-def test_four_processes_with_the_same_claim_pay_for_one_debate(debate, server, orchestrator):
+def test_four_processes_with_the_same_claim_pay_for_one_debate(debate, server, location, orchestrator):
     first, second = close_calls(1)
     orchestrator.submit(first)
     server.answer = lambda prompt: time.sleep(0.3) or prompt.plain_reply()
-    results = write_at_once([[second]] * 4, model=server.options[1], base_url=server.options[3])
+    results = write_at_once([[second]] * 4, ledger=location, model=server.options[1], base_url=server.options[3])
     assert results == [results[0]] * 4
     assert results[0][0]["decision"] == "additive"
     assert len(server.prompts) == len(set(server.prompts)) == 4
@@ -82,6 +83,7 @@ def test_four_processes_with_the_same_claim_pay_for_one_debate(debate, server, o
     assert not list(Path().glob(".*.lock"))
 
 
+@on_both
 def test_threads_share_one_orchestrator(debate):
     claims, model = quarrels(60, subjects=10), ScriptedModel()
     with Orchestrator(model=model) as shared, ThreadPoolExecutor(8) as pool:

@@ -4,28 +4,21 @@ import sqlite3
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import TypedDict
 
+import psycopg
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 
 from orchestrator import ClaimError, Orchestrator
+from tests.backends import on_both, query, sql, tamper
 from tests.helpers import COMMAND, EXAMPLE, cited, close_calls, death, outcome, write_claims
 
 
-def sql(statements):
-    with closing(sqlite3.connect("ledger.db")) as connection:
-        connection.executescript(statements)
-
-
-def query(statement):
-    with closing(sqlite3.connect("file:ledger.db?mode=rw", uri=True)) as connection:
-        return connection.execute(statement).fetchall()
-
-
+@on_both
 def test_a_finished_file_run_again_does_nothing(debate):
     debate("run", *EXAMPLE, "--results", "first.jsonl")
     before = debate("verify", "--json").json
@@ -35,6 +28,7 @@ def test_a_finished_file_run_again_does_nothing(debate):
     assert Path("first.jsonl").read_text() == Path("second.jsonl").read_text()
 
 
+@on_both
 def test_an_id_cannot_be_given_other_content(orchestrator):
     first = orchestrator.submit(death("44 BCE", id="c1"))
     with pytest.raises(ClaimError, match='"c1" already names a claim with other content'):
@@ -42,11 +36,11 @@ def test_an_id_cannot_be_given_other_content(orchestrator):
     assert orchestrator.submit(death("44 BCE", id="c1")) == first
 
 
-def test_the_log_refuses_edits(debate):
+def test_the_log_refuses_edits(debate, location):
     debate("run", *EXAMPLE)
     for statement in ("UPDATE events SET body = '{}'", "DELETE FROM events"):
-        with pytest.raises(sqlite3.IntegrityError, match="append-only"):
-            sql(statement)
+        with pytest.raises((sqlite3.IntegrityError, psycopg.IntegrityError), match="append-only"):
+            sql(location, statement)
 
 
 @pytest.mark.parametrize(
@@ -66,9 +60,9 @@ def test_the_log_refuses_edits(debate):
         ("INSERT INTO replies VALUES (1, 'x')", "view replies"),
     ],
 )  # fmt: skip
-def test_verify_finds_tampering(debate, tampering, found):
+def test_verify_finds_tampering(debate, location, tampering, found):
     debate("run", *EXAMPLE)
-    sql(f"DROP TRIGGER events_are_never_changed; DROP TRIGGER events_are_never_removed; {tampering}")
+    tamper(location, tampering)
     checked = debate("verify")
     assert checked.status == 1
     assert found in checked.out
@@ -84,37 +78,38 @@ def test_verify_finds_tampering(debate, tampering, found):
         ("", "resolve.gap = 0.02\ntiers.tertiary.base = 0.5"),
     ],
 )
-def test_new_settings_give_the_outcome_of_a_fresh_run_as_new_events(debate, config, rubric):
+def test_new_settings_give_the_outcome_of_a_fresh_run_as_new_events(debate, location, config, rubric):
     debate("run", *EXAMPLE)
-    history, before = query("SELECT * FROM events"), debate("export", "--all").rows
+    history, before = query(location, "SELECT * FROM events ORDER BY seq"), debate("export", "--all").rows
     Path("mine.toml").write_text(rubric)
     Path("debate.toml").write_text(f'rubric = "mine.toml"\n{config}')
     assert "resolved again" in debate("run").err
     debate("run", EXAMPLE[0], "--ledger", "fresh.db")
     after = outcome(debate("export", "--all").rows)
     assert after == outcome(debate("export", "--all", "--ledger", "fresh.db").rows) != outcome(before)
-    assert query("SELECT * FROM events")[: len(history)] == history
+    assert query(location, "SELECT * FROM events ORDER BY seq")[: len(history)] == history
     assert debate("verify").status == 0
     assert debate("export").err == ""
 
 
-def test_new_settings_leave_alone_what_they_do_not_affect(debate):
+def test_new_settings_leave_alone_what_they_do_not_affect(debate, location):
     debate("run", write_claims(close_calls(3)))
-    [(last,)] = query("SELECT max(seq) FROM events")
+    [(last,)] = query(location, "SELECT max(seq) FROM events")
     Path("debate.toml").write_text('[aliases]\nNero = ["Ahenobarbus"]')
     debate("run")
-    assert query(f"SELECT type FROM events WHERE seq > {last}") == [("settings_adopted",), ("topics_confirmed",)]
+    added = query(location, f"SELECT type FROM events WHERE seq > {last} ORDER BY seq")
+    assert added == [("settings_adopted",), ("topics_confirmed",)]
 
 
 @pytest.mark.parametrize("event", ["claim_submitted", "debate_held"])
-def test_a_killed_run_is_finished_by_running_it_again(debate, event):
+def test_a_killed_run_is_finished_by_running_it_again(debate, location, event):
     claims = write_claims(close_calls(250) + [{"text": "Filler", "id": index} for index in range(3000)])
-    with subprocess.Popen([*COMMAND, "run", claims], stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen([*COMMAND, "run", claims, "--ledger", location], stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
-            with suppress(sqlite3.OperationalError):
-                if query(f"SELECT 1 FROM events WHERE type = '{event}' LIMIT 1"):
+            with suppress(sqlite3.OperationalError, psycopg.errors.UndefinedTable):
+                if query(location, f"SELECT 1 FROM events WHERE type = '{event}' LIMIT 1"):
                     process.kill()
-            time.sleep(0.01)
+            time.sleep(0.02)
     assert process.returncode != 0
     assert debate("verify").status == 0
     assert debate("run", claims, "--transcripts", "out").status == 0
@@ -123,19 +118,20 @@ def test_a_killed_run_is_finished_by_running_it_again(debate, event):
     assert len(list(Path("out").iterdir())) == 250
 
 
-def test_an_acknowledged_claim_survives_a_kill(debate):
+def test_an_acknowledged_claim_survives_a_kill(debate, location):
     script = (
         "import json, sys, orchestrator\n"
-        "print(orchestrator.Orchestrator().submit(json.loads(sys.argv[1])).claim, flush=True)\n"
+        "print(orchestrator.Orchestrator(sys.argv[2]).submit(json.loads(sys.argv[1])).claim, flush=True)\n"
         "input()"
     )
-    command = [COMMAND[0], "-c", script, json.dumps(death("44 BCE"))]
+    command = [COMMAND[0], "-c", script, json.dumps(death("44 BCE")), location]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         acknowledged = process.stdout.readline().strip()
         process.kill()
     assert debate("show", acknowledged, "--json").json["decision"] == "accept"
 
 
+@on_both
 def test_writers_on_one_topic_reach_the_outcome_of_one_writer(debate):
     claims = [death(f"{40 + index % 3} BCE", cited(f"Book {index}", "tertiary")) for index in range(24)]
 
@@ -150,6 +146,7 @@ def test_writers_on_one_topic_reach_the_outcome_of_one_writer(debate):
     assert debate("verify").status == 0
 
 
+@on_both
 def test_the_graph_and_the_async_calls_give_the_same_results(orchestrator):
     claims = close_calls(1)
     results = asyncio.run(orchestrator.asubmit_many(claims))
@@ -169,8 +166,8 @@ def test_the_graph_runs_inside_a_graph_that_has_a_checkpointer(orchestrator):
     ("prepare", "message"),
     [
         (lambda: Path("ledger.db").write_text("notes\n" * 100), "not a database"),
-        (lambda: sql("CREATE TABLE accounts (name)"), "not a ledger"),
-        (lambda: (Orchestrator().close(), sql("PRAGMA user_version = 99")), "format 99"),
+        (lambda: sql("ledger.db", "CREATE TABLE accounts (name)"), "not a ledger"),
+        (lambda: (Orchestrator().close(), sql("ledger.db", "PRAGMA user_version = 99")), "format 99"),
     ],
 )
 def test_a_foreign_or_newer_file_is_refused_untouched(debate, prepare, message):

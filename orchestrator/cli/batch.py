@@ -20,7 +20,7 @@ from orchestrator.graph.controls import Controls, Progress
 from orchestrator.graph.engine import Engine
 from orchestrator.graph.pipeline import Run
 from orchestrator.read.rows import Place, open_rows
-from orchestrator.record.database import TEMPORARY
+from orchestrator.record.database import TEMPORARY, ledger_exists
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import topic_records, transcript_document
 from orchestrator.render.exports import json_line
@@ -109,7 +109,7 @@ def open_ledger(job: Job) -> Ledger:
     if not job.choice.dry_run:
         return Ledger(job.ledger, create=bool(job.files))
     scratch = Ledger(TEMPORARY, create=True)
-    if Path(job.ledger).exists() or not job.files:
+    if ledger_exists(job.ledger) or not job.files:
         with Ledger(job.ledger) as real:
             real.db.copy_to(scratch.db)
     return scratch

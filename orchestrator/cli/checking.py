@@ -8,6 +8,7 @@ from pathlib import Path
 from orchestrator.cli.console import DEFAULT_LEDGER, Exit, complain, say_json
 from orchestrator.errors import InputError
 from orchestrator.graph.checking.check import check_analysis
+from orchestrator.record.database import ledger_exists
 from orchestrator.record.ledger import Ledger
 from orchestrator.schema.analysis import Format, Kind
 from orchestrator.schema.claim import Claim
@@ -35,7 +36,7 @@ def check_file(
     with ExitStack() as stack:
         ledger = None
         # A ledger that is named has to be there, or its overrides would be passed over in silence.
-        if Path(location).is_file() or (location != DEFAULT_LEDGER and not store):
+        if ledger_exists(location) or (location != DEFAULT_LEDGER and not store):
             ledger = stack.enter_context(Ledger(location))
         try:
             if store and not ledger:

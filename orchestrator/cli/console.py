@@ -12,7 +12,9 @@ from typing import Annotated
 
 import typer
 
-LedgerOption = Annotated[str, typer.Option("--ledger", metavar="PATH", help="The ledger.")]
+LedgerOption = Annotated[
+    str, typer.Option("--ledger", metavar="PATH", help="The ledger: a file, or a postgresql:// URL.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 ConfigOption = Annotated[
     Path | None, typer.Option(metavar="FILE", help="The configuration. [default: debate.toml, if there is one]")

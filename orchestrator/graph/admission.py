@@ -75,11 +75,13 @@ class Admission:
     def admit(self, given: Iterable[object], receipts: Receipts) -> None:
         """Store the claims that are new, in one transaction."""
         taken = [_take(item) for item in given]
-        with self._ledger.db.transaction(write=True):
+        ids = [claim.id for claim in taken if isinstance(claim, Claim) and claim.id]
+        homes = [self._matcher.home(claim) if isinstance(claim, Claim) else "" for claim in taken]
+        with self._ledger.db.transaction(write=True, shared=True):
             self.require_settings()
-            known = self._ledger.claims(claim.id for claim in taken if isinstance(claim, Claim) and claim.id)
-            homes = [self._matcher.home(claim) if isinstance(claim, Claim) else "" for claim in taken]
-            topic_at, events = self._ledger.topics_at(set(homes)), []
+            topic_at, events = self._ledger.topics_at(set(homes) - {""}), []
+            self._ledger.db.lock([*topic_at.values(), *ids])  # one id may be sent to two topics
+            known = self._ledger.claims(ids)
             for claim, home in zip(taken, homes, strict=True):
                 if isinstance(claim, Result):
                     receipts.entries.append(claim)

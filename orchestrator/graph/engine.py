@@ -21,7 +21,8 @@ from orchestrator.schema.run import RunRecord
 from orchestrator.settings.load import DEFAULT_CONFIG, Settings, load_settings, locate_text_models
 
 _PREVIEW = Controls(defer="a preview calls no model", trial=True)
-_QUICK_TO_COPY = 10_000_000  # bytes
+_QUICK_TO_COPY = 10_000_000  # bytes of a file
+_SLOWER_FROM_A_SERVER = 30
 _FEW_CLAIMS = 20
 
 
@@ -31,6 +32,8 @@ class Engine:
         self.assembly, self.ledger, self._follow = assembly, ledger, follow
         self._graph, self._followed = assembly.graph(ledger), ""
         self._lock = threading.Lock()
+        # Apart from the readers, whose snapshots may be old, and who may all be busy.
+        self._readers, self._watcher = ledger.twin(), ledger.twin(1)
 
     @classmethod
     def open(cls, location: str | os.PathLike[str], config: Path | None, choice: ModelChoice) -> Self:
@@ -87,10 +90,13 @@ class Engine:
         self._follow_ledger()
         claims = list(claims)
         with self.reading() as ledger:
-            path = ledger.db.path if len(claims) <= _FEW_CLAIMS and ledger.db.size() > _QUICK_TO_COPY else None
-            scratch = Ledger(path or TEMPORARY, create=True)
-            if path is None:
-                ledger.db.copy_to(scratch.db)
+            db = ledger.db
+            size = 0 if db.is_private else db.size() * (1 if db.path else _SLOWER_FROM_A_SERVER)
+            if len(claims) <= _FEW_CLAIMS and size > _QUICK_TO_COPY:
+                scratch = self.ledger.twin(1)
+            else:
+                scratch = Ledger(TEMPORARY, create=True)
+                db.copy_to(scratch.db)
         with scratch:
             graph = self.assembly.graph(scratch)
             with scratch.db.trial():
@@ -99,19 +105,17 @@ class Engine:
     @contextmanager
     def reading(self) -> Iterator[Ledger]:
         """One snapshot, on a connection of its own so that it waits for no writer. Use it in one thread."""
-        if self.ledger.db.path is None:
-            with self.ledger.db.transaction():
-                yield self.ledger
-        else:
-            with Ledger(self.ledger.db.path) as ledger, ledger.db.transaction():
-                yield ledger
+        with self._readers.db.transaction():
+            yield self._readers
 
     def _follow_ledger(self) -> None:
         if not self._follow:
             return
-        with self._lock, self.reading() as ledger:
+        with self._lock:
+            ledger = self._watcher
             if (digest := ledger.settings_digest()) and digest != self._followed:
-                stored = ledger_settings(ledger)
+                with ledger.db.transaction():
+                    digest, stored = ledger.settings_digest() or digest, ledger_settings(ledger)
                 settings = replace(
                     stored, text_models=locate_text_models(stored.config.sentences, Path(), ledger.db.name)
                 )

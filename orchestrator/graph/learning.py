@@ -36,8 +36,9 @@ def is_urgent(ledger: Ledger) -> bool:
 def learn_again(
     ledger: Ledger, matcher: Matcher, progress: Callable[[int, int], None], at_hand: Mapping[str, Claim] | None = None
 ) -> Learning:
+    reach = ledger.watermark()
     with ledger.db.transaction():
-        reach, changed = ledger.head()[0], track.topics_changed(ledger, ledger.bookmark("polls"))
+        changed = track.topics_changed(ledger, ledger.bookmark("polls"))
     learning, room = Learning(), CLAIMS_KEPT
     taken: dict[str, Poll | None] = dict.fromkeys(changed)
     for number, page in enumerate(chunks(changed, TOPICS_PER_PAGE)):

@@ -14,12 +14,16 @@ from orchestrator.schema.marks import Mark
 from orchestrator.schema.outcome import PUSHED_OUT
 from orchestrator.score.premises import Footing, follow_premises
 
+_MARKING = "\x01marking"  # a key that is no likely id of a claim
+
 
 def mark_again(ledger: Ledger, matcher: Matcher, topics: Collection[str] | None) -> set[str]:
     """Mark all that rests on a claim of these topics, or of any. Returns the topics in which a marker changed."""
-    if not premises.any_given(ledger):
+    if not premises.any_given(ledger) or not (topics is None or premises.resting_on(ledger, topics)):
         return set()
-    with ledger.db.transaction(write=True):
+    with ledger.db.transaction(write=True, shared=True):
+        # One at a time. Whoever changes a premise meanwhile marks after this, and so has the last word.
+        ledger.db.lock([_MARKING])
         affected = premises.resting_on(ledger, topics)
         claims = ledger.claims(affected)
         claims |= ledger.claims({premise for claim in claims.values() for premise in claim.premises} - affected)
@@ -45,5 +49,7 @@ def mark_again(ledger: Ledger, matcher: Matcher, topics: Collection[str] | None)
         found = follow_premises(nodes, lambda key: f'"{key}"')
         marks = {key: Mark(**found[key]._asdict()) for key in sorted(affected) if not nodes[key].overridden}
         changed = {key: mark for key, mark in marks.items() if mark != stored.get(key)}
+        reopened = set(ledger.topics_of(changed).values())
+        ledger.db.lock(reopened)
         ledger.append([ClaimsMarked(marks=changed)] if changed else [])
-        return set(ledger.topics_of(changed).values())
+        return reopened

@@ -1,6 +1,7 @@
 """Writes what became of some topics, unless another writer has got there first."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 from orchestrator.graph.conclusion import Conclusion
 from orchestrator.record import track
@@ -17,7 +18,10 @@ def write_conclusions(
         return 0, []
     resolved = [(conclusion.matter, conclusion.event) for conclusion in conclusions]
     topics = [matter.topic.id for matter, _ in resolved]
-    with ledger.db.transaction(write=True):
+    with ledger.db.transaction(write=True, shared=True):
+        # After a change of settings, one topic may drop a position that another takes in.
+        positions = (key for _, event in resolved for key in (*event.dropped, *(p.id for p in event.positions)))
+        ledger.db.lock(chain(topics, positions))
         guard()
         revisions, earlier = ledger.revisions(topics), ledger.debates_by_case(topics)
         events: list[Event] = [

@@ -11,8 +11,8 @@ BLANKET = ("withdraw_agent", "withdraw_source")  # these bear on every topic, ev
 WITHDRAWALS = ("withdraw_claim", *BLANKET)
 TARGETED = "undone IS NULL AND action IN ('rule', 'both_stand', 'same', 'no_conflict', 'withdraw_claim', 'keep')"
 _ANCHORS = f"""
-    SELECT topic, intervention, claim FROM claims CROSS JOIN anchors ON claim = claims.id
-    CROSS JOIN interventions ON interventions.id = intervention WHERE topic IN (?) AND {TARGETED}
+    SELECT topic, intervention, claim FROM claims CROSS JOIN anchors CROSS JOIN interventions
+    WHERE claim = claims.id AND interventions.id = intervention AND topic IN (?) AND {TARGETED}
 """
 
 

@@ -19,7 +19,8 @@ _REMEMBERED = 4096  # claims share their backers, so few have to be read
 _MOST_LOOKED_UP = 60_000  # past this many claims, reading them all in order is quicker
 
 _CLAIMS_AFTER = """
-    SELECT seq, json_extract(body, '$.claim.id'), json_extract(body, '$.claim.agent', '$.claim.sources')
+    SELECT seq, json_extract(body, '$.claim.id'), json_extract(body, '$.claim.agent'),
+        json_extract(body, '$.claim.sources')
     FROM events WHERE type = ? AND seq > ? ORDER BY seq
 """
 
@@ -43,13 +44,14 @@ def containing(text: str) -> str:
 
 def file_more(ledger: Ledger) -> bool:
     """Take in the next claims, in one short transaction. False if there was nothing to do."""
-    reach, head = ledger.bookmark(_CACHE), ledger.head()[0]
-    if reach >= head:
+    if (reach := ledger.bookmark(_CACHE)) >= ledger.head()[0]:
         return False
+    head = ledger.watermark()
     claims = ledger.db.rows(f"{_CLAIMS_AFTER} LIMIT ?", ClaimSubmitted.type, reach, _CLAIMS_PER_STEP)
-    reach = claims[-1][0] if len(claims) == _CLAIMS_PER_STEP else head
-    rows = sorted({(kind, name, claim) for _, claim, backers in claims for kind, name, _ in _credits(backers)})
-    with ledger.db.transaction(write=True):
+    reach = min(claims[-1][0], head) if len(claims) == _CLAIMS_PER_STEP else head
+    rows = sorted({(kind, name, claim) for _, claim, *backers in claims for kind, name, _ in _credits(*backers)})
+    with ledger.db.transaction(write=True, shared=True):
+        ledger.db.lock([_CACHE])
         ledger.db.write("INSERT INTO credits VALUES (?, ?, ?) ON CONFLICT DO NOTHING", rows)
         ledger.set_bookmark(_CACHE, max(reach, ledger.bookmark(_CACHE)))
     return True
@@ -77,20 +79,19 @@ def _unfiled(ledger: Ledger, wanted: Sequence[Sequence[Credit]]) -> Iterator[str
     """Among the claims that came since the cache was filled: all of them, in a ledger that cannot be written."""
 
     @lru_cache(maxsize=_REMEMBERED)
-    def has_all(backers: str) -> bool:
-        own = list(_credits(backers))
+    def has_all(agent: str | None, sources: str | None) -> bool:
+        own = list(_credits(agent, sources))
         return all(any(credit.covers(other) for credit in group for other in own) for group in wanted)
 
     rows = ledger.db.stream(_CLAIMS_AFTER, ClaimSubmitted.type, ledger.bookmark(_CACHE))
-    return (claim for _, claim, backers in rows if has_all(backers))
+    return (claim for _, claim, agent, sources in rows if has_all(agent, sources))
 
 
-def _credits(backers: str) -> Iterator[Credit]:
-    """From a claim's agent and sources, as JSON."""
-    agent, sources = json.loads(backers)
+def _credits(agent: str | None, sources: str | None) -> Iterator[Credit]:
+    """From a claim's agent, and its sources as JSON."""
     if agent:
         yield Credit("agent", fold(agent))
-    for source in map(Source.model_validate, sources or ()):
+    for source in map(Source.model_validate, json.loads(sources or "[]")):
         if source.label:
             yield Credit("work", name_key(source.label))
             parts = (source.name, ", ".join(filter(None, (source.author, source.title))), source.url)

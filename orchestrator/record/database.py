@@ -1,26 +1,24 @@
-"""The SQLite file under a ledger: connections, transactions and migrations."""
+"""The database under a ledger: its transactions and queries, the same for SQLite and PostgreSQL."""
 
 import os
-import sqlite3
-import threading
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import islice
-from pathlib import Path
-from typing import Any, TypeVar
-
-from tenacity import Retrying, retry_if_exception, stop_after_delay, wait_random
+from typing import Any, Self, TypeVar
+from weakref import WeakSet
 
 from orchestrator.errors import LedgerError
-from orchestrator.record.migrations import FORMAT_VERSION, MIGRATIONS
+from orchestrator.record.backends import backend_for
+from orchestrator.record.backends.interface import Backend, Mode, Row
+from orchestrator.record.backends.sqlite import TEMPORARY as TEMPORARY
+from orchestrator.record.backends.sqlite import SQLiteConnection
+from orchestrator.record.migrations import TABLES
+from orchestrator.record.pool import Pool, Session
 
 T = TypeVar("T")
 
-_APPLICATION_ID = int.from_bytes(b"DBTE")
-_WAIT_SECONDS = 120
-_KEYS_PER_QUERY = 500
-
-TEMPORARY = ""  # SQLite's name for a private file that goes when it is closed
+_ROWS_AT_ONCE = 500
 
 
 def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -29,129 +27,230 @@ def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
         yield chunk
 
 
-def _connect(name: str) -> sqlite3.Connection:
-    return sqlite3.connect(name, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+def ledger_exists(location: str | os.PathLike[str]) -> bool:
+    backend = backend_for(location)
+    with _errors(backend):
+        return backend.exists()
 
 
 class Database:
-    """One connection, which threads take turns on."""
+    """Threads may share one. A transaction belongs to the thread that began it, and inner ones are part of it."""
 
     def __init__(self, location: str | os.PathLike[str], *, create: bool) -> None:
-        self.name = os.fspath(location).removeprefix("sqlite:///")
-        if "://" in self.name:
-            raise LedgerError(f"{self.name.partition('://')[0]}://: a ledger is the path of a SQLite file")
-        if not create and not Path(self.name).is_file():
-            raise LedgerError(f"{self.name}: no such ledger; `debate run FILE` makes one")
-        if not Path(self.name).parent.is_dir():
-            raise LedgerError(f"{self.name}: the folder {Path(self.name).parent} does not exist")
-        # Absolute, so that it can be opened again from any working folder. None if only this connection has it.
-        self.path = None if self.name in (TEMPORARY, ":memory:") else Path(self.name).resolve()
-        self._lock = threading.RLock()
-        with self._errors():
-            self._connection = _connect(self.name)
+        backend = backend_for(location)
+        with _errors(backend):
+            if not create and not backend.exists():
+                raise LedgerError(f"{backend.name}: no such ledger; `debate run FILE` makes one")
+        self._attach(backend, backend.most_writers)
+        with self._session():  # so that what cannot be opened is refused now
+            pass
+
+    @classmethod
+    @contextmanager
+    def filling(cls, location: str | os.PathLike[str]) -> Iterator[Self]:
+        """One transaction that also makes the tables, so that it leaves none unless it ends well."""
+        db = cls.__new__(cls)
+        db._attach(backend_for(location), 1, migrate=False)
         try:
-            self._migrate()
-        except BaseException:
-            self.close()
-            raise
+            with db._session() as session:
+                session.connection.format()  # refuses what is no ledger before anything touches it
+                with db._transacting(session, "exclusive", session.connection.migrate):
+                    yield db
+        finally:
+            db.close()
+
+    def _attach(self, backend: Backend, connections: int, *, migrate: bool = True) -> None:
+        self._backend, self.name, self.path, self.dialect = backend, backend.name, backend.path, backend.dialect
+        self._pool = Pool(self.name, partial(backend.connect, migrate=migrate), connections)
+        self._twins: WeakSet[Database] = WeakSet()
+        self._is_twin = self._on_trial = False
+
+    @property
+    def is_private(self) -> bool:
+        """Whether it is in memory or temporary, and so can have no twin."""
+        return self._backend.is_private
+
+    def twin(self, connections: int | None = None) -> "Database":
+        """The same ledger on connections of its own, which are opened when needed and closed with this one's."""
+        assert not self.is_private
+        twin = Database.__new__(Database)
+        twin._attach(self._backend, connections or self._backend.most_readers)
+        twin._is_twin = True
+        self._twins.add(twin)
+        return twin
 
     def close(self) -> None:
-        with self._lock:
-            self._connection.close()
+        for twin in list(self._twins):
+            twin.close()
+        self._pool.close()
+        if not self._is_twin:
+            self._backend.close()
 
     def size(self) -> int:
-        """In bytes."""
-        return int(self.rows("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")[0][0])
+        """In bytes, roughly."""
+        with self._session() as session:
+            return session.connection.size()
 
     def copy_to(self, other: "Database") -> None:
-        with self._lock, self._errors():
-            self._connection.backup(other._connection)
+        """Every table, as of one moment, into a ledger that is empty."""
+        with self._session() as source, other._session() as target:
+            ours, theirs = source.connection, target.connection
+            if isinstance(ours, SQLiteConnection) and isinstance(theirs, SQLiteConnection) and not target.mode:
+                ours.back_up_to(theirs)
+                return
+            with self.transaction(), other.transaction(write=True):
+                for table in TABLES:
+                    for rows in chunks(self.stream(f"SELECT * FROM {table}"), _ROWS_AT_ONCE):
+                        other.insert(table, rows)
+                theirs.draw_after(other.rows("SELECT coalesce(max(seq), 0) FROM head")[0][0])
+
+    @property
+    def is_writing(self) -> bool:
+        """Whether this thread is in a transaction that may write."""
+        session = self._pool.held()
+        return session is not None and session.mode in ("shared", "exclusive")
 
     @contextmanager
-    def transaction(self, *, write: bool = False) -> Iterator[None]:
-        """One snapshot. A writer takes the lock at the start, so that it never has to give up midway."""
-        with self._lock, self._errors():
-            if self._connection.in_transaction:
+    def transaction(self, *, write: bool = False, shared: bool = False) -> Iterator[None]:
+        """A reader has one snapshot, and a writer the whole ledger.
+
+        A `shared` writer keeps out only those that want the whole. It has to `lock` what it relies on or changes.
+        """
+        mode: Mode = "read" if not write else "shared" if shared else "exclusive"
+        with self._session() as session:
+            if session.mode is None:
+                with self._transacting(session, mode, partial(session.connection.begin, mode)):
+                    yield
+            elif mode == "read" or session.mode in (mode, "exclusive") or self._backend.most_writers == 1:
                 yield
-                return
-            self._connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            try:
-                yield
-                self._connection.commit()
-            finally:
-                self._connection.rollback()
+            else:
+                raise RuntimeError(f"a {session.mode} transaction cannot become {mode}")
 
     @contextmanager
     def trial(self) -> Iterator[None]:
-        """Take back all that is written meanwhile, by any thread. Only for a connection that has no other user."""
-        with self._errors():
-            self._connection.execute("BEGIN IMMEDIATE")
-            try:
-                yield
-            finally:
-                self._connection.rollback()
+        """Take back all that is written meanwhile, by any thread. Only for one connection that has no other user."""
+        try:
+            with self._session() as session:
+                session.mode, self._on_trial = "exclusive", True
+                session.connection.begin("exclusive")
+            yield
+        finally:
+            if self._on_trial:
+                with self._session() as session:
+                    self._on_trial = False
+                    self._end(session)
+
+    def lock(self, keys: Iterable[str]) -> None:
+        """Wait for these, and keep them until the transaction ends. Ask for all at once, or writers may deadlock."""
+        with self._session() as session:
+            if session.mode == "shared":
+                session.connection.lock(keys)
+
+    def await_writers(self) -> None:
+        """Return once every write that has begun has ended. Call it outside a transaction."""
+        with self._session() as session:
+            if session.mode != "exclusive":
+                session.connection.await_writers()
+
+    def try_to_hold(self, key: str) -> Callable[[], None] | None:
+        """A lock outside any transaction, which ends with this process. Gives its release, or None if it is taken."""
+        with _errors(self._backend):
+            return self._backend.try_to_hold(key)
+
+    def take_chain(self) -> int:
+        with self._session() as session:
+            return session.connection.take_chain()
+
+    def draw(self, count: int, last: int) -> Sequence[int]:
+        """Numbers for new events, above those of every write that has ended."""
+        if self._on_trial:  # numbers that are drawn cannot be given back
+            return range(last + 1, last + 1 + count)
+        with self._session() as session:
+            return session.connection.draw(count, last)
 
     def stream(self, sql: str, *values: object) -> Iterator[Any]:
-        with self._lock, self._errors():
-            yield from self._connection.execute(sql, values)
+        """For more rows than memory should hold. One that starts in a transaction ends with it."""
+        if (session := self._pool.held()) and session.mode:
+            yield from self._fetch(session, sql, values)
+        else:
+            with self._session() as session:
+                yield from self._fetch(session, sql, values)
 
     def rows(self, sql: str, *values: object) -> list[Any]:
-        return list(self.stream(sql, *values))
+        with self._session() as session:
+            return session.connection.rows(sql, values)
 
     def rows_for(self, sql: str, keys: Iterable[str | int]) -> list[Any]:
         """Run a query that has `IN (?)` for any number of keys."""
-        return [
-            row
-            for chunk in chunks(keys, _KEYS_PER_QUERY)
-            for row in self.rows(sql.replace("IN (?)", f"IN ({','.join('?' * len(chunk))})"), *chunk)
-        ]
+        with self._session() as session:
+            return session.connection.rows_for(sql, keys)
 
-    def write(self, sql: str, rows: Iterable[Sequence[object]] = ((),)) -> None:
-        self._connection.executemany(sql, rows)
+    def write(self, sql: str, rows: Iterable[Row] = ((),)) -> None:
+        with self._session() as session:
+            session.connection.write(sql, rows)
+
+    def insert(self, table: str, rows: Iterable[Row]) -> None:
+        """The quickest way to add many rows. The table's name may be followed by `(columns)`."""
+        with self._session() as session:
+            session.connection.insert(table, rows)
 
     @contextmanager
-    def _errors(self) -> Iterator[None]:
+    def _session(self) -> Iterator[Session]:
         try:
+            session = self._pool.take()
+            try:
+                yield session
+            finally:
+                self._pool.give_back(session)
+        except self._backend.error as error:
+            raise _explained(self._backend, error) from error
+
+    @contextmanager
+    def _transacting(self, session: Session, mode: Mode, begin: Callable[[], None]) -> Iterator[None]:
+        session.mode = mode
+        try:
+            begin()
             yield
-        except sqlite3.Error as error:
-            raise LedgerError(f"{self.name}: {error}") from error
+            self._close_cursors(session)
+            session.connection.commit()
+        finally:
+            self._end(session)
 
-    def _version(self) -> int:
-        with self.transaction():
-            [(application,)], [(version,)] = (self.rows("PRAGMA application_id"), self.rows("PRAGMA user_version"))
-            if application != _APPLICATION_ID and self.rows("SELECT 1 FROM sqlite_master LIMIT 1"):
-                raise LedgerError(f"{self.name}: a database, but not a ledger")
-        if version > FORMAT_VERSION:
-            raise LedgerError(
-                f"{self.name}: ledger format {version}, but this release reads up to {FORMAT_VERSION}; "
-                "upgrade debate-orchestrator"
-            )
-        return int(version)
+    def _end(self, session: Session) -> None:
+        session.mode = None
+        self._close_cursors(session)
+        session.connection.rollback()
 
-    def _migrate(self) -> None:
-        self.rows("PRAGMA synchronous = FULL")
-        if self._version() == FORMAT_VERSION:
-            return
-        try:
-            self._upgrade()
-        except LedgerError as error:
-            if "readonly" not in str(error):
-                raise
-            # An older ledger that cannot be written is read through a private copy.
-            original, self._connection = self._connection, _connect(TEMPORARY)
-            with closing(original), self._errors():
-                original.backup(self._connection)
-            self._upgrade()
-            self.rows("PRAGMA query_only = ON")
+    def _close_cursors(self, session: Session) -> None:
+        """A stream that was left unfinished would keep its snapshot, for the connection's next user to read from."""
+        while session.cursors:
+            with suppress(self._backend.error):
+                session.cursors.pop().close()
 
-    def _upgrade(self) -> None:
-        # Changing the journal mode does not wait for other connections as a transaction does.
-        is_busy = retry_if_exception(lambda error: "locked" in str(error))
-        retry = Retrying(retry=is_busy, wait=wait_random(0, 0.1), stop=stop_after_delay(_WAIT_SECONDS), reraise=True)
-        retry(self.rows, "PRAGMA journal_mode = WAL")
-        with self.transaction(write=True):
-            for migration in MIGRATIONS[self._version() :]:
-                for statement in migration.statements:
-                    self._connection.execute(statement)
-            self.rows(f"PRAGMA application_id = {_APPLICATION_ID}")
-            self.rows(f"PRAGMA user_version = {FORMAT_VERSION}")
+    def _fetch(self, session: Session, sql: str, values: Row) -> Iterator[Any]:
+        with _errors(self._backend):
+            cursor, is_in_transaction = session.connection.cursor(sql, values), session.mode is not None
+            if is_in_transaction:
+                session.cursors.append(cursor)
+            try:
+                while len(rows := cursor.fetchmany(_ROWS_AT_ONCE)) == _ROWS_AT_ONCE:
+                    yield from rows
+            finally:
+                if cursor in session.cursors:
+                    session.cursors.remove(cursor)
+                    cursor.close()
+                elif not is_in_transaction:
+                    cursor.close()
+        yield from rows
+
+
+@contextmanager
+def _errors(backend: Backend) -> Iterator[None]:
+    try:
+        yield
+    except backend.error as error:
+        raise _explained(backend, error) from error
+
+
+def _explained(backend: Backend, error: Exception) -> LedgerError:
+    return LedgerError(f"{backend.name}: {backend.explain(error)}")

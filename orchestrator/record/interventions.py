@@ -11,13 +11,8 @@ from orchestrator.schema.marks import Override, taken_back
 _ROWS = "SELECT id, seq, document, undone FROM interventions WHERE id IN (?)"
 _TOPICS = "SELECT DISTINCT topic FROM anchors JOIN claims ON claims.id = claim WHERE intervention = ? ORDER BY topic"
 _UNDONE_OR_UNTARGETED = f"""
-    SELECT intervention FROM claims CROSS JOIN anchors ON claim = claims.id
-    CROSS JOIN interventions ON interventions.id = intervention WHERE topic = ? AND NOT ({TARGETED})
-"""
-_CITATIONS = """
-    SELECT claims.id, json_remove(source.value, '$.passage', '$.paraphrase', '$.locator', '$.meta'),
-        json_extract(body, '$.claim.agent')
-    FROM claims JOIN events USING (seq) LEFT JOIN json_each(body, '$.claim.sources') AS source
+    SELECT intervention FROM claims CROSS JOIN anchors CROSS JOIN interventions
+    WHERE claim = claims.id AND interventions.id = intervention AND topic = ? AND NOT ({TARGETED})
 """
 
 
@@ -29,7 +24,7 @@ def agents(ledger: Ledger) -> Iterator[tuple[str, str]]:
 
 def citations(ledger: Ledger) -> Iterator[tuple[str, str | None, str | None]]:
     """Claim, source and agent. A source is JSON, with only what tells which it is; None where the claim has none."""
-    return ledger.db.stream(_CITATIONS)
+    return ledger.db.stream(ledger.db.dialect.citations)
 
 
 def last_number(ledger: Ledger) -> int:

@@ -4,22 +4,23 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from datetime import UTC, datetime
 from typing import Any, Self
 
+from orchestrator.record import chains
 from orchestrator.record.database import Database
-from orchestrator.record.events import FIRST_LINK, ClaimSubmitted, DebateHeld, Event, link
+from orchestrator.record.events import ClaimSubmitted, DebateHeld, Event, ModelCalled, RunFinished
 from orchestrator.record.topics import StoredTopic, load_topics
 from orchestrator.record.views import project_all
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.transcript import Transcript
 
 _CLAIM_EVENTS = "claims JOIN events ON events.seq = claims.seq"
+_OF_NO_TOPIC = (ModelCalled, RunFinished)
 
 
 class Ledger:
-    def __init__(self, location: str | os.PathLike[str], *, create: bool = False) -> None:
-        self.db = Database(location, create=create)
+    def __init__(self, location: str | os.PathLike[str] | Database, *, create: bool = False) -> None:
+        self.db = location if isinstance(location, Database) else Database(location, create=create)
 
     def __enter__(self) -> Self:
         return self
@@ -27,26 +28,28 @@ class Ledger:
     def __exit__(self, *_: object) -> None:
         self.db.close()
 
+    def twin(self, connections: int | None = None) -> "Ledger":
+        """This ledger, for readers that should not wait for its writers. It is closed when this one is."""
+        return self if self.db.is_private else Ledger(self.db.twin(connections))
+
     def head(self) -> tuple[int, str]:
-        """The number and hash of the last event."""
-        return next(iter(self.db.rows("SELECT seq, hash FROM head")), (0, FIRST_LINK))
+        """The number of the last event, and a hash that stands for the whole log."""
+        return chains.combined(chains.heads(self.db))
+
+    def watermark(self) -> int:
+        """A number below which no event can still turn up, as one may below the head. For bookmarks."""
+        last = self.head()[0]
+        self.db.await_writers()
+        return last
 
     def append(self, events: Sequence[Event]) -> None:
-        """All or none, and on disk by the time the outermost transaction ends."""
+        """All or none, and on disk by the time the outermost transaction ends. A shared one has taken its locks."""
         if not events:
             return
-        with self.db.transaction(write=True):
-            seq, last = self.head()
-            at = datetime.now(UTC).isoformat(timespec="milliseconds")
-            rows = []
-            for event in events:
-                seq, body = seq + 1, event.model_dump_json(exclude_defaults=True)
-                last = link(last, seq, event.type, event.version, at, body)
-                rows.append((seq, event.type, event.version, at, last, body))
-            project_all(zip((row[0] for row in rows), events, strict=True), self.db)
-            self.db.write("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)", rows)
-            self.db.write("DELETE FROM head")
-            self.db.write("INSERT INTO head VALUES (1, ?, ?)", [(seq, last)])
+        shared = self.db.is_writing or all(isinstance(event, _OF_NO_TOPIC) for event in events)
+        with self.db.transaction(write=True, shared=shared):
+            entries = [(event.type, event.version, event.model_dump_json(exclude_defaults=True)) for event in events]
+            project_all(zip(chains.extend(self.db, entries), events, strict=True), self.db)
 
     def settings_digest(self) -> str | None:
         return next((digest for (digest,) in self.db.rows("SELECT digest FROM settings")), None)
@@ -65,8 +68,11 @@ class Ledger:
             yield _claim(body), topic
 
     def claims_after(self, seq: int, limit: int) -> list[tuple[int, Claim]]:
-        sql = "SELECT seq, body FROM events WHERE seq > ? AND type = ? ORDER BY seq LIMIT ?"
-        return [(at, _claim(body)) for at, body in self.db.rows(sql, seq, ClaimSubmitted.type, limit)]
+        """In order, and with none left out that a slower writer has yet to commit."""
+        if not self.db.rows("SELECT 1 FROM events WHERE seq > ? AND type = ? LIMIT 1", seq, ClaimSubmitted.type):
+            return []
+        sql = "SELECT seq, body FROM events WHERE seq > ? AND seq <= ? AND type = ? ORDER BY seq LIMIT ?"
+        return [(at, _claim(body)) for at, body in self.db.rows(sql, seq, self.watermark(), ClaimSubmitted.type, limit)]
 
     def topics_of(self, claims: Iterable[str]) -> dict[str, str]:
         return dict(self.db.rows_for("SELECT id, topic FROM claims WHERE id IN (?)", claims))

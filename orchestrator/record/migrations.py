@@ -1,9 +1,14 @@
 """The tables of a ledger. Its format version is the number of migrations that it has had.
 
-A released migration is never edited: a change of format is a new entry.
+A released migration is never edited: a change of format is a new entry. Statements are written for SQLite, and
+`backends.postgresql_tables` gives their types the names that PostgreSQL has for them.
 """
 
 from typing import NamedTuple
+
+
+class ForSQLite(str):
+    """A statement that PostgreSQL skips: it has its own way, or never held the rows that this one carries over."""
 
 
 class Migration(NamedTuple):
@@ -17,10 +22,10 @@ MIGRATIONS = (
         (
             """CREATE TABLE events (seq INTEGER PRIMARY KEY, type TEXT NOT NULL, version INTEGER NOT NULL,
                 at TEXT NOT NULL, hash TEXT NOT NULL, body TEXT NOT NULL)""",
-            """CREATE TRIGGER events_are_never_changed BEFORE UPDATE ON events
-                BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END""",
-            """CREATE TRIGGER events_are_never_removed BEFORE DELETE ON events
-                BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END""",
+            ForSQLite("""CREATE TRIGGER events_are_never_changed BEFORE UPDATE ON events
+                BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"""),
+            ForSQLite("""CREATE TRIGGER events_are_never_removed BEFORE DELETE ON events
+                BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"""),
             "CREATE TABLE head (id INTEGER PRIMARY KEY, seq INTEGER NOT NULL, hash TEXT NOT NULL)",
             "CREATE TABLE settings (id INTEGER PRIMARY KEY, seq INTEGER NOT NULL, digest TEXT NOT NULL)",
             """CREATE TABLE claims (id TEXT PRIMARY KEY, seq INTEGER NOT NULL, topic TEXT NOT NULL,
@@ -45,8 +50,8 @@ MIGRATIONS = (
         "links, track records, markers and grades",
         (
             "CREATE TABLE claims_with_text (id TEXT PRIMARY KEY)",
-            """INSERT INTO claims_with_text SELECT json_extract(body, '$.claim.id') FROM events
-                WHERE type = 'claim_submitted' AND json_extract(body, '$.claim.text') IS NOT NULL""",
+            ForSQLite("""INSERT INTO claims_with_text SELECT json_extract(body, '$.claim.id') FROM events
+                WHERE type = 'claim_submitted' AND json_extract(body, '$.claim.text') IS NOT NULL"""),
             "CREATE TABLE links (id TEXT PRIMARY KEY, topic TEXT NOT NULL, document TEXT NOT NULL)",
             "CREATE INDEX links_by_topic ON links (topic)",
             "CREATE TABLE homes (id TEXT PRIMARY KEY, topic TEXT NOT NULL)",
@@ -54,8 +59,8 @@ MIGRATIONS = (
             "CREATE TABLE bearings (id TEXT PRIMARY KEY, document TEXT NOT NULL)",
             "CREATE TABLE premises (claim TEXT NOT NULL, premise TEXT NOT NULL, PRIMARY KEY (claim, premise))",
             "CREATE INDEX premises_by_premise ON premises (premise)",
-            """INSERT INTO premises SELECT DISTINCT json_extract(body, '$.claim.id'), premise.value
-                FROM events, json_each(body, '$.claim.premises') AS premise WHERE events.type = 'claim_submitted'""",
+            ForSQLite("""INSERT INTO premises SELECT DISTINCT json_extract(body, '$.claim.id'), premise.value
+                FROM events, json_each(body, '$.claim.premises') AS premise WHERE events.type = 'claim_submitted'"""),
             "CREATE TABLE track_records (id INTEGER PRIMARY KEY, seq INTEGER NOT NULL)",
             "CREATE TABLE marks (id TEXT PRIMARY KEY, document TEXT NOT NULL)",
             "CREATE TABLE overrides (id INTEGER PRIMARY KEY, target TEXT NOT NULL, document TEXT NOT NULL)",
@@ -77,19 +82,19 @@ MIGRATIONS = (
             "CREATE TABLE runs (id INTEGER PRIMARY KEY)",
             """CREATE TABLE spending (id TEXT PRIMARY KEY, calls INTEGER NOT NULL, input_tokens INTEGER NOT NULL,
                 output_tokens INTEGER NOT NULL)""",
-            """INSERT INTO spending SELECT json_extract(body, '$.call.model'), COUNT(*),
+            ForSQLite("""INSERT INTO spending SELECT json_extract(body, '$.call.model'), COUNT(*),
                 TOTAL(json_extract(body, '$.call.reply.input_tokens')),
                 TOTAL(json_extract(body, '$.call.reply.output_tokens'))
-                FROM events WHERE type = 'model_called' GROUP BY 1""",
+                FROM events WHERE type = 'model_called' GROUP BY 1"""),
             """CREATE TABLE interventions (id INTEGER PRIMARY KEY, seq INTEGER NOT NULL, action TEXT NOT NULL,
                 document TEXT, undone TEXT, revision INTEGER)""",
             "CREATE INDEX interventions_by_action ON interventions (action, undone)",
-            """INSERT INTO interventions (seq, action) SELECT id, 'override' FROM overrides
-                WHERE json_extract(document, '$.marker') IS NOT NULL ORDER BY id""",
+            ForSQLite("""INSERT INTO interventions (seq, action) SELECT id, 'override' FROM overrides
+                WHERE json_extract(document, '$.marker') IS NOT NULL ORDER BY id"""),
             "CREATE TABLE anchors (claim TEXT, intervention INTEGER, PRIMARY KEY (claim, intervention)) WITHOUT ROWID",
             "CREATE INDEX anchors_by_intervention ON anchors (intervention)",
-            """INSERT INTO anchors SELECT target, interventions.id
-                FROM interventions JOIN overrides ON overrides.id = seq""",
+            ForSQLite("""INSERT INTO anchors SELECT target, interventions.id
+                FROM interventions JOIN overrides ON overrides.id = seq"""),
             # Wide enough to answer a search without reading the documents.
             "DROP INDEX positions_by_subject",
             "CREATE INDEX positions_by_subject ON positions (subject, wording, id, status, marker, is_leading, topic)",
@@ -100,8 +105,20 @@ MIGRATIONS = (
                 role TEXT NOT NULL, created TEXT NOT NULL, revoked TEXT)""",
         ),
     ),
+    Migration(
+        "several chains",
+        (
+            "ALTER TABLE events ADD COLUMN chain INTEGER NOT NULL DEFAULT 1",
+            "ALTER TABLE events ADD COLUMN follows TEXT",
+            # Each chain after the first. From here on, `head` has a row for each chain.
+            "CREATE TABLE chains (id INTEGER PRIMARY KEY)",
+            "ALTER TABLE tokens ADD COLUMN number INTEGER",
+            ForSQLite("UPDATE tokens SET number = rowid"),
+        ),
+    ),
 )
 FORMAT_VERSION = len(MIGRATIONS)
+TABLES = tuple(sql.split()[2] for step in MIGRATIONS for sql in step.statements if sql.startswith("CREATE TABLE"))
 VIEWS = (
     "settings", "claims", "topics", "positions", "debates", "replies", "claims_with_text", "links", "homes",
     "bearings", "premises", "track_records", "marks", "overrides", "grades", "runs", "spending", "interventions",

@@ -22,13 +22,15 @@ def position_page(
     tests: dict[str, Collection[str]] = {f"status IN ({', '.join('?' * len(statuses))})": statuses}
     if subject is None:
         tests["(subject, wording, id) > (?, ?, ?)"] = after
+        if from_subject := ledger.db.dialect.from_subject:
+            tests[from_subject] = [after.subject]
     else:
         tests["subject = ? AND (wording, id) > (?, ?)"] = (subject_key(ledger, subject), after.wording, after.id)
     if leading:
         tests["is_leading = 1"] = ()
     rows = ledger.db.rows(
         f"SELECT subject, wording, id, document FROM positions WHERE {' AND '.join(tests)} "
-        "ORDER BY subject, wording, id LIMIT ?",
+        f"ORDER BY {ledger.db.dialect.position_order} LIMIT ?",
         *(value for values in tests.values() for value in values),
         limit,
     )

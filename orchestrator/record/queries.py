@@ -128,7 +128,7 @@ def position_documents(
         values += STANDING
     if leading:
         tests.append("is_leading = 1")
-    sql = f"SELECT document FROM positions WHERE {' AND '.join(tests)} ORDER BY subject, wording, id"
+    sql = f"SELECT document FROM positions WHERE {' AND '.join(tests)} ORDER BY {ledger.db.dialect.position_order}"
     return (document for (document,) in ledger.db.stream(sql, *values))
 
 
@@ -171,11 +171,12 @@ def find_ids(ledger: Ledger, wanted: str) -> list[tuple[Kind, str]]:
 
 def find_topics(ledger: Ledger, name: str) -> list[str]:
     """The topics on a subject or, failing that, those whose statements hold these words."""
-    rows = ledger.db.rows("SELECT topic FROM positions WHERE subject = ? ORDER BY wording", subject_key(ledger, name))
+    sql = "SELECT topic FROM positions WHERE subject = ? ORDER BY wording, id"
+    rows = ledger.db.rows(sql, subject_key(ledger, name))
     sentences_only = "subject = '' AND" if rows else ""
     rows += ledger.db.rows(
-        f"SELECT topic FROM positions WHERE {sentences_only} (instr(wording, ?) OR instr(subject, ?)) "
-        "ORDER BY subject, wording",
+        f"SELECT topic FROM positions WHERE {sentences_only} (instr(wording, ?) > 0 OR instr(subject, ?) > 0) "
+        "ORDER BY subject, wording, id",
         fold(name),
         fold(name),
     )
@@ -183,7 +184,7 @@ def find_topics(ledger: Ledger, name: str) -> list[str]:
 
 
 def subjects(ledger: Ledger) -> list[str]:
-    return [subject for (subject,) in ledger.db.rows("SELECT DISTINCT subject FROM positions")]
+    return [subject for (subject,) in ledger.db.rows("SELECT DISTINCT subject FROM positions ORDER BY subject")]
 
 
 def debate_ids(ledger: Ledger, topic: str | None = None) -> list[str]:

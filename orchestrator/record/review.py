@@ -5,16 +5,16 @@ from orchestrator.record.ledger import Ledger
 
 def revisions_to_review(ledger: Ledger) -> dict[str, str]:
     """The topics with a concern, each with the hash of the event that last changed it."""
-    sql = """SELECT id, hash FROM topics CROSS JOIN events ON events.seq = topics.revision
-        WHERE document NOT LIKE '%"concerns":[]%'"""
+    sql = """SELECT id, hash FROM topics CROSS JOIN events
+        WHERE events.seq = topics.revision AND document NOT LIKE '%"concerns":[]%'"""
     return dict(ledger.db.rows(sql))
 
 
 def conclusions_by_topic(ledger: Ledger) -> dict[str, int]:
     """How many claims elsewhere have a premise in each topic."""
     sql = """SELECT given.topic, COUNT(DISTINCT premises.claim) FROM premises
-        CROSS JOIN claims AS given ON given.id = premises.premise
-        CROSS JOIN claims AS drawn ON drawn.id = premises.claim
-        WHERE drawn.topic != given.topic AND given.position IS NOT NULL AND drawn.position IS NOT NULL
+        CROSS JOIN claims AS given CROSS JOIN claims AS drawn
+        WHERE given.id = premises.premise AND drawn.id = premises.claim
+        AND drawn.topic != given.topic AND given.position IS NOT NULL AND drawn.position IS NOT NULL
         GROUP BY given.topic"""
     return dict(ledger.db.rows(sql))

@@ -51,7 +51,7 @@ def find_positions(ledger: Ledger, search: Search, start: int, limit: int) -> Fo
         tests.append(_among("id", list(credited)))
     where = " AND ".join(f"({sql})" for sql, _ in tests) or "1 = 1"
     values = [value for _, own in tests for value in own]
-    ordered = f"SELECT id FROM positions WHERE {where} ORDER BY subject, wording, id"
+    ordered = f"SELECT id FROM positions WHERE {where} ORDER BY {ledger.db.dialect.position_order}"
     if credited is None:
         [(total,)] = ledger.db.rows(f"SELECT count(*) FROM positions WHERE {where}", *values)
         shown = max(0, min(limit, total - start))  # so that the last one found ends the scan
@@ -68,7 +68,8 @@ def similar_subject(ledger: Ledger, name: str) -> str | None:
     best = process.extractOne(fold(name), queries.subjects(ledger), scorer=fuzz.ratio, score_cutoff=70)
     if best is None or fold(name) in best[0]:
         return None
-    [(document,)] = ledger.db.rows("SELECT document FROM positions WHERE subject = ? LIMIT 1", best[0])
+    sql = "SELECT document FROM positions WHERE subject = ? ORDER BY wording, id LIMIT 1"
+    [(document,)] = ledger.db.rows(sql, best[0])
     return PositionRecord.model_validate_json(document).subject
 
 
@@ -103,7 +104,7 @@ def _on_standing(search: Search) -> Iterator[Test]:
     if search.leading:
         yield "is_leading = 1", []
     if search.marker:
-        yield f"marker {CONTAINS}", [containing(search.marker)]
+        yield f"lower(marker) {CONTAINS}", [containing(search.marker.lower())]
 
 
 def _credits(search: Search, config: Config) -> Iterator[list[Credit]]:

@@ -38,8 +38,8 @@ def interventions_on(ledger: Ledger, claim: str) -> list[int]:
 
 def undoings(ledger: Ledger) -> dict[int, int]:
     """The event that undid each intervention."""
-    sql = "SELECT json_extract(body, '$.number'), seq FROM events WHERE type = ?"
-    return dict(ledger.db.rows(sql, InterventionUndone.type))
+    sql = "SELECT body, seq FROM events WHERE type = ?"
+    return {json.loads(body)["number"]: seq for body, seq in ledger.db.rows(sql, InterventionUndone.type)}
 
 
 def horizon(ledger: Ledger, last: int) -> int:
@@ -50,10 +50,10 @@ def horizon(ledger: Ledger, last: int) -> int:
 
 def resolutions(ledger: Ledger, topic: str, first: int, last: int) -> Iterator[tuple[Stamp, dict[str, Any]]]:
     """Among these events, each that resolved the topic, as JSON data."""
-    sql = """SELECT seq, at, body FROM events WHERE seq BETWEEN ? AND ? AND type = ?
-        AND substr(body, ?, ?) IN (SELECT value FROM json_each(?)) ORDER BY seq"""
-    names = json.dumps(_names(ledger, topic))
-    for seq, at, body in ledger.db.stream(sql, first, last, TopicResolved.type, _ID_AT, len(topic), names):
+    names = _names(ledger, topic)
+    sql = f"""SELECT seq, at, body FROM events WHERE seq BETWEEN ? AND ? AND type = ?
+        AND substr(body, ?, ?) IN ({", ".join("?" * len(names))}) ORDER BY seq"""
+    for seq, at, body in ledger.db.stream(sql, first, last, TopicResolved.type, _ID_AT, len(topic), *names):
         yield (seq, at), json.loads(body)
 
 
@@ -61,10 +61,10 @@ def last_home(ledger: Ledger, position: str) -> str | None:
     """The topic from which a position that is no more was dropped, as that was known at the time."""
     if not _POSITION_ID.fullmatch(position):
         return None
-    sql = """SELECT json_extract(body, '$.topic.id') FROM events WHERE type = ? AND seq >= ? AND instr(body, ?)
-        AND instr(json_extract(body, '$.dropped'), ?) ORDER BY seq DESC LIMIT 1"""
-    rows = ledger.db.rows(sql, TopicResolved.type, horizon(ledger, ledger.head()[0]), position, position)
-    return next((topic for (topic,) in rows), None)
+    sql = "SELECT body FROM events WHERE type = ? AND seq >= ? AND instr(body, ?) > 0 ORDER BY seq DESC"
+    rows = ledger.db.stream(sql, TopicResolved.type, horizon(ledger, ledger.head()[0]), position)
+    events = (json.loads(body) for (body,) in rows)
+    return next((event["topic"]["id"] for event in events if position in event.get("dropped", ())), None)
 
 
 def _names(ledger: Ledger, topic: str) -> list[str]:

@@ -21,8 +21,9 @@ def create_token(ledger: Ledger, name: str, role: AccessRole) -> tuple[Token, st
     secret = _PREFIX + secrets.token_urlsafe(32)
     token = Token(id=f"k-{secrets.token_hex(6)}", name=name, role=role, created=_now())
     with ledger.db.transaction(write=True):
-        row = (token.id, hash_of(secret), name, role, token.created)
-        ledger.db.write("INSERT INTO tokens VALUES (?, ?, ?, ?, ?, NULL)", [row])
+        [(number,)] = ledger.db.rows("SELECT count(*) + 1 FROM tokens")
+        row = (token.id, hash_of(secret), name, role, token.created, number)
+        ledger.db.write("INSERT INTO tokens VALUES (?, ?, ?, ?, ?, NULL, ?)", [row])
     return token, secret
 
 
@@ -56,7 +57,7 @@ def hash_of(secret: str) -> str:
 
 
 def _select(ledger: Ledger, condition: str, *values: str) -> list[Token]:
-    rows = ledger.db.rows(f"SELECT {', '.join(_COLUMNS)} FROM tokens WHERE {condition} ORDER BY rowid", *values)
+    rows = ledger.db.rows(f"SELECT {', '.join(_COLUMNS)} FROM tokens WHERE {condition} ORDER BY number", *values)
     return [Token(**dict(zip(_COLUMNS, row, strict=True))) for row in rows]
 
 

@@ -72,7 +72,7 @@ def _project_run(kind: type[Event], run: Sequence[tuple[int, Any]], db: Database
 
 def _submit(run: Sequence[tuple[int, ClaimSubmitted]], db: Database) -> None:
     claims = [event.claim for _, event in run]
-    db.write("INSERT INTO claims (id, seq, topic) VALUES (?, ?, ?)", [(e.claim.id, seq, e.topic) for seq, e in run])
+    db.insert("claims (id, seq, topic)", [(e.claim.id, seq, e.topic) for seq, e in run])
     db.write(_REOPEN, [(topic, seq, "open") for topic, seq in {event.topic: seq for seq, event in run}.items()])
     db.write("INSERT INTO claims_with_text VALUES (?)", [(claim.id,) for claim in claims if claim.text])
     db.write("INSERT INTO premises VALUES (?, ?)", [(c.id, premise) for c in claims for premise in set(c.premises)])
@@ -89,7 +89,7 @@ def _resolve(run: Sequence[tuple[int, TopicResolved]], db: Database) -> None:
     positions = {position.id: position for event in events for position in event.positions}
     db.write("DELETE FROM positions WHERE id = ? AND topic = ?", [(p, e.topic.id) for e in events for p in e.dropped])
     db.write("DELETE FROM positions WHERE id = ?", [(position,) for position in positions])
-    db.write("INSERT INTO positions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", map(_position_row, positions.values()))
+    db.insert("positions", map(_position_row, positions.values()))
     db.write(
         "UPDATE claims SET position = ?, placement = ? WHERE id = ?",
         [
@@ -187,8 +187,9 @@ def _(event: TopicsConfirmed, seq: int, db: Database) -> None:
 def _(event: MarkerOverridden, seq: int, db: Database) -> None:
     db.write("INSERT INTO overrides VALUES (?, ?, ?)", [(seq, event.override.target, event.override.model_dump_json())])
     if event.override.marker and not event.numbered:
-        db.write("INSERT INTO interventions (seq, action) VALUES (?, 'override')", [(seq,)])
-        db.write("INSERT INTO anchors SELECT ?, max(id) FROM interventions", [(event.override.target,)])
+        [(number,)] = db.rows("SELECT coalesce(max(id), 0) + 1 FROM interventions")
+        db.write("INSERT INTO interventions (id, seq, action) VALUES (?, ?, 'override')", [(number, seq)])
+        db.write("INSERT INTO anchors VALUES (?, ?)", [(event.override.target, number)])
     _reopen_topics_of([event.override.target], seq, db)
 
 

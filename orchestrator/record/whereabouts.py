@@ -1,5 +1,6 @@
 """Where a debate has got to. Only a finished one has a row of its own; the others are known by their topics."""
 
+import json
 import re
 from typing import Literal
 
@@ -14,12 +15,9 @@ _DEBATE_ID = re.compile(r"d-[0-9a-f]{20}")
 _EVENTS_SEARCHED = 100_000  # so that an id which names nothing does not cost a reading of the whole log
 
 _WAITING = """
-    SELECT id FROM topics WHERE state IN ('open', 'stale', 'pending') AND instr(document, ?) LIMIT 1
+    SELECT id FROM topics WHERE state IN ('open', 'stale', 'pending') AND instr(document, ?) > 0 LIMIT 1
 """
-_ONCE_WAITING = """
-    SELECT json_extract(body, '$.topic.id') FROM events WHERE seq > ? AND type = ? AND instr(body, ?)
-    ORDER BY seq DESC LIMIT 1
-"""
+_ONCE_WAITING = "SELECT body FROM events WHERE seq > ? AND type = ? AND instr(body, ?) > 0 ORDER BY seq DESC LIMIT 1"
 
 
 class Pending(Frozen):
@@ -65,7 +63,7 @@ def _find_topic(ledger: Ledger, debate: str) -> str | None:
     if not _DEBATE_ID.fullmatch(debate):
         return None
     mention = f'"debate":"{debate}"'
-    rows = ledger.db.rows(_WAITING, mention) or ledger.db.rows(
-        _ONCE_WAITING, ledger.head()[0] - _EVENTS_SEARCHED, TopicResolved.type, mention
-    )
-    return str(rows[0][0]) if rows else None
+    if rows := ledger.db.rows(_WAITING, mention):
+        return str(rows[0][0])
+    rows = ledger.db.rows(_ONCE_WAITING, ledger.head()[0] - _EVENTS_SEARCHED, TopicResolved.type, mention)
+    return str(json.loads(rows[0][0])["topic"]["id"]) if rows else None

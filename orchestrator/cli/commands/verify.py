@@ -17,7 +17,7 @@ def verify(
     ] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Check the log's hash chain, and every view against the log."""
+    """Check the log's hash chains, and every view against the log."""
     from orchestrator.record import verify as checks
     from orchestrator.record.ledger import Ledger
 
@@ -32,9 +32,19 @@ def verify(
             {"ok": not problems, "events": found.events, "head": found.head, "problems": problems, "rebuilt": rebuilt}
         )
     elif problems:
-        say([f"{ledger} has {count(len(problems), 'problem')}:", *(f"  {p}" for p in problems[:_PROBLEMS_SHOWN])])
+        say(
+            [
+                f"{opened.db.name} has {count(len(problems), 'problem')}:",
+                *(f"  {p}" for p in problems[:_PROBLEMS_SHOWN]),
+            ]
+        )
         say(["The log itself is sound, so --rebuild can mend the views."] * (not found.log_problems))
     else:
         say(["Rebuilt the views from the log."] * rebuilt)
-        say([f"{ledger} is sound: {count(found.events, 'event')}, and the views match them.", f"Head: {found.head}"])
+        say(
+            [
+                f"{opened.db.name} is sound: {count(found.events, 'event')}, and the views match them.",
+                f"Head: {found.head}",
+            ]
+        )
     raise typer.Exit(Exit.CHECK_FAILED if problems else Exit.DONE)

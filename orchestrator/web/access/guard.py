@@ -84,7 +84,7 @@ class Guard:
         elif scope["type"] == "lifespan":
             shared = self._ledger
             # A connection of its own never waits for a writer, so a token can be looked up on the event loop.
-            self._ledger = Ledger(shared.db.path) if shared.db.path else shared
+            self._ledger = shared.twin(1)
             try:
                 await self._app(scope, receive, send)
             finally:

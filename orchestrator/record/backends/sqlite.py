@@ -1,0 +1,191 @@
+"""A ledger in a SQLite file. It has one writer at a time, and so needs no finer locks and only one chain."""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from orchestrator.errors import LedgerError
+from orchestrator.record.backends.interface import WAIT_SECONDS, Dialect, Mode, Row, readable_format
+from orchestrator.record.migrations import FORMAT_VERSION, MIGRATIONS
+
+TEMPORARY = ""  # SQLite's name for a private file that goes when it is closed
+
+_APPLICATION_ID = int.from_bytes(b"DBTE")
+_KEYS_PER_QUERY = 500
+
+
+class SQLite:
+    dialect = Dialect(
+        position_order="subject, wording, id",
+        from_subject=None,
+        citations="""
+            SELECT claims.id, json_remove(source.value, '$.passage', '$.paraphrase', '$.locator', '$.meta'),
+                json_extract(body, '$.claim.agent')
+            FROM claims JOIN events USING (seq) LEFT JOIN json_each(body, '$.claim.sources') AS source""",
+    )
+    most_writers, most_readers = 1, 64
+    error: type[Exception] = sqlite3.Error
+
+    def __init__(self, location: str) -> None:
+        self.name = location.removeprefix("sqlite:///")
+        if "://" in self.name:
+            scheme = self.name.partition("://")[0]
+            raise LedgerError(f"{scheme}://: a ledger is the path of a SQLite file, or a postgresql:// URL")
+        self.is_private = self.name in (TEMPORARY, ":memory:")
+        # Absolute, so that it can be opened again from any working folder.
+        self.path = None if self.is_private else Path(self.name).resolve()
+
+    def explain(self, error: Exception) -> str:
+        return str(error)
+
+    def exists(self) -> bool:
+        return self.path is not None and self.path.is_file()
+
+    def connect(self, *, migrate: bool) -> "SQLiteConnection":
+        if self.path and not self.path.parent.is_dir():
+            raise LedgerError(f"{self.name}: the folder {Path(self.name).parent} does not exist")
+        connection = SQLiteConnection(str(self.path or self.name), self.name)
+        try:
+            connection.rows("PRAGMA synchronous = FULL")
+            if migrate and connection.format() < FORMAT_VERSION:
+                connection.upgrade()
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def try_to_hold(self, key: str) -> Callable[[], None] | None:
+        from filelock import FileLock, Timeout  # slow to import, and only a language model needs it
+
+        if self.path is None:
+            return lambda: None
+        path = self.path.with_name(f".{self.path.name}-{key[:24]}.lock")
+        lock = FileLock(path)
+
+        def release() -> None:
+            with suppress(OSError):
+                path.unlink()  # while it is held: whoever locks the old file then sees that it is gone
+            lock.release()
+
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            return None
+        return release
+
+    def close(self) -> None:
+        """It holds nothing but its connections."""
+
+
+class SQLiteConnection:
+    def __init__(self, file: str, name: str) -> None:
+        self._raw, self._name = _connect(file), name
+        self._original: tuple[sqlite3.Connection, int] | None = None  # and its version, if `_raw` is a copy of it
+
+    def is_usable(self) -> bool:
+        return self._original is None or _data_version(self._original[0]) == self._original[1]
+
+    def close(self) -> None:
+        self._raw.close()
+        if self._original:
+            self._original[0].close()
+
+    def begin(self, mode: Mode) -> None:
+        # A writer takes the lock at the start, so that it never has to give up midway.
+        self._raw.execute("BEGIN" if mode == "read" else "BEGIN IMMEDIATE")
+
+    def commit(self) -> None:
+        self._raw.commit()
+
+    def rollback(self) -> None:
+        self._raw.rollback()
+
+    def rows(self, sql: str, values: Row = ()) -> list[Any]:
+        return self._raw.execute(sql, values).fetchall()
+
+    def rows_for(self, sql: str, keys: Iterable[str | int]) -> list[Any]:
+        wanted, found = list(keys), []
+        for start in range(0, len(wanted), _KEYS_PER_QUERY):
+            some = wanted[start : start + _KEYS_PER_QUERY]
+            found += self.rows(sql.replace("IN (?)", f"IN ({','.join('?' * len(some))})"), some)
+        return found
+
+    def cursor(self, sql: str, values: Row) -> sqlite3.Cursor:
+        return self._raw.execute(sql, values)
+
+    def write(self, sql: str, rows: Iterable[Row]) -> None:
+        self._raw.executemany(sql, rows)
+
+    def insert(self, table: str, rows: Iterable[Row]) -> None:
+        rest = iter(rows)
+        if first := next(rest, None):
+            self.write(f"INSERT INTO {table} VALUES ({','.join('?' * len(first))})", chain([first], rest))
+
+    def lock(self, keys: Iterable[str]) -> None:
+        """The writer has the whole file already."""
+
+    def await_writers(self) -> None:
+        """Events are committed in the order of their numbers, so none can turn up late."""
+
+    def take_chain(self) -> int:
+        return 1
+
+    def draw(self, count: int, last: int) -> Sequence[int]:
+        return range(last + 1, last + 1 + count)
+
+    def draw_after(self, last: int) -> None:
+        """`draw` keeps no count of its own."""
+
+    def size(self) -> int:
+        return int(self.rows("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")[0][0])
+
+    def back_up_to(self, other: "SQLiteConnection") -> None:
+        self._raw.backup(other._raw)
+
+    def format(self) -> int:
+        [(application, version, has_tables)] = self.rows(
+            "SELECT *, EXISTS (SELECT 1 FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+        )
+        if application != _APPLICATION_ID and has_tables:
+            raise LedgerError(f"{self._name}: a database, but not a ledger")
+        return readable_format(self._name, version)
+
+    def migrate(self) -> None:
+        from tenacity import Retrying, retry_if_exception, stop_after_delay, wait_random  # seldom needed
+
+        # Changing the journal mode does not wait for other connections as a transaction does.
+        is_busy = retry_if_exception(lambda error: "locked" in str(error))
+        retry = Retrying(retry=is_busy, wait=wait_random(0, 0.1), stop=stop_after_delay(WAIT_SECONDS), reraise=True)
+        retry(self.rows, "PRAGMA journal_mode = WAL")
+        self.begin("exclusive")
+        for migration in MIGRATIONS[self.format() :]:
+            for statement in migration.statements:
+                self._raw.execute(statement)
+        self.rows(f"PRAGMA application_id = {_APPLICATION_ID}")
+        self.rows(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+    def upgrade(self) -> None:
+        try:
+            self.migrate()
+            self.commit()
+        except sqlite3.Error as error:
+            if "readonly" not in str(error):
+                raise
+            # An older ledger that cannot be written is read through a private copy.
+            self.rollback()
+            self._original, self._raw = (self._raw, _data_version(self._raw)), _connect(TEMPORARY)
+            self._original[0].backup(self._raw)
+            self.migrate()
+            self.commit()
+            self.rows("PRAGMA query_only = ON")
+
+
+def _connect(file: str) -> sqlite3.Connection:
+    return sqlite3.connect(file, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+
+
+def _data_version(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA data_version").fetchall()[0][0])

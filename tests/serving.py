@@ -49,7 +49,7 @@ class Running:
     """One in a thread also has `app` and `engine`."""
 
     def __init__(self, url, ledger, stack):
-        self.url, self.ledger, self._stack = url, Path(ledger).resolve(), stack
+        self.url, self.ledger, self._stack = url, ledger if "://" in str(ledger) else Path(ledger).resolve(), stack
         self.client = self.connect()
 
     def connect(self, **options):

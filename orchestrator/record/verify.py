@@ -26,6 +26,10 @@ class Verification:
     log_problems: list[str]
     view_problems: list[str]
 
+    @property
+    def problems(self) -> list[str]:
+        return self.log_problems + self.view_problems
+
 
 def verify(ledger: Ledger) -> Verification:
     with ledger.db.transaction():

@@ -26,7 +26,7 @@ def verify(
         if rebuilt := rebuild and bool(found.view_problems):
             checks.rebuild_views(opened)
             found = checks.verify(opened)
-    problems = found.log_problems + found.view_problems
+    problems = found.problems
     if as_json:
         say_json(
             {"ok": not problems, "events": found.events, "head": found.head, "problems": problems, "rebuilt": rebuilt}

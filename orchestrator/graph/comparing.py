@@ -1,16 +1,14 @@
 """Compares each new statement with its neighbours in the index, and reads its passages."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from orchestrator.language.keys import Keys, sentence_keys, triple_keys
-from orchestrator.language.models import cosines, text_models
+from orchestrator.language.models import text_models
+from orchestrator.language.sieve import Sieve, Traits, traits_of
 from orchestrator.match.matcher import Matcher
 from orchestrator.match.passages import passage_key
 from orchestrator.match.prose.comparison import compare, compare_by_words
-from orchestrator.match.prose.inquiry import NEAR
 from orchestrator.match.prose.parts import parts_of
 from orchestrator.match.prose.statements import LONGEST_STATEMENT, Statement, sentence_text
 from orchestrator.match.prose.support import read_passage
@@ -23,6 +21,7 @@ from orchestrator.schema.links import Bearing, Link, Relation
 from orchestrator.text import digest
 
 _CLAIMS_PER_PAGE = 250
+_REMEMBERED = 50_000  # statements
 
 
 class _Newcomer(NamedTuple):
@@ -31,11 +30,17 @@ class _Newcomer(NamedTuple):
     keys: Keys
 
 
+class _Met(NamedTuple):
+    statement: Statement
+    traits: Traits
+
+
 class Comparer:
     def __init__(self, ledger: Ledger, matcher: Matcher, models: tuple[str, str], guard: Callable[[], None]) -> None:
         """`guard` raises if the ledger's settings are no longer those of `matcher`."""
         self._ledger, self._index = ledger, Index(ledger)
         self._matcher, self._models, self._guard = matcher, text_models(*models), guard
+        self._met: dict[str, _Met] = {}  # by claim
 
     def catch_up(self) -> Iterator[tuple[int, set[str]]]:
         """After each page, yields how many claims it had, and the topics that have to be resolved again."""
@@ -73,21 +78,45 @@ class Comparer:
 
     def _link(self, newcomers: Sequence[_Newcomer]) -> Iterator[tuple[Link, str, str]]:
         """Each link that words alone would not give, with the homes of its two statements."""
-        filed = self._index.filed_under({key for new in newcomers for key in new.keys.sought})
-        statements = {new.entry.claim: new.statement for new in newcomers}
-        for new in newcomers:
-            near = _near(new.entry, {entry for key in new.keys.sought for entry in filed.get(key, ())})
-            for claim, given in self._ledger.claims({entry.claim for entry in near} - statements.keys()).items():
-                statements[claim] = self._matcher.statement(self._matcher.understand(given))
-            for entry in near:
-                a, b = sorted((new.statement, statements[entry.claim]), key=lambda statement: statement.id)
+        for new, others in self._neighbours(newcomers):
+            for other in others:
+                a, b = (new, other) if new.id < other.id else (other, new)
                 if a.id == b.id:
                     continue
                 found = compare(a, b, self._matcher.style, self._models)
-                if found.relation not in (Relation.UNRELATED, compare_by_words(a, b).relation):
+                if found.relation is not Relation.UNRELATED and found.relation is not compare_by_words(a, b).relation:
                     yield Link(a=a.id, b=b.id, comparison=found), a.home, b.home
-            for key in new.keys.filed:
-                filed.setdefault(key, []).append(new.entry)
+
+    def _neighbours(self, newcomers: Sequence[_Newcomer]) -> Iterator[tuple[Statement, list[Statement]]]:
+        """Each newcomer, with the statements before it that are worth comparing."""
+        if len(self._met) > _REMEMBERED:
+            self._met.clear()
+        sought = {key for new in newcomers for key in new.keys.sought}
+        entries, filed = self._index.filed_under(sought)
+        first = len(entries)
+        for place, new in enumerate(newcomers, first):
+            entries.append(new.entry)
+            self._meet(new.entry.claim, new.statement)
+            for key in new.keys.filed & sought:
+                filed.setdefault(key, []).append(place)
+        unknown = Traits()
+        traits = [self._met[entry.claim].traits if entry.claim in self._met else unknown for entry in entries]
+        sieve = Sieve([entry.vector for entry in entries], traits, filed)
+        for place, new in enumerate(newcomers, first):
+            near = sieve.earlier(place, new.keys.sought)
+            strangers = {entries[other].claim: other for other in near if entries[other].claim not in self._met}
+            for claim, given in self._ledger.claims(strangers).items():
+                met = self._meet(claim, self._matcher.statement(self._matcher.understand(given)))
+                sieve.learn(strangers[claim], met.traits)
+            if strangers:  # their traits may rule them out
+                near = sieve.earlier(place, new.keys.sought)
+            near.sort(key=lambda other: entries[other].id)
+            yield new.statement, [self._met[entries[other].claim].statement for other in near]
+
+    def _meet(self, claim: str, statement: Statement) -> _Met:
+        parts = None if statement.is_triple else parts_of(statement, self._matcher.style, self._models)
+        met = self._met[claim] = _Met(statement, traits_of(statement, parts))
+        return met
 
     def _read_passages(self, entry: Understood) -> dict[str, Bearing]:
         if not entry.claim.text or len(entry.claim.text) > LONGEST_STATEMENT:
@@ -108,14 +137,3 @@ class Comparer:
             links.setdefault(joined.first(topic_of[home]), []).append(link)
         merged = {topic: joined.first(topic) for topic in sorted(topic_of.values()) if joined.first(topic) != topic}
         return StatementsCompared(links=links, merged=merged, bearings=bearings)
-
-
-def _near(entry: Entry, others: Iterable[Entry]) -> list[Entry]:
-    """Those that are worth comparing. Where there is no vector to go by, all are."""
-    ordered = sorted(others, key=lambda other: other.id)
-    vectors = [other.vector for other in ordered if other.vector]
-    if entry.vector is None or not vectors:
-        return ordered
-    rows = np.frombuffer(b"".join(vectors), np.int8).reshape(len(vectors), -1)
-    closeness = iter(cosines(rows, np.frombuffer(entry.vector, np.int8)[None])[:, 0])
-    return [other for other in ordered if other.vector is None or next(closeness) >= NEAR]

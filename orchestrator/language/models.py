@@ -4,6 +4,7 @@ Texts go through one at a time. In a batch, padding would make a result depend o
 """
 
 import json
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property, lru_cache
@@ -34,7 +35,9 @@ class TextModels:
         self.infer = lru_cache(_REMEMBERED)(self._infer)
 
     def similarity(self, a: str, b: str) -> float:
-        return float(cosines(self.embed(a)[None], self.embed(b)[None])[0, 0])
+        """The same number as `cosines` gives."""
+        one, other = self.embed(a).astype(np.float64), self.embed(b).astype(np.float64)
+        return float(one.dot(other) / math.sqrt(one.dot(one) * other.dot(other)))
 
     def knows(self, word: str) -> bool:
         return self._nli_tokenizer.token_to_id(f"▁{word}") is not None

@@ -23,7 +23,7 @@ class Intervals:
         self._by_length: dict[int, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
 
     def add(self, ends: tuple[float, float], number: int) -> None:
-        first, last = _finite(ends)
+        first, last = finite(ends)
         starts, numbers = self._by_length[(last - first).bit_length()]
         at = bisect_right(starts, first)
         starts.insert(at, first)
@@ -31,12 +31,13 @@ class Intervals:
 
     def near(self, ends: tuple[float, float]) -> list[Stretch]:
         """The numbers of all that meet it, and of some that end a little too soon."""
-        first, last = _finite(ends)
+        first, last = finite(ends)
         return [
             Stretch(numbers, bisect_right(starts, first - 2**bits), bisect_left(starts, last + 1))
             for bits, (starts, numbers) in self._by_length.items()
         ]
 
 
-def _finite(ends: tuple[float, float]) -> list[int]:
+def finite(ends: tuple[float, float]) -> list[int]:
+    """As whole numbers, the lower first."""
     return sorted(int(max(-_FAR, min(end, _FAR))) for end in ends)

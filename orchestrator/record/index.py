@@ -30,13 +30,15 @@ class Index:
     def known(self, ids: Iterable[str]) -> set[str]:
         return {known for (known,) in self._db.rows_for("SELECT id FROM statements WHERE id IN (?)", ids)}
 
-    def filed_under(self, keys: Collection[int]) -> dict[int, list[Entry]]:
-        found = defaultdict(list)
-        for key, *entry in self._db.rows_for(
-            "SELECT key, id, claim, vector FROM statement_keys JOIN statements USING (number) WHERE key IN (?)", keys
-        ):
-            found[key].append(Entry(*entry))
-        return found
+    def filed_under(self, keys: Collection[int]) -> tuple[list[Entry], dict[int, list[int]]]:
+        """The entries under any of these keys, and for each key the places of its own among them."""
+        places: dict[int, int] = {}
+        filed = defaultdict(list)
+        with self._db.transaction():
+            for key, number in self._db.rows_for("SELECT key, number FROM statement_keys WHERE key IN (?)", keys):
+                filed[key].append(places.setdefault(number, len(places)))
+            rows = self._db.rows_for("SELECT number, id, claim, vector FROM statements WHERE number IN (?)", places)
+        return [Entry(*row[1:]) for row in sorted(rows, key=lambda row: places[row[0]])], filed
 
     def extend(self, reach: int, filings: Iterable[tuple[Entry, Collection[int]]]) -> None:
         [(last,)] = self._db.rows("SELECT coalesce(max(number), 0) FROM statements")

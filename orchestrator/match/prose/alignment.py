@@ -8,7 +8,7 @@ from math import inf
 from typing import NamedTuple
 
 from orchestrator.match.prose.lexicon import PREPOSITIONS, RIVAL_PREPOSITIONS, SYNONYMS, are_opposites, stem
-from orchestrator.match.prose.names import Name, unmatched
+from orchestrator.match.prose.names import Name
 from orchestrator.match.prose.parts import Parts, Value
 from orchestrator.match.values import is_finer, relate_values
 from orchestrator.schema.links import Relation
@@ -61,7 +61,7 @@ class Alignment:
     @cached_property
     def new_names(self) -> list[Name]:
         """Those of `b` that `a` lacks."""
-        return unmatched(self.b.names, self.a.names, self.a.words)
+        return [name for name in self.b.names if self.a.lacks(name)]
 
     @property
     def namesake_beyond(self) -> float:

@@ -13,6 +13,8 @@ from orchestrator.schema.links import BY_WORDS, Comparison, Relation
 from orchestrator.schema.reading import Reading
 from orchestrator.text import fold, has_phrase
 
+_OTHER_WORDS = Comparison(relation=Relation.UNRELATED, reason="their words do not match", found_by=BY_WORDS)
+
 
 def compare(a: Statement, b: Statement, style: Style, reader: Reader | None) -> Comparison:
     by_words = compare_by_words(a, b)
@@ -29,7 +31,7 @@ def compare(a: Statement, b: Statement, style: Style, reader: Reader | None) -> 
 
 def compare_by_words(a: Statement, b: Statement) -> Comparison:
     if a.home != b.home or not a.reading.wording:
-        return Comparison(relation=Relation.UNRELATED, reason="their words do not match", found_by=BY_WORDS)
+        return _OTHER_WORDS
     return compare_wordings(a.reading, b.reading, exclusive=bool(a.exclusive or b.exclusive))
 
 

@@ -40,7 +40,7 @@ class Inquiry:
 
     def result(self) -> Comparison:
         a, b = self.pair.a, self.pair.b
-        if a.names and b.names and a.names[0] in self.pair.reversed.new_names and b.names[0] in self.pair.new_names:
+        if a.names and b.names and b.lacks(a.names[0]) and a.lacks(b.names[0]):
             return self._names() or self.found(
                 Relation.UNRELATED, f"one is about {a.at(a.names[0])}, and one about {b.at(b.names[0])}"
             )
@@ -157,8 +157,10 @@ class Inquiry:
     def _names(self) -> Comparison | None:
         """One name for another, in a place that has room for one."""
         a, b = self.pair.a, self.pair.b
+        if min(len(a.names), len(b.names)) < 2:
+            return None
         mine, theirs = self.pair.reversed.new_names, self.pair.new_names
-        if len(mine) != 1 or len(theirs) != 1 or min(len(a.names), len(b.names)) < 2 or self.pair.differences:
+        if len(mine) != 1 or len(theirs) != 1 or self.pair.differences:
             return None
         has_one = a.has_room_for_one(mine[0]) and b.has_room_for_one(theirs[0])
         if not (self.exclusive or (has_one and self.exclusive is None)) or a.is_denial or b.is_denial:

@@ -1,7 +1,7 @@
 """The names in a sentence, and when two of them are one."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -35,6 +35,10 @@ class Name:
         whole = [word for word in self.words if word not in self.marks and (len(word) > 1 or not word.isascii())]
         return [" ".join([word, *self.marks]) for word in whole] or [" ".join(self.words)]
 
+    @cached_property
+    def handle_set(self) -> frozenset[str]:
+        return frozenset(self.handles)
+
     @property
     def head(self) -> str:
         """The handle that a shorter form is likeliest to keep."""
@@ -42,6 +46,8 @@ class Name:
 
     def is_one_with(self, other: "Name") -> bool:
         """`Caesar` and `Julius Caesar`, or `Napoleon` and `Napoleon Bonaparte`; not `Gordian II` and `Gordian III`."""
+        if self.handle_set.isdisjoint(other.handles):
+            return False
         brief, full = sorted((self, other), key=lambda name: (len(name.words), len("".join(name.words))))
         is_first_name = len(brief.words) == 1 and brief.head == full.handles[0] and not full.ends_plainly
         if brief.head != full.head and not is_first_name:
@@ -103,9 +109,3 @@ def opens(name: Name, sentence: str) -> bool:
     """Whether it is the subject, as far as word order tells: it starts the sentence, or follows its first comma."""
     before = sentence[: name.start]
     return bool(re.fullmatch(r"\W*(?:The )?|(?:In|On|At|After|During|By|Born) [^,]*, (?:the )?", before))
-
-
-def unmatched(names: Sequence[Name], among: Sequence[Name], spoken: Sequence[str]) -> list[Name]:
-    """The names that another sentence lacks. It may have one as ordinary words, as `siege` for `Siege`."""
-    ordinary = set(spoken).difference(*(other.words for other in among))
-    return [name for name in names if not any(map(name.is_one_with, among)) and not ordinary.issuperset(name.words)]

@@ -75,6 +75,19 @@ class Parts:
         return words(self.rewritten((value, " ") for value in self.values))
 
     @cached_property
+    def _ordinary_words(self) -> set[str]:
+        return set(self.words).difference(*(name.words for name in self.names))
+
+    @cached_property
+    def _handles(self) -> set[str]:
+        return {handle for name in self.names for handle in name.handles}
+
+    def lacks(self, name: Name) -> bool:
+        """It may have a name as ordinary words, as `siege` for `Siege`."""
+        has_it = not self._handles.isdisjoint(name.handles) and any(map(name.is_one_with, self.names))
+        return not has_it and not self._ordinary_words.issuperset(name.words)
+
+    @cached_property
     def stems(self) -> list[str]:
         """Of the words that carry meaning."""
         plain = words(affirm(self.rewritten((value, " ") for value in self.values)))

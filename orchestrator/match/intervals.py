@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 _FAR = 2**40  # stands for an open end
@@ -14,6 +14,18 @@ class Stretch(NamedTuple):
     of: Sequence[int]
     start: int
     stop: int
+
+
+def whole(numbers: Sequence[int]) -> Stretch:
+    return Stretch(numbers, 0, len(numbers))
+
+
+def size_of(stretches: Iterable[Stretch]) -> int:
+    return sum(stop - start for _, start, stop in stretches)
+
+
+def places_in(stretches: Iterable[Stretch]) -> set[int]:
+    return {number for numbers, start, stop in stretches for number in numbers[start:stop]}
 
 
 class Intervals:
@@ -40,4 +52,7 @@ class Intervals:
 
 def finite(ends: tuple[float, float]) -> list[int]:
     """As whole numbers, the lower first."""
+    first, last = ends
+    if -_FAR < first <= last < _FAR:
+        return [int(first), int(last)]
     return sorted(int(max(-_FAR, min(end, _FAR))) for end in ends)

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from orchestrator.match.intervals import places_in
 from orchestrator.match.periods import period_key
 from orchestrator.match.prose.comparison import compare_by_words
 from orchestrator.match.prose.statements import Statement
+from orchestrator.match.shelves import Shelves
 from orchestrator.schema.links import Comparison, Link, Relation
 
 # A statement's or position's id, then the other's. Each comparison has the first as `a`.
@@ -53,18 +55,21 @@ def _between_groups(by_id: Mapping[str, Statement], first_of: Mapping[str, str],
     found += _by_words(by_id, first_of)
     found.sort(key=lambda entry: (sum(first_of[side] != side for side in entry[:2]), *entry[:2]))
     lifted: Web = defaultdict(dict)
+    refined: dict[str, set[str]] = defaultdict(set)  # by each position
     for a, b, comparison in found:
         one, other = by_id[first_of[a]], by_id[first_of[b]]
         if one is other or ((a, b) != (one.id, other.id) and _need_no_link(one, other)):
             continue
         finer, coarser = (one.id, other.id) if comparison.finer == "a" else (other.id, one.id)
-        if comparison.relation is Relation.DUPLICATE or (comparison.finer and _refines(lifted, coarser, finer)):
+        if comparison.relation is Relation.DUPLICATE or (comparison.finer and _refines(refined, coarser, finer)):
             doubt = {
                 "relation": Relation.PERSPECTIVE,
                 "finer": None,
                 "reason": "they are close, but may not be the same",
             }
             comparison = comparison.model_copy(update=doubt)
+        if comparison.finer and other.id not in lifted[one.id]:
+            refined[finer].add(coarser)
         _join(lifted, one.id, other.id, comparison)
     return {position: dict(sorted(others.items())) for position, others in lifted.items()}
 
@@ -77,20 +82,22 @@ def _need_no_link(one: Statement, other: Statement) -> bool:
 
 def _by_words(by_id: Mapping[str, Statement], first_of: Mapping[str, str]) -> Iterator[tuple[str, str, Comparison]]:
     """A position keeps the words of its first member only, so what the others' words show has to become a link."""
-    housemates = defaultdict(list)
-    for statement in by_id.values():
-        housemates[statement.home, period_key(statement.period)].append(statement)
-    for member in (statement for statement in by_id.values() if first_of[statement.id] != statement.id):
-        for other in housemates[member.home, period_key(member.period)]:
+    sentences = [statement for statement in by_id.values() if statement.reading.wording]
+    by_period: dict[object, Shelves] = defaultdict(Shelves)
+    for place, statement in enumerate(sentences):
+        by_period[period_key(statement.period)].add(statement, place)
+    for member in (statement for statement in sentences if first_of[statement.id] != statement.id):
+        for place in places_in(by_period[period_key(member.period)].near(member)):
+            other = sentences[place]
             if (comparison := compare_by_words(member, other)).relation is not Relation.UNRELATED:
                 yield member.id, other.id, comparison
 
 
-def _refines(web: Web, finer: str, coarser: str) -> bool:
+def _refines(refined: Mapping[str, set[str]], finer: str, coarser: str) -> bool:
     """Directly or through others. A model's slips must not make a circle of refinements."""
     reached, waiting = {finer}, [finer]
     while waiting:
-        above = {other for other, found in web[waiting.pop()].items() if found.finer == "a"} - reached
+        above = refined[waiting.pop()] - reached
         reached |= above
         waiting += above
     return coarser in reached

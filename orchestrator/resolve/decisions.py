@@ -1,14 +1,16 @@
 """What happened to each claim: the one part of resolving in which order of arrival counts."""
 
-from collections.abc import Collection, Mapping, Sequence
+from bisect import insort
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from orchestrator.match.lineup import Lineup
 from orchestrator.match.relations import arenas, circles
 from orchestrator.resolve.rulings import NO_RULINGS, Rulings
 from orchestrator.resolve.standing import beaters, strongest_first
+from orchestrator.resolve.table import wins
 from orchestrator.schema.outcome import STANDING, Decision, Standing
 from orchestrator.schema.rubric import Resolution
-from orchestrator.schema.topic import Topic
+from orchestrator.schema.topic import Position, Topic
 from orchestrator.score.position import Scores
 
 
@@ -27,11 +29,7 @@ def read_decisions(
 
     superseded, replacing = set(), set()
     for arena in arenas(strongest_first(topic.positions, scores)):
-        ranked = Lineup(position for position in arena if outcome[position.id].status in STANDING)
-        for loser in (position for position in arena if outcome[position.id].status == "rejected"):
-            overruled = rulings.overruled.get(loser.id)
-            winners = [overruled.winner] if overruled else beaters(loser, ranked.may_conflict(loser), scores, rules)
-            winner = min(winners, key=lambda position: first[position.id])
+        for loser, winner in _defeats(arena, outcome, first, scores, rules, rulings):
             if first[winner.id] > first[loser.id]:
                 superseded.add(loser.id)
                 replacing.add(winner.id)
@@ -60,3 +58,36 @@ def read_decisions(
                 "pending" if position.id in waiting else opening(position.id) if is_first else "duplicate"
             )
     return decisions, superseded
+
+
+def _defeats(
+    arena: Sequence[Position],
+    outcome: Mapping[str, Standing],
+    first: Mapping[str, int],
+    scores: Scores,
+    rules: Resolution,
+    rulings: Rulings,
+) -> Iterator[tuple[Position, Position]]:
+    """Each position that is out, with the earliest of those that push it out. `arena` is strongest first."""
+
+    def arrival(position: Position) -> int:
+        return first[position.id]
+
+    ranked = Lineup(position for position in arena if outcome[position.id].status in STANDING)
+    ahead: list[Position] = []  # those whose scores would win, by arrival
+    for loser in (position for position in arena if outcome[position.id].status == "rejected"):
+        if overruled := rulings.overruled.get(loser.id):
+            yield loser, overruled.winner
+            continue
+        for place in range(len(ahead), len(ranked.positions)):
+            if not wins(scores[ranked.positions[place].id].value, scores[loser.id].value, rules):
+                break
+            insort(ahead, ranked.positions[place], key=arrival)
+        # Two searches in step: listing the winners ends soon if they are few, and going by arrival if they are many.
+        winners = []
+        for winner, earliest in zip(beaters(loser, ranked.may_conflict(loser), scores, rules), ahead, strict=False):
+            winners.append(winner)
+            if any(beaters(loser, [earliest], scores, rules)):
+                winners.append(earliest)
+                break
+        yield loser, min(winners, key=arrival)

@@ -36,16 +36,17 @@ def as_checked(turn: Turn) -> Argument:
 
 def point_of(motion: Motion, argument: Argument) -> Point:
     """The motion with its steps, and those that they in turn rest on."""
-    needed = set(motion.steps)
-    for number in range(max(needed, default=0), 0, -1):
-        if number in needed:
-            needed.update(argument.steps[number - 1].premises)
+    needed, waiting = set(), list(motion.steps)
+    while waiting:
+        if (number := waiting.pop()) not in needed:
+            needed.add(number)
+            waiting += argument.steps[number - 1].premises
     return Point(motion, tuple(argument.steps[number - 1] for number in sorted(needed)))
 
 
 def out_of_order(motion: Motion, debate: Debate) -> str | None:
     """Why a motion cannot be put now, whatever its evidence."""
-    if any(ruling.motion.key == motion.key for earlier in debate.rounds for ruling in earlier.rulings):
+    if any(ruling.motion.key == motion.key for ruling in debate.rulings_on(motion.position)):
         return "it was ruled on in an earlier round"
     return malformed(motion, debate.scores[motion.position], debate.rubric)
 
@@ -102,11 +103,10 @@ def _invented_words(step: Step, case: CaseFile) -> str | None:
 
 
 def _fault(motion: Motion, argument: Argument, steps: Sequence[StepCheck], seat: Seat, debate: Debate) -> str | None:
-    assert debate.bench
     if motion.action == "concede":
         own = (seat.position,) if seat.position else seat.opposes
         return None if motion.position in own else "a speaker can concede only their own case"
-    if motion.position not in debate.bench.heard:
+    if motion.position not in debate.heard:
         return "its position is not before the panel"
     if not motion.steps or not all(1 <= number <= len(steps) for number in motion.steps):
         return "it rests on no step of the argument"

@@ -1,7 +1,9 @@
 """A debate in progress, and what its panel is given."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Protocol
 
 from orchestrator.debate.facts import find_facts
@@ -41,6 +43,19 @@ class Debate:
     @property
     def is_running(self) -> bool:
         return self.stopped is None and self.adjourned is None
+
+    @cached_property
+    def heard(self) -> frozenset[str]:
+        """The positions that have an advocate."""
+        return frozenset(self.bench.heard if self.bench else ())
+
+    @cached_property
+    def _rulings(self) -> list[Mapping[str, list[Ruling]]]:
+        return [by_position(finished.rulings) for finished in self.rounds]
+
+    def rulings_on(self, position: str, *, last_round: bool = False) -> list[Ruling]:
+        rounds = self._rulings[-1:] if last_round else self._rulings
+        return [ruling for finished in rounds for ruling in finished.get(position, ())]
 
     def ranked(self) -> list[Position]:
         """The seated positions, strongest first as the scores now stand."""
@@ -95,6 +110,13 @@ class Panel(Protocol):
     def argue(self, debate: Debate, speaker: int) -> Turn: ...
 
     def judge(self, docket: Docket) -> Hearing: ...
+
+
+def by_position(rulings: Iterable[Ruling]) -> Mapping[str, list[Ruling]]:
+    found = defaultdict(list)
+    for ruling in rulings:
+        found[ruling.motion.position].append(ruling)
+    return dict(found)
 
 
 def upheld(rounds: Sequence[Round]) -> list[Ruling]:

@@ -48,7 +48,7 @@ def dockets(debate: Debate) -> list[Docket]:
             debate=debate.id,
             round=len(debate.rounds) + 1,
             order=order,
-            points=tuple(sorted(points, key=lambda point: order.index(point.motion.position))),
+            points=_in_order(points, order),
             steps=steps,
             earlier=tuple(upheld(debate.rounds)),
             case=debate.case,
@@ -58,6 +58,11 @@ def dockets(debate: Debate) -> list[Docket]:
         )
         for order in orders
     ]
+
+
+def _in_order(points: Sequence[Point], order: Sequence[str]) -> tuple[Point, ...]:
+    turn = {position: number for number, position in enumerate(order)}
+    return tuple(sorted(points, key=lambda point: turn[point.motion.position]))
 
 
 def rescore(debate: Debate) -> Debate:

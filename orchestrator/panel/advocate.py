@@ -122,7 +122,7 @@ def _challenge(draft: _Draft, debate: Debate, seat: Seat) -> None:
 def _answer_rulings(draft: _Draft, debate: Debate, position: str) -> None:
     """Say what the last round's objections leave standing, or concede if that is too little."""
     score, case = debate.scores[position], debate.case
-    rulings = [ruling for ruling in debate.rounds[-1].rulings if ruling.motion.position == position]
+    rulings = debate.rulings_on(position, last_round=True)
     objections = [ruling for ruling in rulings if _is_objection(ruling.motion, debate)]
     struck = {ruling.motion.source for ruling in objections if ruling.upheld}
     if objections and not any(key[0] == position for key in draft.motions):

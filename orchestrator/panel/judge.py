@@ -2,7 +2,7 @@
 
 from orchestrator.debate.facts import year_written
 from orchestrator.debate.grounds import groundless
-from orchestrator.debate.proceedings import Docket, Point
+from orchestrator.debate.proceedings import Docket, Point, by_position
 from orchestrator.match.dates import year_name
 from orchestrator.match.passages import bearing, cued
 from orchestrator.schema.anchored import Grade
@@ -17,12 +17,11 @@ def give_verdict(docket: Docket) -> Verdict:
     rulings = tuple(_rule(point, docket) for point in docket.points)
     passed = [ruling for ruling in rulings if ruling.upheld]
     changed = {ruling.motion.position for ruling in passed}
-    grades = {}
+    grades, own = {}, by_position((*docket.earlier, *passed))
     for position in docket.order:
         score = docket.scores[position]
         if position in changed:  # grade the evidence as this round leaves it
-            own = [ruling for ruling in (*docket.earlier, *passed) if ruling.motion.position == position]
-            score = score_position(docket.case.supporters(docket.case.by_id[position]), docket.rubric, own)
+            score = score_position(docket.case.supporters(docket.case.by_id[position]), docket.rubric, own[position])
         grades[position] = _grade(position, score, docket)
     return Verdict(rulings=rulings, grades=grades)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from orchestrator.debate.proceedings import Debate, upheld
+from orchestrator.debate.proceedings import Debate
 from orchestrator.match.passages import cued
 from orchestrator.schema.argument import Action, Motion, Reference, Step
 from orchestrator.schema.case import Fact
@@ -34,11 +34,7 @@ def _moves(fact: Fact, inference: str, action: Action, modifier: str | None = No
 
 def leads_for(position: str, debate: Debate) -> Iterator[Lead]:
     rules = debate.rubric.debate
-    doubted = {
-        r.motion.source
-        for r in upheld(debate.rounds)
-        if r.motion.position == position and r.motion.modifier == AMBIGUOUS
-    }
+    doubted = {r.motion.source for r in debate.rulings_on(position) if r.upheld and r.motion.modifier == AMBIGUOUS}
     for fact in debate.case.facts_on(position, "support", "refined", "states", "distance"):
         if fact.kind == "states" and fact.source in doubted:
             yield _moves(

@@ -1,7 +1,10 @@
 """The journal of calls to language models, kept as events in the ledger."""
 
+import threading
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 
 from orchestrator.record.events import ModelCalled
 from orchestrator.record.ledger import Ledger
@@ -9,9 +12,17 @@ from orchestrator.record.locks import holding
 from orchestrator.schema.calls import Call, Reply
 
 
+@dataclass
+class _Commit:
+    events: list[ModelCalled] = field(default_factory=list)
+    outcome: Future[None] = field(default_factory=Future)
+
+
 class LedgerJournal:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
+        self._next = _Commit()
+        self._joining, self._committing = threading.Lock(), threading.Lock()
 
     def reserve(self, turn: str, wait: Callable[[], None]) -> AbstractContextManager[None]:
         return holding(self._ledger.db, turn, wait)
@@ -22,5 +33,22 @@ class LedgerJournal:
         return [call.reply for call in calls if call.reply]
 
     def write(self, call: Call) -> None:
-        """On disk before the reply is used."""
-        self._ledger.append([ModelCalled(call=call)])
+        """On disk before the reply is used. Calls that end during one commit share the next, made by the first."""
+        event = ModelCalled(call=call)
+        with self._joining:
+            commit = self._next
+            commit.events.append(event)
+        if commit.events[0] is event:
+            self._make(commit)
+        commit.outcome.result()
+
+    def _make(self, commit: _Commit) -> None:
+        with self._committing:
+            with self._joining:
+                self._next = _Commit()
+            try:
+                self._ledger.append(commit.events)
+            except BaseException as error:
+                commit.outcome.set_exception(error)
+            else:
+                commit.outcome.set_result(None)

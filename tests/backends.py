@@ -10,6 +10,7 @@ need not pass it to each command. DEBATE_TEST_POSTGRES=1 does that to every test
 import os
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import psycopg
 import pytest
@@ -25,7 +26,8 @@ def pytest_configure(config):
 
 
 def pytest_generate_tests(metafunc):
-    if "location" in metafunc.fixturenames or metafunc.definition.get_closest_marker("on_both"):
+    is_wanted = "location" in metafunc.fixturenames or metafunc.definition.get_closest_marker("on_both")
+    if is_wanted and not any("backend" in mark.args[0] for mark in metafunc.definition.iter_markers("parametrize")):
         metafunc.parametrize("backend", ["sqlite", "postgresql"], indirect=True)
 
 
@@ -47,14 +49,13 @@ def database(postgres):
 
 
 @pytest.fixture(autouse=True)
-def backend(request, monkeypatch):
+def backend(request, monkeypatch, tmp_path):
     chosen = getattr(request, "param", "postgresql" if os.environ.get("DEBATE_TEST_POSTGRES") else "sqlite")
     if chosen == "postgresql":
         url, backend_for = request.getfixturevalue("database"), storage.backend_for
+        own = (tmp_path / "ledger.db").resolve()
         monkeypatch.setattr(
-            storage,
-            "backend_for",
-            lambda name: backend_for(url if os.path.basename(name) == "ledger.db" else name),  # noqa: PTH119
+            storage, "backend_for", lambda name: backend_for(url if Path(name).resolve() == own else name)
         )
     return chosen
 

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.backends import on_both
 from tests.helpers import death, write_claims
 
 
@@ -53,6 +54,7 @@ def test_distinct_subjects_are_not_offered(debate, names):
     assert offered(debate, death("238", "Almanac", subject=names[0]), death("238", "Primer", subject=names[1])) == []
 
 
+@on_both
 def test_a_source_that_tells_two_names_apart_is_believed(debate):
     routes = [("Rome to Ostia", "3 h"), ("Ostia to Rome", "5 h")]
     claims = [{"subject": name, "predicate": "by river", "object": time, "source": "Guide"} for name, time in routes]

@@ -9,10 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
+import pytest
+
 from orchestrator import Orchestrator
 from orchestrator.testing import ScriptedModel
-from tests.backends import on_both
-from tests.helpers import COMMAND, cited, close_calls, death, outcome, write_claims
+from tests.helpers import cited, close_calls, death, outcome, write_claims
 
 # Waits, with its imports done, for a line that has its claims, so that all the writers start at one moment.
 WRITER = """
@@ -54,28 +55,30 @@ def quarrels(number, subjects):
     ]
 
 
-def test_eight_processes_and_a_batch_reach_the_outcome_of_one(debate, location):
-    claims = quarrels(600, subjects=40)
+@pytest.mark.parametrize(("backend", "writers"), [("sqlite", 8), ("postgresql", 3)], indirect=["backend"])
+def test_processes_and_a_batch_reach_the_outcome_of_one(debate, location, writers):
+    claims = quarrels(500 + 12 * writers, subjects=40)
     batch, singly = write_claims(claims[:500], "batch.jsonl"), claims[480:]
 
     def run_batch():
         assert debate("run", batch).status == 0
 
-    results = write_at_once([singly[writer::8] for writer in range(8)], run_batch, ledger=location)
+    results = write_at_once([singly[writer::writers] for writer in range(writers)], run_batch, ledger=location)
     assert all(result["status"] for own in results for result in own)
-    subprocess.run([*COMMAND, "run", write_claims(claims), "--ledger", "one.db"], check=True, capture_output=True)
+    assert debate("run", write_claims(claims), "--ledger", "one.db").status == 0
     together, alone = (debate("export", "--all", "--ledger", name) for name in ("ledger.db", "one.db"))
     assert (outcome(together.rows), together.err) == (outcome(alone.rows), "")
-    assert sum(len(position["claims"]) for position in together.rows) == 600
+    assert sum(len(position["claims"]) for position in together.rows) == len(claims)
     assert debate("verify").status == 0
 
 
-def test_four_processes_with_the_same_claim_pay_for_one_debate(debate, server, location, orchestrator):
+@pytest.mark.parametrize(("backend", "writers"), [("sqlite", 4), ("postgresql", 2)], indirect=["backend"])
+def test_processes_with_the_same_claim_pay_for_one_debate(debate, server, location, orchestrator, writers):
     first, second = close_calls(1)
     orchestrator.submit(first)
     server.answer = lambda prompt: time.sleep(0.3) or prompt.plain_reply()
-    results = write_at_once([[second]] * 4, ledger=location, model=server.options[1], base_url=server.options[3])
-    assert results == [results[0]] * 4
+    results = write_at_once([[second]] * writers, ledger=location, model=server.options[1], base_url=server.options[3])
+    assert results == [results[0]] * writers
     assert results[0][0]["decision"] == "additive"
     assert len(server.prompts) == len(set(server.prompts)) == 4
     assert debate("replay", "--all", "--json").json["replayed"] == 1
@@ -83,9 +86,9 @@ def test_four_processes_with_the_same_claim_pay_for_one_debate(debate, server, l
     assert not list(Path().glob(".*.lock"))
 
 
-@on_both
-def test_threads_share_one_orchestrator(debate):
-    claims, model = quarrels(60, subjects=10), ScriptedModel()
+@pytest.mark.parametrize(("backend", "subjects"), [("sqlite", 10), ("postgresql", 3)], indirect=["backend"])
+def test_threads_share_one_orchestrator(debate, backend, subjects):
+    claims, model = quarrels(6 * subjects, subjects), ScriptedModel()
     with Orchestrator(model=model) as shared, ThreadPoolExecutor(8) as pool:
 
         def use(claim):

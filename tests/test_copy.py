@@ -22,8 +22,11 @@ def test_a_released_ledger_goes_to_postgresql_and_back(debate, database, folder)
     for name in (database, "back.db"):
         assert debate("export", "--all", "--ledger", name).out == export
     assert debate("replay", "--all", "--ledger", database, "--json").json["replayed"] >= 8
+    assert debate("history", "--ledger", database).out == debate("history", "--ledger", "old.db").out
     assert debate("override", "rubicon", "--to", "S", "--why", "so", "--ledger", database).status == 0
-    assert debate("verify", "--ledger", database).status == 0
+    sql(database, "DELETE FROM interventions")
+    mended = debate("verify", "--rebuild", "--json", "--ledger", database).json
+    assert (mended["rebuilt"], mended["ok"]) == (True, True)
 
 
 @pytest.fixture

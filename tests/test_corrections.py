@@ -3,6 +3,7 @@
 import pytest
 
 from tests.acting import SIGNED, position, standing, submit
+from tests.backends import on_both
 from tests.helpers import cited, death
 
 
@@ -101,6 +102,7 @@ def test_a_correction_that_makes_no_sense_is_refused(debate, a, b, option, why):
     assert debate("history", "--json").json["total"] == 0
 
 
+@on_both
 def test_two_questions_made_one_have_one_leader_though_nothing_conflicts(debate):
     submit(
         death("44 BCE", cited("Dio"), subject="Gaius", id="a"),

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from orchestrator import Orchestrator, OrchestratorError
 from orchestrator.debate.merge import document_digest
 from orchestrator.testing import ScriptedModel
+from tests.backends import on_both
 from tests.helpers import ROOT, close_calls
 from tests.wire import error_reply
 
@@ -159,6 +160,7 @@ def test_a_score_off_the_scale_is_asked_for_again_and_never_stored():
         assert opened.grade(ARTICLE).score == 2
 
 
+@on_both
 def test_a_stored_grade_costs_no_call(debate, server):
     server.answer = lambda prompt: prompt.grade(4.5)
     first = debate("grade", ARTICLE, *server.options, "--json").json

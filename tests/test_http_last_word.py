@@ -5,6 +5,7 @@ import threading
 import time
 
 from orchestrator.testing import ScriptedModel
+from tests.backends import on_both
 from tests.helpers import cited, close_calls, death
 from tests.serving import PATIENCE
 from tests.test_http_debates import transcript_when_done
@@ -41,6 +42,7 @@ def test_dealing_with_one_page_of_the_queue_skips_nothing_on_the_next(serve):
     assert listed(client, "/v1/review") == []
 
 
+@on_both
 def test_an_override_is_answered_as_by_the_command_and_can_be_undone(serve, debate):
     client = serve().client
     before = client.post("/v1/claims", json=STRONG).json()["marker"]
@@ -72,6 +74,7 @@ def test_a_ruling_takes_effect_at_once_and_so_does_its_undoing(serve):
     assert client.post("/v1/interventions/1/undo").status_code == 409
 
 
+@on_both
 def test_a_debate_that_an_act_calls_for_goes_to_the_model(serve):
     client = serve(model=ScriptedModel()).client
     client.post("/v1/claims", json=[STRONG, WEAK, death("44 BCE", cited("Almanac", "tertiary"))])
@@ -133,6 +136,7 @@ def test_a_bad_act_is_refused_with_its_cause_and_leaves_no_trace(serve):
     assert listed(client, "/v1/interventions") == []
 
 
+@on_both
 def test_an_act_that_takes_long_is_answered_before_it_is_resolved(serve, monkeypatch):
     running, answered = serve(), threading.Event()
     running.client.post("/v1/claims", json=[STRONG, WEAK])

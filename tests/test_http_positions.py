@@ -4,6 +4,7 @@ import pytest
 
 from orchestrator.record.ledger import Ledger
 from orchestrator.web.api import upkeep
+from tests.backends import on_both
 from tests.helpers import EXAMPLE, cited, close_calls, death
 
 
@@ -26,6 +27,7 @@ def rome(debate, serve):
     return serve().client
 
 
+@on_both
 def test_the_pages_make_up_the_export(rome, debate):
     for flags in ((), ("all",), ("leading",)):
         exported = debate("export", *(f"--{flag}" for flag in flags)).rows
@@ -35,6 +37,7 @@ def test_the_pages_make_up_the_export(rome, debate):
             assert [item for page in found for item in page] == exported
 
 
+@on_both
 def test_filters_by_subject_and_status(rome, debate):
     every = debate("export", "--all").rows
     caesar = [row for row in every if row["subject"] == "Julius Caesar"]
@@ -56,6 +59,7 @@ def test_claims_that_arrive_between_pages_make_nothing_slip(serve):
     assert sorted(seen) == sorted(before)
 
 
+@on_both
 def test_a_long_statement_makes_no_long_cursor(serve):
     client = serve().client
     client.post("/v1/claims", json=[death("1 CE", subject="é" * 30_000 + last) for last in "abc"])

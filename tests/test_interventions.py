@@ -21,6 +21,7 @@ from orchestrator.record.ledger import Ledger
 from orchestrator.record.verify import verify
 from orchestrator.schema.interventions import read_act
 from tests.acting import SIGNED, Bench, position, standing, submit
+from tests.backends import on_both
 from tests.helpers import EXAMPLE, ROOT, cited, death
 
 SOURCES = st.builds(
@@ -112,6 +113,7 @@ def test_an_act_that_was_cut_short_is_finished_by_the_next_run(debate):
     assert standing(debate) == {}
 
 
+@on_both
 def test_overrides_share_the_history_and_can_be_undone_beneath_later_ones(debate):
     submit(death("44 BCE", "Dio", id="a"), death("44 BC", "Livy", id="b"))
     debate("override", position(debate, "a")["id"], "--to", "V", *SIGNED), debate("override", "a", "--to", "S", *SIGNED)

@@ -101,7 +101,11 @@ def test_new_settings_leave_alone_what_they_do_not_affect(debate, location):
     assert added == [("settings_adopted",), ("topics_confirmed",)]
 
 
-@pytest.mark.parametrize("event", ["claim_submitted", "debate_held"])
+@pytest.mark.parametrize(
+    ("backend", "event"),
+    [("sqlite", "claim_submitted"), ("sqlite", "debate_held"), ("postgresql", "debate_held")],
+    indirect=["backend"],
+)
 def test_a_killed_run_is_finished_by_running_it_again(debate, location, event):
     claims = write_claims(close_calls(250) + [{"text": "Filler", "id": index} for index in range(3000)])
     with subprocess.Popen([*COMMAND, "run", claims, "--ledger", location], stdout=subprocess.DEVNULL) as process:

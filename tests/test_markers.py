@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from orchestrator import Orchestrator
+from tests.backends import on_both
 from tests.helpers import cited, death, decide, write_claims
 
 FULL = {"author": "Suetonius", "title": "Lives", "year": 121, "paraphrase": True, "tier": "tertiary"}
@@ -40,6 +41,7 @@ def test_a_chain_has_to_end_in_what_is_verified(claims, expected):
     assert [result.marker for result in decide(*claims)] == expected
 
 
+@on_both
 def test_a_cycle_is_reported(debate):
     finished = debate("run", write_claims([inferred("a", "b"), inferred("b", "a"), inferred("c", "a")]))
     assert "its premises form a cycle" in finished.err
@@ -47,6 +49,7 @@ def test_a_cycle_is_reported(debate):
     assert set(markers(debate).values()) == {"[~]"}
 
 
+@on_both
 def test_a_premise_that_arrives_later_is_picked_up(orchestrator):
     early = orchestrator.submit_many(CHAIN[1:])[0]
     assert (early.marker, '"a", which is unknown' in early.warnings[-1]) == ("[~]", True)

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from orchestrator import Orchestrator
+from tests.backends import on_both
 from tests.helpers import cited, death, decide, outcome, write_claims
 
 pytestmark = pytest.mark.usefixtures("text_models")
@@ -184,6 +185,7 @@ def test_replay_and_rebuilding_need_no_model(debate, monkeypatch):
     assert debate("export").rows == before
 
 
+@on_both
 def test_a_later_run_with_the_models_links_what_words_could_not(debate, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setenv("DEBATE_WORDS_ONLY", "1")
@@ -191,6 +193,7 @@ def test_a_later_run_with_the_models_links_what_words_could_not(debate, monkeypa
     assert debate("run", "--json").json["statuses"] == {"contested": 2}
 
 
+@on_both
 def test_links_lapse_with_the_alias_that_made_them(debate, tmp_path):
     claims = write_claims([{"text": "Augustus died in AD 14"}, {"text": "Octavian passed away in 15 CE"}])
     (tmp_path / "with.toml").write_text('aliases.Augustus = ["Octavian"]')

@@ -16,6 +16,7 @@ from orchestrator.render.pictures.lineage import lineages
 from orchestrator.render.pictures.scatter import scatter
 from orchestrator.schema.track import Copying, TrackRecord
 from orchestrator.testing import ScriptedModel
+from tests.backends import on_both
 from tests.helpers import EXAMPLE, close_calls, death
 from tests.uploading import lines_of, text_of, upload
 
@@ -44,6 +45,7 @@ def test_the_overview_has_the_figures_of_the_run_and_leads_to_their_lists(serve,
     assert f"{summary['statuses']['contested']} positions" in client.get(link(overview, "Contested")).text
 
 
+@on_both
 def test_what_is_pending_comes_with_its_reason(serve):
     running = serve(model=ModelChoice(ScriptedModel(), max_calls=0))
     assert "2 debates pending: the cap of 0 calls" in text_of(upload(running, lines_of(close_calls(2))))
@@ -65,6 +67,7 @@ def test_a_cost_is_given_only_where_there_is_a_price(serve):
     assert text_of(serve(config="priced.toml").client.get("/")).count(f" {cost:.2f}") == 2
 
 
+@on_both
 def test_the_sources_page_has_the_facts_of_the_command(serve, debate):
     claims, _ = World(independent=(0.8,) * 4, copiers=5, questions=50).generate("text", seed=1)
     with Orchestrator(config=config("text")) as opened:
@@ -116,6 +119,7 @@ def test_any_records_fit_their_pictures(drawn):
         assert branch.parent.record.name == branch.record.copies[0].source
 
 
+@on_both
 def test_withdrawn_claims_leave_every_page_whole(serve, debate):
     running = serve()
     claims = [death("44 BCE", "Livy", agent="ada"), death("44 BCE", "Dio", agent="bram", id="gone")]

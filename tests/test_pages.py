@@ -16,6 +16,7 @@ from orchestrator.record import timeline
 from orchestrator.render.html.addresses import claim_url
 from orchestrator.render.html.quotations import excerpt
 from orchestrator.testing import ScriptedModel
+from tests.backends import on_both
 from tests.helpers import EXAMPLE, ROOT, cited, death, write_claims
 
 
@@ -118,6 +119,7 @@ def test_a_debate_says_when_a_person_has_ruled_over_it(serve):
     assert "ruled on this question" in read(running, f"/debates/{one.debate}")
 
 
+@on_both
 def test_the_address_of_a_debate_that_was_dropped_leads_to_its_topic(serve):
     with Orchestrator(model=ScriptedModel(), max_calls=0) as opened:
         one, _ = opened.submit_many(death(f"{n} BCE", cited(f"Book {n}", "tertiary")) for n in (44, 40))
@@ -196,6 +198,7 @@ def test_a_claim_shows_its_own_marker_and_its_premises(serve):
     assert "nowhere ! No claim has this id" in read(running, "/claims/loose")
 
 
+@on_both
 def test_a_ruling_and_a_withdrawal_show_with_who_and_why(debate, serve):
     _, weak = submit(death("44 BCE", cited("Fasti"), id="one"), death("40 BCE", cited("Primer", "tertiary"), id="two"))
     running = serve()
@@ -236,6 +239,7 @@ def test_only_a_web_address_becomes_a_link(debate, url, is_link):
     assert (f'href="{url}" rel="noreferrer"' in html) == (f'href="{url}' in html) == is_link
 
 
+@on_both
 def test_whatever_show_takes_can_be_a_file_with_no_link_to_a_server(debate):
     results = {row.claim: row for row in example()}
     held, position = results["colosseum-80"].debate, results["colosseum-72"].position

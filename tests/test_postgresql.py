@@ -131,6 +131,13 @@ def test_a_write_that_loses_its_connection_stores_nothing_and_the_next_reconnect
         assert ledger.bookmark("mine") == 0
 
 
+def test_a_ledger_that_has_gone_does_not_come_back_empty(database):
+    with Ledger(database, create=True) as ledger:
+        sql(database, f"SELECT pg_terminate_backend(pid, 60000) {SESSIONS}; DROP SCHEMA public CASCADE")
+        with pytest.raises(LedgerError, match="no such ledger"):
+            ledger.head()
+
+
 def test_commits_wait_for_the_disk_whatever_the_default(database):
     with Ledger(f"{database}?options=-csynchronous_commit%3Doff", create=True) as ledger:
         assert ledger.db.rows("SHOW synchronous_commit") == [("on",)]
@@ -143,7 +150,7 @@ def test_reads_use_the_connections_that_are_open(database):
             orchestrator.submit(death(f"{year} BCE"))
             orchestrator.positions()
             seen.update(query(database, f"SELECT pid {SESSIONS}"))
-        assert len(seen) <= 4  # to write, to read, to follow the settings, and the one that looked for the ledger
+        assert len(seen) <= 3  # to write, to read, and to follow the settings
 
 
 def test_many_questions_are_locked_on_one_connection_until_it_ends(database):
@@ -193,3 +200,15 @@ def test_long_and_odd_text_is_stored_found_and_sorted_as_in_sqlite(debate, postg
         assert debate("verify", "--ledger", name).status == 0
     assert said[0] == said[1]
     assert [total for total, _ in said[1][0][:4]] == [1, len(subjects), 0, 1]
+
+
+def test_sentences_that_arrive_one_by_one_are_linked_and_their_passages_read(debate, database, text_models):
+    passage = cited("Suetonius", passage="Caesar was stabbed to death by senators.")
+    claims = [{"text": "Caesar died in 44 BCE", "sources": [passage]}, {"text": "In 44 BC, Caesar died"}]
+    said = []
+    for name in ("file.db", database):
+        with Orchestrator(name) as orchestrator:
+            said.append([orchestrator.submit(claim) for claim in claims])
+    assert said[0] == said[1]
+    assert (len(said[1][0].passages), said[1][1].decision) == (1, "duplicate")
+    assert debate("verify", "--ledger", database).status == 0

@@ -45,20 +45,22 @@ def wait_until_filed(ledger):
         time.sleep(0.02)
 
 
-@pytest.fixture(scope="module", params=["filed", "read-only"])
+@pytest.fixture(scope="module", params=["filed", "read-only", "postgresql"])
 def client(request, tmp_path_factory):
     """With the cache of sources and agents filled, and on a ledger in which it cannot be."""
     folder = tmp_path_factory.mktemp("search")
+    in_file = request.param != "postgresql"
+    name = folder / "ledger.db" if in_file else request.getfixturevalue("postgres").new_database()
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         patch.setenv("DEBATE_WORDS_ONLY", "1")
-        with Orchestrator("ledger.db", config=CONFIG) as opened:
+        with Orchestrator(name, config=CONFIG) as opened:
             opened.submit_many(CLAIMS)
-        with Ledger("ledger.db") as ledger, ledger.db.transaction(write=True):
+        with Ledger(name) as ledger, ledger.db.transaction(write=True):
             if request.param == "read-only":  # file modes do not stop root
                 ledger.db.write("CREATE TRIGGER no BEFORE INSERT ON credits BEGIN SELECT RAISE(ABORT, 'readonly'); END")
-        with serving(folder / "ledger.db") as running:
-            if request.param == "filed":
+        with serving(name) as running:
+            if request.param != "read-only":
                 wait_until_filed(running.engine.ledger)
             yield running.client
 

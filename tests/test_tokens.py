@@ -10,6 +10,7 @@ from pkgutil import iter_modules
 
 import pytest
 
+from tests.backends import on_both
 from tests.helpers import COMMAND, ROOT, death
 from tests.serving import bearer, csrf
 from tests.test_docs import blocks
@@ -70,6 +71,7 @@ def test_a_wrong_call_says_what_is_wrong(debate, arguments, cause):
     assert cause in done.err
 
 
+@on_both
 def test_the_first_token_closes_a_running_server_and_no_revocation_opens_it(serve, debate):
     running = serve()
     assert running.client.get("/v1/positions").status_code == 200

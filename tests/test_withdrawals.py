@@ -3,6 +3,7 @@
 import pytest
 
 from tests.acting import SIGNED, position, standing, submit
+from tests.backends import on_both
 from tests.helpers import cited, death, write_claims
 from tests.test_exports_cypher import engine  # noqa: F401
 
@@ -116,6 +117,7 @@ def test_a_topic_with_nothing_left_breaks_nothing(debate):
     assert debate("run", "claims.jsonl", "--json").json["decisions"] == {"withdrawn": 1}
 
 
+@on_both
 def test_cypher_removes_what_was_withdrawn(debate, engine):  # noqa: F811
     submit(FORGED, death("44 BCE", cited("Suetonius")))
     engine.load()

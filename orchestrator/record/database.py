@@ -10,7 +10,7 @@ from weakref import WeakSet
 
 from orchestrator.errors import LedgerError
 from orchestrator.record.backends import backend_for
-from orchestrator.record.backends.interface import Backend, Mode, Row
+from orchestrator.record.backends.interface import Backend, Connection, Mode, Row
 from orchestrator.record.backends.sqlite import TEMPORARY as TEMPORARY
 from orchestrator.record.backends.sqlite import SQLiteConnection
 from orchestrator.record.migrations import TABLES
@@ -38,19 +38,16 @@ class Database:
 
     def __init__(self, location: str | os.PathLike[str], *, create: bool) -> None:
         backend = backend_for(location)
-        with _errors(backend):
-            if not create and not backend.exists():
-                raise LedgerError(f"{backend.name}: no such ledger; `debate run FILE` makes one")
-        self._attach(backend, backend.most_writers)
+        self._attach(backend, backend.most_writers, lambda: backend.open(create=create))
         with self._session():  # so that what cannot be opened is refused now
-            pass
+            create = False  # a ledger that has gone by the next connection must not come back empty
 
     @classmethod
     @contextmanager
     def filling(cls, location: str | os.PathLike[str]) -> Iterator[Self]:
         """One transaction that also makes the tables, so that it leaves none unless it ends well."""
-        db = cls.__new__(cls)
-        db._attach(backend_for(location), 1, migrate=False)
+        db, backend = cls.__new__(cls), backend_for(location)
+        db._attach(backend, 1, backend.connect)
         try:
             with db._session() as session:
                 session.connection.format()  # refuses what is no ledger before anything touches it
@@ -59,9 +56,9 @@ class Database:
         finally:
             db.close()
 
-    def _attach(self, backend: Backend, connections: int, *, migrate: bool = True) -> None:
+    def _attach(self, backend: Backend, connections: int, connect: Callable[[], Connection]) -> None:
         self._backend, self.name, self.path, self.dialect = backend, backend.name, backend.path, backend.dialect
-        self._pool = Pool(self.name, partial(backend.connect, migrate=migrate), connections)
+        self._pool = Pool(self.name, connect, connections)
         self._twins: WeakSet[Database] = WeakSet()
         self._is_twin = self._on_trial = False
 
@@ -74,7 +71,9 @@ class Database:
         """The same ledger on connections of its own, which are opened when needed and closed with this one's."""
         assert not self.is_private
         twin = Database.__new__(Database)
-        twin._attach(self._backend, connections or self._backend.most_readers)
+        twin._attach(
+            self._backend, connections or self._backend.most_readers, partial(self._backend.open, create=False)
+        )
         twin._is_twin = True
         self._twins.add(twin)
         return twin

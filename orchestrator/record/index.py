@@ -42,9 +42,9 @@ class Index:
 
     def extend(self, reach: int, filings: Iterable[tuple[Entry, Collection[int]]]) -> None:
         [(last,)] = self._db.rows("SELECT coalesce(max(number), 0) FROM statements")
-        for number, (entry, keys) in enumerate(filings, last + 1):
-            self._db.write("INSERT INTO statements VALUES (?, ?, ?, ?)", [(number, *entry)])
-            self._db.write("INSERT INTO statement_keys VALUES (?, ?)", [(key, number) for key in keys])
+        numbered = list(enumerate(filings, last + 1))
+        self._db.insert("statements", ((number, *entry) for number, (entry, _) in numbered))
+        self._db.insert("statement_keys", ((key, number) for number, (_, keys) in numbered for key in keys))
         self._ledger.set_bookmark("index", reach)
 
     def clear(self) -> None:

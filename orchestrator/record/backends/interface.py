@@ -85,13 +85,20 @@ class Backend(Protocol):
 
     def exists(self) -> bool: ...
 
-    def connect(self, *, migrate: bool) -> Connection:
-        """With `migrate`, the tables are made or brought up to date first."""
+    def connect(self) -> Connection:
+        """To the database as it is."""
+
+    def open(self, *, create: bool) -> Connection:
+        """To a ledger of today's format, whose tables are made or brought up to date first."""
 
     def try_to_hold(self, key: str) -> Callable[[], None] | None:
         """Take a lock that ends with this process, and give the way to release it. None if another has it."""
 
     def close(self) -> None: ...
+
+
+def no_ledger(name: str) -> LedgerError:
+    return LedgerError(f"{name}: no such ledger; `debate run FILE` makes one")
 
 
 def readable_format(name: str, version: int) -> int:

@@ -10,7 +10,7 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
 from orchestrator.record.backends.addresses import malformed, public_name
-from orchestrator.record.backends.interface import Dialect
+from orchestrator.record.backends.interface import Dialect, no_ledger
 from orchestrator.record.backends.postgresql_connection import PostgreSQLConnection
 from orchestrator.record.backends.postgresql_tables import SUBJECT_START
 from orchestrator.record.migrations import FORMAT_VERSION
@@ -22,6 +22,7 @@ _DEFAULTS = {
     "keepalives_idle": 30,
     "keepalives_interval": 10,
     "keepalives_count": 3,
+    "tcp_user_timeout": 60_000,
 }
 
 
@@ -60,13 +61,18 @@ class PostgreSQL:
         return f"no connection to the database: {said}" if is_lost else said
 
     def exists(self) -> bool:
-        with closing(self.connect(migrate=False)) as connection:
+        with closing(self.connect()) as connection:
             return connection.format() > 0
 
-    def connect(self, *, migrate: bool) -> PostgreSQLConnection:
-        connection = PostgreSQLConnection(self._parameters, self.name)
+    def connect(self) -> PostgreSQLConnection:
+        return PostgreSQLConnection(self._parameters, self.name)
+
+    def open(self, *, create: bool) -> PostgreSQLConnection:
+        connection = self.connect()
         try:
-            if migrate and connection.format() < FORMAT_VERSION:
+            if not (version := connection.format()) and not create:
+                raise no_ledger(self.name)
+            if version < FORMAT_VERSION:
                 connection.migrate()
                 connection.commit()
         except BaseException:
@@ -80,7 +86,7 @@ class PostgreSQL:
                 return None
             if self._holder is None or not self._holder.is_usable():
                 self._close_holder()
-                self._holder = self.connect(migrate=False)
+                self._holder = self.connect()
             if not self._holder.try_to_hold(key):
                 return None
             self._held.add(key)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from orchestrator.errors import LedgerError
-from orchestrator.record.backends.interface import WAIT_SECONDS, Dialect, Mode, Row, readable_format
+from orchestrator.record.backends.interface import WAIT_SECONDS, Dialect, Mode, Row, no_ledger, readable_format
 from orchestrator.record.migrations import FORMAT_VERSION, MIGRATIONS
 
 TEMPORARY = ""  # SQLite's name for a private file that goes when it is closed
@@ -44,13 +44,17 @@ class SQLite:
     def exists(self) -> bool:
         return self.path is not None and self.path.is_file()
 
-    def connect(self, *, migrate: bool) -> "SQLiteConnection":
+    def connect(self) -> "SQLiteConnection":
         if self.path and not self.path.parent.is_dir():
             raise LedgerError(f"{self.name}: the folder {Path(self.name).parent} does not exist")
-        connection = SQLiteConnection(str(self.path or self.name), self.name)
+        return SQLiteConnection(str(self.path or self.name), self.name)
+
+    def open(self, *, create: bool) -> "SQLiteConnection":
+        if not create and not self.exists():
+            raise no_ledger(self.name)
+        connection = self.connect()
         try:
-            connection.rows("PRAGMA synchronous = FULL")
-            if migrate and connection.format() < FORMAT_VERSION:
+            if connection.format() < FORMAT_VERSION:
                 connection.upgrade()
         except BaseException:
             connection.close()
@@ -84,6 +88,11 @@ class SQLiteConnection:
     def __init__(self, file: str, name: str) -> None:
         self._raw, self._name = _connect(file), name
         self._original: tuple[sqlite3.Connection, int] | None = None  # and its version, if `_raw` is a copy of it
+        try:
+            self.rows("PRAGMA synchronous = FULL")
+        except BaseException:
+            self.close()
+            raise
 
     def is_usable(self) -> bool:
         return self._original is None or _data_version(self._original[0]) == self._original[1]

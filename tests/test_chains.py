@@ -91,7 +91,7 @@ def test_thousands_of_locks_taken_in_opposite_orders_neither_run_out_nor_deadloc
 
 
 @pytest.mark.parametrize("cache", ["index", "credits", "polls"])
-def test_a_cache_does_not_skip_a_claim_that_commits_late(database, cache):
+def test_a_cache_does_not_skip_a_claim_that_commits_late_and_holds_up_no_writer(database, cache):
     with Orchestrator(database) as other, Ledger(database) as ledger:
         work = {
             "index": lambda: ledger.claims_after(0, 10),
@@ -103,6 +103,7 @@ def test_a_cache_does_not_skip_a_claim_that_commits_late(database, cache):
             other.submit(death("68", subject="Nero", id="quick"))
             caught_up = pool.submit(work[cache])
             await_a_waiter(database)
+            assert pool.submit(other.submit, death("79", subject="Vespasian")).result(PATIENCE).decision == "accept"
         found = caught_up.result()
     if cache == "index":
         assert [claim.id for _, claim in found] == ["14", "15", "quick"]

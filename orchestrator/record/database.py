@@ -146,7 +146,7 @@ class Database:
                 session.connection.lock(keys)
 
     def await_writers(self) -> None:
-        """Return once every write that has begun has ended. Call it outside a transaction."""
+        """Return once every write that has drawn numbers has ended. Call it outside a transaction."""
         with self._session() as session:
             if session.mode != "exclusive":
                 session.connection.await_writers()

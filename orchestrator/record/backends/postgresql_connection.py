@@ -42,6 +42,11 @@ _FREE_CHAIN = """
     SELECT chain FROM generate_series(1, current_setting('max_connections')::integer) AS chain
     WHERE pg_try_advisory_xact_lock(?, chain) LIMIT 1
 """
+_BUSY_CHAINS = """
+    SELECT objid::integer FROM pg_locks WHERE locktype = 'advisory' AND mode = 'ExclusiveLock' AND granted
+    AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+    AND classid::bigint = ? AND objsubid = 2 AND objid > 0
+"""
 # A key that one transaction has inserted keeps any other from inserting it until the first ends, deleted or not.
 # All insert in one order, so none can deadlock.
 _TAKE_KEYS = """
@@ -131,7 +136,9 @@ class PostgreSQLConnection:
         self.rows_for("DELETE FROM held_keys WHERE key IN (?)", (key for (key,) in taken))
 
     def await_writers(self) -> None:
-        self.rows("SELECT pg_advisory_xact_lock(?, 0)", [self._locks])
+        # Whoever has drawn a number has a chain. To ask for the whole ledger would hold up the writers that come next.
+        for (chain,) in self.rows(_BUSY_CHAINS, [self._locks]):
+            self.rows("SELECT pg_advisory_xact_lock_shared(?, ?)", [self._locks, chain])
 
     def take_chain(self) -> int:
         self._chain = self._chain or int(self.rows(_FREE_CHAIN, [self._locks])[0][0])

@@ -63,7 +63,13 @@ def visitors(chance: random.Random) -> Iterator[dict]:
         yield {"text": f"{name(chance)} {name(chance)} visited Velmora in {chance.randrange(1200, 1900)}."}
 
 
-SHAPES = {shape.__name__: shape for shape in (lives, visitors, annals, periods)}
+def partners(chance: random.Random) -> Iterator[dict]:
+    """One subject and one pattern, with another name each time."""
+    while True:
+        yield {"text": f"Velmora traded with {name(chance)}."}
+
+
+SHAPES = {shape.__name__: shape for shape in (lives, visitors, annals, periods, partners)}
 
 
 def lines(source: str, size: int) -> list[str]:

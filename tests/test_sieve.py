@@ -5,15 +5,19 @@ from itertools import chain
 
 import pytest
 
-from orchestrator.language.sieve import Sieve, traits_of
+from orchestrator.language.sieve import Sieve
 from orchestrator.match.matcher import Matcher
 from orchestrator.match.prose.comparison import compare, compare_by_words
 from orchestrator.match.prose.parts import parts_of
+from orchestrator.match.prose.traits import traits_of
 from orchestrator.match.reader import Inference
 from orchestrator.read.intake import take
 from orchestrator.schema.links import Relation
 from orchestrator.settings.load import load_settings
 from tests.test_lineup import PATTERNS, some_sentence
+
+PARTIES = ["Galba", "Servius Galba", "Galba Minor", "Otho", "Ostia Antica", "Jean-Luc", "Luc", "May", "King Otho"]
+DEALINGS = ["Ostia traded with ", "Ostia sold 40 ships to ", "Ostia was born in ", "Ostia fell because of "]
 
 
 class Credulous:
@@ -47,7 +51,14 @@ def sift(claims):
             yield statement, statements[other], other in kept, matcher.style, reader
 
 
-@pytest.mark.parametrize("patterns", [*PATTERNS, [*chain(*PATTERNS), "A market was held by Ostia{}"]])
+@pytest.mark.parametrize(
+    "patterns",
+    [
+        *PATTERNS,
+        [*chain(*PATTERNS), "A market was held by Ostia{}"],
+        *([f"{dealing}{party}{{}}" for party in PARTIES] for dealing in DEALINGS),
+    ],
+)
 def test_what_is_ruled_out_would_get_no_link(patterns):
     chance = random.Random(1)
     pairs = sift(some_sentence(chance, patterns) for _ in range(60))
@@ -62,9 +73,10 @@ def test_what_is_ruled_out_would_get_no_link(patterns):
     [
         lambda year: {"text": f"Ostia held a {'market' if year % 4 else 'fair'} in {year}"},
         lambda year: {"text": f"Ostia had {year * 7} ships in {year}"},
+        lambda year: {"text": f"Ostia traded with Port {year}"},
         lambda year: {"text": f"Ostia grew in {year}"},
         lambda year: {"text": f"Ostia was at war with No. {year}", "valid_from": str(year), "valid_to": str(year)},
     ],
 )
-def test_one_pattern_told_of_many_years_leaves_nothing_to_compare(claim):
+def test_one_pattern_with_many_dates_or_names_leaves_nothing_to_compare(claim):
     assert not any(is_kept for _, _, is_kept, *_ in sift(map(claim, range(1100, 1160, 2))))

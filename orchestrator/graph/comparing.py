@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from orchestrator.language.keys import Keys, sentence_keys, triple_keys
 from orchestrator.language.models import text_models
-from orchestrator.language.sieve import Sieve, Traits, traits_of
+from orchestrator.language.sieve import Sieve
 from orchestrator.match.matcher import Matcher
 from orchestrator.match.passages import passage_key
 from orchestrator.match.prose.comparison import compare, compare_by_words
 from orchestrator.match.prose.parts import parts_of
 from orchestrator.match.prose.statements import LONGEST_STATEMENT, Statement, sentence_text
 from orchestrator.match.prose.support import read_passage
+from orchestrator.match.prose.traits import Traits, traits_of
 from orchestrator.match.understood import Understood
 from orchestrator.partition import Partition
 from orchestrator.record.events import StatementsCompared

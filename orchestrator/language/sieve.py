@@ -5,61 +5,13 @@ follows from `match.prose.comparison.compare`, and a test holds them to it.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from orchestrator.language.models import cosines
-from orchestrator.match.dates import year_of
-from orchestrator.match.intervals import finite
-from orchestrator.match.periods import period_bounds
 from orchestrator.match.prose.inquiry import NEAR
-from orchestrator.match.prose.parts import Parts
-from orchestrator.match.prose.statements import Statement
-
-_EVER_SINCE, _FOREVER = finite(period_bounds(None))
-
-
-class Traits(NamedTuple):
-    """All are whole numbers. The defaults rule nothing out."""
-
-    valid_from: int = _EVER_SINCE
-    valid_to: int = _FOREVER
-    # As its words alone have it:
-    pattern: int = 0  # a hash of its home and frame, unless it is vague
-    amounts: int = 0  # a hash
-    first: int = _EVER_SINCE
-    last: int = _FOREVER
-    is_loose: int = False  # other amounts on the same date may be no conflict
-    is_decided: int = False  # another date is a conflict or another occasion, and never a perspective
-    # As it is taken apart for the models, if it has one date and does not claim to be the only one:
-    day_from: int = _EVER_SINCE
-    day_to: int = _FOREVER
-    year: int = 0
-    recurs: int = False
-    may_recur: int = False
-
-
-def traits_of(statement: Statement, parts: Parts | None) -> Traits:
-    """`parts` is None for a triple."""
-    found = Traits(*finite(period_bounds(statement.period)))
-    if (wording := statement.reading.wording) and not wording.vague:
-        first, last = finite(statement.reading.span or period_bounds(None))
-        found = found._replace(
-            pattern=hash((statement.home, wording.frame)),
-            amounts=hash(wording.quantities),
-            first=first,
-            last=last,
-            is_loose=wording.denied or wording.rounded,
-            is_decided=wording.repeatable or wording.once_only,
-        )
-    dates = [value.reading for value in parts.values if value.reading.kind == "date"] if parts else []
-    if parts and len(dates) == 1 and (span := dates[0].span) and not (dates[0].clock or statement.exclusive):
-        first, last = finite(span)
-        recurs, may_recur = parts.event.repeatable, not parts.event.once_only
-        found = found._replace(day_from=first, day_to=last, year=year_of(first), recurs=recurs, may_recur=may_recur)
-    return found
+from orchestrator.match.prose.traits import Traits
 
 
 class Sieve:
@@ -115,4 +67,9 @@ def _cannot_link(own: NDArray[np.int64], others: NDArray[np.int64]) -> NDArray[n
     days_apart = (a.day_to < b.day_from) | (b.day_to < a.day_from)
     years_apart = (abs(a.year - b.year) > 1) & (a.year + b.year != 1)
     other_occasion = days_apart & ((a.recurs & b.recurs) | (one_pattern & years_apart & a.may_recur & b.may_recur))
-    return np.asarray(periods_apart | (one_pattern & (may_be_perspective == 0)) | other_occasion, bool)
+
+    # The same thing said of two parties is two facts. One value in two spellings might pass for a swap of roles.
+    two_parties = (a.party_head != b.party_head) & (a.party_head != b.party_first) & (a.party_first != b.party_head)
+    is_plain = (a.values != b.values) | (a.values_as_spelled == b.values_as_spelled)
+    other_party = (a.form != 0) & (a.form == b.form) & two_parties & is_plain
+    return np.asarray(periods_apart | (one_pattern & (may_be_perspective == 0)) | other_occasion | other_party, bool)

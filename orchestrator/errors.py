@@ -41,3 +41,7 @@ class BadReply(OrchestratorError):
 
 class ModelsUnavailable(OrchestratorError):
     """A text model cannot be had. Sentences are then matched by their words."""
+
+
+class JobError(OrchestratorError):
+    """A cluster cannot be reached, or cannot do a job."""

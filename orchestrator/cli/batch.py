@@ -25,6 +25,7 @@ from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import topic_records, transcript_document
 from orchestrator.render.exports import json_line
 from orchestrator.render.summary import opening_lines
+from orchestrator.schema.config import Config
 from orchestrator.schema.outcome import Result, TopicRecord
 from orchestrator.settings.load import DEFAULT_CONFIG, load_settings
 from orchestrator.text import listing, mend
@@ -35,6 +36,9 @@ _STAGES = {
     "compare": "Comparing sentences",
     "resolve": "Resolving questions",
     "learn": "Learning track records",
+    "wait": "Waiting for the cluster",
+    "prepare": "Preparing the job",
+    "debate": "Debating",
 }
 
 
@@ -49,30 +53,41 @@ class Job:
     as_json: bool
 
 
+class Rows:
+    """The contents of the files, to be read once. It keeps the place of each row, and the readers' warnings."""
+
+    def __init__(self, files: Iterable[str], config: Config) -> None:
+        self.places: list[Place] = []
+        self.notes: list[str] = []
+        self._rows = chain(*(open_rows(name, config, self.notes.append) for name in files))
+
+    def __iter__(self) -> Iterator[object]:
+        for row in self._rows:
+            self.places.append(row.place)
+            yield row.content
+
+
 def run_job(job: Job) -> Exit:
     # Whatever can be found wrong beforehand is, so that such a run leaves no trace.
     assembly = Assembly(load_settings(job.config), job.choice)
-    notes: list[str] = []
-    rows = chain(*(open_rows(name, assembly.settings.config, notes.append) for name in job.files))
+    rows = Rows(job.files, assembly.settings.config)
     check_outputs(job)
-    places: list[Place] = []
-
-    def contents() -> Iterator[object]:
-        for row in rows:
-            places.append(row.place)
-            yield row.content
-
     with open_ledger(job) as ledger:
 
         def work(controls: Controls) -> Run:
-            return Engine(assembly, ledger).run_batch(_name(job), contents(), controls)
+            return Engine(assembly, ledger).run_batch(name_of(job), rows, controls)
 
         if isinstance(done := drive(job, ledger, work, advise=bool(job.results)), Exit):
             return done
-        run, topics = done
-        idle = [] if run.results or run.topics else ["there was nothing to do: no rows, and nothing pending"]
-        summary = summarise(ledger, run, topics, places, [*notes, *idle], assembly)
-        return report(ledger, summary, topics, opening_lines(summary), as_json=job.as_json)
+        return conclude(job, ledger, *done, rows, assembly)
+
+
+def conclude(
+    job: Job, ledger: Ledger, run: Run, topics: dict[str, TopicRecord], rows: Rows, assembly: Assembly
+) -> Exit:
+    idle = [] if run.results or run.topics else ["there was nothing to do: no rows, and nothing pending"]
+    summary = summarise(ledger, run, topics, rows.places, [*rows.notes, *idle], assembly)
+    return report(ledger, summary, topics, opening_lines(summary), as_json=job.as_json)
 
 
 def drive(
@@ -96,7 +111,7 @@ def drive(
     return done, topics
 
 
-def _name(job: Job) -> str:
+def name_of(job: Job) -> str:
     """Without folders, which are no business of whoever is sent the ledger."""
     return (
         mend(listing("standard input" if name == "-" else Path(name).name for name in job.files))

@@ -62,12 +62,21 @@ def summarise(
             *_run_warnings(run, topics.values()),
             *_claim_warnings(run, places),
         ],
-        errors=[
-            Problem(**place._asdict(), reason=result.reason)
-            for place, result in zip(places, run.results, strict=True)
-            if result.decision == "invalid"
-        ],
+        errors=problems(run, places),
     )
+
+
+def problems(run: Run, places: Sequence[Place]) -> list[Problem]:
+    return [
+        Problem(**place._asdict(), reason=result.reason)
+        for place, result in zip(places, run.results, strict=True)
+        if result.decision == "invalid"
+    ]
+
+
+def complain_of(errors: Iterable[Problem]) -> None:
+    for problem in errors:
+        complain("error", f"{Place(problem.file, problem.line, problem.sheet)}: {problem.reason}")
 
 
 def report(
@@ -80,8 +89,7 @@ def report(
     warned: int = 0,
 ) -> Exit:
     """The first `warned` of the warnings have been printed already."""
-    for problem in summary.errors:
-        complain("error", f"{Place(problem.file, problem.line, problem.sheet)}: {problem.reason}")
+    complain_of(summary.errors)
     for warning in summary.warnings[warned:_WARNINGS_SHOWN]:
         complain("warning", warning)
     if len(summary.warnings) > _WARNINGS_SHOWN:

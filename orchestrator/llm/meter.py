@@ -58,6 +58,10 @@ class Meter:
         self._undercount = 1.0  # the most by which a server's count has exceeded our estimate
         self._halted: str | None = None
 
+    @property
+    def halted(self) -> str | None:
+        return self._halted
+
     def total(self) -> Usage:
         with self._changed:
             return sum(self.usage.values(), Usage())
@@ -96,6 +100,14 @@ class Meter:
             self._undercount *= max(1.0, used.input_tokens / ticket.input_tokens)
             if used.tokens:
                 self._allowed = min(self.concurrency, self._allowed + 1 / self._allowed)
+            self._changed.notify_all()
+
+    def give_back(self, ticket: Ticket) -> None:
+        """For a request that is not sent after all."""
+        with self._changed:
+            self._calls -= 1
+            self._in_flight -= 1
+            self._reserved -= sum(ticket)
             self._changed.notify_all()
 
     def slow_down(self, seconds: float) -> None:

@@ -31,6 +31,12 @@ class Asker(Protocol):
     def ask(self, request: Request, parse: Callable[[Reply], T]) -> tuple[T, tuple[Reply, ...]]: ...
 
 
+def debates_affordable(calls_left: Callable[[int], int | None], most: int) -> int:
+    """How many to start together. Once nothing is left, all may start, since each is adjourned at once."""
+    left = calls_left(_TOKENS_PER_CALL)
+    return most if left is None or left <= 0 else max(1, min(most, left // _CALLS_PER_DEBATE))
+
+
 class ModelPanel:
     """`models` names the model of each role. A role whose model is `builtin` is played as on that panel."""
 
@@ -57,9 +63,7 @@ class ModelPanel:
 
     def batch_size(self) -> int:
         """Enough to keep every connection busy, but under a cap no more than can be finished."""
-        full = 4 * self._meter.concurrency
-        left = self._meter.calls_left(_TOKENS_PER_CALL)
-        return full if left is None or left <= 0 else max(1, min(full, left // _CALLS_PER_DEBATE))
+        return debates_affordable(self._meter.calls_left, 4 * self._meter.concurrency)
 
     def convene(self, debate: Debate) -> Bench:
         bench = seat_bench(self.name, debate, self._experts, self._rules.advocates)

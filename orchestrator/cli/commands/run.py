@@ -1,4 +1,4 @@
-"""`debate run`: its options. The work is in `batch`."""
+"""`debate run`: its options. The work is in `batch`, or for a cluster in `clustered`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from orchestrator.cli.console import DEFAULT_LEDGER, ConfigOption, JsonOption, LedgerOption
+from orchestrator.cli.extras import require_cluster_extra
 from orchestrator.cli.model_options import (
     BaseUrlOption,
     ConcurrencyOption,
@@ -39,6 +40,21 @@ def run(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Say what to expect. Calls no model and stores nothing.")
     ] = False,
+    cluster: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Have workers do it, through the Temporal server at this HOST:PORT."),
+    ] = None,
+    detach: Annotated[bool, typer.Option("--detach", help="With --cluster: do not wait for the job.")] = False,
+    cancel: Annotated[bool, typer.Option("--cancel", help="With --cluster: stop the ledger's job.")] = False,
+    takeover: Annotated[
+        float,
+        typer.Option(
+            metavar="SECONDS",
+            min=1,
+            max=3600,
+            help="With --cluster: how long a worker may be silent and keep its share.",
+        ),
+    ] = 20,
     as_json: JsonOption = False,
 ) -> None:
     """Decide a batch of claims. Run again, it finishes what was left."""
@@ -47,4 +63,14 @@ def run(
 
     choice = ModelChoice(model, base_url, concurrency, max_calls, max_tokens, dry_run)
     outputs = (None, None) if dry_run else (results, transcripts)
-    raise typer.Exit(run_job(Job(files or [], ledger, config, choice, *outputs, as_json)))
+    job = Job(files or [], ledger, config, choice, *outputs, as_json)
+    if (detach or cancel) and (cluster is None or dry_run):
+        raise typer.BadParameter("--detach and --cancel need --cluster, and do not go with --dry-run")
+    if cluster is None or dry_run:
+        raise typer.Exit(run_job(job))
+    require_cluster_extra()
+    from orchestrator.cli.clustered import cancel_job, run_on_cluster
+
+    if cancel and (files or detach):
+        raise typer.BadParameter("--cancel takes no file, and no --detach")
+    raise typer.Exit(cancel_job(job, cluster) if cancel else run_on_cluster(job, cluster, takeover, detach=detach))

@@ -1,0 +1,132 @@
+"""The batch job on a cluster: stores the claims here, waits for the workers, and ends as a local run does."""
+
+from dataclasses import replace
+from functools import partial
+
+from orchestrator.cli.batch import Job, Rows, check_outputs, conclude, drive, name_of, open_ledger
+from orchestrator.cli.console import Exit, complain, say, say_json
+from orchestrator.cli.report import complain_of, problems
+from orchestrator.cluster.dispatch import Dispatch, require_same
+from orchestrator.cluster.terms import terms_of
+from orchestrator.errors import InputError, JobError
+from orchestrator.graph.admission import Receipts
+from orchestrator.graph.assembly import Assembly, ModelChoice
+from orchestrator.graph.controls import Controls, Part
+from orchestrator.graph.pipeline import Run, run
+from orchestrator.graph.recall import ledger_settings
+from orchestrator.record import jobs
+from orchestrator.record.ledger import Ledger
+from orchestrator.schema.job import Job as ClusterJob
+from orchestrator.schema.job import Terms
+from orchestrator.settings.load import load_settings
+from orchestrator.text import count
+
+_ATTACH = "`debate run --cluster` with no file attaches to it, and --cancel stops it"
+_warn = partial(complain, "warning")
+
+
+def run_on_cluster(job: Job, address: str, takeover: float, *, detach: bool) -> Exit:
+    if detach and (job.results or job.transcripts):
+        raise InputError("--detach ends before there are results or transcripts; run the command again without it")
+    assembly = Assembly(load_settings(job.config), job.choice, calls_models=False)
+    terms, rows = terms_of(assembly), Rows(job.files, assembly.settings.config)
+    check_outputs(job)
+    if job.choice.concurrency:
+        _warn("--concurrency has no effect here; give it to each `debate worker`")
+    with Dispatch(address, _warn) as dispatch, open_ledger(job) as ledger:
+        running = dispatch.running_job(ledger)
+        if running and job.files:
+            require_same(running.terms, terms)
+        elif running:
+            require_same(running.terms, terms, only=_given(job.choice))
+            assembly = _onlooker(ledger, running.terms)
+        handover = _Handover(dispatch, ledger, None if job.files else running, detach)
+        work = partial(handover.run, assembly, rows, name_of(job), terms, takeover)
+        try:
+            done = drive(job, ledger, work, advise=bool(job.results))
+        except JobError as error:
+            complain("error", f"{error}. What was stored is safe, and the same command will finish the job")
+            return Exit.PARTLY_DONE
+        if isinstance(done, Exit):
+            if done is Exit.INTERRUPTED and handover.job:
+                complain("note", f"the job goes on; {_ATTACH}")
+            return done
+        assert handover.job
+        if detach:
+            return _report_handover(handover.job, done[0], rows, as_json=job.as_json)
+        return conclude(job, ledger, *done, rows, assembly)
+
+
+def cancel_job(job: Job, address: str) -> Exit:
+    with Dispatch(address, _warn) as dispatch, Ledger(job.ledger) as ledger:
+        if running := dispatch.running_job(ledger):
+            dispatch.cancel(ledger)
+            jobs.list_as_run(ledger, running.id)
+    if job.as_json:
+        say_json({"cancelled": running and running.id})
+    elif running:
+        say([f"Cancelled {running.id} ({running.name}). What was stored is safe: run again to finish."])
+    else:
+        say(["No job is running on this ledger."])
+    return Exit.DONE
+
+
+class _Handover:
+    """Takes the graph through reading and reporting, and leaves all between them to the workers."""
+
+    def __init__(self, dispatch: Dispatch, ledger: Ledger, attach_to: ClusterJob | None, detach: bool) -> None:
+        self._dispatch, self._ledger, self._detach = dispatch, ledger, detach
+        self.job = attach_to
+
+    def run(self, assembly: Assembly, rows: Rows, name: str, terms: Terms, takeover: float, controls: Controls) -> Run:
+        warnings: list[str] = []
+
+        def hand_over(receipts: Receipts) -> None:
+            self.job = self.job or self._dispatch.hand_over(self._ledger, name, terms, receipts, takeover)
+            if self._detach:
+                self._dispatch.look_for_workers(self._ledger)
+                return
+            warnings.extend(self._dispatch.follow(self._ledger, controls.progress))
+            if (latest := jobs.latest_job(self._ledger)) and latest.id == self.job.id:
+                self.job = latest
+                receipts.topics.update(jobs.asked_topics(self._ledger))
+            else:
+                warnings.append("another job has started since, so the counts of debates and calls are incomplete")
+
+        part = Part((), jobs.asked_topics(self._ledger), hand_over) if self.job else Part(("read",), (), hand_over)
+        done = run(assembly.graph(self._ledger), rows, finish=True, controls=replace(controls, part=part))
+        assert self.job
+        assembly.meter.usage.update(self.job.tally.usage)
+        return replace(done, debates=self.job.tally.debates, warnings=warnings)
+
+
+def _given(choice: ModelChoice) -> tuple[str, ...]:
+    options = {
+        "models": choice.model or choice.base_url,
+        "max_calls": choice.max_calls,
+        "max_tokens": choice.max_tokens,
+    }
+    return tuple(key for key, value in options.items() if value is not None)
+
+
+def _onlooker(ledger: Ledger, terms: Terms) -> Assembly:
+    """To attach is to impose no settings."""
+    settings = ledger_settings(ledger)
+    settings = replace(settings, config=settings.config.model_copy(update={"prices": terms.prices}))
+    return Assembly(settings, ModelChoice("builtin" if terms.models else None))
+
+
+def _report_handover(job: ClusterJob, done: Run, rows: Rows, *, as_json: bool) -> Exit:
+    errors = problems(done, rows.places)
+    skipped = sum(result.decision == "skipped" for result in done.results)
+    claims = len(done.results) - skipped - len(errors)
+    complain_of(errors)
+    for note in rows.notes:
+        _warn(note)
+    if as_json:
+        counts = {"claims": claims, "new_claims": done.new_claims, "skipped": skipped, "invalid": len(errors)}
+        listed = [problem.model_dump(mode="json") for problem in errors]
+        say_json({"job": job.id, **counts, "warnings": rows.notes, "errors": listed})
+    else:
+        say([f"Stored {count(claims, 'claim')}. The cluster has them as {job.id}; {_ATTACH}."])
+    return Exit.PARTLY_DONE if errors else Exit.DONE

@@ -1,0 +1,1 @@
+"""One run shared among workers, through Temporal. It takes the `cluster` extra."""

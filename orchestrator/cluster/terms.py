@@ -1,0 +1,105 @@
+"""How the command's choice of models reaches a worker, and when a worker refuses it."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from orchestrator.errors import SettingsError
+from orchestrator.graph.assembly import Assembly
+from orchestrator.graph.recall import ledger_settings
+from orchestrator.graph.upkeep import is_matched_as_today
+from orchestrator.record.ledger import Ledger
+from orchestrator.schema.calls import CallRules, Models, ModelSpec
+from orchestrator.schema.job import Terms, WantedModel
+from orchestrator.schema.transcript import BUILT_IN
+from orchestrator.settings.load import Settings, locate_text_models
+from orchestrator.settings.prompts import render_prompts
+from orchestrator.text import digest
+
+_CREDENTIAL = re.compile("KEY|TOKEN|HEADERS")  # the SDKs read several variables besides the one that we do
+
+
+def terms_of(assembly: Assembly) -> Terms:
+    settings, choice = assembly.settings, assembly.choice
+    models = {role: _wanted(model) for role, model in assembly.cast.items() if isinstance(model, ModelSpec)}
+    return Terms(
+        models=models,
+        calls=settings.config.calls.model_copy(update={"concurrency": CallRules().concurrency}),  # each worker's own
+        instructions=_instructions(settings, list(models.values())),
+        words_only=settings.text_models is None,
+        max_calls=choice.max_calls,
+        max_tokens=choice.max_tokens,
+        prices=settings.config.prices,
+    )
+
+
+def is_built_in(models: Sequence[WantedModel]) -> bool:
+    return all(model.name == BUILT_IN for model in models)
+
+
+@dataclass(frozen=True)
+class Outfit:
+    """What a worker brings to any job."""
+
+    own: Settings
+    base_urls: Sequence[str]  # that may be sent its keys
+    concurrency: int
+
+    def settings_for(self, terms: Terms, ledger: Ledger) -> Settings:
+        """The ledger's, with the job's models. Raises SettingsError if this worker would decide otherwise."""
+        if not is_matched_as_today(ledger):
+            raise SettingsError("the job comes from another release of debate-orchestrator; use one release throughout")
+        if _instructions(self.own, list(terms.models.values())) != terms.instructions:
+            raise SettingsError(
+                "its experts or prompts differ from the job's; start it with --config and a copy of the job's folder"
+            )
+        stored = ledger_settings(ledger)
+        specs = {wanted: self._spec(wanted) for wanted in terms.models.values()}
+        models = Models(**{str(role): specs[wanted] for role, wanted in terms.models.items()})
+        return replace(
+            stored,
+            config=stored.config.model_copy(update={"models": models, "calls": terms.calls}),
+            experts=self.own.experts,
+            folder=self.own.folder,
+            notation_file=self.own.notation_file if self.own.notation == stored.notation else None,
+            text_models=None if terms.words_only else self._text_models(stored, ledger),
+        )
+
+    def _text_models(self, stored: Settings, ledger: Ledger) -> tuple[str, str] | None:
+        if self.own.config.sentences == stored.config.sentences:  # a folder is relative to the configuration
+            return self.own.text_models
+        return locate_text_models(stored.config.sentences, Path(), ledger.db.name)
+
+    def _spec(self, wanted: WantedModel) -> ModelSpec:
+        known: list[ModelSpec] = [spec for _, spec in self.own.config.models if spec] + [ModelSpec(name=wanted.name)]
+        known += [spec.model_copy(update={"base_url": url}) for spec in known for url in self.base_urls]
+        if own := next((spec for spec in known if _wanted(spec) == wanted), None):
+            return own
+        if wanted.fingerprint:
+            raise SettingsError(
+                f'model "{wanted.name}" is set up with options, key_env or a login, which a job does not carry; '
+                "start the worker with the same [models] in --config, and the same --base-url"
+            )
+        prefix = wanted.name.partition(":")[0].upper() + "_"
+        held = [name for name, value in os.environ.items() if name.startswith(prefix) and value.strip()]
+        if key := next(filter(_CREDENTIAL.search, sorted(held)), None):
+            raise SettingsError(
+                f"it will not send {key} to {wanted.base_url} on a job's word; "
+                f"start it with --base-url {wanted.base_url}, or without {key}"
+            )
+        return ModelSpec(name=wanted.name, base_url=wanted.base_url)
+
+
+def _wanted(spec: ModelSpec) -> WantedModel:
+    url = spec.base_url and spec.base_url.rstrip("/")
+    if spec.key_env or spec.options or re.search("[@?]", url or ""):
+        return WantedModel(name=spec.name, fingerprint=digest([url, spec.key_env, spec.options]))
+    return WantedModel(name=spec.name, base_url=url)
+
+
+def _instructions(settings: Settings, models: Sequence[WantedModel]) -> str:
+    prompts = {} if is_built_in(models) else render_prompts(settings)
+    experts = {name: expert.model_dump(mode="json") for name, expert in settings.experts.items()}
+    return digest([experts, {name: prompt.hashes for name, prompt in prompts.items()}])

@@ -34,6 +34,7 @@ def test_a_wheel_runs_the_example_from_another_folder():
     assert json.loads(run("clean/bin/debate", "run", "rome.jsonl", "--json").stdout)["debates"] > 0
     assert "Expect" in run("clean/bin/debate", "run", "rome.jsonl", "--model", "openai:x", "--dry-run").stdout
     assert 'pip install ".[openai]"' in run("clean/bin/debate", "run", "--model", "openai:x", status=2).stderr
+    assert 'pip install ".[cluster]"' in run("clean/bin/debate", "worker", "--cluster", "", status=2).stderr
     assert "<style>" in run("clean/bin/debate", "show", "Augustus", "--format", "html").stdout
     surfaces = "import orchestrator.cli.serving, orchestrator.cli.mcp_serving, orchestrator.extract.document"
     run("clean/bin/python", "-c", surfaces)

@@ -83,8 +83,8 @@ def _explained() -> Iterator[None]:
     worker = f"the worker on {socket.gethostname()}"
     try:
         yield
-    except Abandoned as error:
-        raise ApplicationError(f"{worker} gave up a share: {error}") from None
+    except Abandoned:
+        raise ApplicationError(f"{worker} handed back a share") from None
     except (LedgerError, OSError) as error:
         _log.warning("%s; the work will be tried again", error)
         raise ApplicationError(f"{worker} failed: {error}") from None

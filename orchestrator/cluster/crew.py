@@ -8,7 +8,7 @@ from orchestrator.cluster.budget import JobMeter
 from orchestrator.cluster.messages import Cursor, Plan, Prepared, Scope, Share
 from orchestrator.cluster.terms import Outfit, is_built_in
 from orchestrator.graph.assembly import Assembly, ModelChoice
-from orchestrator.graph.controls import Controls, Part, Progress, Step
+from orchestrator.graph.controls import CANCELLED, Controls, Part, Progress, Step
 from orchestrator.graph.pipeline import Run, run
 from orchestrator.llm.meter import INTERRUPTED
 from orchestrator.panel.model import debates_affordable
@@ -19,7 +19,6 @@ from orchestrator.record.ledger import Ledger
 
 # The least and the most topics in a share. Small shares end together, and large ones cost Temporal less.
 SHARE_SIZES = {"resolve": (50, 500), "debate": (2, 8)}
-_STOPPED = "its worker was stopped"
 
 
 class Abandoned(Exception):
@@ -47,7 +46,7 @@ class Crew:
     def abandon(self) -> None:
         """Take no further turn. The replies that are on their way are still kept."""
         self._stop.set()
-        self._meter.halt(_STOPPED)
+        self._meter.halt(CANCELLED)
 
     def prepare(self, progress: Progress) -> Prepared:
         batch = self._job.batches
@@ -89,15 +88,21 @@ class Crew:
         self, steps: tuple[Step, ...], topics: Mapping[str, bool], progress: Progress, *, finish: bool = False
     ) -> Run:
         def go_on(stage: str, done: int, total: int | None) -> None:
-            if self._is_abandoned():
-                raise Abandoned(_STOPPED if self._stop.is_set() else "it was interrupted by another share's error")
+            if "debate" not in steps:  # to raise there would lose the calls in flight, and debates adjourn anyway
+                self._require_wanted()
             progress(stage, done, total)
 
+        self._require_wanted()
         part = Part(steps, [topic for topic, is_asked in topics.items() if is_asked])
         reopened = [topic for topic, is_asked in topics.items() if not is_asked]
-        return run(
-            self._graph, (), finish=finish, reopened=reopened, controls=Controls(go_on, stop=self._stop, part=part)
-        )
+        controls = Controls(go_on, stop=self._stop, part=part)
+        done = run(self._graph, (), finish=finish, reopened=reopened, controls=controls)
+        self._require_wanted()
+        return done
+
+    def _require_wanted(self) -> None:
+        if self._is_abandoned():
+            raise Abandoned
 
     def _is_abandoned(self) -> bool:
         return self._stop.is_set() or self._meter.halted == INTERRUPTED

@@ -31,6 +31,7 @@ T = TypeVar("T")
 WINDOW = 500  # shares at once; Temporal allows a workflow 2,000
 _POLL_SECONDS = 2
 _QUERY_TIMEOUT = timedelta(seconds=8)
+_TIMED_OUT = (RPCStatusCode.DEADLINE_EXCEEDED, RPCStatusCode.CANCELLED)  # by the server's clock, or the client's
 _LONGEST_WORKFLOW_TASK = 10  # seconds
 _NO_WORKER = "no worker is listening; the job waits for `debate worker` with the same --cluster and --ledger"
 _TERMS = {
@@ -152,7 +153,7 @@ class Dispatch:
         try:
             return await handle.query(JobWorkflow.headway, rpc_timeout=_QUERY_TIMEOUT)
         except RPCError as error:
-            if error.status is not RPCStatusCode.UNAVAILABLE:
+            if error.status in _TIMED_OUT:
                 self._warn_once(_NO_WORKER)
             raise
 

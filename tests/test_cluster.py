@@ -311,7 +311,8 @@ def test_a_worker_refuses_what_it_was_not_set_up_for(debate, cluster, server, co
 
 
 def test_a_copy_of_the_ledger_has_no_workers_until_one_starts_with_its_setup(debate, cluster, server):
-    assert debate("copy", cluster.ledger, "ledger.db").status == 0
+    with Ledger(cluster.ledger) as original, Ledger("ledger.db", create=True) as copy:
+        original.db.copy_to(copy.db)
     model = 'models.default = { name = "openai:mock", key_env = "MY_KEY", options = { seed = 918273 } }'
     Path("debate.toml").write_text(f"{model}\n{Path('debate.toml').read_text()}")
     run = ["run", write_claims(disputes(2)), "--cluster", cluster.address, *server.options, "--json"]

@@ -1,5 +1,6 @@
 """The batch job on a cluster: stores the claims here, waits for the workers, and ends as a local run does."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -86,14 +87,21 @@ class _Handover:
             if self._detach:
                 self._dispatch.look_for_workers(self._ledger)
                 return
-            warnings.extend(self._dispatch.follow(self._ledger, controls.progress))
+            try:
+                warnings.extend(self._dispatch.follow(self._ledger, controls.progress))
+            except JobError:
+                with suppress(JobError):  # another job has begun
+                    jobs.list_as_run(self._ledger, self.job.id)
+                raise
             if (latest := jobs.latest_job(self._ledger)) and latest.id == self.job.id:
                 self.job = latest
                 receipts.topics.update(jobs.asked_topics(self._ledger))
             else:
                 warnings.append("another job has started since, so the counts of debates and calls are incomplete")
 
-        part = Part((), jobs.asked_topics(self._ledger), hand_over) if self.job else Part(("read",), (), hand_over)
+        part = Part(["read"], hand_over=hand_over)
+        if self.job:
+            part = Part([], jobs.asked_topics(self._ledger), hand_over)
         done = run(assembly.graph(self._ledger), rows, finish=True, controls=replace(controls, part=part))
         assert self.job
         assembly.meter.usage.update(self.job.tally.usage)

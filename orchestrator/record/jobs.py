@@ -2,7 +2,8 @@
 
 import secrets
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 from orchestrator.errors import JobError
 from orchestrator.record.events import RunFinished
@@ -12,6 +13,11 @@ from orchestrator.schema.job import Job, Tally, Terms
 from orchestrator.schema.run import RunRecord
 from orchestrator.text import digest
 
+# Whatever URL leads to it, and also after a standby has taken over.
+_PLACE_IN_POSTGRESQL = """
+    SELECT system_identifier, oid, 'events'::regclass::oid FROM pg_control_system(), pg_database
+    WHERE datname = current_database()
+"""
 _ADD_TOPIC = """
     INSERT INTO job_topics VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET is_asked = excluded.is_asked
     WHERE job_topics.is_asked < excluded.is_asked
@@ -25,11 +31,13 @@ _TO_DO = """
 
 def ledger_identity(ledger: Ledger) -> str:
     """The same for all who have this ledger open, and another for any copy of it."""
-    if not ledger.db.rows("SELECT id FROM identity"):
-        with ledger.db.transaction(write=True):
-            ledger.db.write("INSERT INTO identity VALUES (1, ?) ON CONFLICT DO NOTHING", [(secrets.token_hex(16),)])
-    [(name,)] = ledger.db.rows("SELECT name FROM identity")
-    return digest([name, ledger.db.path.stat().st_ino if ledger.db.path else None])[:20]
+    db = ledger.db
+    if db.path is None:
+        return digest(db.rows(_PLACE_IN_POSTGRESQL))[:20]
+    if not db.rows("SELECT name FROM identity"):  # an inode tells apart only the files of one disk
+        with db.transaction(write=True):
+            db.write("INSERT INTO identity VALUES (1, ?) ON CONFLICT DO NOTHING", [(secrets.token_hex(16),)])
+    return digest([db.rows("SELECT name FROM identity"), db.path.stat().st_ino])[:20]
 
 
 def latest_job(ledger: Ledger) -> Job | None:
@@ -44,7 +52,7 @@ def load_job(ledger: Ledger, job: str) -> Job:
 
 def open_job(ledger: Ledger, name: str, terms: Terms) -> Job:
     """In place of the one before, which must have ended."""
-    with ledger.db.transaction(write=True):
+    with _turn(ledger):
         key, head = f"j-{secrets.token_hex(6)}", ledger.head()[0]
         job = Job(id=key, name=name, terms=terms, started_at=time.time(), after_event=head)
         ledger.db.write("DELETE FROM job_topics")
@@ -55,7 +63,7 @@ def open_job(ledger: Ledger, name: str, terms: Terms) -> Job:
 
 def change_job(ledger: Ledger, job: str, change: Callable[[Job], Job]) -> Job:
     """No other process changes it meanwhile."""
-    with ledger.db.transaction(write=True):
+    with _turn(ledger):
         before = load_job(ledger, job)
         if (after := change(before)) != before:
             ledger.db.write("UPDATE job SET document = ? WHERE id = ?", [(after.model_dump_json(), job)])
@@ -70,13 +78,13 @@ def add_batch(ledger: Ledger, job: str, topics: Iterable[str], claims: int, new_
         tally = tally.model_copy(update=counts | {"new_claims": tally.new_claims + new_claims})
         return before.model_copy(update={"batches": before.batches + 1, "tally": tally})
 
-    with ledger.db.transaction(write=True):
+    with _turn(ledger):
         add_topics(ledger, topics, change_job(ledger, job, with_batch).batches, is_asked=True)
 
 
 def add_topics(ledger: Ledger, topics: Iterable[str], batch: int, *, is_asked: bool) -> None:
     """A topic is asked for if the job was given it to decide, as against having to look at it again."""
-    with ledger.db.transaction(write=True):
+    with _turn(ledger):
         ledger.db.write(_ADD_TOPIC, [(topic, batch, int(is_asked)) for topic in sorted(topics)])
 
 
@@ -115,6 +123,14 @@ def list_as_run(ledger: Ledger, job: str) -> Job:
         return before.model_copy(update={"tally": tally, "listed": tally})
 
     return change_job(ledger, job, listed)
+
+
+@contextmanager
+def _turn(ledger: Ledger) -> Iterator[None]:
+    """It keeps out others who change the job, and no writer of topics."""
+    with ledger.db.transaction(write=True, shared=True):
+        ledger.db.lock(["job"])
+        yield
 
 
 def _difference(job: Job, now: Tally) -> RunRecord:

@@ -106,7 +106,7 @@ MIGRATIONS = (
         ),
     ),
     Migration(
-        "several chains",
+        "several chains, and jobs",
         (
             "ALTER TABLE events ADD COLUMN chain INTEGER NOT NULL DEFAULT 1",
             "ALTER TABLE events ADD COLUMN follows TEXT",
@@ -114,6 +114,10 @@ MIGRATIONS = (
             "CREATE TABLE chains (id INTEGER PRIMARY KEY)",
             "ALTER TABLE tokens ADD COLUMN number INTEGER",
             ForSQLite("UPDATE tokens SET number = rowid"),
+            # No part of the log: the name of a cluster's queue, and its latest job.
+            "CREATE TABLE identity (id INTEGER PRIMARY KEY, name TEXT NOT NULL)",
+            "CREATE TABLE job (id TEXT PRIMARY KEY, document TEXT NOT NULL)",
+            "CREATE TABLE job_topics (id TEXT PRIMARY KEY, batch INTEGER NOT NULL, is_asked INTEGER NOT NULL)",
         ),
     ),
 )

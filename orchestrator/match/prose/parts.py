@@ -1,7 +1,7 @@
 """Takes a sentence apart: the values and names, which code compares, and the rest, which a model does."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -166,9 +166,10 @@ def parts_of(statement: Statement, style: Style, reader: Reader) -> Parts:
     return Parts(text, tuple(value for value in found.values if value.start >= start), (subject, *names))
 
 
+@lru_cache(maxsize=4096)
 def values_in(text: str, style: Style) -> tuple[Value, ...]:
     values: list[Value] = []
-    for start, end, reading in _candidates(text, style):
+    for start, end, reading in _candidates(text, style, values):
         if all(end <= value.start or value.end <= start for value in values):
             before = set(words(text[max(0, start - 30) : start])[-2:])
             is_bound = bool(before & (BOUNDS | VAGUE)) or text.startswith(("?", " (?)"), end)
@@ -176,8 +177,8 @@ def values_in(text: str, style: Style) -> tuple[Value, ...]:
     return tuple(sorted(values, key=lambda value: value.start))
 
 
-def _candidates(text: str, style: Style) -> Iterator[tuple[int, int, Reading]]:
-    """The likelier reading of a place comes first."""
+def _candidates(text: str, style: Style, taken: Sequence[Value]) -> Iterator[tuple[int, int, Reading]]:
+    """The likelier reading of a place comes first. `taken` grows as the caller accepts them."""
     lower = "".join(small if len(small := letter.lower()) == 1 else letter for letter in text)
     for found, _ in dates_in(lower, style.approximate_years):
         if (reading := read_value(found[0].replace(" ,", ","), "date", style)).kind == "date":
@@ -185,7 +186,9 @@ def _candidates(text: str, style: Style) -> Iterator[tuple[int, int, Reading]]:
             yield found.start(), found.end() - (found[0].endswith(("bc.", "ce.", "ad."))), reading
     for (start, end), reading in times_in(text, style):
         yield start, end, reading
-    for (start, end), reading in quantities_in(text, style):
+    digits = (digit.start() for digit in re.finditer(r"\d", text))
+    has_spare_digits = any(not any(value.start <= at < value.end for value in taken) for at in digits)
+    for (start, end), reading in quantities_in(text, style) if has_spare_digits else ():  # which are slow to read
         if _is_amount(text, start, end):
             yield start, end, reading
     for found in _NUMBER_WORD.finditer(lower):

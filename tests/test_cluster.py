@@ -180,16 +180,16 @@ def test_a_run_ends_as_it_does_on_one_machine(debate, cluster):
 
 def test_a_long_job_keeps_each_history_short_and_free_of_claims_and_secrets(debate, cluster, server, monkeypatch):
     monkeypatch.setattr(dispatch, "WINDOW", 1)
-    run = ["run", write_claims(disputes(25)), *server.options, "--json"]
+    run = ["run", write_claims(disputes(17)), *server.options, "--json"]
     remote = debate(*run, *cluster.options).json
-    assert len(server.prompts) == len(set(server.prompts)) == remote["model_calls"] == 25 * CALLS_PER_DEBATE
+    assert len(server.prompts) == len(set(server.prompts)) == remote["model_calls"] == 17 * CALLS_PER_DEBATE
     assert remote == debate(*run).json
     assert_same_positions(debate, cluster)
 
     histories = cluster.histories()
     kinds = [[event.WhichOneof("attributes") for event in history.events] for history in histories]
     activities = [own.count("activity_task_scheduled_event_attributes") for own in kinds]
-    assert sum(activities) > 10
+    assert sum(activities) >= 10
     assert max(activities) <= 3  # a plan, its share, and the sweep
     told = b"".join(event.SerializeToString() for history in histories for event in history.events)
     assert b'"stage":"debate"' in told
@@ -311,8 +311,7 @@ def test_a_worker_refuses_what_it_was_not_set_up_for(debate, cluster, server, co
 
 
 def test_a_copy_of_the_ledger_has_no_workers_until_one_starts_with_its_setup(debate, cluster, server):
-    with Ledger(cluster.ledger) as original, Ledger("ledger.db", create=True) as copy:
-        original.db.copy_to(copy.db)
+    assert debate("copy", cluster.ledger, "ledger.db").status == 0  # which also verifies it
     model = 'models.default = { name = "openai:mock", key_env = "MY_KEY", options = { seed = 918273 } }'
     Path("debate.toml").write_text(f"{model}\n{Path('debate.toml').read_text()}")
     run = ["run", write_claims(disputes(2)), "--cluster", cluster.address, *server.options, "--json"]

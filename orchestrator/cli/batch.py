@@ -1,13 +1,14 @@
 """The batch job: opens its files, drives the graph, and writes what was asked for."""
 
-import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
+from pydantic_core import to_json
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, TimeElapsedColumn
 from rich.progress import Progress as ProgressBar
@@ -77,7 +78,7 @@ def run_job(job: Job) -> Exit:
         def work(controls: Controls) -> Run:
             return Engine(assembly, ledger).run_batch(name_of(job), rows, controls)
 
-        if isinstance(done := drive(job, ledger, work, advise=bool(job.results)), Exit):
+        if isinstance(done := drive(job, ledger, work), Exit):
             return done
         return conclude(job, ledger, *done, rows, assembly)
 
@@ -85,21 +86,24 @@ def run_job(job: Job) -> Exit:
 def conclude(
     job: Job, ledger: Ledger, run: Run, topics: dict[str, TopicRecord], rows: Rows, assembly: Assembly
 ) -> Exit:
-    idle = [] if run.results or run.topics else ["there was nothing to do: no rows, and nothing pending"]
+    idle = [] if run.tally.rows or run.topics else ["there was nothing to do: no rows, and nothing pending"]
     summary = summarise(ledger, run, topics, rows.places, [*rows.notes, *idle], assembly)
     return report(ledger, summary, topics, opening_lines(summary), as_json=job.as_json)
 
 
 def drive(
-    job: Job, ledger: Ledger, work: Callable[[Controls], Run], *, advise: bool
+    job: Job, ledger: Ledger, work: Callable[[Controls], Run], *, keep: bool = False
 ) -> tuple[Run, dict[str, TopicRecord]] | Exit:
-    """The run and its topics, once the job's files are written; or how to exit, if it was cut short."""
+    """The run and its topics, once the job's files are written; or how to exit, if it was cut short.
+
+    Only with `keep` does the run hold its results, of which a batch may have millions.
+    """
     try:
-        with _progress_bar() as progress:
-            done = work(Controls(progress, advise=advise))
+        with _results_file(job.results) as write, _progress_bar() as progress:
+            done = work(Controls(progress, advise=keep or bool(job.results), receive=None if keep else write))
+            for result in done.results:
+                write(result)
         topics = topic_records(ledger, done.topics)
-        if job.results:
-            _write_results(done.results, job.results)
         if job.transcripts:
             _write_transcripts(ledger, topics.values(), job.transcripts)
     except KeyboardInterrupt:
@@ -152,16 +156,27 @@ def _progress_bar() -> Iterator[Progress]:
         yield lambda stage, done, total: bar.update(task, description=_STAGES[stage], completed=done, total=total)
 
 
-def _write_results(results: Iterable[Result], path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="\n") as out:
-        out.writelines(json_line(r.model_dump_json()) for r in results if r.decision not in ("skipped", "invalid"))
+@contextmanager
+def _results_file(path: Path | None) -> Iterator[Callable[[Result], None]]:
+    """An earlier file is replaced only once there are results, or the run has ended without any."""
+    if path is None:
+        yield lambda _: None
+        return
+    with ExitStack() as stack:
+        opened = cache(lambda: stack.enter_context(path.open("w", encoding="utf-8", newline="\n")))
+
+        def write(result: Result) -> None:
+            if result.decision not in ("skipped", "invalid"):
+                opened().write(json_line(result.model_dump_json()))
+
+        yield write
+        opened()
 
 
 def _write_transcripts(ledger: Ledger, topics: Iterable[TopicRecord], folder: Path) -> None:
     """Also those of earlier runs on these topics, which may have been cut short before writing them."""
     for topic in topics:
         if topic.debate and not topic.pending:
-            text = json.dumps(transcript_document(ledger, topic.debate), indent=1, ensure_ascii=False)
             draft = folder / f".{topic.debate}.part"
-            draft.write_text(text + "\n", encoding="utf-8", newline="\n")
+            draft.write_bytes(to_json(transcript_document(ledger, topic.debate), indent=1) + b"\n")
             draft.replace(folder / f"{topic.debate}.json")

@@ -44,7 +44,7 @@ def run_on_cluster(job: Job, address: str, takeover: float, *, detach: bool) -> 
         handover = _Handover(dispatch, ledger, None if job.files else running, detach)
         work = partial(handover.run, assembly, rows, name_of(job), terms, takeover)
         try:
-            done = drive(job, ledger, work, advise=bool(job.results))
+            done = drive(job, ledger, work)
         except JobError as error:
             complain("error", f"{error}. What was stored is safe, and the same command will finish the job")
             return Exit.PARTLY_DONE
@@ -126,8 +126,7 @@ def _onlooker(ledger: Ledger, terms: Terms) -> Assembly:
 
 def _report_handover(job: ClusterJob, done: Run, rows: Rows, *, as_json: bool) -> Exit:
     errors = problems(done, rows.places)
-    skipped = sum(result.decision == "skipped" for result in done.results)
-    claims = len(done.results) - skipped - len(errors)
+    claims, skipped = done.tally.claims, done.tally.decisions["skipped"]
     complain_of(errors)
     for note in rows.notes:
         _warn(note)

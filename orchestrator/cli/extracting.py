@@ -38,7 +38,7 @@ def extract_job(job: Job, given: Mapping[str, str | None], agent: str) -> Exit:
         early = [*document.warnings, *citation_warnings(source)]
         for warning in early:  # while there is still time to interrupt
             complain("warning", warning)
-        if isinstance(done := drive(job, ledger, extractor.run, advise=True), Exit):
+        if isinstance(done := drive(job, ledger, extractor.run, keep=True), Exit):
             return done
         run, topics = done
         extraction = extractor.account(run)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import get_args
 
 from orchestrator.cli.console import Exit, complain, say, say_json
-from orchestrator.graph.afterword import alias_suggestions, places_of_warnings, undeclared_predicates
+from orchestrator.graph.afterword import alias_suggestions, distinct_warnings, undeclared_predicates
 from orchestrator.graph.assembly import Assembly
 from orchestrator.graph.pipeline import Run
 from orchestrator.read.rows import Place
@@ -27,7 +27,7 @@ def summarise(
     file_warnings: Sequence[str],
     assembly: Assembly,
 ) -> Summary:
-    decisions = Counter(result.decision for result in run.results)
+    decisions = run.tally.decisions
     by_status: Counter[str] = Counter()
     contested = []
     for (topic, status), number in statuses(ledger, topics).items():
@@ -36,7 +36,7 @@ def summarise(
     contested.sort(key=lambda topic: topics[topic].question)
     spent = assembly.meter.total()
     return Summary(
-        claims=len(run.results) - decisions["skipped"] - decisions["invalid"],
+        claims=run.tally.claims,
         new_claims=run.new_claims,
         skipped=decisions["skipped"],
         invalid=decisions["invalid"],
@@ -67,11 +67,7 @@ def summarise(
 
 
 def problems(run: Run, places: Sequence[Place]) -> list[Problem]:
-    return [
-        Problem(**place._asdict(), reason=result.reason)
-        for place, result in zip(places, run.results, strict=True)
-        if result.decision == "invalid"
-    ]
+    return [Problem(**places[row]._asdict(), reason=reason) for row, reason in run.tally.invalid.items()]
 
 
 def complain_of(errors: Iterable[Problem]) -> None:
@@ -144,5 +140,5 @@ def _run_warnings(run: Run, topics: Iterable[TopicRecord]) -> Iterator[str]:
 
 def _claim_warnings(run: Run, places: Sequence[Place]) -> Iterator[str]:
     """Each distinct warning once, at its first place."""
-    for warning, (first, *others) in places_of_warnings(run.results, places).items():
-        yield f"{first}{f' and {len(others):,} more' if others else ''}: {warning}"
+    for warning, first, others in distinct_warnings(run.tally, places):
+        yield f"{first}{f' and {others:,} more' if others else ''}: {warning}"

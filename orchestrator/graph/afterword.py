@@ -1,8 +1,9 @@
 """What there is to tell a user after a batch, whether it came from the command or from an upload."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
+from orchestrator.graph.tally import Tally
 from orchestrator.match.aliases import AliasSuggestion, suggest_aliases
 from orchestrator.match.lookalikes import lookalikes
 from orchestrator.match.matcher import Matcher
@@ -10,7 +11,7 @@ from orchestrator.read.rows import Place
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import subjects
 from orchestrator.record.subjects import statements_on, subjects_of
-from orchestrator.schema.outcome import Result, TopicRecord
+from orchestrator.schema.outcome import TopicRecord
 from orchestrator.settings.load import Settings
 
 
@@ -27,9 +28,6 @@ def undeclared_predicates(topics: Iterable[TopicRecord]) -> list[tuple[str, int]
     return Counter(topic.undeclared for topic in topics if topic.undeclared).most_common()
 
 
-def places_of_warnings(results: Sequence[Result], places: Sequence[Place]) -> dict[str, list[Place]]:
-    found = defaultdict(list)
-    for place, result in zip(places, results, strict=True):
-        for warning in result.warnings:
-            found[warning].append(place)
-    return found
+def distinct_warnings(tally: Tally, places: Sequence[Place]) -> Iterator[tuple[str, Place, int]]:
+    """Each with its first place, and at how many more it was given."""
+    return ((warning, places[row], tally.warnings[warning] - 1) for warning, row in tally.first_warned.items())

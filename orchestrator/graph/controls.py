@@ -7,6 +7,7 @@ from typing import Literal, get_args
 
 from orchestrator.graph.admission import Receipts
 from orchestrator.schema.live import DebateEvent
+from orchestrator.schema.outcome import Result
 
 # The stage (`read`, `compare`, `learn` or `resolve`), how much of it is done, and its total where known.
 Progress = Callable[[str, int, int | None], None]
@@ -34,5 +35,6 @@ class Controls:
     defer: str | None = None  # leave pending, for this reason, the debates that need a model
     stop: threading.Event = field(default_factory=threading.Event)  # once set, no further turn is taken
     advise: bool = True  # whether results get their rivals and what would strengthen them
+    receive: Callable[[Result], object] | None = None  # is handed each result in turn, and then none is kept
     trial: bool = False  # the ledger will be rolled back, so nothing else may be written
     part: Part = field(default_factory=Part)

@@ -75,7 +75,7 @@ class Engine:
         if done.new_claims or done.debates or usage:
             record = RunRecord(
                 name=name,
-                claims=sum(result.decision not in ("skipped", "invalid") for result in done.results),
+                claims=done.tally.claims,
                 new_claims=done.new_claims,
                 debates=done.debates,
                 seconds=round(time.monotonic() - started, 1),

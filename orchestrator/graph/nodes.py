@@ -16,15 +16,15 @@ from orchestrator.graph.matter import TOPICS_PER_PAGE, Matter
 from orchestrator.graph.nesting import for_this_run
 from orchestrator.graph.recording import write_conclusions
 from orchestrator.graph.regrouping import rejoin
-from orchestrator.graph.results import advised_results
+from orchestrator.graph.results import advise, each_result
 from orchestrator.graph.seating import Clerk
 from orchestrator.graph.state import State
+from orchestrator.graph.tally import Tally
 from orchestrator.match.matcher import Matcher
 from orchestrator.record import track
 from orchestrator.record.database import chunks
 from orchestrator.record.index import Index
 from orchestrator.record.ledger import Ledger
-from orchestrator.record.queries import results
 from orchestrator.resolve.standing import seat
 from orchestrator.schema.outcome import Result
 from orchestrator.schema.transcript import BUILT_IN
@@ -173,15 +173,15 @@ class Nodes:
         return {"touched": touched, "queue": sorted(again), "total": state["total"] + len(again)}
 
     def report(self, state: State) -> State:
-        entries = state["receipts"].entries
-        found: dict[str, Result] = {}
-        for chunk in chunks({entry for entry in entries if isinstance(entry, str)}, 20 * _CLAIMS_PER_WRITE):
-            found |= (
-                advised_results(self.ledger, chunk, self._matcher, self._rubric)
-                if state["controls"].advise
-                else results(self.ledger, chunk)
-            )
-        return {"results": [found[entry] if isinstance(entry, str) else entry for entry in entries]}
+        entries, controls, tally = state["receipts"].entries, state["controls"], Tally()
+        kept: list[Result] = []
+        with self.ledger.db.transaction():
+            stored = (entry for entry in entries if isinstance(entry, str))
+            advice = advise(self.ledger, stored, self._matcher, self._rubric) if controls.advise else {}
+            for result in each_result(self.ledger, entries, advice):
+                tally.add(result)
+                (controls.receive or kept.append)(result)
+        return {"results": kept, "tally": tally}
 
     def after_learn(self, state: State) -> Literal["match", "mark"]:
         return "match" if state["queue"] else "mark"

@@ -10,6 +10,7 @@ from orchestrator.graph.debate_loop import build_debate_graph
 from orchestrator.graph.nesting import Graph as Graph
 from orchestrator.graph.nodes import Nodes
 from orchestrator.graph.state import Input, Output, State
+from orchestrator.graph.tally import Tally
 from orchestrator.schema.outcome import Result
 
 
@@ -18,6 +19,7 @@ class Run:
     results: list[Result]
     topics: set[str]
     new_claims: int
+    tally: Tally
     debates: int
     settings_changed: bool
     warnings: list[str]
@@ -51,7 +53,7 @@ def run(
     reopened: Iterable[str] = (),
     controls: Controls | None = None,
 ) -> Run:
-    wanted = ["results", "touched", "receipts", "held", "settings_changed", "warnings"]
+    wanted = ["results", "touched", "receipts", "tally", "held", "settings_changed", "warnings"]
     given: Input = {"claims": claims, "finish": finish, "reopened": reopened, "controls": controls or Controls()}
     state = graph.invoke(given, output_keys=wanted)
     results, touched, receipts, *rest = (state[key] for key in wanted)

@@ -1,7 +1,6 @@
 """Whole results. Rivals and advice are worked out on reading, since any claim on the topic changes them."""
 
-from collections.abc import Collection, Iterator
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from orchestrator.graph.matter import TOPICS_PER_PAGE, Matter
 from orchestrator.graph.recall import ledger_settings
@@ -11,34 +10,61 @@ from orchestrator.record.database import chunks
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.topics import StoredTopic
 from orchestrator.resolve.advice import find_rivals, sides_of, what_would_strengthen
-from orchestrator.schema.outcome import Result
+from orchestrator.schema.base import Frozen
+from orchestrator.schema.outcome import Result, Rival, Strengthening
 from orchestrator.schema.rubric import Rubric
 
-_Fields = dict[str, Any]
+_RESULTS_PER_PAGE = 20_000
+
+
+class _Advice(Frozen):
+    rivals: list[Rival]
+    would_strengthen: list[Strengthening]
 
 
 def recall_results(ledger: Ledger, claims: Collection[str]) -> dict[str, Result]:
     """Under the ledger's own settings."""
     settings = ledger_settings(ledger)
-    return advised_results(ledger, claims, Matcher(settings.config, settings.rubric), settings.rubric)
-
-
-def advised_results(ledger: Ledger, claims: Collection[str], matcher: Matcher, rubric: Rubric) -> dict[str, Result]:
-    advice: dict[str, _Fields] = {}
     with ledger.db.transaction():
-        results = queries.results(ledger, claims)
-        wanted = {result.position for result in results.values() if result.position}
-        for page in chunks(sorted(set(ledger.topics_of(claims).values())), TOPICS_PER_PAGE):
-            for stored in ledger.load_topics(page):
-                advice |= _advise(stored, wanted, matcher, rubric)
-    return {claim: result.model_copy(update=advice.get(result.position or "")) for claim, result in results.items()}
+        return _advised(
+            ledger, claims, advise(ledger, claims, Matcher(settings.config, settings.rubric), settings.rubric)
+        )
 
 
-def _advise(stored: StoredTopic, wanted: set[str], matcher: Matcher, rubric: Rubric) -> Iterator[tuple[str, _Fields]]:
+def advise(ledger: Ledger, claims: Iterable[str], matcher: Matcher, rubric: Rubric) -> dict[str, str]:
+    """For the position of each claim. It is kept as JSON, which takes a fraction of the memory."""
+    topics, wanted = set(), set()
+    for page in chunks(claims, _RESULTS_PER_PAGE):
+        for topic, position in queries.places_of(ledger, page):
+            topics.add(topic)
+            wanted.add(position)
+    stored = (topic for page in chunks(sorted(topics), TOPICS_PER_PAGE) for topic in ledger.load_topics(page))
+    return {
+        key: advice.model_dump_json() for topic in stored for key, advice in _advise(topic, wanted, matcher, rubric)
+    }
+
+
+def each_result(ledger: Ledger, entries: Sequence[str | Result], advice: Mapping[str, str]) -> Iterator[Result]:
+    """In order, with only a page of them in memory. An entry is a claim's id, or the result of what was not stored."""
+    for page in chunks(entries, _RESULTS_PER_PAGE):
+        found = _advised(ledger, {entry for entry in page if isinstance(entry, str)}, advice)
+        yield from (found[entry] if isinstance(entry, str) else entry for entry in page)
+
+
+def _advised(ledger: Ledger, claims: Iterable[str], advice: Mapping[str, str]) -> dict[str, Result]:
+    results = queries.results(ledger, claims)
+    if not advice:
+        return results
+    positions = {result.position for result in results.values()}
+    fields = {key: dict(_Advice.model_validate_json(advice[key])) for key in positions if key and key in advice}
+    return {claim: result.model_copy(update=fields.get(result.position or "")) for claim, result in results.items()}
+
+
+def _advise(stored: StoredTopic, wanted: set[str], matcher: Matcher, rubric: Rubric) -> Iterator[tuple[str, _Advice]]:
     records, rivals, sides = stored.positions, {}, None
     if len(records) > 1 or any(record.debates for record in records.values()):  # or else matching can be spared
         topic = Matter.of(stored, matcher).topic
         rivals, sides = find_rivals(topic, records, wanted), sides_of(topic, records, rubric)
-    for key in records.keys() & wanted:
+    for key in filter(wanted.__contains__, records):
         own = rivals.get(key, [])
-        yield key, {"rivals": own, "would_strengthen": what_would_strengthen(records[key], own, rubric, sides)}
+        yield key, _Advice(rivals=own, would_strengthen=what_would_strengthen(records[key], own, rubric, sides))

@@ -10,6 +10,7 @@ from orchestrator.graph.admission import Receipts
 from orchestrator.graph.controls import Controls
 from orchestrator.graph.floor import Floor
 from orchestrator.graph.matter import Matter
+from orchestrator.graph.tally import Tally
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.outcome import Result
 
@@ -54,4 +55,5 @@ class State(Input, total=False):
     debates: list[Debate]  # into the subgraph, those that begin; out of it, those that have ended
     ready: list[Matter]  # to be recorded without a debate
     held: int
+    tally: Tally
     results: list[Result]

@@ -64,6 +64,11 @@ def topic_records(ledger: Ledger, ids: Iterable[str]) -> dict[str, TopicRecord]:
     return {topic: TopicRecord.model_validate_json(document) for topic, document in rows}
 
 
+def places_of(ledger: Ledger, claims: Iterable[str]) -> list[tuple[str, str]]:
+    """The topics and positions that these claims are in."""
+    return ledger.db.rows_for("SELECT topic, position FROM claims WHERE position IS NOT NULL AND id IN (?)", claims)
+
+
 def topic_of(ledger: Ledger, kind: Literal["claims", "positions"], key: str) -> str:
     return str(ledger.db.rows(f"SELECT topic FROM {kind} WHERE id = ?", key)[0][0])
 

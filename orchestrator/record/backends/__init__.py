@@ -17,6 +17,7 @@ def backend_for(location: str | os.PathLike[str]) -> Backend:
         from orchestrator.record.backends.postgresql import PostgreSQL
     except ImportError as error:
         raise LedgerError(
-            f'{public_name(name)}: a PostgreSQL ledger needs psycopg: pip install "debate-orchestrator[postgresql]"'
+            f"{public_name(name)}: a PostgreSQL ledger needs the postgresql extra: "
+            'in the project\'s folder, pip install ".[postgresql]"'
         ) from error
     return PostgreSQL(name)

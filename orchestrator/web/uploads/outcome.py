@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from orchestrator.graph.afterword import alias_suggestions, places_of_warnings, undeclared_predicates
+from orchestrator.graph.afterword import alias_suggestions, distinct_warnings, undeclared_predicates
 from orchestrator.graph.pipeline import Run
 from orchestrator.match.aliases import AliasSuggestion
 from orchestrator.read.columns import INIT_HINT
@@ -67,7 +67,7 @@ def outcome_of(ledger: Ledger, run: Run, places: Sequence[Place], notes: list[st
     if (more := len(warnings) - _NOTES_SHOWN) > 1:
         warnings[_NOTES_SHOWN:] = [f"{more:,} more warnings are on the pages of their claims"]
     return Outcome(
-        decisions=Counter(result.decision for result in run.results),
+        decisions=run.tally.decisions,
         new_claims=run.new_claims,
         debates=run.debates,
         contested=sum(status == "contested" for _, status in queries.statuses(ledger, run.topics)),
@@ -90,13 +90,11 @@ def for_the_browser(message: str) -> str:
 
 
 def _bad_rows(run: Run, places: Sequence[Place]) -> Iterator[BadRow]:
-    for place, result in zip(places, run.results, strict=True):
-        if result.decision == "invalid":
-            yield BadRow(place.sheet, place.line, for_the_browser(result.reason))
+    return (BadRow(places[n].sheet, places[n].line, for_the_browser(why)) for n, why in run.tally.invalid.items())
 
 
 def _on_rows(run: Run, places: Sequence[Place]) -> Iterator[str]:
     """Each distinct warning once, at its first place."""
-    for warning, (first, *others) in places_of_warnings(run.results, places).items():
+    for warning, first, others in distinct_warnings(run.tally, places):
         where = f'Sheet "{first.sheet}", row {first.line}' if first.sheet else f"Line {first.line}"
-        yield f"{where}{f' and {len(others):,} more' if others else ''}: {warning}"
+        yield f"{where}{f' and {others:,} more' if others else ''}: {warning}"

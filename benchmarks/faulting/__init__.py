@@ -1,0 +1,1 @@
+"""The parts of the fault run. `benchmarks/faults.py` is its command."""

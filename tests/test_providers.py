@@ -11,17 +11,28 @@ import httpx
 import pytest
 import respx
 from langchain_anthropic import ChatAnthropic
+from langchain_core.caches import InMemoryCache
+from langchain_ollama import ChatOllama
 from langchain_openai import ChatOpenAI
 
 from orchestrator import Orchestrator
 from tests.helpers import close_calls, write_claims
-from tests.wire import BothHttpCores, anthropic_reply, error_reply, ollama_reply, openai_reply, prompt_in
+from tests.wire import (
+    BothHttpCores,
+    anthropic_reply,
+    error_reply,
+    ollama_reply,
+    openai_reply,
+    prompt_in,
+    responses_reply,
+)
 
 KEY = "sk-test-0123456789abcdef"
 PROVIDERS = {
     "openai": ("/v1/chat/completions", openai_reply),
     "anthropic": ("/v1/messages", anthropic_reply),
     "ollama": ("/api/chat", ollama_reply),
+    "responses": ("/v1/responses", responses_reply),
 }
 FAST = "[calls]\nbackoff = 0.01\nattempts = 3\nconcurrency = 1\n"
 
@@ -60,7 +71,7 @@ def endpoints(monkeypatch, dead_end):
         yield found
 
 
-@pytest.fixture(params=PROVIDERS)
+@pytest.fixture(params=["openai", "anthropic", "ollama"])
 def endpoint(request, endpoints):
     return endpoints[request.param]
 
@@ -162,6 +173,7 @@ def test_a_rate_limit_holds_back_every_call_for_as_long_as_it_says(run, endpoint
         (401, "invalid_api_key", "Incorrect API key", "refused the key"),
         (404, "model_not_found", "model 'm' not found", "is not known"),
         (429, "insufficient_quota", "insufficient_quota: check your plan", "no quota left"),
+        (429, "project_spend_limit_exceeded", "See project_spend_limit_exceeded", "no quota left"),
         (400, "invalid_request_error", "Your credit balance is too low", "no quota left"),
     ],
 )
@@ -187,6 +199,38 @@ def test_an_error_in_the_body_of_a_success_is_retried(run, endpoints):
     endpoint = endpoints["openai"]
     endpoint.first = [httpx.Response(200, json={"error": {"code": 429}}), httpx.Response(200, html="<p>Wait</p>")]
     assert run(endpoint).status == 0
+
+
+def test_a_spending_cap_is_not_taken_for_a_rate_limit(run, endpoints):
+    error = {"type": "rate_limit_error", "message": "Paused", "details": {"error_code": "enforced_spend_limit_reached"}}
+    endpoints["anthropic"].first = [httpx.Response(429, json={"type": "error", "error": error})]
+    stopped = run(endpoints["anthropic"])
+    assert (stopped.status, stopped.json["model_calls"], "no quota left" in stopped.err) == (3, 1, True)
+
+
+def test_a_page_from_a_proxy_is_retried(run, endpoint):
+    endpoint.first = [httpx.Response(200, html="<p>Wait</p>")]
+    assert run(endpoint).status == 0
+
+
+def test_a_compatible_server_is_given_the_limit_under_the_name_that_it_takes(run, endpoints):
+    endpoint = endpoints["openai"]
+    endpoint.first = [error_reply("openai", 400, "'max_tokens' is not supported here: use 'max_completion_tokens'")]
+    assert run(endpoint).status == 0
+    limits = [(body.get("max_tokens"), body.get("max_completion_tokens")) for body in endpoint.bodies]
+    assert limits == [(4096, None), *[(None, 4096)] * 4]
+
+
+def test_the_responses_api_is_spoken_in_its_own_terms(debate, endpoints):
+    Path("debate.toml").write_text(f'{FAST}[models.default]\nname = "openai:m"\noptions.reasoning.effort = "low"')
+    endpoint = endpoints["responses"]
+    failed = httpx.Response(200, json={"status": "failed", "error": {"code": "server_error", "message": "Sorry"}})
+    endpoint.first = [failed, lambda answer: endpoint.reply(answer, "cut_off"), endpoint.reply("", "refused")]
+    summary = debate("run", write_claims(close_calls(1)), "--json").json
+    assert (summary["debates"], summary["model_calls"], summary["input_tokens"]) == (1, 7, 6000)
+    body = endpoint.bodies[0]
+    assert (body["text"]["format"]["type"], body["max_output_tokens"]) == ("json_schema", 4096)
+    assert not {"response_format", "max_tokens"} & body.keys()
 
 
 def test_a_key_with_a_line_break_is_refused_unseen(debate, endpoints, monkeypatch):
@@ -226,8 +270,9 @@ def test_a_server_that_takes_no_schema_is_asked_without_one(run, endpoints):
     assert ["response_format" in body for body in endpoint.bodies] == [True, False, False, False, False]
 
 
-@pytest.mark.parametrize("provider", ["openai", "anthropic"])
-def test_a_key_is_never_stored_or_shown(run, endpoints, provider):
+@pytest.mark.parametrize("provider", ["openai", "anthropic", "ollama"])
+def test_a_key_is_never_stored_or_shown(run, endpoints, provider, monkeypatch):
+    monkeypatch.setenv("OLLAMA_API_KEY", KEY * (provider == "ollama"))
     endpoint = endpoints[provider]
     endpoint.first = [error_reply(provider, 500, f"Bearer {KEY}"), endpoint.reply(KEY), error_reply(provider, 400, KEY)]
     finished = run(endpoint, 2, "--transcripts", "out")
@@ -253,6 +298,28 @@ def test_a_model_object_does_not_retry_on_its_own(endpoints, provider, chat):
         assert orchestrator.submit_many(close_calls(1))[0].decision == "pending"
         assert orchestrator.usage.calls == len(endpoints[provider].bodies) == 2
     assert model.max_retries == 2
+
+
+def test_a_cache_does_not_serve_an_unusable_reply_again(endpoints):
+    endpoint = endpoints["openai"]
+    endpoint.first = [endpoint.reply("No.")] * 6
+    with Orchestrator(model=ChatOpenAI(model="m", cache=InMemoryCache())) as orchestrator:
+        assert [orchestrator.submit_many(close_calls(1))[0].decision for _ in "12"] == ["pending", "accept"]
+        assert orchestrator.usage.calls == len(endpoint.bodies)
+
+
+@pytest.mark.parametrize(("own", "sent"), [(None, 18_144), (9000, 9000)])
+def test_an_ollama_object_gets_room_for_the_prompt(endpoints, own, sent):
+    with Orchestrator(model=ChatOllama(model="m", num_ctx=own)) as orchestrator:
+        orchestrator.submit_many(close_calls(1))
+    assert {body["options"]["num_ctx"] for body in endpoints["ollama"].bodies} == {sent}
+
+
+def test_an_anthropic_object_with_no_limit_of_its_own_fits_under_a_cap(endpoints):
+    model = ChatAnthropic(model="m", profile={"max_output_tokens": 64_000}, max_tokens=64_000)  # as a real name sets
+    with Orchestrator(model=model, max_tokens=50_000) as orchestrator:
+        assert orchestrator.submit_many(close_calls(1))[0].decision == "accept"
+    assert endpoints["anthropic"].bodies[0]["max_tokens"] == 4096
 
 
 @pytest.mark.parametrize(

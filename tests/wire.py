@@ -28,7 +28,7 @@ class BothHttpCores(HTTPCoreMocker):
 
 
 def prompt_in(body):
-    messages = body["messages"]
+    messages = body.get("messages") or body["input"]
     return Prompt(body.get("system") or messages[0]["content"], messages[-1]["content"])
 
 
@@ -42,6 +42,16 @@ def openai_reply(text, stop="complete"):
         200,
         json={"id": "c", "object": "chat.completion", "created": 1, "model": "m", "choices": [choice], "usage": usage},
     )
+
+
+def responses_reply(text, stop="complete"):
+    """OpenAI's Responses API."""
+    part = {"type": "refusal", "refusal": "No."} if stop == "refused" else {"type": "output_text", "text": text}
+    message = {"type": "message", "id": "m", "role": "assistant", "content": [part | {"annotations": []}]}
+    status = {"status": "completed", "usage": {"input_tokens": 1000, "output_tokens": 50, "total_tokens": 1050}}
+    if stop == "cut_off":
+        status |= {"status": "incomplete", "incomplete_details": {"reason": "max_output_tokens"}}
+    return httpx.Response(200, json={"id": "r", "object": "response", "model": "m", "output": [message]} | status)
 
 
 def anthropic_reply(text, stop="complete"):

@@ -148,7 +148,7 @@ class Caller:
     def _wait(self, state: RetryCallState) -> float:
         failure = state.outcome and state.outcome.exception()
         assert isinstance(failure, CallFailed)
-        if failure.kind is Kind.NO_SCHEMAS:
+        if failure.kind in (Kind.NO_SCHEMAS, Kind.OTHER_LIMIT):
             return 0
         if failure.retry_after is not None:
             return failure.retry_after + wait_random(0, self._rules.backoff)(state)
@@ -204,6 +204,8 @@ class Caller:
             self._meter.slow_down(self._rules.backoff)
         elif failure.kind is Kind.NO_SCHEMAS:
             self._clients[request.role].schema_style = None
+        elif failure.kind is Kind.OTHER_LIMIT:
+            self._clients[request.role].limit_name = "max_completion_tokens"
 
     def _within_timeout(self, call: Callable[[], Reply]) -> Reply:
         """An SDK's timeout is for each read, and some models have none, so the whole call gets a deadline here."""

@@ -8,17 +8,22 @@ from enum import Enum, auto
 from typing import Any
 
 from langchain_core import exceptions
+from pydantic import BaseModel
 
 from orchestrator.llm.providers import Client
 from orchestrator.text import clip
 
-# OpenAI sends a spent quota as a 429, and Anthropic as a 400.
+# A spent quota comes as a 400 or a 429, and then only its code tells it from a rate limit.
+_QUOTA_CODE = re.compile(r"insufficient_quota|credit_balance_exhausted|_(?:spend|usage)_limit_(?:exceeded|reached)")
 _QUOTA = re.compile(r"insufficient_quota|billing_|your credit balance|you have reached your .*usage limits", re.I)
 _MODERATION = re.compile(r"moderation|flagged|content.(?:policy|filter)|guardrail", re.I)
 _UNKNOWN_MODEL = re.compile(
     r"model_not_found|(?:unknown|invalid) model|model\b[^.]{0,80}(?:not found|does not exist)", re.I
 )
 _NO_SCHEMAS = re.compile(r"response_format|json_schema|\bformat\b", re.I)
+_OTHER_LIMIT = re.compile(r"\bmax_tokens\b.*(?:not supported|unsupported|deprecated).*max_completion_tokens", re.I)
+# What each client makes of a proxy's own page, or of no body at all.
+_NOT_JSON = re.compile("Unexpected response type|object has no attribute 'model_dump'|No data received")
 _OPENING = 100
 _LONGEST_WAIT = 900  # seconds; asked to wait longer, the run stops instead
 _STATUS_OF = {
@@ -36,6 +41,7 @@ class Kind(Enum):
     TIMEOUT = auto()
     UNREACHABLE = auto()
     NO_SCHEMAS = auto()  # the server does not take a JSON schema
+    OTHER_LIMIT = auto()  # the server wants `max_completion_tokens`
     REJECTED = auto()  # this request cannot succeed
 
 
@@ -54,15 +60,15 @@ def diagnose(error: BaseException, client: Client, *, sent_schema: bool) -> Call
     said, gist = client.redact(str(error)), _gist(error, client)
     # Only the code and the opening words are the server's own: the rest may repeat the request.
     code, opening = str(getattr(error, "code", "")), gist[:_OPENING]
-    if not status and error.args and isinstance(error.args[0], dict):  # an error in the body of a 200
-        code = str(error.args[0].get("code"))
+    if not status and error.args and isinstance(error.args[0], dict | BaseModel):  # an error in the body of a 200
+        code = str(dict(error.args[0]).get("code"))
         status = int(code) if code.isdecimal() else 502
     retry_after = _retry_after(getattr(response, "headers", None) or {})
 
     def failed(kind: Kind, what: str) -> CallFailed:
         return CallFailed(kind, f"{client.name} {what}: {clip(gist, 200)}", retry_after)
 
-    if status == 402 or _QUOTA.match(code) or _QUOTA.match(opening) or (status == 429 and "insufficient_quota" in said):
+    if status == 402 or _QUOTA.match(code) or _QUOTA.match(opening) or (status == 429 and _QUOTA_CODE.search(said)):
         return failed(Kind.FATAL, "has no quota left")
     if status == 401:  # without the server's words, which tend to show part of the key
         where = f" in {client.key_env}" if client.key_env else ""
@@ -77,6 +83,8 @@ def diagnose(error: BaseException, client: Client, *, sent_schema: bool) -> Call
         return failed(Kind.RATE_LIMIT, "is rate limited (HTTP 429)")
     if status in (408, 409) or (isinstance(status, int) and status >= 500):
         return failed(Kind.TRANSIENT, f"failed (HTTP {status})")
+    if status in (400, 422) and client.limit_name and _OTHER_LIMIT.search(gist):
+        return failed(Kind.OTHER_LIMIT, "takes no max_tokens")
     if status in (400, 422) and sent_schema and _NO_SCHEMAS.search(said):
         return failed(Kind.NO_SCHEMAS, "takes no JSON schema")
     if isinstance(status, int) and status >= 400:
@@ -85,7 +93,7 @@ def diagnose(error: BaseException, client: Client, *, sent_schema: bool) -> Call
         return CallFailed(Kind.TIMEOUT, f"{client.name} timed out; [calls] timeout allows more time")
     if re.search("ConnectError|ConnectionRefused", kinds):
         return failed(Kind.UNREACHABLE, "cannot be reached")
-    if "Unexpected response type" in said:  # a proxy's own page
+    if _NOT_JSON.search(said) or "JSONDecodeError" in kinds:
         return failed(Kind.TRANSIENT, "did not answer in JSON")
     if status == -1 or getattr(error, "is_retryable", False) or re.search("Connection|TransportError", kinds):
         return failed(Kind.TRANSIENT, "broke off")

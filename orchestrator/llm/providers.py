@@ -4,7 +4,8 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
+from urllib.parse import urlsplit
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
@@ -41,21 +42,21 @@ class Client:
     def __init__(self, name: str, model: BaseChatModel, rules: CallRules, key_env: str | None = None) -> None:
         self.name = name
         self.key_env = key_env
-        self._model, self.reply_tokens = _tame(model, rules)
         kinds = {kind.__name__ for kind in type(model).__mro__}
-        self.schema_style = "openai" if "BaseChatOpenAI" in kinds else "ollama" if "ChatOllama" in kinds else None
-        self._secrets = sorted(set(_secrets_in(dict(model))), key=len, reverse=True)
+        is_default = "ChatAnthropic" in kinds and key_env is None  # as against one that `connect` has made
+        self._model, self.reply_tokens = _tame(model, rules, limit_may_be_default=is_default)
+        self.schema_style = _schema_style(model, kinds)
+        # ChatOpenAI would send `max_completion_tokens`, which many of the other servers ignore or refuse.
+        self.limit_name: str | None = None
+        if "ChatOpenAI" in kinds and self.schema_style == "openai" and not _is_served_by_openai(model):
+            self.limit_name, self._model = "max_tokens", self._model.model_copy(update={"max_tokens": None})
+        # Ollama's client reads this variable on its own.
+        settings = {**dict(model), "ollama_key": os.environ.get("OLLAMA_API_KEY", "")}
+        self._secrets = sorted(set(_secrets_in(settings)), key=len, reverse=True)
 
     def complete(self, messages: Sequence[Message], schema: Mapping[str, Any]) -> Reply:
         """One request. The schema is a help to servers that can keep to one; the reply is checked regardless."""
-        extra: dict[str, Any] = {}
-        if self.schema_style == "ollama":
-            extra = {"format": schema}
-        elif self.schema_style == "openai":
-            # As `response_format`, LangChain would parse the reply itself, and lose one that was cut off.
-            wanted = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
-            extra = {"extra_body": {"response_format": wanted} | (getattr(self._model, "extra_body", None) or {})}
-        answer = self._model.invoke([(message.role, message.content) for message in messages], **extra)
+        answer = self._model.invoke([(message.role, message.content) for message in messages], **self._extras(schema))
         text = self.redact(answer.text, _SHORTEST_REAL_KEY)
         # Some servers report no usage, or zeros, or count hidden reasoning only in the total.
         usage = answer.usage_metadata or UsageMetadata(input_tokens=0, output_tokens=0, total_tokens=0)
@@ -67,6 +68,19 @@ class Client:
             input_tokens=read,
             output_tokens=max(usage["output_tokens"] or likely_tokens(text), usage["total_tokens"] - read),
         )
+
+    def _extras(self, schema: Mapping[str, Any]) -> dict[str, Any]:
+        named = {"name": "reply", "schema": schema}
+        if self.schema_style == "ollama":
+            return {"format": schema}
+        if self.schema_style == "responses":
+            own = getattr(self._model, "model_kwargs", {}).get("text", {})
+            return {"text": {"format": {"type": "json_schema", **named, "strict": False}} | own}
+        body: dict[str, Any] = {self.limit_name: self.reply_tokens} if self.limit_name else {}
+        if self.schema_style == "openai":
+            # As an argument of its own, LangChain would parse the reply itself, and lose one that was cut off.
+            body["response_format"] = {"type": "json_schema", "json_schema": named}
+        return {"extra_body": body | dict(getattr(self._model, "extra_body", None) or {})} if body else {}
 
     def redact(self, text: str, shortest: int = _SHORTEST_SECRET) -> str:
         """Servers echo keys, and whatever they say ends up in the ledger."""
@@ -111,9 +125,7 @@ def connect(spec: ModelSpec, rules: CallRules) -> Client:
     settings: dict[str, Any] = {"model": name} | ({"base_url": spec.base_url} if spec.base_url else {})
     if provider == "ollama":
         headers = {"Authorization": f"Bearer {key}"} if key else {}
-        # Ollama drops, without a word, whatever does not fit its small default context.
-        context = rules.prompt_chars // 2 + 2048 + rules.reply_tokens
-        settings |= {"num_ctx": context, "client_kwargs": {"timeout": rules.timeout, "headers": headers}}
+        settings |= {"client_kwargs": {"timeout": rules.timeout, "headers": headers}}
     else:
         settings |= {"api_key": key or _NO_KEY, "timeout": rules.timeout, "max_tokens": rules.reply_tokens}
     try:
@@ -128,14 +140,33 @@ def name_of(model: BaseChatModel) -> str:
     return f"{traits.get('ls_provider') or model._llm_type}:{traits.get('ls_model_name') or type(model).__name__}"
 
 
-def _tame(model: BaseChatModel, rules: CallRules) -> tuple[BaseChatModel, int]:
+def _schema_style(model: BaseChatModel, kinds: set[str]) -> Literal["openai", "responses", "ollama"] | None:
+    if "BaseChatOpenAI" not in kinds:
+        return "ollama" if "ChatOllama" in kinds else None
+    # LangChain turns to the Responses API by itself, for some models and options.
+    uses_responses = getattr(model, "_use_responses_api", lambda _: False)
+    return "responses" if uses_responses(getattr(model, "model_kwargs", {})) else "openai"
+
+
+def _is_served_by_openai(model: BaseChatModel) -> bool:
+    address = getattr(getattr(model, "root_client", None), "base_url", "")
+    return (urlsplit(str(address)).hostname or "").endswith(".openai.com")
+
+
+def _tame(model: BaseChatModel, rules: CallRules, *, limit_may_be_default: bool) -> tuple[BaseChatModel, int]:
     """A copy with its own retries off, since they would multiply ours and slip past the caps."""
     fields = type(model).model_fields
-    changes: dict[str, Any] = {"max_retries": 0} if "max_retries" in fields else {}
+    # The journal is the cache. LangChain's would answer each new try with the reply that could not be used.
+    changes: dict[str, Any] = {"cache": False} | ({"max_retries": 0} if "max_retries" in fields else {})
     limit = rules.reply_tokens
+    # Given no limit, ChatAnthropic takes the most that the model can write, which would have to fit under every cap.
+    ceiling = (model.profile or {}).get("max_output_tokens") if limit_may_be_default else None
     for field in fields.keys() & {"max_tokens", "max_output_tokens", "num_predict"}:
         own = getattr(model, field)
-        limit = changes[field] = own if isinstance(own, int) and own > 0 else limit
+        limit = changes[field] = own if isinstance(own, int) and 0 < own != ceiling else limit
+    if "num_ctx" in fields and not dict(model)["num_ctx"]:
+        # Ollama drops, without a word, whatever does not fit its small default context.
+        changes["num_ctx"] = rules.prompt_chars // 2 + 2048 + limit
     tamed = model.model_copy(update=changes)
     for holder in ("root_client", "_client"):  # where ChatOpenAI and ChatAnthropic keep their SDK's client
         if hasattr(sdk := getattr(tamed, holder, None), "with_options"):

@@ -22,6 +22,8 @@ def plain(number: Exact) -> str:
 
 
 class Condition(Frozen):
+    """Bounds on what is counted in the evidence."""
+
     at_least: dict[Measure, int] = Field(default_factory=dict)
     at_most: dict[Measure, int] = Field(default_factory=dict)
 
@@ -45,6 +47,8 @@ class Anchor(Frozen):
 
 
 class AnchoredRubric(Frozen):
+    """A scale whose values are each tied to a description."""
+
     scale: Literal["ordinal", "continuous"]
     question: str
     precision: Annotated[Exact, Field(ge=Exact("1e-9"))] = Exact(1)
@@ -82,11 +86,15 @@ class AnchoredRubric(Frozen):
 
 
 class AppliedAnchor(Frozen):
+    """The anchor that a grade rests on."""
+
     key: str
     description: str
 
 
 class Grade(Frozen):
+    """A score on an anchored rubric, or null with the reason."""
+
     score: Exact | None
     anchor_applied: AppliedAnchor | None = None
     evidence_refs: tuple[str, ...] = ()

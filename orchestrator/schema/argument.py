@@ -23,21 +23,29 @@ class Reference(Frozen):
 
 
 class Step(Frozen):
+    """One marked statement of an argument."""
+
     marker: Marker
     text: str
     cites: tuple[Reference, ...] = ()
-    premises: tuple[int, ...] = ()  # earlier steps of the same argument, from 1
-    doubt: str | None = None  # why it is speculative
+    premises: tuple[int, ...] = ()
+    """Earlier steps of the same argument, counted from 1."""
+    doubt: str | None = None
+    """Why it is speculative."""
     to_verify: str | None = None
+    """What would verify or refute it."""
 
 
 class Motion(Frozen):
+    """A request to change how a position is scored, or a concession."""
+
     action: Action
     position: str
     source: str | None = None
     modifier: str | None = None
     tier: str | None = None
     steps: tuple[int, ...] = ()
+    """Those that it rests on, counted from 1."""
 
     @property
     def key(self) -> tuple[str, ...]:
@@ -46,16 +54,23 @@ class Motion(Frozen):
 
 
 class Argument(Frozen):
+    """Marked steps, and the motions that rest on them."""
+
     steps: tuple[Step, ...] = ()
     motions: tuple[Motion, ...] = ()
 
 
 class StepCheck(Frozen):
+    """The marker that a step has earned."""
+
     marker: Marker
-    reason: str | None = None  # why it was demoted
+    reason: str | None = None
+    """Why it was demoted."""
 
 
 class MotionCheck(Frozen):
+    """Whether a motion is void, and so never reaches the judge."""
+
     void: bool = False
     reason: str | None = None
 
@@ -68,11 +83,15 @@ class Check(Frozen):
 
 
 class Ruling(Frozen):
+    """The judge's word on one motion."""
+
     motion: Motion
     upheld: bool
     reason: str
 
 
 class Verdict(Frozen):
+    """The rulings and grades of one hearing."""
+
     rulings: tuple[Ruling, ...] = ()
     grades: Grades = Field(default_factory=dict)

@@ -50,6 +50,8 @@ class Price(Frozen):
 
 
 class Reply(Frozen):
+    """What a model sent back, word for word."""
+
     model: str
     text: str
     finish: Finish = "complete"

@@ -93,16 +93,27 @@ class Source(Frozen):
     """Where a claim comes from: a bare name, or the parts of a citation."""
 
     name: Text = None
+    """What to call it. The configuration may complete a source of this name."""
     author: Text = None
+    """Who wrote it."""
     title: Text = None
+    """The title of the work."""
     year: Annotated[int | str | None, BeforeValidator(_year)] = None
+    """When it was written: a number, negative for BCE, or a date such as `50 BCE`."""
     locator: Text = None
+    """The page, chapter or theorem."""
     url: Text = None
+    """It is stored, and never fetched."""
     tier: Text = None
+    """The kind of source, as the rubric names it. By default, the claim's `tier`."""
     passage: Text = None
+    """The words that bear the claim out."""
     paraphrase: Annotated[bool | str | None, BeforeValidator(_flag_or_text)] = None
+    """True if the passage is not exact; or the paraphrase itself."""
     derived_from: Names = ()
+    """The sources that it repeats, with which it counts as one."""
     meta: dict[str, JsonValue] = Field(default_factory=dict)
+    """Anything else. Unknown fields go here."""
 
     @model_validator(mode="before")
     @classmethod
@@ -130,23 +141,41 @@ class Claim(Frozen):
     """One statement by one agent: `text`, or all of `subject`, `predicate` and `object`."""
 
     id: Text = None
+    """The caller's name for it; by default, a hash of its content. It cannot be reused for other content."""
     agent: Text = None
+    """Who made it."""
     text: Text = None
+    """The statement as a sentence."""
     subject: Text = None
+    """Who or what it is about."""
     predicate: Text = None
+    """The property, such as `date of death`."""
     object: Text = None
+    """The one value. A triple with none, or with only a mark such as `?`, is skipped."""
     valid_from: Text = None
+    """The date from which it holds."""
     valid_to: Text = None
+    """The date until which it holds."""
     sources: Annotated[tuple[Source, ...], BeforeValidator(as_list)] = ()
+    """Citations or bare names. In one string, semicolons part the names."""
     tier: Text = None
+    """For the sources that give none: a tier of the rubric, such as `primary`. An unknown one gets a warning."""
     modifiers: Names = ()
+    """Modifiers of the rubric, such as `weak_consensus`. In one string, semicolons part them."""
     confidence: Annotated[Annotated[float, Field(ge=0, le=1)] | None, BeforeValidator(_share)] = None
+    """From 0 to 1, or a string such as `80%`. It counts only where no source has a tier."""
     facet: Text = None
+    """The field of expertise, such as `military`, which picks its advocate."""
     exclusive: Flag = False
+    """True if no other value can hold at the same time."""
     premises: Names = ()
+    """The ids of the claims that it follows from."""
     reasoning: Text = None
+    """How it follows, or why it is believed."""
     explicit_reasoning: Flag = False
+    """True asks for a CRMinf reasoning chain on export."""
     meta: dict[str, JsonValue] = Field(default_factory=dict)
+    """Anything else. Unknown fields go here."""
 
     @model_validator(mode="before")
     @classmethod

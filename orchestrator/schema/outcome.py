@@ -18,6 +18,8 @@ PUSHED_OUT: tuple[Status, ...] = ("rejected", "superseded")
 
 
 class Adjustment(Frozen):
+    """A modifier that counts toward a score, with who supplied it and why."""
+
     name: str
     value: Exact
     by: tuple[str, ...]
@@ -30,8 +32,11 @@ class Breakdown(Frozen):
     tier: str | None
     base: Exact
     declared: bool = False
+    """Whether the base is a claim's own `confidence`."""
     source: str
+    """The best source, which gives the base."""
     by: tuple[str, ...]
+    """The agents, or claims, that cited it."""
     why: str
     modifiers: tuple[Adjustment, ...] = ()
 
@@ -53,7 +58,8 @@ class WorkRecord(Frozen):
     name: str
     tier: str | None
     discounted: bool = False
-    via: tuple[str, ...] = ()  # the finer positions that lend it
+    via: tuple[str, ...] = ()
+    """The finer positions that lend it."""
     citations: tuple[Source, ...]
 
     @field_serializer("citations")
@@ -71,30 +77,55 @@ class PositionRecord(Frozen):
     """A position as it stands now: one line of the export."""
 
     id: str
+    """Taken from its content."""
     topic: str
+    """The id of the question that it bears on."""
     subject: str | None
+    """Null for a sentence that was given none."""
     predicate: str | None
+    """Null for a sentence."""
     object: str | None
+    """As one of its claims spelled it; null for a sentence."""
     text: str
+    """The whole statement, in the user's notation."""
     label: str
+    """What tells it from the others of its topic."""
     valid_from: str | None
+    """The date from which it holds."""
     valid_to: str | None
+    """The date until which it holds."""
     sources: tuple[WorkRecord, ...]
+    """One entry for each independent work, best first."""
     score: float
+    """From 0 to 1."""
     breakdown: Breakdown
+    """How the score came about."""
     status: Status
+    """The graph is what is `accepted`, `provisional` or `contested`."""
     reason: str
+    """Why it has that status."""
     leading: bool
+    """Whether it is the best single answer to its question."""
     lead_reason: str | None
+    """Why it leads or does not, where it has a rival."""
     marker: str
+    """`[V]`, `[S]` or `[~]`; with `*` inside if overridden, and `[NC]` after if translated."""
     marker_reason: str
-    notes: Annotated[tuple[str, ...], SPARSE] = ()  # on an override, a translation of notation or a correction
+    """Why it has that marker, or what would raise it."""
+    notes: Annotated[tuple[str, ...], SPARSE] = ()
+    """On an override, a translation of notation or a correction."""
     approach: Approach
+    """How it is exported: as a simple property, or as a CRMinf reasoning chain."""
     approach_reasons: tuple[str, ...]
+    """Each reason for a chain."""
     claims: tuple[str, ...]
+    """The ids of the claims that say it."""
     debates: tuple[str, ...]
-    relations: Annotated[tuple[RelationRecord, ...], SPARSE] = ()  # those that involve a sentence
-    ruled_by: Annotated[str | None, SPARSE] = None  # the person whose ruling gives it its status
+    """The ids of its debates, lapsed ones too."""
+    relations: Annotated[tuple[RelationRecord, ...], SPARSE] = ()
+    """Those that involve a sentence."""
+    ruled_by: Annotated[str | None, SPARSE] = None
+    """The person whose ruling gives it its status."""
 
 
 class Concern(Frozen):
@@ -137,7 +168,8 @@ class Rival(Frozen):
     status: Status
     score: float
     leading: bool
-    sources: list[str]  # the best few
+    sources: list[str]
+    """The names of the best few."""
 
 
 class Strengthening(Frozen):
@@ -151,15 +183,28 @@ class Result(Frozen):
     """What became of one claim. One that was `skipped`, `invalid` or `withdrawn` has only a reason."""
 
     claim: str | None = None
+    """The claim's id."""
     position: str | None = None
+    """The id of the position that it belongs to."""
     decision: Decision | Literal["skipped", "invalid"]
+    """What happened when it arrived; `pending` while its debate is unfinished."""
     status: Status | None = None
+    """Where its position stands now."""
     score: float | None = None
+    """Its position's, from 0 to 1."""
     marker: str | None = None
+    """Its position's: `[V]`, `[S]` or `[~]`; with `*` inside if overridden, and `[NC]` after if translated."""
     approach: Approach | None = None
+    """How its position is exported: as a simple property, or as a CRMinf reasoning chain."""
     debate: str | None = None
+    """The id of the debate that it went through."""
     passages: list[Support] = Field(default_factory=list)
+    """How each of its sources' passages bears on it, in order."""
     reason: str
+    """One sentence, for people."""
     warnings: list[str] = Field(default_factory=list)
+    """What its author should know."""
     rivals: list[Rival] = Field(default_factory=list)
+    """Up to ten positions that overlap its own, those that stand first."""
     would_strengthen: list[Strengthening] = Field(default_factory=list)
+    """Evidence that would raise its score."""

@@ -21,6 +21,8 @@ SPECULATION = "speculation"
 
 
 class Tier(Frozen):
+    """A kind of source, and the score that it starts from."""
+
     base: Fraction
     range: tuple[Fraction, Fraction]
     typical: str = ""
@@ -34,6 +36,8 @@ class Tier(Frozen):
 
 
 class Modifier(Frozen):
+    """What raises or lowers the score of a source or a position."""
+
     value: Annotated[Exact, Field(ge=-1, le=1)]
     scope: Literal["source", "position"]
     meaning: str
@@ -41,11 +45,15 @@ class Modifier(Frozen):
 
 
 class Scoring(Frozen):
+    """The numbers of a score, besides tiers and modifiers."""
+
     untiered_base: Fraction
     sources_for_agreement: Positive
 
 
 class Resolution(Frozen):
+    """The thresholds that decide what stands."""
+
     accepted_from: Fraction
     held_up_to: Fraction
     gap: Fraction
@@ -64,17 +72,23 @@ class Resolution(Frozen):
 
 
 class ApproachRules(Frozen):
+    """The scores below which a position is exported as a reasoning chain."""
+
     chain_below: Fraction
     several_sources_chain_below: Fraction
 
 
 class Matching(Frozen):
+    """How values are compared."""
+
     approximate_years: Count
     one_valued_dates: tuple[str, ...]
     one_valued: tuple[str, ...]
 
 
 class DebateRules(Frozen):
+    """The budget of a debate, and what its motions need."""
+
     rounds: Annotated[int, Field(ge=1, le=20, strict=True)]
     contemporary_within_years: Count
     later_from_years: Count
@@ -93,6 +107,8 @@ class DebateRules(Frozen):
 
 
 class Rubric(Frozen):
+    """Every number and word list that the rules use."""
+
     tiers: dict[str, Tier]
     modifiers: dict[str, Modifier]
     score: Scoring

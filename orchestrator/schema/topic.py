@@ -26,13 +26,16 @@ class Citation(Frozen):
 
     work: str
     name: str
-    named: bool  # false where the agent stands in for a missing source
+    named: bool
+    """False where the agent stands in for a missing source."""
     source: Source
     modifiers: tuple[str, ...] = ()
     by: tuple[str, ...]
 
 
 class Position(Frozen):
+    """All the claims that say the same of one period."""
+
     id: str
     label: str
     subject: str | None = None
@@ -45,7 +48,8 @@ class Position(Frozen):
     period: Period | None = None
     exclusive: bool = False
     citations: tuple[Citation, ...]
-    modifiers: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # name: who declared it
+    modifiers: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """Who declared each."""
     confidence: Exact | None = None
     facet: str | None = None
     reasoning: tuple[str, ...] = ()
@@ -53,10 +57,15 @@ class Position(Frozen):
     marker: Marker
     marker_reason: str
     finer: tuple[str, ...] = ()
-    claims: dict[str, str | None]  # id: agent
-    home: str | None = None  # in a topic that links have joined from several: the one that it came from
-    links: dict[str, Comparison] = Field(default_factory=dict)  # by the other's id, with this one as `a`
-    bearings: dict[str, Bearing] = Field(default_factory=dict)  # by digest of passage, where words alone fall short
+    """The positions that say the same more exactly."""
+    claims: dict[str, str | None]
+    """The agent of each, by its id."""
+    home: str | None = None
+    """In a topic that links have joined from several: the one that it came from."""
+    links: dict[str, Comparison] = Field(default_factory=dict)
+    """By the other's id, with this one as `a`."""
+    bearings: dict[str, Bearing] = Field(default_factory=dict)
+    """By digest of passage, where words alone fall short."""
 
 
 class Topic(Frozen):

@@ -21,14 +21,20 @@ Stop = Literal["nothing_new", "concession", "budget"]
 
 
 class Seat(Frozen):
+    """A member of the panel."""
+
     role: Role
     expert: str
     title: str
     looks_for: str
-    position: str | None = None  # the one that an advocate speaks for
+    position: str | None = None
+    """The one that an advocate speaks for."""
     opposes: tuple[str, ...] = ()
+    """The positions that it argues against."""
     model: str | None = None
-    prompts: dict[str, str] = Field(default_factory=dict)  # template: its SHA-256
+    """Null for a built-in member."""
+    prompts: dict[str, str] = Field(default_factory=dict)
+    """The SHA-256 of each template."""
 
 
 class Bench(Frozen):
@@ -37,7 +43,8 @@ class Bench(Frozen):
     name: str
     speakers: tuple[Seat, ...]
     judge: Seat
-    both_orders: bool = False  # for a judge that might be swayed by which position it reads first
+    both_orders: bool = False
+    """For a judge that might be swayed by which position it reads first."""
 
     @property
     def heard(self) -> tuple[str, ...]:
@@ -48,12 +55,17 @@ class Bench(Frozen):
 class Contribution(Frozen):
     """What a model adds to the record. Both fields are empty for the built-in panel."""
 
-    replies: tuple[Reply, ...] = ()  # the last one was used; any before it could not be
-    left_out: dict[str, int] = Field(default_factory=dict)  # of its prompt, to keep that within bounds
+    replies: tuple[Reply, ...] = ()
+    """The last one was used; any before it could not be."""
+    left_out: dict[str, int] = Field(default_factory=dict)
+    """How much was dropped from the prompt, to keep that within bounds."""
 
 
 class Turn(Contribution):
-    speaker: int  # index into the panel's speakers
+    """What one speaker said in a round, and what the check made of it."""
+
+    speaker: int
+    """An index into the panel's speakers."""
     argument: Argument
     check: Check = Check()
 
@@ -66,36 +78,61 @@ class Hearing(Contribution):
 
 
 class Round(Frozen):
+    """The speakers' turns, the judge's hearings, and what came of them."""
+
     turns: tuple[Turn, ...]
     hearings: tuple[Hearing, ...] = ()
     rulings: tuple[Ruling, ...] = ()
     grades: Grades = Field(default_factory=dict)
+    """By position, then by rubric."""
     scores: dict[str, Exact] = Field(default_factory=dict)
+    """By position, at the end of the round."""
 
 
 class Scored(Frozen):
+    """A score, and how it came about."""
+
     score: Exact
     breakdown: Breakdown
 
 
 class Transcript(Frozen):
+    """The record of one debate, which replays without a ledger or a model. A key at its default is left out."""
+
     format: Literal["debate-transcript"]
+    """Tells a transcript from other JSON."""
     version: int
+    """Of the format. Version 2 only adds fields to version 1."""
     id: str
+    """Taken from the case file, the rules and the panel."""
     case_file: CaseFile
-    other_positions: tuple[Position, ...]  # of the topic: unseen by the panel, but part of the merge
+    """All the evidence that the debate could use."""
+    other_positions: tuple[Position, ...]
+    """The rest of the topic: unseen by the panel, but part of the merge."""
     rubric: Rubric
+    """The numbers that were in force."""
     anchored_rubrics: dict[str, AnchoredRubric]
+    """The scales on which the judge graded, by name."""
     panel: Bench
+    """Who took part."""
     scores_before: dict[str, Scored]
+    """By position."""
     rounds: tuple[Round, ...] = Field(min_length=1)
+    """In the order in which they were held."""
     stopped: Stop
+    """Why it ended: a round upheld nothing new, a side conceded, or the rounds ran out."""
     scores_after: dict[str, Scored]
-    support: dict[str, Exact] = Field(default_factory=dict)  # by the track records of the time
+    """By position."""
+    support: dict[str, Exact] = Field(default_factory=dict)
+    """Each position's weight, by the track records of the time."""
     outcome: dict[str, Standing]
+    """Where each position stood at the time. `rejected` includes `superseded`."""
     synthesis: tuple[Step, ...]
+    """A short account in marked steps, written by code."""
     concerns: tuple[Concern, ...]
-    digest: str = ""  # of all the rest
+    """The reasons for a person to look at the topic."""
+    digest: str = ""
+    """The SHA-256 of all the rest, as compact ASCII JSON with sorted keys."""
 
     def document(self) -> dict[str, Any]:
         """As JSON data, without the many fields that are at their defaults."""

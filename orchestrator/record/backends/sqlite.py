@@ -90,6 +90,7 @@ class SQLiteConnection:
         self._original: tuple[sqlite3.Connection, int] | None = None  # and its version, if `_raw` is a copy of it
         try:
             self.rows("PRAGMA synchronous = FULL")
+            self.rows("PRAGMA fullfsync = ON")  # on macOS, a plain fsync leaves a commit in the drive's cache
             self.rows("PRAGMA cache_size = -32000")  # kB, so that a large ledger's indexes stay in it
         except BaseException:
             self.close()

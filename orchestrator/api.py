@@ -6,7 +6,7 @@ import warnings
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
 from contextlib import aclosing, closing
 from decimal import Decimal
-from functools import cache, cached_property
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypedDict
 
 from langchain_core.language_models import BaseChatModel
@@ -28,10 +28,9 @@ from orchestrator.schema.evidence import GradeReport
 from orchestrator.schema.links import Comparison
 from orchestrator.schema.live import DebateEvent, Decided, Event
 from orchestrator.schema.outcome import Approach, PositionRecord, Result
-from orchestrator.schema.rubric import ApproachRules
 from orchestrator.score.approach import chain_reasons
 from orchestrator.settings.anchored import RubricSource, load_anchored
-from orchestrator.settings.load import ConfigSource, default_rubric, load_settings
+from orchestrator.settings.load import ConfigSource, load_rubric, load_settings
 
 if TYPE_CHECKING:
     from langchain_core.tools import BaseTool
@@ -201,19 +200,22 @@ class Recommendation(TypedDict):
     recommendation: str
 
 
-@cache
-def _approach_rules() -> ApproachRules:
-    return default_rubric().approach
-
-
 def get_approach_recommendation(
-    confidence: float, source_count: int = 1, has_conflicting_views: bool = False, explicit_reasoning: bool = False
+    confidence: float,
+    source_count: int = 1,
+    has_conflicting_views: bool = False,
+    explicit_reasoning: bool = False,
+    *,
+    config: ConfigSource = None,
 ) -> Recommendation:
-    """Whether to record a statement as a simple property or as a CRMinf reasoning chain, and why."""
+    """Whether to record a statement as a simple property or as a CRMinf reasoning chain, and why.
+
+    The thresholds are those of the rubric in `config`, which is found as it is for an Orchestrator.
+    """
     if not 0 <= confidence <= 1:
         raise ValueError(f"confidence should be from 0 to 1 (got {confidence})")
     reasons = chain_reasons(
-        Decimal(str(confidence)), source_count, has_conflicting_views, explicit_reasoning, _approach_rules()
+        Decimal(str(confidence)), source_count, has_conflicting_views, explicit_reasoning, load_rubric(config).approach
     )
     if reasons:
         return {
@@ -225,8 +227,14 @@ def get_approach_recommendation(
 
 
 def should_use_crminf(
-    confidence: float, source_count: int = 1, has_conflicting_views: bool = False, explicit_reasoning: bool = False
+    confidence: float,
+    source_count: int = 1,
+    has_conflicting_views: bool = False,
+    explicit_reasoning: bool = False,
+    *,
+    config: ConfigSource = None,
 ) -> bool:
-    return bool(
-        get_approach_recommendation(confidence, source_count, has_conflicting_views, explicit_reasoning)["reasons"]
+    found = get_approach_recommendation(
+        confidence, source_count, has_conflicting_views, explicit_reasoning, config=config
     )
+    return found["approach"] == "crminf"

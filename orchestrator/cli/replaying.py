@@ -74,7 +74,10 @@ def what_if(found: Documents, rubric: Path, *, as_json: bool) -> Exit:
         transcript = parse_transcript(document, where)
         amended = amend_rubric(transcript.rubric, rubric)
         if detail := replayer.first_difference(transcript, document):
-            say([f"Differs even under its own rubric: {where}: {detail}"])
+            if as_json:
+                say_json({"ok": False, "replayed": total, "difference": f"{where}: {detail}"})
+            else:
+                say([f"Differs even under its own rubric: {where}: {detail}"])
             return Exit.CHECK_FAILED
         changes, note = replayer.under_rubric(transcript, amended)
         total += 1
@@ -89,7 +92,7 @@ def what_if(found: Documents, rubric: Path, *, as_json: bool) -> Exit:
             "warning", f"a real run may change more: {listing(sorted(unseen))} can alter what is matched and argued"
         )
     if as_json:
-        say_json({"replayed": total, "changed": changed, "not_fully_replayed": sorted(unseen)})
+        say_json({"ok": True, "replayed": total, "changed": changed, "not_fully_replayed": sorted(unseen)})
     else:
         say([f"{rubric} would change {len(changed):,} of {count(total, 'debate')}."])
     return Exit.DONE

@@ -6,8 +6,12 @@ from typing import Any, Self, TypeVar
 from langchain_core.runnables import RunnableConfig
 from langgraph.config import get_config
 from langgraph.graph.state import CompiledStateGraph
+from pydantic import BaseModel
 
 from orchestrator.graph.state import Input, Output, State
+from orchestrator.schema.base import Frozen
+from orchestrator.schema.claim import Claim
+from orchestrator.schema.outcome import Result
 
 T = TypeVar("T")
 
@@ -18,18 +22,41 @@ _NO_WAITING = {"__pregel_durability": "async"}
 _EXITS = "__orchestrator_exits"
 
 
+class Claims(Frozen):
+    """Claims to be scored, stored and decided."""
+
+    claims: list[Claim]  # the other keys of `Input` are for our own surfaces, and have no form in JSON
+
+
+class Results(Frozen):
+    """What became of each claim, in order."""
+
+    results: list[Result]
+
+
 class Graph(CompiledStateGraph[State, None, Input, Output]):
-    """`invoke` and `ainvoke` go through these two methods."""
+    """`invoke` and `ainvoke` go through `stream` and `astream`."""
 
     @classmethod
     def of(cls, compiled: CompiledStateGraph[State, None, Input, Output]) -> Self:
         return cls(**{name: value for name, value in vars(compiled).items() if name != "__orig_class__"})
 
+    def get_input_schema(self, config: RunnableConfig | None = None) -> type[BaseModel]:
+        return Claims
+
+    def get_input_jsonschema(self, config: RunnableConfig | None = None) -> dict[str, Any]:
+        return Claims.model_json_schema()
+
+    def get_output_jsonschema(self, config: RunnableConfig | None = None) -> dict[str, Any]:
+        return Results.model_json_schema(mode="serialization")
+
     def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Any:
+        options["durability"] = None
         with ExitStack() as exits:
             yield from super().stream(input, _own(config or {}, exits), **options)
 
     async def astream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Any:
+        options["durability"] = None
         with ExitStack() as exits:
             chunks: Any = super().astream(input, _own(config or {}, exits), **options)
             async with aclosing(chunks):

@@ -60,6 +60,8 @@ def _about_meta(claim: Claim) -> Iterator[str]:
         for key in meta:
             if meant := _near_miss(key, fields):
                 yield f'"{key}" is no field and went to meta; did you mean {meant}?'
+    if any("modifiers" in source.meta for source in claim.sources):
+        yield 'a source\'s "modifiers" went to meta: put them on the claim, where they apply to each of its sources'
     for key in sorted(claim.meta):
         if slug(key) in SOURCE_FIELDS - {"meta", "name"}:
             mapping = f'in a table, map it under [columns] as "source.{slug(key)}", or run debate init'

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -37,18 +38,10 @@ class Settings:
 
 def load_settings(source: ConfigSource = None) -> Settings:
     """From a file, a mapping of the same shape, or `debate.toml` in the working folder if there is one."""
-    if source is None:
-        source = DEFAULT_CONFIG if DEFAULT_CONFIG.exists() else {}
-    where, home = ("configuration", Path()) if isinstance(source, Mapping) else (str(source), Path(source).parent)
-    config = validate(Config, source if isinstance(source, Mapping) else read_toml(Path(source)), where)
-
-    folder = home / config.folder if config.folder else None
-    if folder and not folder.is_dir():
-        raise SettingsError(f"{where}: folder: {folder} is not a folder")
+    config, where, home, folder = _configure(source)
+    rubric = _own_rubric(config, home, folder)
     rubrics = collect("rubrics", ".toml", folder)
-    rubric = default_rubric()
-    for path in filter(None, [rubrics.pop(_SCORING), home / config.rubric if config.rubric else None]):
-        rubric = amend_rubric(rubric, path)
+    del rubrics[_SCORING]
 
     for name, known in config.sources.items():
         if known.tier and slug(known.tier) not in rubric.tiers:
@@ -66,6 +59,31 @@ def load_settings(source: ConfigSource = None) -> Settings:
     return Settings(config, rubric, anchored, load_experts(folder), folder, notation, profile, models)
 
 
+def load_rubric(source: ConfigSource = None) -> Rubric:
+    """The rubric that `load_settings` would give, without the work of the rest."""
+    config, _, home, folder = _configure(source)
+    return _own_rubric(config, home, folder)
+
+
+def _configure(source: ConfigSource) -> tuple[Config, str, Path, Path | None]:
+    """The configuration, what to call it, where its paths start from, and the user's own folder."""
+    if source is None:
+        source = DEFAULT_CONFIG if DEFAULT_CONFIG.exists() else {}
+    where, home = ("configuration", Path()) if isinstance(source, Mapping) else (str(source), Path(source).parent)
+    config = validate(Config, source if isinstance(source, Mapping) else read_toml(Path(source)), where)
+    folder = home / config.folder if config.folder else None
+    if folder and not folder.is_dir():
+        raise SettingsError(f"{where}: folder: {folder} is not a folder")
+    return config, where, home, folder
+
+
+def _own_rubric(config: Config, home: Path, folder: Path | None) -> Rubric:
+    rubric = default_rubric()
+    if folder and (path := folder / "rubrics" / f"{_SCORING}.toml").exists():
+        rubric = amend_rubric(rubric, path)
+    return amend_rubric(rubric, home / config.rubric) if config.rubric else rubric
+
+
 def locate_text_models(choice: TextModelChoice, home: Path, where: str) -> tuple[str, str] | None:
     if choice.words_only or os.environ.get("DEBATE_WORDS_ONLY", "0") not in ("", "0"):
         return None
@@ -80,6 +98,7 @@ def locate_text_models(choice: TextModelChoice, home: Path, where: str) -> tuple
     return locate("embedder", choice.embedder), locate("nli", choice.nli)
 
 
+@cache
 def default_rubric() -> Rubric:
     path = SHIPPED / "rubrics" / f"{_SCORING}.toml"
     return validate(Rubric, read_toml(path), path)

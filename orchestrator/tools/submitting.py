@@ -75,6 +75,8 @@ def _misspelt(names: Iterable[str], known: Collection[str], kind: str) -> Iterat
     for name in (clip(str(name), 60) for name in names if name not in known):
         if slug(name) in SOURCE_FIELDS - {"name", *known}:
             yield f'"{name}" belongs to a source: put it in an item of sources'
+        elif name == "modifiers":
+            yield '"modifiers" belongs to the claim, and applies to each of its sources'
         elif meant := nearest(slug(name), sorted(known), cutoff=0.75):
             yield f'"{name}" is no {kind}: did you mean {meant}?'
 

@@ -4,13 +4,19 @@ from typing import Annotated
 
 import typer
 
-from orchestrator.cli.console import Exit, JsonOption, complain, say, say_json
+from orchestrator.cli.console import DEFAULT_LEDGER, Exit, JsonOption, LedgerOption, complain, say, say_json
+from orchestrator.errors import InputError
 from orchestrator.text import count
 
 
 def copy(
-    source: Annotated[str, typer.Argument(metavar="FROM", help="A ledger: a file, or a postgresql:// URL.")],
-    target: Annotated[str, typer.Argument(metavar="TO", help="A new file, or the URL of an empty database.")],
+    source: Annotated[
+        str, typer.Argument(metavar="FROM", help="A file, or a postgresql:// URL. Given alone, it is taken for TO.")
+    ],
+    target: Annotated[
+        str | None, typer.Argument(metavar="TO", help="A new file, or the URL of an empty database.")
+    ] = None,
+    ledger: LedgerOption = DEFAULT_LEDGER,
     as_json: JsonOption = False,
 ) -> None:
     """Copy a ledger between SQLite and PostgreSQL, and verify both."""
@@ -18,6 +24,10 @@ def copy(
     from orchestrator.record.copying import copy_ledger
     from orchestrator.record.ledger import Ledger
 
+    if target is None:
+        source, target = ledger, source
+    elif ledger not in (DEFAULT_LEDGER, source):
+        raise InputError("name the ledger to copy once: as FROM, or with --ledger")
     with Ledger(source) as opened:
         try:
             found = copy_ledger(opened, target)

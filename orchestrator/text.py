@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
+from typing import NamedTuple
 
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("\u00ad\u200b\u2060\ufeff\u200e\u200f", "")
@@ -21,6 +22,13 @@ _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u
 # JSON can carry these, but they cannot be stored or printed.
 NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
 _CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False)
+
+
+class Stretch(NamedTuple):
+    """Part of a text, by the places of its characters."""
+
+    start: int
+    end: int
 
 
 def decode(data: bytes) -> str:

@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 
 from orchestrator.extract.agent import Extractor
 from orchestrator.extract.citation import cite
-from orchestrator.extract.document import Document, Span
+from orchestrator.extract.document import Document
 from orchestrator.extract.pieces import cut, halves
 from orchestrator.graph.assembly import ModelChoice
 from orchestrator.graph.controls import Controls
 from orchestrator.graph.engine import Engine
 from orchestrator.testing import ScriptedModel
+from orchestrator.text import Stretch
 from tests.extracting import died, obituaries, proposes, write_text
 
 CITATION = {"author": "A. Writer", "title": "Lives", "year": "1990", "tier": "secondary_academic"}
@@ -174,7 +175,7 @@ def test_a_passage_is_looked_for_in_its_own_piece_first():
 @given(st.lists(st.tuples(st.sampled_from(["x", "word ", "It ends. ", "\n", "\n\n", "。"]), st.integers(1, 400))))
 def test_pieces_cover_any_text_and_overlap(runs):
     text = "x" * 300 + "".join(part * times for part, times in runs)
-    whole = Span(0, len(text))
+    whole = Stretch(0, len(text))
     pieces = list(cut(text, whole, 500))
     assert all(piece.end - piece.start <= 500 for piece in pieces)
     assert len(pieces) <= len(text) / 150

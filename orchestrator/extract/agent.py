@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from orchestrator.extract.document import Document, Span
+from orchestrator.extract.document import Document
 from orchestrator.extract.pieces import cut
 from orchestrator.extract.reader import Reader, Reading
 from orchestrator.extract.vetting import Vetted, Vetter
@@ -14,6 +14,7 @@ from orchestrator.graph.pipeline import Run
 from orchestrator.llm.pool import side_by_side
 from orchestrator.render.extraction import Extraction, Submitted, Unread
 from orchestrator.schema.claim import Claim, Source
+from orchestrator.text import Stretch
 
 _PIECES_IN_A_PROMPT = 4  # a piece is kept well below `prompt_chars`, since its reply is the longer of the two
 
@@ -55,7 +56,7 @@ class Extractor:
         """A generator, so that the calls fall inside the run: they count to its cost, and a halt holds for it."""
         asker, finished = self._engine.assembly.asker(self._engine.ledger), count(1)
 
-        def read(piece: Span) -> list[Reading]:
+        def read(piece: Stretch) -> list[Reading]:
             readings = self._reader.read(piece, asker)
             progress("extract", next(finished), len(self._pieces))
             return readings

@@ -5,13 +5,13 @@ import sys
 from bisect import bisect_right
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import yaml
 
 from orchestrator.errors import InputError
 from orchestrator.score.spans import code_blocks
-from orchestrator.text import NOT_TEXT, clip, decode, mend
+from orchestrator.text import NOT_TEXT, Stretch, clip, decode, mend
 
 MAX_TEXT_BYTES = 5_000_000
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=[\w-]{1,40}:)((?:.*\n){1,100}?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
@@ -29,11 +29,6 @@ _HEADING = re.compile(r"^ {0,3}#{1,6}[^\S\n]+(\S.*)|(?:\A|(?<=\n\n))(\S.*)\n(?:=
 _LONGEST_HEADING = 80
 
 
-class Span(NamedTuple):
-    start: int
-    end: int
-
-
 class Document:
     def __init__(self, text: str, name: str) -> None:
         self.name = name
@@ -44,24 +39,24 @@ class Document:
             self.warnings.append(f"{name}, line {self.line(stray.start())}: bytes that are not text were read as �")
         found = _FRONT_MATTER.match(self.text)
         self.front_matter = self._fields(found) if found else {}
-        self.body = Span(found.end() if found else 0, len(self.text))
+        self.body = Stretch(found.end() if found else 0, len(self.text))
         if not re.search(r"[^\W_]", self[self.body]):
             raise InputError(f"{name}: there is no text in it")
 
-    def __getitem__(self, span: Span) -> str:
-        return self.text[span.start : span.end]
+    def __getitem__(self, stretch: Stretch) -> str:
+        return self.text[stretch.start : stretch.end]
 
     def line(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
 
-    def lines(self, span: Span) -> tuple[int, int]:
+    def lines(self, stretch: Stretch) -> tuple[int, int]:
         """The first and the last, not counting the space around it."""
-        part = self[span]
-        return self.line(span.end - len(part.lstrip())), self.line(span.start + len(part.rstrip()) - 1)
+        part = self[stretch]
+        return self.line(stretch.end - len(part.lstrip())), self.line(stretch.start + len(part.rstrip()) - 1)
 
-    def heading(self, span: Span) -> str | None:
+    def heading(self, stretch: Stretch) -> str | None:
         """The nearest one above its start."""
-        above = bisect_right(self._headings, self.lines(span)[0], key=lambda heading: heading[0])
+        above = bisect_right(self._headings, self.lines(stretch)[0], key=lambda heading: heading[0])
         return self._headings[above - 1][1] if above else None
 
     @cached_property

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from orchestrator.extract.document import Span
+from orchestrator.text import Stretch
 
 _PARAGRAPH = re.compile(r"\n\s*\n")
 # Not after an initial or `c.`, nor before a small letter.
@@ -18,30 +18,30 @@ _LEAST_OVERLAP = 100
 _LONGEST_REACH = 400  # from a quotation to the end of its sentence
 
 
-def cut(text: str, whole: Span, size: int) -> Iterator[Span]:
+def cut(text: str, whole: Stretch, size: int) -> Iterator[Stretch]:
     """Pieces of at most `size` characters that cover the whole."""
     start = whole.start
     while whole.end - start > size:
-        piece = Span(start, _break(text, start + size // 2, start + size))
+        piece = Stretch(start, _break(text, start + size // 2, start + size))
         yield piece
         start = _overlap(text, piece)
-    yield Span(start, whole.end)
+    yield Stretch(start, whole.end)
 
 
-def halves(text: str, piece: Span) -> tuple[Span, Span]:
+def halves(text: str, piece: Stretch) -> tuple[Stretch, Stretch]:
     length = piece.end - piece.start
-    first = Span(piece.start, _break(text, piece.start + length // 3, piece.start + length * 3 // 5))
-    return first, Span(_overlap(text, first), piece.end)
+    first = Stretch(piece.start, _break(text, piece.start + length // 3, piece.start + length * 3 // 5))
+    return first, Stretch(_overlap(text, first), piece.end)
 
 
-def whole_sentences(text: str, quoted: Span, within: Span) -> Span:
+def whole_sentences(text: str, quoted: Stretch, within: Stretch) -> Stretch:
     """A quotation with the rest of its sentences, which may well doubt or deny it."""
     low, high = max(within.start, quoted.start - _LONGEST_REACH), min(within.end, quoted.end + _LONGEST_REACH)
     breaks = [found.end() for kind in (_PARAGRAPH, _SENTENCE, _ENTRY) for found in kind.finditer(text, low, high)]
     breaks += {low, high}.intersection(within)
     start = max((at for at in breaks if at <= quoted.start), default=quoted.start)
     part = text[start : min((at for at in breaks if at >= quoted.end), default=quoted.end)]
-    return Span(start + len(part) - len(part.lstrip()), start + len(part.rstrip()))
+    return Stretch(start + len(part) - len(part.lstrip()), start + len(part.rstrip()))
 
 
 def _break(text: str, low: int, high: int) -> int:
@@ -52,7 +52,7 @@ def _break(text: str, low: int, high: int) -> int:
     return high
 
 
-def _overlap(text: str, piece: Span) -> int:
+def _overlap(text: str, piece: Stretch) -> int:
     """Where the next piece starts: at one of this one's last sentences, or failing that its last words."""
     length = piece.end - piece.start
     low = piece.end - min(length // 3, max(_LEAST_OVERLAP, round(length * _OVERLAP)))

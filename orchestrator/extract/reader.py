@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from orchestrator.debate.proceedings import Adjourned
-from orchestrator.extract.document import Document, Span
+from orchestrator.extract.document import Document
 from orchestrator.extract.pieces import halves
 from orchestrator.llm.caller import Request
 from orchestrator.llm.meter import likely_tokens
@@ -18,7 +18,7 @@ from orchestrator.schema.claim import Source
 from orchestrator.schema.expert import Expert
 from orchestrator.settings.load import Settings
 from orchestrator.settings.prompts import render_extractor
-from orchestrator.text import content_id
+from orchestrator.text import Stretch, content_id
 
 _MOST_HALVINGS = 3
 _SHORTEST_TO_HALVE = 300
@@ -28,7 +28,7 @@ _REPLY_TO_PIECE = 2  # a guess: a reply quotes much of its piece, and says it ag
 class Reading(NamedTuple):
     """What came of one piece. In a dry run, nothing may have."""
 
-    piece: Span
+    piece: Stretch
     proposals: tuple[Any, ...] = ()
     failure: str | None = None
 
@@ -53,7 +53,7 @@ class Reader:
         self._schema = claims_schema(tiers, facets)
         self._reply_tokens = settings.config.calls.reply_tokens
 
-    def read(self, piece: Span, asker: Asker, halvings: int = 0) -> list[Reading]:
+    def read(self, piece: Stretch, asker: Asker, halvings: int = 0) -> list[Reading]:
         can_halve = halvings < _MOST_HALVINGS and piece.end - piece.start >= _SHORTEST_TO_HALVE
         try:
             proposals, _ = asker.ask(self._request(piece), partial(_parse, can_halve=can_halve))
@@ -66,7 +66,7 @@ class Reader:
             return [Reading(piece)]
         return [Reading(piece, tuple(proposals))]
 
-    def _request(self, piece: Span) -> Request:
+    def _request(self, piece: Stretch) -> Request:
         """With no line numbers, so that a piece which has only moved is answered from the journal."""
         text = self._document[piece].strip()
         shown = {"citation": self._citation, "heading": self._document.heading(piece), "text": text}

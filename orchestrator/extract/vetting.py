@@ -6,18 +6,18 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from orchestrator.errors import ClaimError
-from orchestrator.extract.document import Document, Span
+from orchestrator.extract.document import Document
 from orchestrator.extract.pieces import whole_sentences
-from orchestrator.extract.quotations import Quotations, is_too_short
 from orchestrator.extract.reader import Reading, facets_of
 from orchestrator.match.matcher import Matcher
+from orchestrator.match.quotations import Quotations, is_too_short
 from orchestrator.match.values import is_no_value
 from orchestrator.read.intake import take
 from orchestrator.render.extraction import Dropped, line_range, statement
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.schema.topic import Topic
 from orchestrator.settings.load import Settings
-from orchestrator.text import clip, mend, slug
+from orchestrator.text import Stretch, clip, mend, slug
 
 # All that a model may say of a claim, beside its passage, tier and facet.
 _STATEMENT = ("text", "subject", "predicate", "object", "valid_from", "valid_to")
@@ -26,7 +26,7 @@ _LONGEST_FIELD = 1000
 
 class Found(NamedTuple):
     claim: Claim
-    passage: Span
+    passage: Stretch
 
 
 class Vetted(NamedTuple):
@@ -68,7 +68,7 @@ class Vetter:
         dropped.sort(key=lambda entry: entry.lines)
         return Vetted(kept, dropped, len(proposed) - len(kept) - len(dropped))
 
-    def _claim(self, proposal: object, piece: Span) -> Found:
+    def _claim(self, proposal: object, piece: Stretch) -> Found:
         if not isinstance(proposal, Mapping):
             raise ClaimError("it is not an object with fields")
         passage = self._passage(proposal.get("passage"), piece)
@@ -84,12 +84,12 @@ class Vetter:
             raise ClaimError("it has no value")
         return Found(claim, passage)
 
-    def _passage(self, quote: object, piece: Span) -> Span:
+    def _passage(self, quote: object, piece: Stretch) -> Stretch:
         if not isinstance(quote, str) or not quote.strip():
             raise ClaimError("it has no passage")
         if is_too_short(quote):
             raise ClaimError("its passage is too short to show anything")
-        if not (quoted := self._quotations.find(quote, piece)):
+        if not (quoted := self._quotations.find(quote, piece.start)):
             raise ClaimError("its passage is not in the text")
         return whole_sentences(self._document.text, quoted, self._document.body)
 
@@ -135,7 +135,7 @@ class Vetter:
     def _is_guess(self, entry: Found) -> bool:
         return self._base(entry.claim.sources[0].tier) < self._base(None)
 
-    def _dropped(self, proposal: object, place: Span, reason: str) -> Dropped:
+    def _dropped(self, proposal: object, place: Stretch, reason: str) -> Dropped:
         said = proposal if isinstance(proposal, Mapping) else {"text": proposal}
         passage = mend(clip(str(said["passage"]), _LONGEST_FIELD)) if said.get("passage") else None
         return Dropped(lines=self._document.lines(place), statement=statement(said), passage=passage, reason=reason)

@@ -1,4 +1,7 @@
-"""Finds a quotation in a text. `match.passages.is_quoted` says whether; this also says where, and across layout."""
+"""Finds where a quotation stands in a text, across its layout.
+
+A debate's check asks the stricter `passages.is_quoted`, on which the replay of stored transcripts depends.
+"""
 
 import html
 import re
@@ -8,8 +11,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
 
-from orchestrator.extract.document import Span
-from orchestrator.text import fold
+from orchestrator.text import Stretch, fold
 
 _MARK = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0dff"
 # Scripts in which any letter may end a word.
@@ -35,31 +37,31 @@ _MOST_FALSE_STARTS = 1000
 class Quotations:
     """Words, numbers and punctuation have to agree. Case, spacing, hyphens, quotation marks and markup need not."""
 
-    def __init__(self, text: str, body: Span) -> None:
+    def __init__(self, text: str, body: Stretch | None = None) -> None:
         # For each token: where it is in the text, and where it starts once the text is bare.
         self._starts, self._ends, self._offsets = array("I"), array("I"), array("I", [0])
         forms = []
-        for token, form in _tokens(text, body):
+        for token, form in _tokens(text, body or Stretch(0, len(text))):
             forms.append(form)
             self._starts.append(token.start())
             self._ends.append(token.end())
             self._offsets.append(self._offsets[-1] + len(form))
         self._bare = "".join(forms)
 
-    def find(self, quote: str, near: Span) -> Span | None:
+    def find(self, quote: str, near: int = 0) -> Stretch | None:
         """Where it stands in whole words: the first place from `near` on, or else the first of all."""
         wanted = "".join(_forms(quote)).strip(_EDGES)
         if not wanted:
             return None
-        return self._search(wanted, self._offsets[bisect_left(self._starts, near.start)]) or self._search(wanted, 0)
+        return self._search(wanted, self._offsets[bisect_left(self._starts, near)]) or self._search(wanted, 0)
 
-    def _search(self, wanted: str, at: int) -> Span | None:
+    def _search(self, wanted: str, at: int) -> Stretch | None:
         for _ in range(_MOST_FALSE_STARTS):
             if (at := self._bare.find(wanted, at)) < 0:
                 break
             first, after = bisect_left(self._offsets, at), bisect_left(self._offsets, at + len(wanted))
             if (self._offsets[first], self._offsets[after]) == (at, at + len(wanted)):
-                return Span(self._starts[first], self._ends[after - 1])
+                return Stretch(self._starts[first], self._ends[after - 1])
             at += 1
         return None
 
@@ -73,11 +75,11 @@ def is_too_short(quote: str) -> bool:
 
 
 def _forms(quote: str) -> list[str]:
-    return [form for _, form in _tokens(quote, Span(0, len(quote)))]
+    return [form for _, form in _tokens(quote, Stretch(0, len(quote)))]
 
 
-def _tokens(text: str, span: Span) -> Iterator[tuple[re.Match[str], str]]:
-    for token in _TOKEN.finditer(text, *span):
+def _tokens(text: str, stretch: Stretch) -> Iterator[tuple[re.Match[str], str]]:
+    for token in _TOKEN.finditer(text, *stretch):
         # Before a number, a dash is a range or a minus: 10-12 is not 1012.
         if form := "" if token["layout"] else "-" if token["sign"] else _form(token[0]):
             yield token, form

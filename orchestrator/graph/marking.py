@@ -10,7 +10,6 @@ from orchestrator.record.events import ClaimsMarked
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.overrides import in_force
 from orchestrator.resolve.marking import footing
-from orchestrator.schema.marks import Mark
 from orchestrator.schema.outcome import PUSHED_OUT
 from orchestrator.score.premises import Footing, follow_premises
 
@@ -47,7 +46,7 @@ def mark_again(ledger: Ledger, matcher: Matcher, topics: Collection[str] | None)
             # A guess is held for want of evidence, which is what an override vouches for.
             nodes[key] = node._replace(pushed_out=status in PUSHED_OUT or (status == "held" and not node.overridden))
         found = follow_premises(nodes, lambda key: f'"{key}"')
-        marks = {key: Mark(**found[key]._asdict()) for key in sorted(affected) if not nodes[key].overridden}
+        marks = {key: found[key] for key in sorted(affected) if not nodes[key].overridden}
         changed = {key: mark for key, mark in marks.items() if mark != stored.get(key)}
         reopened = set(ledger.topics_of(changed).values())
         ledger.db.lock(reopened)

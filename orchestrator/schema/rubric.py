@@ -11,11 +11,9 @@ Count = Annotated[int, Field(ge=0, strict=True)]
 Positive = Annotated[int, Field(ge=1, strict=True)]
 
 MULTIPLE_SOURCES = "multiple_sources_agree"
-ARCHAEOLOGICAL = "archaeological_support"
 CONTEMPORARY = "contemporary_source"
 LATER = "later_interpretation"
 AMBIGUOUS = "primary_ambiguous"
-WEAK_CONSENSUS = "weak_consensus"
 CONFLICTING = "conflicting_sources"
 SPECULATION = "speculation"
 

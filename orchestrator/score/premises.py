@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
+from orchestrator.schema.marks import Mark
 from orchestrator.schema.topic import Marker
 
 
@@ -16,35 +17,29 @@ class Footing(NamedTuple):
     pushed_out: bool = False  # it keeps its marker, but nothing can rest on it
 
 
-class Marked(NamedTuple):
-    marker: Marker
-    reason: str
-    faulty: bool = False  # the reason is an unknown premise or a cycle, which its author should hear of
-
-
-def follow_premises(nodes: Mapping[str, Footing], name: Callable[[str], str] = str) -> dict[str, Marked]:
+def follow_premises(nodes: Mapping[str, Footing], name: Callable[[str], str] = str) -> dict[str, Mark]:
     """Each node's final marker, whatever their order. `name` words a node's key for a reason."""
     edges = {
         key: [] if node.overridden else sorted(premise for premise in node.premises if premise in nodes)
         for key, node in nodes.items()
     }
-    marked: dict[str, Marked] = {}
+    marked: dict[str, Mark] = {}
 
-    def mark(key: str, circle: set[str]) -> Marked:
+    def mark(key: str, circle: set[str]) -> Mark:
         node = nodes[key]
         if node.overridden:
-            return Marked(node.marker, node.reason)
+            return Mark(marker=node.marker, reason=node.reason)
         if unknown := [premise for premise in node.premises if premise not in nodes]:
-            return Marked("~", f"it rests on {name(min(unknown))}, which is unknown", faulty=True)
+            return Mark(marker="~", reason=f"it rests on {name(min(unknown))}, which is unknown", faulty=True)
         if back := [premise for premise in edges[key] if premise in circle]:
             how = "it rests on itself" if key in back else f"{name(back[0])} leads back to it"
-            return Marked("~", f"its premises form a cycle: {how}", faulty=True)
+            return Mark(marker="~", reason=f"its premises form a cycle: {how}", faulty=True)
         for premise in edges[key] if node.marker != "~" else ():
             if nodes[premise].pushed_out:
-                return Marked("~", f"it rests on {name(premise)}, which was pushed out")
+                return Mark(marker="~", reason=f"it rests on {name(premise)}, which was pushed out")
             if marked[premise].marker == "~":
-                return Marked("~", f"it rests on {name(premise)}, which is speculative")
-        return Marked(node.marker, node.reason)
+                return Mark(marker="~", reason=f"it rests on {name(premise)}, which is speculative")
+        return Mark(marker=node.marker, reason=node.reason)
 
     for circle in circles(edges):
         marked.update({key: mark(key, circle) for key in circle})

@@ -18,11 +18,11 @@ from orchestrator.record.overrides import history
 from orchestrator.render.analysis import render_analysis
 from orchestrator.schema.analysis import Analysis, CheckedStep, Format, Kind, Step, Support
 from orchestrator.schema.claim import Claim
-from orchestrator.schema.marks import override_note, standing_overrides, tag
+from orchestrator.schema.marks import Mark, override_note, standing_overrides, tag
 from orchestrator.schema.notation import Profile, Translation
 from orchestrator.schema.outcome import PUSHED_OUT, Result
 from orchestrator.score.markers import preamble
-from orchestrator.score.premises import Footing, Marked, follow_premises
+from orchestrator.score.premises import Footing, follow_premises
 from orchestrator.score.steps import footing, unsaid
 from orchestrator.settings.load import Settings
 from orchestrator.settings.notation import load_profile, log_conflicts
@@ -151,7 +151,7 @@ def _footing(entry: _Entry, citer: Citer) -> Footing:
     return own._replace(pushed_out=bool(entry.stored and entry.stored.status in PUSHED_OUT))
 
 
-def _checked(number: str, entry: _Entry, mark: Marked, *, as_written: bool) -> CheckedStep:
+def _checked(number: str, entry: _Entry, mark: Mark, *, as_written: bool) -> CheckedStep:
     step, claim = entry.step, entry.claim.id or ""
     said = [*_on_marker(step, entry.support, mark), *map(notes.kept, entry.translation.refusals)]
     said += [notes.translated(step)] * bool(step.conventions)
@@ -172,7 +172,7 @@ def _checked(number: str, entry: _Entry, mark: Marked, *, as_written: bool) -> C
     )
 
 
-def _on_marker(step: Step, support: Support, mark: Marked) -> Iterator[str]:
+def _on_marker(step: Step, support: Support, mark: Mark) -> Iterator[str]:
     if step.override:
         yield override_note(step.override[1])
     if step.claimed is None:

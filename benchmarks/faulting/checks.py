@@ -14,7 +14,7 @@ from tests.helpers import outcome
 
 _CAUSES = {
     Fault.RESTART: re.compile("connect|server|shut", re.IGNORECASE),
-    Fault.FULL_DISK: re.compile("disk is full|No space left"),
+    Fault.FULL_DISK: re.compile("disk is full|no space left", re.IGNORECASE),
     Fault.SIZE_LIMIT: re.compile("limit on the size"),
 }
 

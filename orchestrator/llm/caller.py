@@ -24,7 +24,7 @@ from orchestrator.debate.proceedings import Adjourned
 from orchestrator.errors import BadReply
 from orchestrator.llm.breaker import Breaker
 from orchestrator.llm.failures import CallFailed, Kind, diagnose
-from orchestrator.llm.meter import Meter, most_tokens
+from orchestrator.llm.meter import INTERRUPTED, Meter, most_tokens
 from orchestrator.llm.providers import Client
 from orchestrator.schema.calls import Call, CallRules, Message, Reply, Usage
 from orchestrator.schema.expert import Role
@@ -177,7 +177,7 @@ class Caller:
                 self._react(failure, request)
             seconds = round(time.monotonic() - started, 3)
             about = {"turn": turn, "debate": request.debate, "role": request.role, "model": client.name}
-            self._journal.write(
+            self._keep(
                 Call(request=request.messages, reply=reply, error=failure and str(failure), seconds=seconds, **about)
             )
         finally:
@@ -192,6 +192,13 @@ class Caller:
             assert failure
             raise failure
         return reply
+
+    def _keep(self, call: Call) -> None:
+        try:
+            self._journal.write(call)
+        except Exception:
+            self._meter.halt(INTERRUPTED)  # further replies would be paid for and lost too
+            raise
 
     def _react(self, failure: CallFailed, request: Request) -> None:
         if failure.kind is Kind.REJECTED:

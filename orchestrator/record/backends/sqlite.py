@@ -39,6 +39,8 @@ class SQLite:
         self.path = None if self.is_private else Path(self.name).resolve()
 
     def explain(self, error: Exception) -> str:
+        if getattr(error, "sqlite_errorcode", None) in (sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE):
+            return f"{error} (no space left, a quota, a limit on the size of files, or a failing disk)"
         return str(error)
 
     def exists(self) -> bool:

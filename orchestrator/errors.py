@@ -2,6 +2,19 @@
 
 WORDS_ALONE = "Sentences are matched by their words alone"
 
+# As in pyproject.toml. The packages are named, because the project may have come from a wheel or a URL, and no index.
+EXTRAS = {
+    "anthropic": ["langchain-anthropic>=1.9,<2"],
+    "ollama": ["langchain-ollama>=1.2,<2"],
+    "openai": ["langchain-openai>=1.8,<2"],
+    "postgresql": ["psycopg[binary]>=3.2,<4"],
+    "cluster": ["psycopg[binary]>=3.2,<4", "temporalio>=1.20,<2"],
+}
+
+
+def needs_extra(extra: str) -> str:
+    return f"needs the {extra} extra: pip install " + " ".join(f'"{package}"' for package in EXTRAS[extra])
+
 
 class OrchestratorError(Exception):
     """Base of every error that this package raises on purpose."""

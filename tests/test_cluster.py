@@ -369,4 +369,4 @@ def test_options_that_do_not_go_together_are_refused(debate, dead_end, options):
 def test_only_a_cluster_needs_the_extra(debate, dead_end, monkeypatch):
     monkeypatch.setitem(sys.modules, "temporalio", None)
     for command in ("run", "worker"):
-        assert 'pip install ".[cluster]"' in debate(command, "--cluster", dead_end).err
+        assert '"temporalio>=' in debate(command, "--cluster", dead_end).err

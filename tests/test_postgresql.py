@@ -43,7 +43,7 @@ def test_sqlite_never_imports_psycopg_and_without_it_a_url_says_what_to_install(
     )
     url = "postgres://me:" + "sesame@127.0.0.1:1/claims"
     said = subprocess.run([sys.executable, "-c", script, url], capture_output=True, text=True).stderr
-    assert said.endswith('needs the postgresql extra: in the project\'s folder, pip install ".[postgresql]"\n')
+    assert 'needs the postgresql extra: pip install "psycopg[binary]>=' in said
     assert "sesame" not in said
 
 

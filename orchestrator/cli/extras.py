@@ -2,9 +2,9 @@
 
 from importlib.util import find_spec
 
-from orchestrator.errors import SettingsError
+from orchestrator.errors import SettingsError, needs_extra
 
 
 def require_cluster_extra() -> None:
     if find_spec("temporalio") is None:
-        raise SettingsError('a cluster needs the cluster extra: in the project\'s folder, pip install ".[cluster]"')
+        raise SettingsError(f"a cluster {needs_extra('cluster')}")

@@ -12,7 +12,7 @@ from langchain_core.messages import AIMessage
 from langchain_core.messages.ai import UsageMetadata
 from pydantic import SecretStr
 
-from orchestrator.errors import SettingsError
+from orchestrator.errors import SettingsError, needs_extra
 from orchestrator.llm.meter import likely_tokens
 from orchestrator.schema.calls import CallRules, Finish, Message, ModelSpec, Reply
 from orchestrator.text import clip, mend
@@ -114,9 +114,7 @@ def connect(spec: ModelSpec, rules: CallRules) -> Client:
     try:
         chat = getattr(import_module(module), chat_class)
     except ImportError:
-        raise SettingsError(
-            f'model "{spec.name}" needs the {provider} extra: in the project\'s folder, pip install ".[{provider}]"'
-        ) from None
+        raise SettingsError(f'model "{spec.name}" {needs_extra(provider)}') from None
     if key_env and not key and (spec.key_env or not spec.base_url):
         raise SettingsError(f'model "{spec.name}" needs a key: set {key_env}')
     if not re.fullmatch("[!-~]*", key):

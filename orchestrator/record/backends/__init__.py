@@ -2,7 +2,7 @@
 
 import os
 
-from orchestrator.errors import LedgerError
+from orchestrator.errors import LedgerError, needs_extra
 from orchestrator.record.backends.addresses import is_postgresql, public_name
 from orchestrator.record.backends.interface import Backend
 from orchestrator.record.backends.sqlite import SQLite
@@ -16,8 +16,5 @@ def backend_for(location: str | os.PathLike[str]) -> Backend:
     try:
         from orchestrator.record.backends.postgresql import PostgreSQL
     except ImportError as error:
-        raise LedgerError(
-            f"{public_name(name)}: a PostgreSQL ledger needs the postgresql extra: "
-            'in the project\'s folder, pip install ".[postgresql]"'
-        ) from error
+        raise LedgerError(f"{public_name(name)}: a PostgreSQL ledger {needs_extra('postgresql')}") from error
     return PostgreSQL(name)

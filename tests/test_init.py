@@ -36,6 +36,40 @@ def test_a_spreadsheet_with_its_own_names_runs_after_init(debate):
     assert (leader["object"], leader["marker"], cited["tier"], cited["year"]) == ("715 BC", "[V]", "primary", 20)
 
 
+def test_a_table_with_a_column_for_each_predicate_runs_after_init(debate):
+    Path("kings.csv").write_text(
+        "id;King;Born;Crowned;Home;Source;Notes\n1;Numa;753 BC;715 BC;Cures;Annals;check\n"
+        "2;Numa;750 BC;;Cures, Sabina;Primer, p. 3;\n"
+    )
+    debate("init", "kings.csv")
+    summary = debate("run", "kings.csv", "--json").json
+    assert (summary["claims"], summary["skipped"], summary["contested_topics"]) == (5, 1, 1)
+    claim = debate("show", "1/Born", "--json").json["submitted"]
+    assert (claim["subject"], claim["predicate"], claim["object"]) == ("Numa", "date of birth", "753 BC")
+    assert (claim["sources"], claim["meta"]) == ([{"name": "Annals"}], {"Notes": "check"})
+
+
+def test_columns_of_a_predicate_add_to_the_row_s_own_claim(debate):
+    Path("debate.toml").write_text('[columns]\n"Wife 1" = "predicate.wife"\n"Wife 2" = "predicate.wife"')
+    Path("kings.csv").write_text("subject,predicate,object,Wife 1,Wife 2\nNuma,home,Cures,Tatia,Lucretia")
+    assert debate("run", "kings.csv").status == 0
+    said = {(position["predicate"], position["object"]) for position in debate("export").rows}
+    assert said == {("home", "Cures"), ("wife", "Tatia"), ("wife", "Lucretia")}
+
+
+def test_sources_with_no_tier_are_listed_to_be_given_one(debate):
+    claims = write_claims(triples("home", ("Numa", "Cures", "Livy 1.18"), ("Ancus", "Rome", "Livy 1.32")))
+    assert "`debate init` drafts" in debate("run", claims).err
+    draft = debate("init", claims).out
+    assert '# "Livy 1.18" = { tier = "" }  # 2 claims' in draft
+    Path("debate.toml").write_text(
+        draft.replace('# "Livy 1.18" = { tier = ""', '"Livy" = { tier = "primary", year = 9')
+    )
+    assert drafted(debate, claims)["sources"] == {"Livy": {"tier": "primary", "year": 9}}
+    debate("run", claims)
+    assert [position["score"] for position in debate("export").rows] == [0.925, 0.925]
+
+
 def test_nothing_is_overwritten(debate):
     Path("kings.csv").write_text(KINGS)
     Path("debate.toml").write_text(mine := '[columns]\nShelf = "source.locator"\n')
@@ -57,6 +91,11 @@ def test_nothing_is_overwritten(debate):
         ("Claim text,Cited in\nRome burned,Annals", {"Claim text": "text", "Cited in": "source"}),
         ("Statement\nRome burned, they say\nNero sang", {"Statement": "text"}),
         ('{"entity": "Numa", "relation": "wife", "object": "Tatia"}', {"entity": "subject", "relation": "predicate"}),
+        ("A,B,C\nRome burned for six whole days in July,4,12", {"A": "text"}),
+        (
+            "Who,B,Value,Box,Folder\nNuma,wife,Tatia,4,12\nRomulus,wife,Hersilia,4,13",
+            {"Who": "subject", "B": "predicate", "Value": "object"},
+        ),
         ("subject,predicate,object,Year,To\nNuma,wife,Tatia,700 BC,Aulus", None),
     ],
 )
@@ -65,7 +104,7 @@ def test_columns_are_told_by_name_place_or_content(debate, content, columns):
     assert drafted(debate, "data.txt").get("columns") == columns
 
 
-@pytest.mark.parametrize("content", ["Name,Born,Died\nNero,37,68\nOtho,32,69", "Nero,born,Antium\nOtho,born,Ferentium"])
+@pytest.mark.parametrize("content", ["Name,Born\nNero,37\nOtho,32", "Nero,born,Antium\nOtho,born,Ferentium"])
 def test_a_table_of_another_shape_is_not_guessed_at(debate, content):
     Path("data.csv").write_text(content)
     refused = debate("init", "data.csv")

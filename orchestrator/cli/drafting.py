@@ -10,14 +10,16 @@ from pathlib import Path
 from orchestrator.cli.console import complain, say_json
 from orchestrator.errors import ClaimError, InputError
 from orchestrator.match.aliases import AliasSuggestion, Said, suggest_aliases
+from orchestrator.match.citations import Citer
 from orchestrator.match.formats import OPEN, FormatEvidence
 from orchestrator.match.lookalikes import lookalikes
 from orchestrator.match.matcher import Matcher
 from orchestrator.match.survey import Survey, survey
+from orchestrator.match.works import name_key
 from orchestrator.read.columns import Columns, states_a_claim
 from orchestrator.read.guesses import Guess, guess_columns, header_rank
 from orchestrator.read.intake import take
-from orchestrator.read.rows import Reader, Row, as_claim
+from orchestrator.read.rows import Reader, Row, as_claims
 from orchestrator.render.draft import Draft, draft_text
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.config import Config, Formats, predicate_key
@@ -58,12 +60,12 @@ def _draft(files: list[str], settings: Settings) -> Draft:
     rows = [row for name in files for row in Reader(name, given, rank, _warn).rows()]
     guesses = {guess.column: guess for guess in _guesses(rows, settings)}
     mapped = given.columns | {name: guess.field for name, guess in guesses.items()}
-    config = Config(columns=mapped, formats=given.formats, aliases=given.aliases)
+    config = Config(columns=mapped, formats=given.formats, aliases=given.aliases, sources=given.sources)
     columns = Columns(mapped)
     names = list(dict.fromkeys(name for row in rows if isinstance(row.content, dict) for name in row.content))
     if names and not states_a_claim(map(columns.field, names)):
         raise InputError(f"{listing(files)}: {_unmapped(names)}")
-    rows = [as_claim(row, columns, config) for row in rows]
+    rows = list(as_claims(rows, columns, config))
     claims = _claims(rows, files)
 
     evidence = _format_evidence(rows)
@@ -82,6 +84,8 @@ def _draft(files: list[str], settings: Settings) -> Draft:
         formats=evidence,
         predicates=_surveys(claims, matcher),
         aliases=_aliases(claims, config, matcher),
+        untiered=_untiered(claims, Citer(config, settings.rubric)),
+        rubric=settings.rubric,
     )
 
 
@@ -103,7 +107,8 @@ def _unmapped(names: Sequence[str]) -> str:
     found = listing((f'"{clip(name, 40)}"' for name in names), 20)
     return (
         f"cannot tell which of the columns {found} hold the subject, predicate and object, or the text. "
-        'Each row must make one claim. Say so under [columns] in debate.toml, as in Person = "subject", and run again'
+        'Say so under [columns] in debate.toml, as in Person = "subject", and run again. A column that holds the '
+        'values of one predicate is written Born = "predicate.date of birth"'
     )
 
 
@@ -143,6 +148,16 @@ def _surveys(claims: Sequence[Claim], matcher: Matcher) -> list[Survey]:
         for group in groups.values()
     ]
     return sorted(surveys, key=lambda found: (-found.claims, found.predicate))
+
+
+def _untiered(claims: Sequence[Claim], citer: Citer) -> Counter[str]:
+    """How often each work is cited with no tier of the rubric, under the shortest of its spellings."""
+    spellings = defaultdict(list)
+    for claim in claims:
+        for cited in citer.cite(claim):
+            if cited.source.label and not cited.source.tier:
+                spellings[name_key(cited.source.label)].append(cited.source.label)
+    return Counter({min(names, key=len): len(names) for names in spellings.values()})
 
 
 def _aliases(claims: Sequence[Claim], config: Config, matcher: Matcher) -> list[AliasSuggestion]:

@@ -11,6 +11,7 @@ from orchestrator.text import clip, fold, listing, nearest, words
 TRIPLE = ("subject", "predicate", "object")
 INIT_HINT = "if the fields go by other names, `debate init FILE` drafts the [columns] of a debate.toml that map them"
 
+OF_PREDICATE = "predicate."  # then its name: the column holds that predicate's values
 _PART = "source."
 _TARGETS = sorted(CLAIM_FIELDS | {_PART + name for name in SOURCE_FIELDS - {"meta"}})
 
@@ -28,22 +29,28 @@ _TARGET_KEYS = {column_key(name): name for name in _TARGETS}
 
 def states_a_claim(fields: Iterable[str | None]) -> bool:
     present = set(fields)
-    return "text" in present or present.issuperset(TRIPLE)
+    return "text" in present or present.issuperset(TRIPLE) or ("subject" in present and any(map(_predicate, present)))
+
+
+def _predicate(field: str | None) -> str | None:
+    return field.removeprefix(OF_PREDICATE).strip() if field and field.startswith(OF_PREDICATE) else None
 
 
 class Columns:
     def __init__(self, configured: Mapping[str, str]) -> None:
         chosen: dict[str, str] = {}
         for name, target in configured.items():
-            if (field := _TARGET_KEYS.get(column_key(target))) is None:
+            if (field := target if _predicate(target) else _TARGET_KEYS.get(column_key(target))) is None:
                 hint = _PART + target if target in SOURCE_FIELDS else nearest(target, _TARGETS)
                 raise SettingsError(
-                    f'columns."{name}": "{target}" is no field; the nearest is {hint}. Write COLUMN = "FIELD"'
+                    f'columns."{name}": "{target}" is no field; the nearest is {hint}. Write COLUMN = "FIELD", '
+                    f'or COLUMN = "{OF_PREDICATE}NAME" if it holds the values of one predicate'
                 )
             if chosen.setdefault(column_key(name), field) != field:
                 raise SettingsError(f'columns."{name}": is given twice, in two spellings')
         self._ignored = {key for key, field in chosen.items() if field == "meta"}
         self._fields = {key: field for key, field in (_CLAIM_KEYS | chosen).items() if key not in self._ignored}
+        self._has_predicates = any(map(_predicate, chosen.values()))
 
     def field(self, name: str) -> str | None:
         return self._fields.get(column_key(name))
@@ -61,16 +68,28 @@ class Columns:
         holders: dict[str | None, str] = {}
         for name in names:
             field = self.field(name)
-            if field in holders and field not in (None, "source"):
+            if field in holders and field not in (None, "source") and not _predicate(field):
                 if column_key(name) == column_key(holders[field]):
                     return f'the column "{name}" appears twice'
                 return f'"{holders[field]}" and "{name}" both hold {field}; under [columns], map one of them to "meta"'
             holders[field] = name
         return None
 
-    def claim(self, record: Mapping[str, Any]) -> dict[str, Any]:
-        """The record, with each field under its own name. Raises ClaimError."""
-        fields: dict[str, Any] = {}
+    def claims(self, record: Mapping[str, Any]) -> list[dict[str, Any]]:
+        """The record's own claim, and one for each column of a predicate. Raises ClaimError."""
+        cells = [name for name in record if _predicate(self.field(name))] if self._has_predicates else ()
+        if not cells:
+            return [self._claim(record, {})]
+        rest = {name: value for name, value in record.items() if name not in cells}
+        shared = {name: value for name, value in rest.items() if self.field(name) not in ("text", *TRIPLE[1:])}
+        claims = [self._claim(rest, {})] if states_a_claim(map(self.field, rest)) else []
+        for name in cells:
+            claim = self._claim(shared, {"predicate": _predicate(self.field(name)), "object": record[name]})
+            claims.append(claim | {"id": f"{claim['id']}/{name}"} if claim.get("id") else claim)
+        return claims
+
+    def _claim(self, record: Mapping[str, Any], fields: dict[str, Any]) -> dict[str, Any]:
+        """Adds the record to `fields`, with each field under its own name."""
         set_aside: dict[str, Any] = {}
         parts, sources = {}, []
         for name, value in record.items():

@@ -15,7 +15,7 @@ from pydantic import BaseModel, ValidationError
 from orchestrator.errors import InputError
 from orchestrator.read.columns import Columns
 from orchestrator.read.limits import MAX_FILE_BYTES, MAX_NESTING, require_within
-from orchestrator.read.rows import Place, Row, as_claim, open_rows
+from orchestrator.read.rows import Place, Row, as_claims, open_rows
 from orchestrator.schema.base import explain
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.schema.config import Config
@@ -49,7 +49,7 @@ def read_evidence(given: EvidenceSource | None, config: Config, text: str | None
         if claims is None:
             return _document(content, "evidence")
         rows = (Row(Place("evidence", number), claim) for number, claim in enumerate(claims, 1))
-        return Claims([as_claim(row, Columns(config.columns), config) for row in rows], [])
+        return Claims(list(as_claims(rows, Columns(config.columns), config)), [])
     if given == "-":
         with TemporaryDirectory() as folder:  # it may have to be read twice
             (path := Path(folder, "input")).write_bytes(sys.stdin.buffer.read(MAX_FILE_BYTES + 1))

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from orchestrator.read.columns import TRIPLE, Columns, column_key, states_a_claim
-from orchestrator.text import slug, words
+from orchestrator.read.columns import OF_PREDICATE, TRIPLE, Columns, column_key, states_a_claim
+from orchestrator.text import fold, slug, words
 
 _SAMPLE = 500
 
@@ -50,6 +50,9 @@ _HEADS = words(
     "subject entity person predicate property attribute relation object value claim statement sentence "
     "source reference citation cited confidence quote passage"
 )
+_REMARKS = frozenset({"note", "notes", "comment", "comments", "remark", "remarks", "checked", "no", "nr", "row"})
+# Under these names, dates are one-valued with no setting.
+_LIFE_DATES = {"born": "date of birth", "died": "date of death"}
 
 
 class Guess(NamedTuple):
@@ -67,6 +70,8 @@ def header_rank(columns: Columns, cells: list[str], following: list[str]) -> int
         is_text = exact or (_key(names[0]) in _KEYS["text"] and not re.search("[,;\t|]", names[0]))
         return 10 if is_text else 0
     if len(set(names)) < len(names) - 2 or not all(len(name) < 80 and re.search(r"[^\W\d]", name) for name in names):
+        return 0
+    if any(len(re.findall("[;\t|]", name)) > 1 for name in names):  # a row, split by the wrong separator
         return 0
     if sum(bool(columns.field(name)) or _key(name) in _KNOWN for name in names) > max(1, len(names) / 3):
         return 20 + min(len(names), 3)
@@ -130,15 +135,44 @@ def _statement(free: Mapping[str, list[str]], held: set[str]) -> list[Guess]:
     named_subject = [guess for guess in triple if guess.field == "subject" and _key(guess.column) != "title"]
     if sentence := _by_name(free, ["text"]):
         return sentence + named_subject
+    has_pairs = any(guess.field != "subject" and _key(guess.column) not in ("date", "year") for guess in triple)
+    if {"predicate", "object"} <= set(missing) and not has_pairs:
+        has_subject = bool(named_subject) or "subject" in held
+        if by_column := _predicate_columns(_without(free, named_subject), has_subject=has_subject):
+            return named_subject + by_column
     unknown = {name: values for name, values in _without(free, triple).items() if _key(name) not in _KNOWN and values}
     missing = [field for field in missing if field not in {guess.field for guess in triple}]
     ordered = [Guess(name, field, "only by its place: check it") for name, field in zip(unknown, missing, strict=False)]
     if len(ordered) == len(missing) and all(_fits(guess, free[guess.column]) for guess in ordered):
         return triple + ordered
     for name, values in unknown.items():
-        if sum(len(words(value)) for value in values) >= 4 * len(values):
+        if _mean_words(values) >= 4:
             return [Guess(name, "text", "its cells read like sentences: check it"), *named_subject]
     return []
+
+
+def _predicate_columns(free: Mapping[str, list[str]], *, has_subject: bool) -> list[Guess]:
+    """A table with a column for each predicate. Two columns of dates or numbers tell it from a table of triples."""
+    unknown = [name for name, values in free.items() if values and _key(name) not in _KNOWN | _REMARKS]
+    unknown = [name for name in unknown if not re.fullmatch(r"column \d+|\W*", name)]
+    figures = [name for name in unknown if _have_digits(free[name])]
+    if len(figures) < 2:
+        return []
+    if not has_subject and (unknown[0] in figures or _mean_words(free[unknown[0]]) >= 6):
+        return []
+    guesses = [] if has_subject else [Guess(unknown.pop(0), "subject", "only by its place: check it")]
+    for name in unknown:
+        predicate = _LIFE_DATES.get(fold(name), fold(name)) if name in figures else fold(name)
+        guesses.append(Guess(name, OF_PREDICATE + predicate, 'each cell is a claim; if not, put "meta"'))
+    return guesses
+
+
+def _mean_words(values: Sequence[str]) -> float:
+    return sum(len(words(value)) for value in values) / len(values)
+
+
+def _have_digits(values: Sequence[str]) -> bool:
+    return 2 * sum(bool(re.search(r"\d", value)) for value in values) >= len(values)
 
 
 def _fits(guess: Guess, values: Sequence[str]) -> bool:
@@ -149,5 +183,5 @@ def _fits(guess: Guess, values: Sequence[str]) -> bool:
     if guess.field == "confidence":
         return 2 * sum(bool(re.fullmatch(r"0?[.,]\d+|[01](?:[.,]0+)?|[\d.,]+\s?%", v)) for v in values) > len(values)
     if guess.field in ("valid_from", "valid_to", "source.year"):
-        return 2 * sum(bool(re.search(r"\d", value)) for value in values) >= len(values)
+        return _have_digits(values)
     return True

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -41,7 +41,7 @@ def open_rows(name: str, config: Config, warn: Callable[[str], None], label: str
     """
     columns = Columns(config.columns)
     reader = Reader(name, config, lambda cells, _: columns.header_rank(cells), warn, label)
-    rows = (as_claim(row, columns, config) for row in reader.rows())
+    rows = as_claims(reader.rows(), columns, config)
     return rows if config.formats.decimal else _watching_decimals(rows, reader, warn)
 
 
@@ -61,17 +61,21 @@ def _watching_decimals(rows: Iterator[Row], reader: "Reader", warn: Callable[[st
         )
 
 
-def as_claim(row: Row, columns: Columns, config: Config) -> Row:
-    """The row, with its fields under a claim's names for them."""
-    if not isinstance(row.content, dict):
-        return row
-    try:
-        fields = columns.claim(row.content)
-    except ClaimError as error:
-        return Row(row.place, error)
-    if config.formats.decimal == "," and isinstance(fields.get("object"), float):
-        fields["object"] = str(fields["object"]).replace(".", ",")  # a JSON number has a point in every country
-    return Row(row.place, fields)
+def as_claims(rows: Iterable[Row], columns: Columns, config: Config) -> Iterator[Row]:
+    """A row for each claim, with its fields under a claim's names for them."""
+    for row in rows:
+        if not isinstance(row.content, dict):
+            yield row
+            continue
+        try:
+            claims = columns.claims(row.content)
+        except ClaimError as error:
+            yield Row(row.place, error)
+            continue
+        for fields in claims:
+            if config.formats.decimal == "," and isinstance(fields.get("object"), float):
+                fields["object"] = str(fields["object"]).replace(".", ",")  # a JSON number has a point in every country
+            yield Row(row.place, fields)
 
 
 def _unwrapped(text: str) -> str:

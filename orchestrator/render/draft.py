@@ -3,6 +3,7 @@
 import json
 import re
 import textwrap
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -10,22 +11,26 @@ from orchestrator.match.aliases import AliasSuggestion
 from orchestrator.match.formats import OPEN, FormatEvidence
 from orchestrator.match.survey import Survey
 from orchestrator.schema.config import Config
-from orchestrator.text import count, listing
+from orchestrator.schema.rubric import Rubric
+from orchestrator.text import count, figure, listing
 
 # TOML forbids some of these even in a comment, and the others would break or reverse a line on a screen.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _CHOICES = {"dates": ("day-first", "month-first"), "decimal": (",", ".")}
+_SOURCES_SHOWN = 40
 
 
 class Draft(NamedTuple):
     files: list[str]
     claims: int
-    config: Config  # the columns, formats and aliases under which the files were read
+    config: Config  # the columns, formats, sources and aliases under which the files were read
     column_reasons: dict[str, str]
     other_columns: list[str]
     formats: list[FormatEvidence]
     predicates: list[Survey]
     aliases: list[AliasSuggestion]
+    untiered: Counter[str]  # the sources that have no tier, and how often each is cited
+    rubric: Rubric
 
 
 def alias_line(name: str, aliases: Iterable[str]) -> str:
@@ -37,7 +42,8 @@ def draft_text(draft: Draft) -> str:
         f"Drafted from {count(draft.claims, 'claim')} in {listing(draft.files)}. A case is one subject in one period."
     )
     opening.append('# Check each line: the values of a predicate conflict only where it has values = "one".')
-    sections = [opening, _columns(draft), _formats(draft), *map(_predicate, draft.predicates), _aliases(draft)]
+    predicates = map(_predicate, draft.predicates)
+    sections = [opening, _columns(draft), _formats(draft), *predicates, _sources(draft), _aliases(draft)]
     return "\n\n".join(filter(None, map("\n".join, sections))) + "\n"
 
 
@@ -84,6 +90,32 @@ def _predicate(found: Survey) -> Iterator[str]:
     yield from _comment(found.kind.why)
     if found.kind.choice:
         yield f'kind = "{found.kind.choice}"'
+
+
+def _sources(draft: Draft) -> Iterator[str]:
+    if draft.config.sources or draft.untiered:
+        yield "[sources]"
+    for name, source in draft.config.sources.items():
+        parts = (f"{key} = {_value(part)}" for key, part in source.model_dump(exclude_defaults=True).items())
+        yield f"{_string(name)} = {{ {', '.join(parts)} }}"
+    if not draft.untiered:
+        return
+    base = figure(draft.rubric.score.untiered_base)
+    yield f"# A source with no tier scores {base}, however good it is. The tiers are:"
+    for name, tier in draft.rubric.tiers.items():
+        yield _UNPRINTABLE.sub(" ", f"#   {name:<20}{figure(tier.base):<7}{tier.typical}")
+    yield "# For each source, fill in its tier and take the # from the line. Author, title and year can go beside it."
+    for name, times in draft.untiered.most_common(_SOURCES_SHOWN):
+        where = "; add it to the line above for this name" if name in draft.config.sources else ""
+        yield f'# {_string(name)} = {{ tier = "" }}  # {count(times, "claim")}{where}'
+    if len(draft.untiered) > _SOURCES_SHOWN:
+        yield f"# And {len(draft.untiered) - _SOURCES_SHOWN:,} more. For so many, add a column named tier to the data."
+
+
+def _value(part: object) -> str:
+    if isinstance(part, tuple):
+        return f"[{', '.join(map(_value, part))}]"
+    return _string(part) if isinstance(part, str) else json.dumps(part)
 
 
 def _aliases(draft: Draft) -> Iterator[str]:

@@ -18,7 +18,7 @@ def init(
     ] = None,
     config: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Keep this one's columns, formats and aliases. [default: debate.toml]"),
+        typer.Option(metavar="FILE", help="Keep its columns, formats, sources and aliases. [default: debate.toml]"),
     ] = None,
     ledger: LedgerOption = DEFAULT_LEDGER,
     as_json: JsonOption = False,

@@ -123,6 +123,65 @@ def test_a_likely_slip_is_flagged_as_speculation(argued, debate, one, other, sha
     assert shown[5].endswith("1 speculative")
 
 
+def synthesis_of(transcript):
+    return " ".join(step["text"] for step in transcript["synthesis"])
+
+
+@pytest.mark.parametrize(
+    ("kind", "leader", "rival", "said"),
+    [
+        ("date", "44 BCE", "40 BCE", "It is 4 years later than"),
+        ("date", "1 BCE", "AD 1", "It is 1 year later than"),
+        ("date", "1 March 1904", "20 February 1904", "It is 10 days earlier than"),
+        ("date", "21 December 69", "AD 70", "It is as little as 11 days later than"),
+        ("date", "3 May 1500", "1501", "It is at least 7 months later than"),
+        ("date", "AD 260", "c. 240", "It is at least 15 years earlier than"),
+        ("names", "Ann Lee; Bo J. McRay", "LEE, Ann", "Against the leader, it leaves out Bo J. McRay."),
+        ("names", "Ann Lee; Cy Fox", "Ann Lee; Di Webb", "it leaves out Cy Fox and adds Di Webb."),
+        ("names", "Ann Leighton", "Ann Leigton", "it has Ann Leigton for Ann Leighton."),
+        ("name", "Gordian II", "Gordian III", "it has Gordian III for Gordian II."),
+        ("number", "183 cm", "170 cm", "one is 7.6% more than the other"),
+    ],
+)
+def test_the_synthesis_names_the_difference(argued, kind, leader, rival, said):
+    claims = death(leader, cited("A", "secondary_populist")), death(rival, cited("B", "tertiary"))
+    _, transcript = argued(*claims, config={"predicates": {"date of death": {"values": "one", "kind": kind}}})
+    assert said in synthesis_of(transcript)
+
+
+def test_the_synthesis_says_what_bore_on_each_score(argued):
+    unsure = death("40 BCE", cited("Appian"), modifiers=["primary_ambiguous"])
+    _, transcript = argued(death("44 BCE", cited("Cicero", year=-43)), unsure)
+    assert "the source dates from the time of the event (+0.05)" in synthesis_of(transcript)
+    assert "the source does not commit itself (-0.10, as claimed)" in synthesis_of(transcript)
+
+
+def test_the_synthesis_says_when_the_leader_is_outnumbered(argued):
+    rival = death("40 BCE", cited("Almanac", "tertiary"), cited("Primer", "tertiary"))
+    _, transcript = argued(death("44 BCE", cited("Guide", "secondary_populist")), rival)
+    assert '"40 BCE" (2 against 1), so the lead rests on the higher tier of Guide.' in synthesis_of(transcript)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "guess"),
+    [
+        ("13 February 1541", "13 February 1542", "began on 25 March"),
+        ("29 December 1170", "29 December 1171", "began at Christmas"),
+        ("25 October 1917", "7 November 1917", "13 days behind"),
+        ("1 January 331", "AD 330", "databases put 1 January"),
+        ("13 June 1541", "13 June 1542", None),
+        ("13 February 1941", "13 February 1942", None),
+        ("25 October 1917", "4 November 1917", None),
+        ("1 January 331", "5 May 331", None),
+    ],
+)
+def test_a_difference_of_reckoning_is_offered_once_as_a_guess(argued, one, other, guess):
+    results, transcript = argued(death(one, cited("A")), death(other, cited("B")))
+    steps = [step for turn in transcript["rounds"][0]["turns"] for step in turn["argument"]["steps"]]
+    assert [guess in step["text"] for step in steps if step["marker"] == "~"] == [True] * bool(guess)
+    assert [result.score for result in results] == [0.925, 0.925]
+
+
 def test_a_spent_budget_is_flagged(argued, tmp_path):
     (tmp_path / "short.toml").write_text("debate.rounds = 1")
     _, transcript = argued(death("44 BCE", cited("Cicero", year=-43)), RIVAL, config={"rubric": "short.toml"})

@@ -1,15 +1,19 @@
 """The short marked account that closes a debate, and the reasons for a person to look at it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
+from orchestrator.debate.contrast import contrast
 from orchestrator.debate.proceedings import Debate, upheld
 from orchestrator.match.relations import conflicting
 from orchestrator.resolve.table import wins
 from orchestrator.schema.argument import Reference, Step
 from orchestrator.schema.outcome import STANDING, Concern, Standing
+from orchestrator.schema.rubric import MULTIPLE_SOURCES, Rubric
 from orchestrator.schema.topic import Position, Topic
 from orchestrator.schema.transcript import Transcript
+from orchestrator.score.position import Score
 from orchestrator.text import count, figure, listing
 
 _POSITIONS_NAMED = 5
@@ -17,40 +21,72 @@ _POSITIONS_NAMED = 5
 
 def synthesise(debate: Debate, outcome: Mapping[str, Standing]) -> tuple[Step, ...]:
     ranked = debate.ranked()
-    ranked.sort(key=lambda position: not outcome[position.id].leading)
-    steps = [_where_it_ends(position, debate, outcome[position.id]) for position in ranked[:_POSITIONS_NAMED]]
+    ranked.sort(key=lambda p: (not outcome[p.id].leading, -debate.scores[p.id].value, -len(debate.scores[p.id].named)))
+    # The leader's rivals come before its other wordings.
+    rivals = {position.id for position in conflicting(ranked[0], ranked)}
+    named = sorted(ranked, key=lambda p: not outcome[p.id].leading and p.id not in rivals)[:_POSITIONS_NAMED]
+    steps = [_where_it_ends(p, named[:index], debate, outcome) for index, p in enumerate(named)]
     premises = tuple(range(1, len(steps) + 1))
     conclusions = _conclusions(ranked, debate, outcome)
     return (*steps, *(Step(marker="S", text=text, premises=premises) for text in conclusions))
 
 
-def _where_it_ends(position: Position, debate: Debate, standing: Standing) -> Step:
+def _where_it_ends(
+    position: Position, above: Sequence[Position], debate: Debate, outcome: Mapping[str, Standing]
+) -> Step:
+    standing = outcome[position.id]
     before, after = debate.opening_scores[position.id], debate.scores[position.id]
     moved = f"moves from {figure(before.value)} to" if before.value != after.value else "stays at"
     status = "pushed out" if standing.status == "rejected" else standing.status
     sources = listing(work.name for work in after.counted)
-    text = f'"{position.label}", from {sources}, {moved} {figure(after.value)} and is {status}.'
+    text = f'"{position.label}", from {sources}, {moved} {figure(after.value)} and is {status}'
+    causes = "; ".join(_causes(before, after, debate.rubric))
+    text += f": {causes}." if causes else "."
+    if above and above[0].id in position.finer:
+        text += f' It agrees with "{above[0].label}", but is less exact.'
+    elif rival := next(conflicting(position, above), None):
+        leaders = [other.id for other in above if outcome[other.id].leading]
+        text += f" {contrast(position, rival, rival_leads=leaders == [rival.id])}"
     return Step(
         marker="V", text=text, cites=tuple(Reference(ref=f.id) for f in debate.case.facts_on(position.id, "support"))
     )
+
+
+def _causes(before: Score, after: Score, rubric: Rubric) -> Iterator[str]:
+    """What bears on the score besides the sources' tiers and number. A ruling that was undone is left out."""
+    if discounted := [work.name for work in after.works.values() if work.discounted]:
+        yield f"the judge discounted {listing(discounted)}"
+    if after.breakdown.tier != before.breakdown.tier:
+        yield f"its best source counts as {after.breakdown.tier or 'having no tier'}"
+    had, has = ({row.name: row.value for row in score.breakdown.modifiers} for score in (before, after))
+    for name, value in has.items():
+        if name != MULTIPLE_SOURCES:
+            amount = f"{'+' * (value > 0)}{figure(value)}{', as claimed' * (name in had)}"
+            yield f"{rubric.modifiers[name].meaning or name} ({amount})"
+    yield from (f"{name} no longer applies" for name in had if name not in has)
 
 
 def _conclusions(ranked: Sequence[Position], debate: Debate, outcome: Mapping[str, Standing]) -> Iterator[str]:
     assert debate.bench
     standing = [position for position in ranked if outcome[position.id].status in STANDING]
     wanted = {seat.position: seat.looks_for for seat in debate.bench.speakers}
-    first = ranked[0]
-    look_for = f" Look for {wanted[first.id]}." if first.id in wanted else ""
+
+    def look_for(*sides: Position) -> str:
+        evidence = dict.fromkeys(wanted[side.id] for side in sides if side.id in wanted)
+        return f" Look for {'; or for '.join(evidence)}." if evidence else ""
+
     if len(ranked) > _POSITIONS_NAMED:
         yield f"Of all {len(ranked)} positions seated, {len(standing)} stand."
     if not standing:
-        yield f"Nothing seated here enters the graph. A source of a better tier would bring it back.{look_for}"
+        way_back = "A source of a better tier would bring it back."
+        yield f"Nothing seated here enters the graph. {way_back}{look_for(ranked[0])}"
     elif rival := next(conflicting(standing[0], standing), None):
         yield _undecided(debate)
         leader = next((position for position in debate.topic.positions if _leads(position, standing[0], outcome)), None)
         if leader and (reason := outcome[leader.id].lead_reason):
             yield f'"{leader.label}" {reason[0].lower()}{reason[1:]}'
-        yield _what_would_decide(standing[0], rival, debate) + look_for
+        yield from _outnumbered(standing[0], standing, debate)
+        yield _what_would_decide(standing[0], rival, debate) + look_for(standing[0], rival)
     elif len(standing) > 1 and all(outcome[position.id].status != "rejected" for position in ranked):
         yield "Nothing shows that they exclude each other, so each stands, with its own evidence and authors."
     elif any(outcome[position.id].status == "rejected" for position in ranked):
@@ -61,6 +97,18 @@ def _conclusions(ranked: Sequence[Position], debate: Debate, outcome: Mapping[st
 
 def _leads(position: Position, favourite: Position, outcome: Mapping[str, Standing]) -> bool:
     return outcome[position.id].leading and (position.id == favourite.id or position.id in favourite.finer)
+
+
+def _outnumbered(favourite: Position, standing: Sequence[Position], debate: Debate) -> Iterator[str]:
+    """A reader should know when the lead goes against the count of sources."""
+    mine = debate.scores[favourite.id]
+    rival = max(conflicting(favourite, standing), key=lambda position: len(debate.scores[position.id].named))
+    theirs = debate.scores[rival.id]
+    if len(theirs.named) > len(mine.named) and mine.breakdown.base > theirs.breakdown.base:
+        yield (
+            f'More sources give "{rival.label}" ({len(theirs.named)} against {len(mine.named)}), '
+            f"so the lead rests on the higher tier of {mine.counted[0].name}."
+        )
 
 
 def _undecided(debate: Debate) -> str:
@@ -78,7 +126,8 @@ def _undecided(debate: Debate) -> str:
 
 def _what_would_decide(favourite: Position, rival: Position, debate: Debate) -> str:
     tiers = sorted(debate.rubric.tiers.items(), key=lambda entry: entry[1].base)
-    ways = []
+    tiers = [entry for entry in tiers if not entry[0].startswith("llm_")]  # nobody goes in search of one
+    ways = defaultdict(list)
     for side, other in ((favourite, rival), (rival, favourite)):
         extra = sum(row.value for row in debate.scores[side.id].modifiers.values())
         target = debate.scores[other.id].value
@@ -86,9 +135,10 @@ def _what_would_decide(favourite: Position, rival: Position, debate: Debate) -> 
             name for name, tier in tiers if wins(min(tier.base + extra, Decimal(1)), target, debate.rubric.resolve)
         )
         if tier := next(enough, None):
-            ways.append(f'a {tier} source for "{side.label}"')
+            ways[tier].append(f'"{side.label}"')
     if ways:
-        return f"It would take {', or '.join(ways)}, to push the other out."
+        sources = (f"a {tier} source for {' or for '.join(sides)}" for tier, sides in ways.items())
+        return f"What would settle it: {', or '.join(sources)}."
     return "No one new source could push either out: it would take a fault in the evidence for one of them."
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from orchestrator.debate.check import out_of_order
 from orchestrator.debate.grounds import groundless
 from orchestrator.debate.proceedings import Debate
+from orchestrator.panel.calendars import filled_in, reckoning
 from orchestrator.panel.leads import Lead, leads_against, leads_for, verified
 from orchestrator.resolve.standing import beaters
 from orchestrator.schema.argument import Argument, Motion, Step
@@ -74,13 +75,26 @@ def _compare(draft: _Draft, debate: Debate, position: str) -> None:
     for fact in debate.case.facts_on(position, "difference"):
         assert fact.other
         rival = debate.case.by_id[fact.other]
-        draft.say(verified(fact))
         mine, theirs = debate.scores[position], debate.scores[rival.id]
+        is_mutual = any(other.other == position for other in debate.case.facts_on(rival.id, "difference"))
+        if not (is_mutual and rival.id in debate.heard and rival.id < position):  # or else the rival has said it
+            stated = draft.say(verified(fact))
+            if guess := reckoning(debate.case.by_id[position], rival):
+                draft.say(guess.model_copy(update={"premises": (stated,)}))
+        if guess := filled_in(rival, debate.case.by_id[position]):
+            draft.say(guess)
+        tiers = f"{mine.breakdown.tier} against {theirs.breakdown.tier or 'no tier'}"
         edges = [
             edge
             for edge, holds in (
-                ("a better class of source", mine.breakdown.tier and mine.breakdown.base > theirs.breakdown.base),
-                ("more independent sources", len(mine.named) > len(theirs.named)),
+                (
+                    f"a better class of source ({tiers})",
+                    mine.breakdown.tier and mine.breakdown.base > theirs.breakdown.base,
+                ),
+                (
+                    f"more independent sources ({len(mine.named)} against {len(theirs.named)})",
+                    len(mine.named) > len(theirs.named),
+                ),
                 (
                     "a passage that states it",
                     debate.case.facts_on(position, "states") and not debate.case.facts_on(rival.id, "states"),
@@ -89,11 +103,15 @@ def _compare(draft: _Draft, debate: Debate, position: str) -> None:
             if holds
         ]
         if edges:
-            premises = _support(draft, debate, position), _support(draft, debate, rival.id)
-            draft.infer(f'Set against "{rival.label}", it has {listing(edges)}.', *premises)
+            text = f'Set against "{rival.label}", it has {listing(edges)}.'
+            cites = verified(debate.case.facts_on(rival.id, "support")[0]).cites
+            draft.say(Step(marker="S", text=text, premises=(_support(draft, debate, position),), cites=cites))
     for fact in debate.case.facts_on(position, "slip"):
         assert fact.other
         suspect = debate.case.by_id[fact.other].label
+        finer = debate.heard.intersection(debate.case.by_id[position].finer)
+        if any(said.other == fact.other for key in finer for said in debate.case.facts_on(key, "slip")):
+            continue  # it is for the more exact value to say
         if debate.scores[fact.other].value > debate.scores[position].value:
             continue  # the better-sourced side is not the likelier one to have slipped
         draft.say(

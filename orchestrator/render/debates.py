@@ -6,7 +6,8 @@ from orchestrator.render.outline import Analysis, Block, Steps
 from orchestrator.schema.anchored import Grade
 from orchestrator.schema.argument import Motion, Step, StepCheck
 from orchestrator.schema.case import CaseFile
-from orchestrator.schema.transcript import Contribution, Round, Seat, Stop, Transcript, Turn
+from orchestrator.schema.topic import Position
+from orchestrator.schema.transcript import BUILT_IN, Contribution, Round, Seat, Stop, Transcript, Turn
 from orchestrator.text import clip, count, figure, listing
 
 STOPS: dict[Stop, str] = {
@@ -29,6 +30,19 @@ def describe_motion(motion: Motion, case: CaseFile) -> str:
     }[motion.action]
 
 
+def sides(transcript: Transcript) -> list[Position]:
+    """The seated positions: the leader, and then by the scores with which they ended."""
+    seated = (transcript.case_file.by_id[position] for position in transcript.case_file.seated)
+    return sorted(seated, key=lambda p: (not transcript.outcome[p.id].leading, -transcript.scores_after[p.id].score))
+
+
+def ending(transcript: Transcript, position: Position) -> str:
+    before, after = (figure(side[position.id].score) for side in (transcript.scores_before, transcript.scores_after))
+    standing = transcript.outcome[position.id]
+    leading = ", leading" * (standing.leading and len(transcript.case_file.seated) > 1)
+    return f"{position.label}  {f'{before} -> ' * (before != after)}{after} {standing.status}{leading}"
+
+
 def transcript_analysis(transcript: Transcript) -> Analysis:
     page = _Page(transcript)
     blocks = list(page.blocks())  # numbers the steps, which the preamble then counts
@@ -47,16 +61,11 @@ class _Page:
     def blocks(self) -> Iterator[Block]:
         transcript = self._transcript
         yield Block("title", f"Debate {transcript.id}: {self._case.question}")
-        yield Block("item", f"Panel: {transcript.panel.name}")
-        for seated in self._case.seated:
-            position = self._case.by_id[seated]
-            authors = listing(
-                (f"{claim} by {agent}" if agent else claim for claim, agent in position.claims.items()), 3
-            )
-            score = figure(transcript.scores_before[seated].score)
-            unheard = "" if seated in transcript.panel.heard else "; left out, with no advocate"
-            text = f"{position.label}  {score}  (claimed in {authors}{unheard})"
-            yield Block("item", text, indent=2, marker=f"[{position.marker}]")
+        how = " (it argues by fixed rules, with no language model)" * (transcript.panel.name == BUILT_IN)
+        yield Block("item", f"Panel: {transcript.panel.name}{how}")
+        for position in sides(transcript):
+            yield Block("item", ending(transcript, position), indent=2, marker=f"[{position.marker}]")
+            yield Block("detail", self._provenance(position), indent=6)
         for number, held in enumerate(transcript.rounds, 1):
             yield Block("heading", f"Round {number}: {'openings' if number == 1 else 'rebuttals'}")
             yield from self._round(held, is_last=number == len(transcript.rounds))
@@ -67,6 +76,12 @@ class _Page:
             yield from self._step(step, StepCheck(marker=step.marker), offset)
         for concern in transcript.concerns:
             yield Block("text", f"Needs a look: {concern.text}", indent=2)
+
+    def _provenance(self, position: Position) -> str:
+        sources = listing(dict.fromkeys(citation.name for citation in position.citations), 3)
+        authors = listing((f"{claim} by {agent}" if agent else claim for claim, agent in position.claims.items()), 2)
+        unheard = "" if position.id in self._transcript.panel.heard else "; left out, with no advocate"
+        return f"from {sources} (claimed in {authors}{unheard})"
 
     def _label(self, position: str) -> str:
         return f'"{self._case.by_id[position].label}"'

@@ -126,3 +126,17 @@ def test_a_run_with_the_built_in_panel_imports_nothing_for_models():
     modules = {line.rpartition("|")[2].strip() for line in imports.stderr.decode().splitlines()}
     assert "langgraph" in modules
     assert not modules & {"jinja2", "openai", "anthropic", "ollama", "onnxruntime"}
+
+
+def test_show_takes_words_in_any_order_or_a_question_as_it_is_printed(debate):
+    debate("run", write_claims([death("44 BCE"), death("43 BCE", subject="Cicero")]))
+    for name in ("death caesar", "Caesar: date of death"):
+        assert [topic["question"] for topic in debate("show", name, "--json").json["topics"]] == [
+            "Caesar: date of death"
+        ]
+    assert debate("show", "caesar birth").status == 2
+
+
+def test_the_version_is_told_and_no_summary_is_cut_short(debate):
+    assert debate("--version").out.startswith("debate-orchestrator 0.")
+    assert "...\n" not in debate("--help").out.partition("Commands:")[2]

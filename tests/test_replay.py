@@ -27,6 +27,23 @@ def test_a_transcript_stands_alone(debate, transcript):
     assert not Path("ledger.db").exists()
 
 
+def test_whoever_is_sent_one_is_told_what_it_holds_and_how_to_read_it(debate, transcript):
+    Path(save(transcript)).rename("sent (1).txt")
+    replayed = debate("replay", "sent (1).txt").out
+    assert "44 BCE  0.925 -> 0.825 contested" in replayed
+    assert "debate show 'sent (1).txt'" in replayed
+    shown = debate("show", "sent (1).txt")
+    assert ("from Dio (claimed in hedged by reader)" in shown.out, shown.err) == (True, "")
+    assert "lost.json: No such file" in debate("show", "lost.json").err
+    Path("plain.json").write_text(json.dumps(transcript))
+    assert "this is a transcript" in debate("run", "plain.json").err
+
+
+def test_show_warns_of_a_file_that_was_edited(debate, transcript):
+    transcript["synthesis"][0]["text"] = "Dio is beyond doubt."
+    assert "was edited after it was written" in debate("show", save(transcript)).err
+
+
 @pytest.mark.parametrize(
     ("old", "new", "place"),
     [

@@ -8,6 +8,7 @@ from orchestrator.cli.console import complain
 from orchestrator.errors import InputError
 from orchestrator.read.transcripts import parse_transcript, read_document
 from orchestrator.record import interventions, overrides, queries
+from orchestrator.record.database import ledger_exists
 from orchestrator.record.ledger import Ledger
 from orchestrator.render.debates import transcript_analysis
 from orchestrator.render.interventions import intervention_blocks, intervention_lines
@@ -15,9 +16,10 @@ from orchestrator.render.outline import Analysis, plain_lines
 from orchestrator.render.positions import claim_lines, marker_lines, position_lines, topic_lines
 from orchestrator.render.sources import support_lines
 from orchestrator.render.topics import Section, claim_blocks, position_steps, topic_blocks
-from orchestrator.text import count, fold, listing, nearest
+from orchestrator.text import count, fold, listing, nearest, words
 
 _TOPICS_SHOWN = 200
+_WORDS_SEARCHED = 12
 
 
 class Found(NamedTuple):
@@ -27,8 +29,11 @@ class Found(NamedTuple):
 
 
 def look_up(name: str, location: str) -> Found:
-    if name.endswith(".json") and os.path.isfile(name):  # noqa: PTH113 - a long name is no error here
-        return _debate(read_document(Path(name)), name)
+    is_json = name.lower().endswith(".json")
+    is_file = os.path.isfile(name)  # noqa: PTH113 - a long name is no error here
+    # Mail programs rename files. But a file may also share its name with a subject.
+    if (is_json and is_file) or ((is_json or is_file) and not ledger_exists(location)):
+        return _file(name)
     with Ledger(location) as ledger, ledger.db.transaction():
         warn_if_unfinished(ledger)
         match identify(ledger, name):
@@ -55,6 +60,16 @@ def identify(ledger: Ledger, name: str) -> tuple[queries.Kind, str] | None:
 def warn_if_unfinished(ledger: Ledger) -> None:
     if unfinished := ledger.unfinished_topics():
         complain("warning", f"{count(len(unfinished), 'topic')} unresolved or pending; `debate run` finishes the work")
+
+
+def _file(name: str) -> Found:
+    from orchestrator.debate.merge import document_digest  # which brings all the rules with it
+
+    document = read_document(Path(name))
+    found = _debate(document, name)
+    if document_digest(document) != document.get("digest"):
+        complain("warning", f"{name} was edited after it was written; `debate replay` finds what differs")
+    return found
 
 
 def _debate(document: object, where: str) -> Found:
@@ -119,8 +134,18 @@ def _claim(ledger: Ledger, key: str) -> Found:
     return Found(data, [*lines, "", *more], Analysis(position.steps, [*blocks, *position.blocks]))
 
 
+def _with_every_word(ledger: Ledger, name: str) -> list[str]:
+    """So that a question can be named as it is printed, or as it is remembered."""
+    terms = list(dict.fromkeys(words(name)))
+    if not 1 < len(terms) <= _WORDS_SEARCHED:
+        return []
+    first, *others = (queries.find_topics(ledger, term) for term in terms)
+    shared = set(first).intersection(*others)
+    return [key for key in first if key in shared]
+
+
 def _subject(ledger: Ledger, name: str) -> Found:
-    keys = queries.find_topics(ledger, name) if name.strip() else []
+    keys = (queries.find_topics(ledger, name) or _with_every_word(ledger, name)) if name.strip() else []
     if not keys:
         similar = nearest(fold(name), queries.subjects(ledger), cutoff=0.7)
         hint = f'; did you mean "{similar}"?' if similar else ""

@@ -1,6 +1,7 @@
 """Finds the transcripts to replay, and reports on them."""
 
 import os
+import shlex
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -13,10 +14,13 @@ from orchestrator.graph.replay import Replayer, beyond_replay
 from orchestrator.read.transcripts import parse_transcript, read_document
 from orchestrator.record import queries
 from orchestrator.record.ledger import Ledger
+from orchestrator.render.debates import ending, sides
+from orchestrator.schema.transcript import Transcript
 from orchestrator.settings.load import amend_rubric
 from orchestrator.text import count, listing, short
 
 Documents = Iterable[tuple[str, Any]]
+_SIDES_SHOWN = 5
 
 
 def documents(names: list[str], location: str, *, everything: bool) -> Iterator[tuple[str, Any]]:
@@ -55,16 +59,30 @@ def _debates_of(ledger: Ledger, name: str) -> list[str]:
 def compare(found: Documents, *, as_json: bool) -> Exit:
     replayer, same, difference = Replayer(), 0, None
     for where, document in found:
-        if detail := replayer.first_difference(parse_transcript(document, where), document):
+        transcript = parse_transcript(document, where)
+        if detail := replayer.first_difference(transcript, document):
             difference = f"{where}: {detail}"
             break
         same += 1
     if as_json:
         say_json({"ok": difference is None, "replayed": same, "difference": difference})
+    elif same == 1 and difference is None:
+        say(_replayed(transcript, where))
     else:
         say([f"Replayed {count(same, 'debate')} to the recorded result."] * (same > 0 or difference is None))
         say([f"Differs: {difference}"] * (difference is not None))
     return Exit.CHECK_FAILED if difference else Exit.DONE
+
+
+def _replayed(transcript: Transcript, where: str) -> Iterator[str]:
+    """Whoever replays one debate may never have seen it."""
+    seated = sides(transcript)
+    yield "Replayed 1 debate to the recorded result."
+    yield f"  {transcript.case_file.question}  ({short(transcript.id)})"
+    yield from (f"    [{position.marker}] {ending(transcript, position)}" for position in seated[:_SIDES_SHOWN])
+    yield from [f"    and {len(seated) - _SIDES_SHOWN:,} more"] * (len(seated) > _SIDES_SHOWN)
+    yield "That shows that the result follows from the record, and not that its sources say what it has them say."
+    yield f"To read the arguments: debate show {shlex.quote(where)}"
 
 
 def what_if(found: Documents, rubric: Path, *, as_json: bool) -> Exit:

@@ -17,6 +17,7 @@ from orchestrator.schema.outcome import Decision, Status, TopicRecord
 from orchestrator.text import count, listing
 
 _WARNINGS_SHOWN = 20
+_TIER_ADVICE = ". Add a column named tier, or give tiers under [sources] in debate.toml, which `debate init` drafts"
 
 
 def summarise(
@@ -141,4 +142,5 @@ def _run_warnings(run: Run, topics: Iterable[TopicRecord]) -> Iterator[str]:
 def _claim_warnings(run: Run, places: Sequence[Place]) -> Iterator[str]:
     """Each distinct warning once, at its first place."""
     for warning, first, others in distinct_warnings(run.tally, places):
-        yield f"{first}{f' and {others:,} more' if others else ''}: {warning}"
+        advice = _TIER_ADVICE * warning.startswith("no tier given: that counts")
+        yield f"{first}{f' and {others:,} more' if others else ''}: {warning}{advice}"

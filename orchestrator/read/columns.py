@@ -105,6 +105,8 @@ class Columns:
             else:
                 fields[field] = value
         if fields.keys() - CLAIM_FIELDS and fields.keys().isdisjoint({"text", *TRIPLE[1:]}):
+            if record.get("format") == "debate-transcript":
+                raise ClaimError("this is a transcript: `debate show` reads it, and `debate replay` checks it")
             found = listing((f'"{clip(name, 30)}"' for name in record), 6)
             raise ClaimError(f"a claim needs text, or subject, predicate and object; this has {found}: {INIT_HINT}")
         if set_aside:

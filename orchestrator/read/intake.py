@@ -38,7 +38,8 @@ def take(given: object) -> Claim | None:
         if _lacks_value(fields):
             return None
     else:
-        raise ClaimError(f"a claim is an object with fields, not {type(given).__name__}")
+        hint = '; a sentence goes in {"text": ...}' * isinstance(given, str)
+        raise ClaimError(f"a claim is an object with fields, not {type(given).__name__}{hint}")
 
     if given.object and is_no_value(given.object):  # its text still says something
         given = given.model_copy(update={"object": None, "meta": {"object": given.object} | given.meta})

@@ -27,7 +27,7 @@ def run(
     ledger: LedgerOption = DEFAULT_LEDGER,
     config: ConfigOption = None,
     results: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write each claim's result as JSON Lines.")
+        Path | None, typer.Option(metavar="FILE", help="Write JSON Lines: a result for each valid row with a value.")
     ] = None,
     transcripts: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write one JSON file for each debate.")

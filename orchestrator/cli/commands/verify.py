@@ -17,7 +17,7 @@ def verify(
     ] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Check the log's hash chains, and every view against the log."""
+    """Check the log's hash chains, and every view against the log. For a transcript file, use `debate replay`."""
     from orchestrator.record import verify as checks
     from orchestrator.record.ledger import Ledger
 

@@ -30,7 +30,7 @@ _PROVIDERS = {
     "ollama": _Provider("langchain_ollama", "ChatOllama", None),
 }
 _NO_KEY = "no-key-needed"  # the SDKs insist on one, and a local server ignores it
-_STOP_FIELDS = ("normalized_finish_reason", "finish_reason", "stop_reason", "done_reason")
+_STOP_FIELDS = ("normalized_finish_reason", "finish_reason", "stop_reason", "done_reason", "status")
 _CUT_OFF = {"length", "max_tokens", "model_context_window_exceeded", "incomplete", "error", "pause_turn"}
 _REFUSED = {"refusal", "content_filter", "safety"}
 _LONGEST_REPLY = 200_000

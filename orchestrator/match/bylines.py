@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from orchestrator.match.person import PARTICLES, Person, is_initial, name_words
 from orchestrator.text import tidy, words
@@ -44,7 +45,10 @@ _SUFFIXES = {
 
 
 def unescape(text: str) -> str:
-    return tidy(html.unescape(re.sub(r"&(?:amp;)+", "&", text)))
+    text = re.sub(r"&(?:amp;)+", "&", text)
+    with suppress(ValueError):  # an entity with more digits than `int` takes
+        text = html.unescape(text)
+    return tidy(text)
 
 
 def read_byline(text: str, *, several: bool) -> tuple[list[Person], bool]:
@@ -105,12 +109,12 @@ def _part(text: str, may_be_given: bool, has_case: bool) -> Person:
     plain = ["-".join(name_words(token)) for token in tokens]
     kept, marks = plain[:1], []
     for index, word in enumerate(plain[1:], 1):
-        rest = plain[index + 1 :]
-        ends_name = not rest or rest[0] in ("the", "of") or rest[0] in _RANKS or rest[0] in _SUFFIXES
+        after = plain[index + 1] if index + 1 < len(plain) else None
+        ends_name = after in (None, "the", "of") or after in _RANKS or after in _SUFFIXES
         is_name = tokens[index] in ("Xi", "Vi") or (word in _ORDINALS and plain[index - 1] != "the")
         if word in _SUFFIXES and not is_name and (len(word) > 1 or _is_numeral(kept, ends_name, may_be_given)):
             marks.append(_SUFFIXES[word])
-        elif word == "of" and rest:
+        elif word == "of" and after is not None:
             marks.append(" ".join(plain[index:]))
             break
         elif plain[index - 1] == "the" and index > 1:

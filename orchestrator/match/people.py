@@ -115,12 +115,13 @@ def finer_names(readings: Collection[Reading]) -> dict[str, list[str]]:
     """For the key of each reading, the keys of those that say the same more exactly."""
     holding = defaultdict(list)
     for reading in readings:
-        for word in listed_words(reading):
+        for word in listed_words(reading).union(*(person.words for person in _persons(reading))):
             holding[word].append(reading)
     finer = {}
     for coarse in readings:
         # A finer name has every word of the coarser, so the rarest word narrows the search.
-        rarest = min((holding[word] for word in listed_words(coarse)), key=len, default=[])
+        needed = listed_words(coarse) or [person.words[-1] for person in _persons(coarse)]  # it may be all initials
+        rarest = min((holding[word] for word in needed), key=len, default=[])
         finer[coarse.key] = [fine.key for fine in rarest if fine.key != coarse.key and _refines(coarse, fine)]
     return finer
 

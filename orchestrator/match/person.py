@@ -17,6 +17,7 @@ _ABBREVIATIONS = {
 _PRAENOMINA = frozenset(
     words("aulus appius decimus gaius gnaeus lucius manius marcus publius quintus servius sextus tiberius titus")
 )
+_LONGEST_ROMAN = 50  # words; each is tried as the end of the name
 _LATIN_ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 _LATIN_I = re.compile("^i(?=u[ln]i|ov)")
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
@@ -62,7 +63,7 @@ def covers(coarse: Person, fine: Person) -> bool:
         return False
     # A Roman gains names at the end: Publius Cornelius Scipio, then Africanus.
     is_roman = fine.words[0] in _PRAENOMINA or any(word.endswith("ius") for word in fine.words[1:-1])
-    ends = range(len(fine.words), 1, -1) if is_roman else [len(fine.words)]
+    ends = range(len(fine.words), 1, -1) if is_roman and len(fine.words) <= _LONGEST_ROMAN else [len(fine.words)]
     return coarse.words == fine.words or any(_shortens(coarse.words, fine.words[:end]) for end in ends)
 
 

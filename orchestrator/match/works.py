@@ -5,7 +5,6 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import combinations
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote
 
@@ -14,6 +13,7 @@ from orchestrator.schema.claim import Source
 from orchestrator.text import content_id, fold, words
 
 _FILLER = frozenset({"the", "of", "and"})
+_LONGEST_YEAR = 60  # characters; it is repeated for every word of the author
 _URL = re.compile(r"(?:https?://|www\.|doi:|10\.\d{4,}/)\S+|[\w.-]+\.[a-z]{2,}/\S*")
 _PLACE_WORD = r"(?:(?:pp?|pg|ch|chap|bk|sec|col|fol|vol)(?:\. ?| )|(?:pages?|chapter|book|section|volume) |§+ ?)"
 _PLACE = r"[\divxlc]+[a-z]?(?:[.:,-] ?\d+[a-z]?)*(?: ?ff?\.?)?"
@@ -84,7 +84,7 @@ def _without_locator(name: str) -> str:
 def _url_key(url: str) -> str:
     address, _, query = unquote(fold(url)).partition("#")[0].partition("?")
     address = re.sub(r"^(?:https?://)?(?:www\.|m\.)?(?:(?:dx\.)?doi\.org/|doi:)?", "", address)
-    address = re.sub(r"(?:/index\.html?)?/*$", "", address.replace(".m.", ".", 1))
+    address = re.sub(r"(?:/index\.html?/*|(?<!/)/+)$", "", address.replace(".m.", ".", 1))
     kept = sorted(pair for pair in parse_qsl(query) if not re.match(r"utm_|fbclid$|gclid$|ref$", pair[0]))
     return f"url {fold(address)} {kept}"
 
@@ -113,7 +113,8 @@ def _keys(source: Identity) -> _Keys:
     if source.url and (not own or re.search(r"/|\[\(", _url_key(source.url))):
         own.add(_url_key(source.url))
     authors = {author, *surnames(author)} - {""}
-    shorter = {*authors, *(f"{name} {source.year}" for name in authors if source.year), title} - {""}
+    year = str(source.year or "")[:_LONGEST_YEAR]
+    shorter = {*authors, *(f"{name} {year}" for name in authors if year), title} - {""}
     spelled = re.findall(r"\w+\.?", _without_locator(source.name or f"{author} {title}"))
     parents = frozenset(map(name_key, source.derived_from))
     return _Keys(
@@ -182,16 +183,16 @@ def _links(entries: set[_Keys]) -> Iterator[Iterable[str]]:
             yield entry.own | (entry.parents - cited) | set(sorted(entry.parents & cited)[:1])
         for key in (entry.answers_to & cited) - entry.own:
             meant[key].append(min(entry.own))
-        if entry.title and entry.author:
-            by_title[entry.title].append(entry)
+        for surname in entry.author if entry.title else ():
+            by_title[entry.title, surname].append(entry)
         by_opening[entry.opening].append(entry)
     for alike in (alike for alike in by_opening.values() if len(alike) > 1):
         for brief in (entry for entry in alike if len(entry.spelled) > 1 and "." in "".join(entry.spelled)):
             meant[min(brief.own)] += [min(full.own) for full in alike if _abbreviates(brief.spelled, full.spelled)]
     yield from ((key, min(fuller)) for key, fuller in meant.items() if fuller)
-    for alike in by_title.values():
-        for one, other in combinations(alike, 2):
-            if one.author <= other.author or other.author <= one.author:  # "R. Syme" and "Syme, Ronald"
+    for one in (entry for entry in entries if entry.title and entry.author):
+        for other in min((by_title[one.title, surname] for surname in one.author), key=len):
+            if other is not one and one.author <= other.author:  # "R. Syme" and "Syme, Ronald"
                 yield one.own | other.own
 
 

@@ -11,6 +11,7 @@ _LANDMARK = re.compile(r'<(/?)(?:think|thinking|reasoning)>|\{(?=\s*")')
 _END_OF_THOUGHT = re.compile(r"</(?:think|thinking|reasoning)>")
 _DECODER = json.JSONDecoder(strict=False)  # models put raw line breaks in strings
 _MOST_FALSE_STARTS = 200
+_MOST_ANSWERS = 200  # a model that is caught in a loop writes thousands
 
 
 def answers_in(reply: Reply, key: str) -> list[dict[str, Any]]:
@@ -30,6 +31,7 @@ def answers_in(reply: Reply, key: str) -> list[dict[str, Any]]:
             answers.clear()
         elif found[1] == "":
             end = _END_OF_THOUGHT.search(text, at)
+            false_starts += not end
             # An unclosed tag starts a thought only at the very beginning; later, it is just being mentioned.
             at = end.end() if end else at if text[: found.start()].strip() else len(text)
         else:
@@ -38,7 +40,7 @@ def answers_in(reply: Reply, key: str) -> list[dict[str, Any]]:
             except (ValueError, RecursionError):
                 false_starts += 1
                 continue
-            if key in value and value not in answers:
+            if key in value and len(answers) < _MOST_ANSWERS and value not in answers:
                 answers.append(value)
     if not answers:
         raise BadReply(f'it held no complete JSON object with the key "{key}"')

@@ -31,7 +31,7 @@ _LEAD = re.compile(
 )
 _WRAPPED = re.compile(rf"\s?(\*\*|\*|__|)(?:{MARKER.pattern})\1")
 # After the marker, `(1) and (2) give` and `Step 1 gives` are not labels.
-LATE_LABEL = re.compile(rf"[\s*_]*(?:(?i:step)\s+(?=\S+?[.:]\**\s)|(?=\S+?[.)]\s+[^a-z\s(]))\(?({NUMBER})[.:)][*_]*")
+LATE_LABEL = re.compile(rf"[\s*_]*+(?:(?i:step)\s+(?=\S+?[.:]\**\s)|(?=\S+?[.)]\s+[^a-z\s(]))\(?({NUMBER})[.:)][*_]*")
 
 
 class Lead(NamedTuple):

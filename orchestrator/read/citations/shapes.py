@@ -57,7 +57,7 @@ _PLAIN = rf"(?!{NAMED_PLACE})(?:{_NUMBER}(?::| and) )?{CAPITAL}(?:{_IN_TITLE}){{
 TITLE = rf"(?:(?P<set_off>{ITALIC}|{QUOTED}|{_LINKED})|(?P<plain>{_PLAIN}))"
 
 WRITES = r"(?:(?:write|say|argue|note|state|show|prove|report|record|observe|claim)s|wrote|proved|showed|puts it)"
-PLACEHOLDER = re.compile(r"(?i)\W*(?:unknown|untitled|undated|none|n/?a|n\.? ?d|tb[acd]|todo|x+|missing|)\W*")
+PLACEHOLDER = re.compile(r"(?i)\W*+(?:unknown|untitled|undated|none|n/?a|n\.? ?d|tb[acd]|todo|x+|missing|)\W*")
 _NOT_A_TITLE = re.compile(
     r"(?i:Springer\S*|Wiley|Elsevier|Routledge|Penguin|McGraw.Hill|.* Press|Oxford|Cambridge|London|New York"
     r"|Paris|Berlin|ibid|personal communication|(?:\w+ )?(?:theorem|lemma|formula|inequality)|chapter \w+"

@@ -14,6 +14,7 @@ from orchestrator.errors import ModelsUnavailable
 from orchestrator.language.hub import fetch
 from orchestrator.schema.config import TextModelChoice
 from tests.helpers import ROOT
+from tests.temporal import MISSING, temporal_command
 from tests.wire import ModelServer
 
 pytest_plugins = ["tests.backends", "tests.browsing", "tests.serving"]
@@ -120,6 +121,12 @@ def downloaded():
 @pytest.fixture
 def text_models(downloaded, monkeypatch):
     monkeypatch.delenv("DEBATE_WORDS_ONLY")
+
+
+@pytest.fixture(scope="session")
+def temporal_installed():
+    if not temporal_command():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(MISSING)
 
 
 @pytest.fixture

@@ -30,7 +30,7 @@ from orchestrator.record.jobs import open_job
 from orchestrator.record.ledger import Ledger
 from orchestrator.settings.load import load_settings
 from tests.helpers import COMMAND, ROOT, cited, death, write_claims
-from tests.temporal import MISSING, TemporalServer, Worker, temporal_command
+from tests.temporal import TemporalServer, Worker
 from tests.wire import error_reply
 
 KEY = "sk-only-for-this-worker"
@@ -96,9 +96,7 @@ class Gate:
 
 
 @pytest.fixture(scope="module")
-def temporal():
-    if not temporal_command():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(MISSING)
+def temporal(temporal_installed):
     with TemporalServer() as running:
         yield running
 

@@ -8,17 +8,38 @@ from pathlib import Path
 
 import pytest
 
+from tests.backends import sql
 from tests.helpers import EXAMPLE, ROOT
 
+RELEASED = ROOT / "tests/released"
 
-@pytest.fixture(params=sorted(ROOT.glob("tests/released/format-*")), ids=lambda folder: folder.name)
+
+def unpacked(path):
+    return gzip.decompress(path.read_bytes())
+
+
+@pytest.fixture(params=sorted(RELEASED.glob("format-*")), ids=lambda folder: folder.name)
 def released(request):
     """Puts such a ledger in place, and gives the export that its own release made of it."""
-    ledger, export = (
-        gzip.decompress((request.param / name).read_bytes()) for name in ("ledger.db.gz", "export.jsonl.gz")
-    )
-    Path("ledger.db").write_bytes(ledger)
-    return export.decode()
+    Path("ledger.db").write_bytes(unpacked(request.param / "ledger.db.gz"))
+    return unpacked(request.param / "export.jsonl.gz").decode()
+
+
+@pytest.mark.parametrize("folder", sorted(RELEASED.glob("transcripts-*")), ids=lambda folder: folder.name)
+def test_transcripts_show_and_replay(debate, folder):
+    assert debate("replay", folder, "--json").json == {"ok": True, "replayed": 3, "difference": None}
+    for path in folder.iterdir():
+        shown = debate("show", path)
+        assert (shown.status, shown.err) == (0, "")
+
+
+@pytest.mark.parametrize("dump", sorted(RELEASED.glob("*/postgresql.sql.gz")), ids=lambda dump: dump.parent.name)
+def test_a_ledger_in_postgresql_opens_and_is_carried_on(debate, database, dump):
+    sql(database, unpacked(dump).decode())
+    export = unpacked(dump.with_name("export.jsonl.gz")).decode()
+    assert debate("export", "--all", "--ledger", database).out == export
+    for command in (["verify"], ["replay", "--all"], ["run", *EXAMPLE], ["verify"]):
+        assert debate(*command, "--ledger", database).status == 0
 
 
 def test_it_exports_verifies_and_replays_as_it_did(debate, released):
@@ -45,7 +66,7 @@ def test_an_override_works_on_it(debate, released):
 
 
 def test_an_override_never_has_a_model_s_debates_held_again_without_it(debate):
-    Path("ledger.db").write_bytes(gzip.decompress((ROOT / "tests/released/format-1/ledger.db.gz").read_bytes()))
+    Path("ledger.db").write_bytes(unpacked(RELEASED / "format-1/ledger.db.gz"))
     with closing(sqlite3.connect("ledger.db")) as ledger, ledger:
         ledger.execute("UPDATE topics SET panel = 'openai:some-model' WHERE panel IS NOT NULL")
     refused = debate("override", "rubicon", "--to", "S", "--why", "so")

@@ -25,7 +25,7 @@ from orchestrator.schema.topic import Position, Topic
 from orchestrator.text import content_id, fold
 
 # Raise this when the same claims would be matched differently: ledgers then match theirs again.
-MATCHING_VERSION = 3
+MATCHING_VERSION = 2
 
 
 class Matcher:

@@ -35,7 +35,7 @@ def in_force(ledger: Ledger) -> tuple[int, TrackRecords]:
     return next(((seq, _parse(body)) for seq, body in rows), (0, _NOTHING_LEARNED))
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=4)  # a process may have several ledgers open
 def _parse(body: str) -> TrackRecords:
     return TrackRecordsLearned.model_validate_json(body).records
 

@@ -1,5 +1,6 @@
 """The weight of support of a topic's positions."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
@@ -52,12 +53,12 @@ def _verdict(poll: Poll, weights: Weights) -> str:
     return digest([[places[weight] for weight in weights.values()], 0 in places, borne_out])[:16]
 
 
-_latest: list[tuple[TrackRecords, Outlook]] = []
+_latest: deque[tuple[TrackRecords, Outlook]] = deque(maxlen=4)
 
 
 def outlook_of(records: TrackRecords) -> Outlook:
-    """Kept for the latest records, by which one topic after another is weighed."""
-    for known, outlook in _latest[:]:
+    """Kept for the latest records of a few ledgers, by which one topic after another is weighed."""
+    for known, outlook in _latest.copy():
         if known is records:
             return outlook
     typical = _trust(records.typical, Trust(0.5, 0.5, 0.5))
@@ -69,7 +70,7 @@ def outlook_of(records: TrackRecords) -> Outlook:
         coincidence=records.coincidence,
         nearness=records.nearness,
     )
-    _latest[:] = [(records, outlook)]
+    _latest.append((records, outlook))
     return outlook
 
 

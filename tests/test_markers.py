@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from orchestrator import Orchestrator
-from tests.backends import on_both
+from orchestrator.errors import LedgerError
+from tests.backends import on_both, sql
 from tests.helpers import cited, death, decide, write_claims
 
 FULL = {"author": "Suetonius", "title": "Lives", "year": 121, "paraphrase": True, "tier": "tertiary"}
@@ -39,6 +40,21 @@ def markers(debate):
 )
 def test_a_chain_has_to_end_in_what_is_verified(claims, expected):
     assert [result.marker for result in decide(*claims)] == expected
+
+
+def test_a_premise_that_is_sent_again_finishes_what_its_first_try_left(debate, orchestrator):
+    orchestrator.submit_many(CHAIN[1:])
+    sql(
+        "ledger.db",
+        """CREATE TRIGGER fails AFTER INSERT ON events
+        WHEN (SELECT type FROM events WHERE seq = new.seq - 1) = 'claims_marked'
+        BEGIN SELECT RAISE(ABORT, 'no room'); END""",
+    )
+    with pytest.raises(LedgerError, match="no room"):
+        orchestrator.submit(CHAIN[0])
+    sql("ledger.db", "DROP TRIGGER fails")
+    orchestrator.submit(CHAIN[0])
+    assert markers(debate) == {"a": "[V]", "b": "[S]", "c": "[S]"}
 
 
 @on_both

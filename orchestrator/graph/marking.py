@@ -17,7 +17,7 @@ _MARKING = "\x01marking"  # a key that is no likely id of a claim
 
 
 def mark_again(ledger: Ledger, matcher: Matcher, topics: Collection[str] | None) -> set[str]:
-    """Mark all that rests on a claim of these topics, or of any. Returns the topics in which a marker changed."""
+    """Mark all that rests on a claim of these topics, or of any. Returns the topics that have yet to take it in."""
     if not premises.any_given(ledger) or not (topics is None or premises.resting_on(ledger, topics)):
         return set()
     with ledger.db.transaction(write=True, shared=True):
@@ -51,4 +51,5 @@ def mark_again(ledger: Ledger, matcher: Matcher, topics: Collection[str] | None)
         reopened = set(ledger.topics_of(changed).values())
         ledger.db.lock(reopened)
         ledger.append([ClaimsMarked(marks=changed)] if changed else [])
-        return reopened
+        # A run that was cut short may have stored marks, and left their topics open.
+        return reopened | ledger.open_among(set(ledger.topics_of(affected).values()))

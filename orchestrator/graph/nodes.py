@@ -169,7 +169,7 @@ class Nodes:
             return {"queue": []}
         touched = set(self.ledger.topics_at(state["touched"]).values())
         again = mark_again(self.ledger, self._matcher, None if state.get("finish") else touched)
-        again.update(topic for topic, progress, _ in self.ledger.topic_states(touched) if progress == "open")
+        again |= self.ledger.open_among(touched)
         return {"touched": touched, "queue": sorted(again), "total": state["total"] + len(again)}
 
     def report(self, state: State) -> State:

@@ -101,6 +101,9 @@ class Ledger:
         """Id, state, and the panel that its debate had or waits for."""
         return self.db.rows_for("SELECT id, state, panel FROM topics WHERE id IN (?)", ids)
 
+    def open_among(self, ids: Iterable[str]) -> set[str]:
+        return {topic for topic, state, _ in self.topic_states(ids) if state == "open"}
+
     def revisions(self, ids: Iterable[str]) -> dict[str, int]:
         return dict(self.db.rows_for("SELECT id, revision FROM topics WHERE id IN (?)", ids))
 

@@ -114,6 +114,7 @@ def test_anchors_without_conditions_are_left_to_a_model():
     ("scale", "said", "score", "confidence", "note"),
     [
         ("quality", {"score": 4, "extraction_notes": "Not 5: thin."}, 4, "high", "Not 5: thin."),
+        ("quality", {"score": 1, "extraction_notes": "Bare."}, 1, "high", "Bare."),
         ("quality", {"score": 3.5}, 3, "medium", "short of 4 (Good)"),
         ("quality", {"score": 4.99, "confidence": "medium"}, 4, "low", "short of 5"),
         ("confidence", {"score": 89.5}, 89, "medium", "short of 90-100"),
@@ -129,6 +130,11 @@ def test_a_model_is_held_to_the_edge_rules(scale, said, score, confidence, note)
     assert (grade.score, grade.confidence, grade.grader) == (score, confidence, "scriptedmodel:script")
     assert note in " ".join(grade.extraction_notes)
     assert "paragraph 9" not in grade.evidence_refs
+
+
+def test_a_rationale_of_the_greatest_length_is_kept_whole():
+    grade = graded(lambda prompt: prompt.grade(4, rationale="x" * 200))
+    assert (grade.rationale, grade.extraction_notes) == ("x" * 200, ())
 
 
 @settings(max_examples=25)

@@ -42,6 +42,19 @@ def test_a_chain_has_to_end_in_what_is_verified(claims, expected):
     assert [result.marker for result in decide(*claims)] == expected
 
 
+@pytest.mark.parametrize(
+    ("source", "reason"),
+    [
+        (FULL | {"paraphrase": False}, "a source is cited in full; its words"),
+        (FULL | {"passage": "He died in 40 BCE."}, "the passage that is cited for it contradicts it"),
+        (FULL | {"year": None}, "no source is cited with author, title and year"),
+    ],
+)
+def test_what_is_not_verified_is_told_what_it_lacks(orchestrator, source, reason):
+    orchestrator.submit(death("44 BCE", source))
+    assert orchestrator.positions()[0].marker_reason.startswith(reason)
+
+
 def test_a_premise_that_is_sent_again_finishes_what_its_first_try_left(debate, orchestrator):
     orchestrator.submit_many(CHAIN[1:])
     sql(

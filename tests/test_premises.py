@@ -17,6 +17,17 @@ def test_a_demotion_travels_down_a_long_chain_as_far_as_an_override():
     assert marked["1"].reason == "it rests on step 0, which was pushed out"
 
 
+def test_each_node_is_told_its_own_fault():
+    rests_on = {"a": "a", "b": "c", "c": "b"}
+    nodes = {key: Footing("S", "", (premise,)) for key, premise in rests_on.items()}
+    marked = follow_premises(nodes | {"d": Footing("~", "a guess", ("a",))})
+    assert [marked[key].reason.rpartition(": ")[2] for key in "abd"] == [
+        "it rests on itself",
+        "c leads back to it",
+        "a guess",
+    ]
+
+
 @given(st.dictionaries(KEYS, FOOTINGS))
 def test_markers_and_faults_match_their_definition_in_any_order(nodes):
     def below(key):

@@ -168,3 +168,20 @@ def test_the_breakdown_says_who_supplied_what(orchestrator):
 )
 def test_verified_needs_a_full_citation_and_its_words(source, marker):
     assert decide(death("44 BCE", source, tier="primary"))[0].marker == marker
+
+
+@pytest.mark.parametrize(("tiers", "is_told"), [(["primary"], False), (["primary", "tertiary"], True)])
+def test_the_breakdown_tells_of_a_work_that_is_cited_in_two_tiers(orchestrator, tiers, is_told):
+    orchestrator.submit_many([death("44 BCE", cited("Dio", tier)) for tier in tiers])
+    assert ("the lower counts" in orchestrator.positions()[0].breakdown.why) == is_told
+
+
+def test_of_two_equal_sources_the_named_one_gives_the_base(orchestrator):
+    orchestrator.submit_many([death("44 BCE", tier="primary"), death("44 BCE", cited("Dio"))])
+    assert orchestrator.positions()[0].breakdown.source == "Dio"
+
+
+def test_a_source_s_modifier_is_credited_to_whoever_declared_it(orchestrator):
+    plain = death("44 BCE", cited("Dio"), agent="reader")
+    orchestrator.submit_many([plain, plain | {"agent": "dater", "modifiers": ["contemporary_source"]}])
+    assert [modifier.by for modifier in orchestrator.positions()[0].breakdown.modifiers] == [("dater",)]

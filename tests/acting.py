@@ -3,8 +3,8 @@
 import json
 
 from orchestrator import Orchestrator
-from orchestrator.graph import interventions
 from orchestrator.graph.engine import Engine
+from orchestrator.graph.last_word import interventions
 from orchestrator.graph.upkeep import update_track_records
 from orchestrator.record import queries
 from orchestrator.schema.interventions import read_act

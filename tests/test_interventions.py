@@ -13,9 +13,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from orchestrator.errors import CannotBeDone, InvalidAct, UnknownId
-from orchestrator.graph import interventions
 from orchestrator.graph.assembly import ModelChoice
 from orchestrator.graph.engine import Engine
+from orchestrator.graph.last_word import interventions
 from orchestrator.record import queries
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.verify import verify

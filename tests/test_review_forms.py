@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from orchestrator.graph.interventions import history
+from orchestrator.graph.last_word.interventions import history
 from tests.helpers import cited, close_calls, death
 from tests.serving import serving
 

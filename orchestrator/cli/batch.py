@@ -44,7 +44,7 @@ _STAGES = {
 
 
 @dataclass(frozen=True)
-class Job:
+class Batch:
     files: list[str]
     ledger: str
     config: Path | None
@@ -68,44 +68,44 @@ class Rows:
             yield row.content
 
 
-def run_job(job: Job) -> Exit:
+def run_batch(batch: Batch) -> Exit:
     # Whatever can be found wrong beforehand is, so that such a run leaves no trace.
-    assembly = Assembly(load_settings(job.config), job.choice)
-    rows = Rows(job.files, assembly.settings.config)
-    check_outputs(job)
-    with open_ledger(job) as ledger:
+    assembly = Assembly(load_settings(batch.config), batch.choice)
+    rows = Rows(batch.files, assembly.settings.config)
+    check_outputs(batch)
+    with open_ledger(batch) as ledger:
 
         def work(controls: Controls) -> Run:
-            return Engine(assembly, ledger).run_batch(name_of(job), rows, controls)
+            return Engine(assembly, ledger).run_batch(name_of(batch), rows, controls)
 
-        if isinstance(done := drive(job, ledger, work), Exit):
+        if isinstance(done := drive(batch, ledger, work), Exit):
             return done
-        return conclude(job, ledger, *done, rows, assembly)
+        return conclude(batch, ledger, *done, rows, assembly)
 
 
 def conclude(
-    job: Job, ledger: Ledger, run: Run, topics: dict[str, TopicRecord], rows: Rows, assembly: Assembly
+    batch: Batch, ledger: Ledger, run: Run, topics: dict[str, TopicRecord], rows: Rows, assembly: Assembly
 ) -> Exit:
     idle = [] if run.tally.rows or run.topics else ["there was nothing to do: no rows, and nothing pending"]
     summary = summarise(ledger, run, topics, rows.places, [*rows.notes, *idle], assembly)
-    return report(ledger, summary, topics, opening_lines(summary), as_json=job.as_json)
+    return report(ledger, summary, topics, opening_lines(summary), as_json=batch.as_json)
 
 
 def drive(
-    job: Job, ledger: Ledger, work: Callable[[Controls], Run], *, keep: bool = False
+    batch: Batch, ledger: Ledger, work: Callable[[Controls], Run], *, keep: bool = False
 ) -> tuple[Run, dict[str, TopicRecord]] | Exit:
     """The run and its topics, once the job's files are written; or how to exit, if it was cut short.
 
     Only with `keep` does the run hold its results, of which a batch may have millions.
     """
     try:
-        with _results_file(job.results) as write, _progress_bar() as progress:
-            done = work(Controls(progress, advise=keep or bool(job.results), receive=None if keep else write))
+        with _results_file(batch.results) as write, _progress_bar() as progress:
+            done = work(Controls(progress, advise=keep or bool(batch.results), receive=None if keep else write))
             for result in done.results:
                 write(result)
         topics = topic_records(ledger, done.topics)
-        if job.transcripts:
-            _write_transcripts(ledger, topics.values(), job.transcripts)
+        if batch.transcripts:
+            _write_transcripts(ledger, topics.values(), batch.transcripts)
     except KeyboardInterrupt:
         complain("interrupted", "what was stored is safe; run the same command again to finish")
         return Exit.INTERRUPTED
@@ -115,37 +115,39 @@ def drive(
     return done, topics
 
 
-def name_of(job: Job) -> str:
+def name_of(batch: Batch) -> str:
     """Without folders, which are no business of whoever is sent the ledger."""
     return (
-        mend(listing("standard input" if name == "-" else Path(name).name for name in job.files))
-        if job.files
+        mend(listing("standard input" if name == "-" else Path(name).name for name in batch.files))
+        if batch.files
         else "pending work"
     )
 
 
-def open_ledger(job: Job) -> Ledger:
-    if not job.choice.dry_run:
-        return Ledger(job.ledger, create=bool(job.files))
+def open_ledger(batch: Batch) -> Ledger:
+    if not batch.choice.dry_run:
+        return Ledger(batch.ledger, create=bool(batch.files))
     scratch = Ledger(TEMPORARY, create=True)
-    if ledger_exists(job.ledger) or not job.files:
-        with Ledger(job.ledger) as real:
+    if ledger_exists(batch.ledger) or not batch.files:
+        with Ledger(batch.ledger) as real:
             real.db.copy_to(scratch.db)
     return scratch
 
 
-def check_outputs(job: Job) -> None:
-    if job.results:
-        inputs = [path.resolve() for path in (*map(Path, job.files), Path(job.ledger), job.config or DEFAULT_CONFIG)]
-        if job.results.resolve() in inputs:
-            raise InputError(f"{job.results}: --results would overwrite a file that this run needs")
-        if job.results.is_dir():
-            raise InputError(f"{job.results}: --results needs a file, and this is a folder")
-        job.results.parent.mkdir(parents=True, exist_ok=True)
-    if job.transcripts:
-        if job.transcripts.is_file():
-            raise InputError(f"{job.transcripts}: --transcripts needs a folder, and this is a file")
-        job.transcripts.mkdir(parents=True, exist_ok=True)
+def check_outputs(batch: Batch) -> None:
+    if batch.results:
+        inputs = [
+            path.resolve() for path in (*map(Path, batch.files), Path(batch.ledger), batch.config or DEFAULT_CONFIG)
+        ]
+        if batch.results.resolve() in inputs:
+            raise InputError(f"{batch.results}: --results would overwrite a file that this run needs")
+        if batch.results.is_dir():
+            raise InputError(f"{batch.results}: --results needs a file, and this is a folder")
+        batch.results.parent.mkdir(parents=True, exist_ok=True)
+    if batch.transcripts:
+        if batch.transcripts.is_file():
+            raise InputError(f"{batch.transcripts}: --transcripts needs a folder, and this is a file")
+        batch.transcripts.mkdir(parents=True, exist_ok=True)
 
 
 @contextmanager

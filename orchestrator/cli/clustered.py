@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from orchestrator.cli.batch import Job, Rows, check_outputs, conclude, drive, name_of, open_ledger
+from orchestrator.cli.batch import Batch, Rows, check_outputs, conclude, drive, name_of, open_ledger
 from orchestrator.cli.console import Exit, complain, say, say_json
 from orchestrator.cli.report import complain_of, problems
 from orchestrator.cluster.dispatch import Dispatch, require_same
@@ -17,8 +17,7 @@ from orchestrator.graph.pipeline import Run, run
 from orchestrator.graph.recall import ledger_settings
 from orchestrator.record import jobs
 from orchestrator.record.ledger import Ledger
-from orchestrator.schema.job import Job as ClusterJob
-from orchestrator.schema.job import Terms
+from orchestrator.schema.job import Job, Terms
 from orchestrator.settings.load import load_settings
 from orchestrator.text import count
 
@@ -26,25 +25,25 @@ _ATTACH = "`debate run --cluster` with no file attaches to it, and --cancel stop
 _warn = partial(complain, "warning")
 
 
-def run_on_cluster(job: Job, address: str, takeover: float, *, detach: bool) -> Exit:
-    if detach and (job.results or job.transcripts):
+def run_on_cluster(batch: Batch, address: str, takeover: float, *, detach: bool) -> Exit:
+    if detach and (batch.results or batch.transcripts):
         raise InputError("--detach ends before there are results or transcripts; run the command again without it")
-    assembly = Assembly(load_settings(job.config), job.choice, calls_models=False)
-    terms, rows = terms_of(assembly), Rows(job.files, assembly.settings.config)
-    check_outputs(job)
-    if job.choice.concurrency:
+    assembly = Assembly(load_settings(batch.config), batch.choice, calls_models=False)
+    terms, rows = terms_of(assembly), Rows(batch.files, assembly.settings.config)
+    check_outputs(batch)
+    if batch.choice.concurrency:
         _warn("--concurrency has no effect here; give it to each `debate worker`")
-    with Dispatch(address, _warn) as dispatch, open_ledger(job) as ledger:
+    with Dispatch(address, _warn) as dispatch, open_ledger(batch) as ledger:
         running = dispatch.running_job(ledger)
-        if running and job.files:
+        if running and batch.files:
             require_same(running.terms, terms)
         elif running:
-            require_same(running.terms, terms, only=_given(job.choice))
+            require_same(running.terms, terms, only=_given(batch.choice))
             assembly = _onlooker(ledger, running.terms)
-        handover = _Handover(dispatch, ledger, None if job.files else running, detach)
-        work = partial(handover.run, assembly, rows, name_of(job), terms, takeover)
+        handover = _Handover(dispatch, ledger, None if batch.files else running, detach)
+        work = partial(handover.run, assembly, rows, name_of(batch), terms, takeover)
         try:
-            done = drive(job, ledger, work)
+            done = drive(batch, ledger, work)
         except JobError as error:
             complain("error", f"{error}. What was stored is safe, and the same command will finish the job")
             return Exit.PARTLY_DONE
@@ -54,16 +53,16 @@ def run_on_cluster(job: Job, address: str, takeover: float, *, detach: bool) -> 
             return done
         assert handover.job
         if detach:
-            return _report_handover(handover.job, done[0], rows, as_json=job.as_json)
-        return conclude(job, ledger, *done, rows, assembly)
+            return _report_handover(handover.job, done[0], rows, as_json=batch.as_json)
+        return conclude(batch, ledger, *done, rows, assembly)
 
 
-def cancel_job(job: Job, address: str) -> Exit:
-    with Dispatch(address, _warn) as dispatch, Ledger(job.ledger) as ledger:
+def cancel_job(batch: Batch, address: str) -> Exit:
+    with Dispatch(address, _warn) as dispatch, Ledger(batch.ledger) as ledger:
         if running := dispatch.running_job(ledger):
             dispatch.cancel(ledger)
             jobs.list_as_run(ledger, running.id)
-    if job.as_json:
+    if batch.as_json:
         say_json({"cancelled": running and running.id})
     elif running:
         say([f"Cancelled {running.id} ({running.name}). What was stored is safe: run again to finish."])
@@ -75,7 +74,7 @@ def cancel_job(job: Job, address: str) -> Exit:
 class _Handover:
     """Takes the graph through reading and reporting, and leaves all between them to the workers."""
 
-    def __init__(self, dispatch: Dispatch, ledger: Ledger, attach_to: ClusterJob | None, detach: bool) -> None:
+    def __init__(self, dispatch: Dispatch, ledger: Ledger, attach_to: Job | None, detach: bool) -> None:
         self._dispatch, self._ledger, self._detach = dispatch, ledger, detach
         self.job = attach_to
 
@@ -104,8 +103,8 @@ class _Handover:
             part = Part([], jobs.asked_topics(self._ledger), hand_over)
         done = run(assembly.graph(self._ledger), rows, finish=True, controls=replace(controls, part=part))
         assert self.job
-        assembly.meter.usage.update(self.job.tally.usage)
-        return replace(done, debates=self.job.tally.debates, warnings=warnings)
+        assembly.meter.usage.update(self.job.totals.usage)
+        return replace(done, debates=self.job.totals.debates, warnings=warnings)
 
 
 def _given(choice: ModelChoice) -> tuple[str, ...]:
@@ -124,7 +123,7 @@ def _onlooker(ledger: Ledger, terms: Terms) -> Assembly:
     return Assembly(settings, ModelChoice("builtin" if terms.models else None))
 
 
-def _report_handover(job: ClusterJob, done: Run, rows: Rows, *, as_json: bool) -> Exit:
+def _report_handover(job: Job, done: Run, rows: Rows, *, as_json: bool) -> Exit:
     errors = problems(done, rows.places)
     claims, skipped = done.tally.claims, done.tally.decisions["skipped"]
     complain_of(errors)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from orchestrator.cli.batch import Job, check_outputs, drive, open_ledger
+from orchestrator.cli.batch import Batch, check_outputs, drive, open_ledger
 from orchestrator.cli.console import Exit, complain
 from orchestrator.cli.report import report, summarise
 from orchestrator.errors import InputError
@@ -18,27 +18,27 @@ from orchestrator.settings.load import DEFAULT_CONFIG, load_settings
 from orchestrator.text import NOT_TEXT
 
 
-def extract_job(job: Job, given: Mapping[str, str | None], agent: str) -> Exit:
+def extract_batch(batch: Batch, given: Mapping[str, str | None], agent: str) -> Exit:
     # Whatever can be found wrong beforehand is, so that such a run leaves no trace.
-    assembly = Assembly(load_settings(job.config), job.choice)
+    assembly = Assembly(load_settings(batch.config), batch.choice)
     assembly.seat_extractor()
     if NOT_TEXT.search(agent):
         raise InputError("--agent: holds bytes that are not text")
-    document = read_document(*job.files)
+    document = read_document(*batch.files)
     # With no configuration of its own it keeps the ledger's, so that its claims meet those that are there.
-    follow = job.config is None and not DEFAULT_CONFIG.exists() and Path(job.ledger).exists()
+    follow = batch.config is None and not DEFAULT_CONFIG.exists() and Path(batch.ledger).exists()
     if not follow:
         cite(document, given, assembly.settings)
-    check_outputs(job)
+    check_outputs(batch)
 
-    with open_ledger(job) as ledger:
+    with open_ledger(batch) as ledger:
         engine = Engine(assembly, ledger, follow=follow)
         source = cite(document, given, engine.settings)
         extractor = Extractor(engine, document, source, agent)
         early = [*document.warnings, *citation_warnings(source)]
         for warning in early:  # while there is still time to interrupt
             complain("warning", warning)
-        if isinstance(done := drive(job, ledger, extractor.run, keep=True), Exit):
+        if isinstance(done := drive(batch, ledger, extractor.run, keep=True), Exit):
             return done
         run, topics = done
         extraction = extractor.account(run)
@@ -49,5 +49,5 @@ def extract_job(job: Job, given: Mapping[str, str | None], agent: str) -> Exit:
         for line in unread_lines(extraction):
             complain("error", line)
         opening = extraction_lines(extraction, summary.dry_run)
-        status = report(ledger, summary, topics, opening, as_json=job.as_json, warned=len(early))
+        status = report(ledger, summary, topics, opening, as_json=batch.as_json, warned=len(early))
         return Exit.PARTLY_DONE if extraction.unread else status

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from orchestrator.cli.console import DEFAULT_LEDGER, say, say_json
 from orchestrator.cli.lookup import identify
 from orchestrator.errors import InputError, UnknownId
-from orchestrator.graph import interventions
+from orchestrator.graph.last_word import interventions
 from orchestrator.graph.upkeep import resolve_again
 from orchestrator.record import queries
 from orchestrator.record.ledger import Ledger

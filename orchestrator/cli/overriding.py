@@ -7,8 +7,8 @@ from orchestrator.cli.console import say, say_json
 from orchestrator.cli.intervening import signer
 from orchestrator.cli.lookup import identify
 from orchestrator.errors import InputError
-from orchestrator.graph import interventions
-from orchestrator.graph.overriding import undo_last_override
+from orchestrator.graph.last_word import interventions
+from orchestrator.graph.last_word.overriding import undo_last_override
 from orchestrator.graph.recall import claim_markers
 from orchestrator.graph.upkeep import resolve_again
 from orchestrator.record import overrides, queries

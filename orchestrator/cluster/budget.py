@@ -33,8 +33,8 @@ class JobMeter(Meter):
 
     def leave(self, ticket: Ticket, model: str, used: Usage, *, presumed: bool = False) -> None:
         def settled(job: Job) -> Job:
-            usage = job.tally.usage | {model: job.tally.usage.get(model, Usage()) + used}
-            job = job.model_copy(update={"tally": job.tally.model_copy(update={"usage": usage})})
+            usage = job.totals.usage | {model: job.totals.usage.get(model, Usage()) + used}
+            job = job.model_copy(update={"totals": job.totals.model_copy(update={"usage": usage})})
             if not self._is_capped:
                 return job
             tokens = job.spent.tokens + (sum(ticket) if presumed else used.tokens)

@@ -10,12 +10,12 @@ from orchestrator.graph.admission import Admission, Receipts
 from orchestrator.graph.conclusion import Conclusion
 from orchestrator.graph.controls import Controls, Step
 from orchestrator.graph.floor import Floor
+from orchestrator.graph.last_word.regrouping import rejoin
 from orchestrator.graph.learning import Learning, is_due, is_urgent, learn_again
 from orchestrator.graph.marking import mark_again
 from orchestrator.graph.matter import TOPICS_PER_PAGE, Matter
 from orchestrator.graph.nesting import for_this_run
 from orchestrator.graph.recording import write_conclusions
-from orchestrator.graph.regrouping import rejoin
 from orchestrator.graph.results import advise, each_result
 from orchestrator.graph.seating import Clerk
 from orchestrator.graph.state import State

@@ -9,7 +9,7 @@ from orchestrator.errors import JobError
 from orchestrator.record.events import RunFinished
 from orchestrator.record.ledger import Ledger
 from orchestrator.schema.calls import Usage, cost_of
-from orchestrator.schema.job import Job, Tally, Terms
+from orchestrator.schema.job import Job, Terms, Totals
 from orchestrator.schema.run import RunRecord
 from orchestrator.text import digest
 
@@ -72,11 +72,11 @@ def change_job(ledger: Ledger, job: str, change: Callable[[Job], Job]) -> Job:
 
 def add_batch(ledger: Ledger, job: str, topics: Iterable[str], claims: int, new_claims: int) -> None:
     def with_batch(before: Job) -> Job:
-        tally = before.tally
+        totals = before.totals
         # Whoever attaches with the same command brings the same claims again.
-        counts = {"claims": tally.claims + (new_claims if before.batches else claims)}
-        tally = tally.model_copy(update=counts | {"new_claims": tally.new_claims + new_claims})
-        return before.model_copy(update={"batches": before.batches + 1, "tally": tally})
+        counts = {"claims": totals.claims + (new_claims if before.batches else claims)}
+        totals = totals.model_copy(update=counts | {"new_claims": totals.new_claims + new_claims})
+        return before.model_copy(update={"batches": before.batches + 1, "totals": totals})
 
     with _turn(ledger):
         add_topics(ledger, topics, change_job(ledger, job, with_batch).batches, is_asked=True)
@@ -117,10 +117,10 @@ def list_as_run(ledger: Ledger, job: str) -> Job:
 
     def listed(before: Job) -> Job:
         sql = "SELECT count(*) FROM debates JOIN job_topics ON job_topics.id = debates.topic WHERE seq > ?"
-        tally = before.tally.model_copy(update={"debates": ledger.db.rows(sql, before.after_event)[0][0]})
-        run = _difference(before, tally)
+        totals = before.totals.model_copy(update={"debates": ledger.db.rows(sql, before.after_event)[0][0]})
+        run = _difference(before, totals)
         ledger.append([RunFinished(run=run)] if run.new_claims or run.debates or run.usage else [])
-        return before.model_copy(update={"tally": tally, "listed": tally})
+        return before.model_copy(update={"totals": totals, "listed": totals})
 
     return change_job(ledger, job, listed)
 
@@ -133,7 +133,7 @@ def _turn(ledger: Ledger) -> Iterator[None]:
         yield
 
 
-def _difference(job: Job, now: Tally) -> RunRecord:
+def _difference(job: Job, now: Totals) -> RunRecord:
     was = job.listed
     usage = {model: more for model, used in now.usage.items() if (more := used - was.usage.get(model, Usage())).calls}
     return RunRecord(

@@ -35,7 +35,7 @@ class Spent(Frozen):
     is_exhausted: bool = False
 
 
-class Tally(Frozen):
+class Totals(Frozen):
     claims: int = 0
     new_claims: int = 0
     debates: int = 0
@@ -50,5 +50,5 @@ class Job(Frozen):
     after_event: int  # the last one before it
     batches: int = 0  # each command that hands it claims adds one
     spent: Spent = Field(default_factory=Spent)
-    tally: Tally = Field(default_factory=Tally)
-    listed: Tally = Field(default_factory=Tally)  # how much of that the ledger's list of runs has
+    totals: Totals = Field(default_factory=Totals)
+    listed: Totals = Field(default_factory=Totals)  # how much of that the ledger's list of runs has

@@ -44,11 +44,11 @@ def extract(
     as_json: JsonOption = False,
 ) -> None:
     """Have a model find the claims in a text, and submit those whose passage is really there."""
-    from orchestrator.cli.batch import Job
-    from orchestrator.cli.extracting import extract_job
+    from orchestrator.cli.batch import Batch
+    from orchestrator.cli.extracting import extract_batch
     from orchestrator.graph.assembly import ModelChoice
 
     choice = ModelChoice(model, base_url, concurrency, max_calls, max_tokens, dry_run)
-    job = Job([file], ledger, config, choice, None if dry_run else results, None, as_json)
+    batch = Batch([file], ledger, config, choice, None if dry_run else results, None, as_json)
     given = {"name": source, "author": author, "title": title, "year": year, "url": url}
-    raise typer.Exit(extract_job(job, given | {"locator": locator, "tier": tier}, agent))
+    raise typer.Exit(extract_batch(batch, given | {"locator": locator, "tier": tier}, agent))

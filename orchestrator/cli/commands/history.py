@@ -17,7 +17,7 @@ def history(
 ) -> None:
     """List what people have ruled, corrected, withdrawn and overridden, newest first."""
     from orchestrator.cli.intervening import topic_named
-    from orchestrator.graph import interventions
+    from orchestrator.graph.last_word import interventions
     from orchestrator.record.ledger import Ledger
     from orchestrator.render.interventions import intervention_lines
 

@@ -58,19 +58,19 @@ def run(
     as_json: JsonOption = False,
 ) -> None:
     """Decide a batch of claims. Run again, it finishes what was left."""
-    from orchestrator.cli.batch import Job, run_job
+    from orchestrator.cli.batch import Batch, run_batch
     from orchestrator.graph.assembly import ModelChoice
 
     choice = ModelChoice(model, base_url, concurrency, max_calls, max_tokens, dry_run)
     outputs = (None, None) if dry_run else (results, transcripts)
-    job = Job(files or [], ledger, config, choice, *outputs, as_json)
+    batch = Batch(files or [], ledger, config, choice, *outputs, as_json)
     if (detach or cancel) and (cluster is None or dry_run):
         raise typer.BadParameter("--detach and --cancel need --cluster, and do not go with --dry-run")
     if cluster is None or dry_run:
-        raise typer.Exit(run_job(job))
+        raise typer.Exit(run_batch(batch))
     require_cluster_extra()
     from orchestrator.cli.clustered import cancel_job, run_on_cluster
 
     if cancel and (files or detach):
         raise typer.BadParameter("--cancel takes no file, and no --detach")
-    raise typer.Exit(cancel_job(job, cluster) if cancel else run_on_cluster(job, cluster, takeover, detach=detach))
+    raise typer.Exit(cancel_job(batch, cluster) if cancel else run_on_cluster(batch, cluster, takeover, detach=detach))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from orchestrator.graph.interventions import history
+from orchestrator.graph.last_word.interventions import history
 from orchestrator.record import timeline
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.topics import StoredTopic

@@ -8,7 +8,7 @@ from typing import Annotated, Any, get_args
 from fastapi import Query, Response
 from pydantic import BaseModel, Field, NonNegativeInt, TypeAdapter, create_model
 
-from orchestrator.graph import interventions
+from orchestrator.graph.last_word import interventions
 from orchestrator.schema.access import Visitor
 from orchestrator.schema.base import Frozen
 from orchestrator.schema.interventions import NO_REASON, Act, Intervention, Who, Why, read_act

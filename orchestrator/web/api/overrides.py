@@ -4,8 +4,8 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
-from orchestrator.graph.interventions import carry_out
-from orchestrator.graph.overriding import undo_last_override
+from orchestrator.graph.last_word.interventions import carry_out
+from orchestrator.graph.last_word.overriding import undo_last_override
 from orchestrator.graph.recall import claim_markers
 from orchestrator.record import overrides, queries
 from orchestrator.record.ledger import Ledger

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 
 from orchestrator.errors import CannotBeDone, InputError, UnknownId
-from orchestrator.graph import interventions
+from orchestrator.graph.last_word import interventions
 from orchestrator.graph.queue import review_queue
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import topic_positions, topic_records

@@ -5,7 +5,7 @@ from contextlib import suppress
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from orchestrator.errors import InputError
-from orchestrator.graph.interventions import reach
+from orchestrator.graph.last_word.interventions import reach
 from orchestrator.graph.queue import review_queue
 from orchestrator.record import queries
 from orchestrator.record.ledger import Ledger

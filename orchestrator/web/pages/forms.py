@@ -9,7 +9,7 @@ from fastapi import Request, Response
 from pydantic import BaseModel
 
 from orchestrator.errors import InvalidAct, UnknownId
-from orchestrator.graph.interventions import find
+from orchestrator.graph.last_word.interventions import find
 from orchestrator.record.ledger import Ledger
 from orchestrator.schema.access import Visitor
 from orchestrator.schema.interventions import LONGEST_NAME, LONGEST_REASON, Act, Intervention, read_act

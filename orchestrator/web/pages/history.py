@@ -4,7 +4,7 @@ from math import ceil
 
 from fastapi import APIRouter, Request, Response
 
-from orchestrator.graph.interventions import history
+from orchestrator.graph.last_word.interventions import history
 from orchestrator.record.interventions import last_number
 from orchestrator.record.queries import topic_records
 from orchestrator.web.access.roles import Reader

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from orchestrator.errors import CannotBeDone
+from orchestrator.graph.last_word.signing import sign
 from orchestrator.graph.recall import claim_markers
-from orchestrator.graph.signing import sign
 from orchestrator.graph.upkeep import resolve_again
 from orchestrator.record import interventions, overrides
 from orchestrator.record.events import MarkerOverridden

@@ -7,13 +7,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from orchestrator.errors import CannotBeDone, UnknownId
-from orchestrator.graph.acts import plan
-from orchestrator.graph.overriding import overriding, taking_back
+from orchestrator.graph.last_word.acts import plan
+from orchestrator.graph.last_word.overriding import overriding, taking_back
+from orchestrator.graph.last_word.regrouping import regroup
+from orchestrator.graph.last_word.signing import sign
+from orchestrator.graph.last_word.withdrawing import measure, reached_by, require_new
 from orchestrator.graph.recall import ledger_matcher
-from orchestrator.graph.regrouping import regroup
-from orchestrator.graph.signing import sign
 from orchestrator.graph.upkeep import is_matched_as_today
-from orchestrator.graph.withdrawing import measure, reached_by, require_new
 from orchestrator.match.withdrawals import source_names
 from orchestrator.record import interventions
 from orchestrator.record.acts import acts_in_force

@@ -85,4 +85,5 @@ def _gelu(x: Floats) -> Floats:
 
 def _softmax(scores: Floats) -> Floats:
     raised: Floats = np.exp(scores - scores.max(-1, keepdims=True))
-    return raised / raised.sum(-1, keepdims=True)  # type: ignore[no-any-return]
+    shares: Floats = raised / raised.sum(-1, keepdims=True)
+    return shares

@@ -100,7 +100,8 @@ def text_models(embedder: str, nli: str) -> TextModels:
 def cosines(rows: Vector, columns: Vector) -> NDArray[np.float64]:
     left, right = rows.astype(np.float64), columns.astype(np.float64)
     lengths = np.sqrt(np.outer((left * left).sum(1), (right * right).sum(1)))
-    return (left @ right.T) / lengths  # type: ignore[no-any-return]
+    similarities: NDArray[np.float64] = (left @ right.T) / lengths
+    return similarities
 
 
 def _tokenizer(model: str) -> Any:

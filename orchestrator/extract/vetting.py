@@ -9,9 +9,9 @@ from orchestrator.errors import ClaimError
 from orchestrator.extract.document import Document
 from orchestrator.extract.pieces import whole_sentences
 from orchestrator.extract.reader import Reading, facets_of
+from orchestrator.match.blanks import is_no_value
 from orchestrator.match.matcher import Matcher
 from orchestrator.match.quotations import Quotations, is_too_short
-from orchestrator.match.values import is_no_value
 from orchestrator.read.intake import take
 from orchestrator.render.extraction import Dropped, line_range, statement
 from orchestrator.schema.claim import Claim, Source

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from orchestrator.match.values import is_no_value
+from orchestrator.match.blanks import is_no_value
 from orchestrator.match.works import Identity, Work, name_key, work_id
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.schema.config import Config

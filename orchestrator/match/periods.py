@@ -2,10 +2,10 @@
 
 from math import inf
 
+from orchestrator.match.blanks import is_no_value
 from orchestrator.match.kinds.clutter import unmarked
 from orchestrator.match.kinds.days import date_trouble, read_span
 from orchestrator.match.style import Style
-from orchestrator.match.values import is_no_value
 from orchestrator.schema.reading import Span
 from orchestrator.schema.topic import Period
 from orchestrator.text import clip, fold

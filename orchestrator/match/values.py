@@ -22,18 +22,9 @@ from orchestrator.schema.links import Relation
 from orchestrator.schema.reading import Reading
 from orchestrator.text import clip, fold
 
-_NO_VALUE = re.compile(
-    r"-*|--:--|#?n/a|n\.[ad]\.?|null|unknown|unspecified|no data|tb[ad]"
-    r"|not (?:available|applicable|known|specified|provided(?: by \w+)?)"
-)
 _MORE_THAN_WORDS = re.compile(r"\d|noon|midday|midnight", re.IGNORECASE)
 _GATE_OR_FLIGHT = re.compile(r"(?i:ca?)[ -]?\d\d?|C[ -]?\d{3}|CA[ -]?\d{3,4}")  # and not `circa`
 _LEADING_ZERO = re.compile(r"0\d+")
-
-
-@lru_cache(maxsize=16384)
-def is_no_value(text: str) -> bool:
-    return bool(_NO_VALUE.fullmatch(fold(text).strip("?()[] ")))
 
 
 def _detect(text: str, style: Style) -> Reading | None:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pydantic import ValidationError
 
 from orchestrator.errors import ClaimError
-from orchestrator.match.values import is_no_value
+from orchestrator.match.blanks import is_no_value
 from orchestrator.read.limits import MAX_CLAIM_BYTES, MAX_ID_LENGTH, MAX_NESTING
 from orchestrator.schema.base import explain
 from orchestrator.schema.claim import Claim, has_meta

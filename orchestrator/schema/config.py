@@ -29,6 +29,7 @@ class Formats(Frozen):
 
     dates: Literal["day-first", "month-first"] | None = None
     decimal: Literal[".", ","] | None = None
+    encoding: str | None = None  # of text files; UTF-8 by default
 
 
 class TextModelChoice(Frozen):
@@ -52,6 +53,7 @@ class Config(Frozen):
     models: Models = Models()
     calls: CallRules = CallRules()
     prices: dict[str, Price] = Field(default_factory=dict)
+    tracing: bool = False  # whether the command and the server may send their runs to LangSmith
 
     @model_validator(mode="after")
     def _is_unambiguous(self) -> Self:

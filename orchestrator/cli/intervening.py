@@ -15,7 +15,7 @@ from orchestrator.record.ledger import Ledger
 from orchestrator.render.interventions import intervention_lines, reach_lines
 from orchestrator.render.positions import topic_lines
 from orchestrator.render.topics import Section
-from orchestrator.schema.interventions import NO_REASON, Withdrawal, read_act
+from orchestrator.schema.interventions import NO_REASON, WithdrawalByName, read_act
 from orchestrator.text import count, mend
 
 _TOPICS_SHOWN = 3
@@ -37,7 +37,7 @@ class Desk(NamedTuple):
 
     def foresee(self, action: str, **fields: str) -> None:
         act = read_act({"action": action, "why": "a dry run", **fields})
-        assert isinstance(act, Withdrawal)
+        assert isinstance(act, WithdrawalByName)
         reach = interventions.reach(self.ledger, act)
         if self.as_json:
             say_json(reach.model_dump())

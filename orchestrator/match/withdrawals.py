@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from orchestrator.match.citations import Cited
 from orchestrator.match.understood import Understood
 from orchestrator.match.works import Identity, goes_by
-from orchestrator.schema.interventions import SignedAct, WithdrawAgent, WithdrawClaim, WithdrawSource
+from orchestrator.schema.interventions import Replacement, SignedAct, WithdrawAgent, WithdrawClaim, WithdrawSource
 from orchestrator.text import fold
 
 
@@ -44,10 +44,13 @@ def without_sources(entry: Understood, names: Collection[str]) -> Understood | N
 def sift(
     entries: Sequence[Understood], acts: Sequence[SignedAct], seen: Mapping[int, Collection[str]]
 ) -> tuple[list[Understood], Withdrawn]:
-    """What still counts of a topic's claims. `seen` has those that the topic had at the time of each act."""
+    """What still counts of a topic's claims. `seen` has those that each act is anchored in."""
     withdrawn, by_id = Withdrawn(), {entry.id: entry for entry in entries}
+    replaced: dict[str, SignedAct] = {}
     for signed in acts:
         match signed.act:
+            case Replacement():
+                replaced |= dict.fromkeys(seen[signed.number], signed)
             case WithdrawClaim(claim=claim) if claim in by_id:
                 # Sending it again under another id does not bring it back.
                 later = (entry for entry in entries if entry.id not in seen[signed.number])
@@ -60,6 +63,8 @@ def sift(
                 for entry in entries:
                     if any(is_from(cited, source) for cited in entry.sources):
                         withdrawn.sources.setdefault(entry.id, []).append(signed)
+    out_of_date = {claim: signed for claim, signed in sorted(replaced.items()) if claim not in signed.restores}
+    withdrawn.claims = out_of_date | withdrawn.claims
     counted = []
     for entry in (entry for entry in entries if entry.id not in withdrawn.claims):
         losses = withdrawn.sources.get(entry.id, [])
@@ -72,6 +77,8 @@ def sift(
 
 def why_withdrawn(signed: SignedAct) -> str:
     match signed.act:
+        case Replacement(name=name):
+            return f"Withdrawn by {signed.name}, since the new version of {name} no longer makes it: {signed.reason}"
         case WithdrawAgent(agent=agent):
             return f'Withdrawn by {signed.name}, with all from the agent "{agent}": {signed.reason}'
         case WithdrawSource(source=source):

@@ -8,8 +8,10 @@ from orchestrator.schema.interventions import SignedAct
 
 BLANKET = ("withdraw_agent", "withdraw_source")  # these bear on every topic, even those to come
 
-WITHDRAWALS = ("withdraw_claim", *BLANKET)
-TARGETED = "undone IS NULL AND action IN ('rule', 'both_stand', 'same', 'no_conflict', 'withdraw_claim', 'keep')"
+WITHDRAWALS = ("withdraw_claim", "replace", *BLANKET)
+TARGETED = """
+    undone IS NULL AND action IN ('rule', 'both_stand', 'same', 'no_conflict', 'withdraw_claim', 'replace', 'keep')
+"""
 _ANCHORS = f"""
     SELECT topic, intervention, claim FROM claims CROSS JOIN anchors CROSS JOIN interventions
     WHERE claim = claims.id AND interventions.id = intervention AND topic IN (?) AND {TARGETED}
@@ -20,6 +22,16 @@ def acts_in_force(db: Database, *actions: str) -> list[SignedAct]:
     """Oldest first."""
     rows = db.rows_for("SELECT document FROM interventions WHERE action IN (?) AND undone IS NULL ORDER BY id", actions)
     return [_parse(document) for (document,) in rows]
+
+
+def replaced_claims(db: Database, claims: Iterable[str]) -> set[str]:
+    """Those of these claims that a replacement keeps out, and that another could restore."""
+    sql = """SELECT claim, max(intervention) FROM anchors CROSS JOIN interventions
+        WHERE interventions.id = intervention AND claim IN (?) AND action = 'replace' AND undone IS NULL
+        GROUP BY claim"""
+    acts = {signed.number: signed for signed in acts_in_force(db, "replace")}
+    latest = db.rows_for(sql, claims) if acts else []
+    return {claim for claim, number in latest if claim not in acts[number].restores}
 
 
 def anchors_in(db: Database, topics: Iterable[str]) -> tuple[list[tuple[str, int, str]], dict[int, SignedAct]]:

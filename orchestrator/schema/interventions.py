@@ -3,12 +3,13 @@
 An `Act` is what they ask for. The ledger stores it as a `SignedAct`, and its history tells of it as an `Intervention`.
 """
 
+from functools import cached_property
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, ValidationError
 
 from orchestrator.errors import InvalidAct
-from orchestrator.schema.base import Frozen, explain
+from orchestrator.schema.base import SPARSE, Frozen, explain
 from orchestrator.schema.topic import Marker
 from orchestrator.text import NOT_TEXT
 
@@ -113,8 +114,32 @@ class SetMarker(Reasoned):
     why: Said = Field(description="The reason, of any length. It is kept.")
 
 
-Withdrawal = WithdrawClaim | WithdrawAgent | WithdrawSource
-Act = Annotated[Rule | BothStand | Same | NoConflict | Withdrawal | Keep | SetMarker, Field(discriminator="action")]
+class Replace(Reasoned):
+    """Withdraws exactly the claims that a new version no longer makes. Only a run asks for it, so it is no `Act`.
+
+    For each claim, the latest replacement in force that names it in either list decides.
+    """
+
+    action: Literal["replace"]
+    name: Id = Field(description="The file or document whose earlier version is replaced.")
+    claims: tuple[str, ...] = Field((), description="The ids of the claims to withdraw.")
+    restored: tuple[str, ...] = Field((), description="Those that an earlier replacement withdrew, to count again.")
+
+
+class Replacement(Reasoned):
+    """A run replaced the earlier version of a file or document. Its claims are counted, since they may be many."""
+
+    action: Literal["replace"]
+    name: str = Field(description="The file or document.")
+    withdrawn: int = Field(description="How many claims the new version no longer makes.")
+    restored: int = Field(description="How many it makes that an earlier replacement had withdrawn.")
+
+
+WithdrawalByName = WithdrawClaim | WithdrawAgent | WithdrawSource
+Withdrawal = WithdrawalByName | Replacement
+_Asked = Rule | BothStand | Same | NoConflict | WithdrawalByName | Keep | SetMarker
+Act = Annotated[_Asked, Field(discriminator="action")]
+RecordedAct = Annotated[_Asked | Replacement, Field(discriminator="action")]
 _ACT: TypeAdapter[Act] = TypeAdapter(Act, config=ConfigDict(defer_build=True))
 
 
@@ -139,7 +164,7 @@ class Intervention(Frozen):
     """An act of a person, as the ledger has it."""
 
     number: int = Field(description="Counted from 1 in each ledger. It is undone by this number.")
-    act: Act
+    act: RecordedAct
     who: str
     why: str
     when: str = Field(description="In UTC, as ISO 8601.")
@@ -171,12 +196,17 @@ class SignedAct(Frozen):
     """An act as it is stored. Ids of positions and topics can change, so it takes effect through claims."""
 
     number: int
-    act: Act
+    act: RecordedAct
     who: str
     when: str
     summary: str
     sides: tuple[str, ...] = ()  # a claim of each position that it names
     sources_out: tuple[str, ...] = ()  # those that were withdrawn at the time
+    restored: Annotated[tuple[str, ...], SPARSE] = ()  # a replacement withdraws the rest of its anchors
+
+    @cached_property
+    def restores(self) -> frozenset[str]:
+        return frozenset(self.restored)
 
     @property
     def name(self) -> str:

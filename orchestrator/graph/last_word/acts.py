@@ -29,8 +29,10 @@ class Plan(NamedTuple):
     sides: tuple[str, ...] = ()
 
 
-def plan(ledger: Ledger, act: acts.Act) -> Plan:
+def plan(ledger: Ledger, act: acts.Act | acts.Replace) -> Plan:
     match act:
+        case acts.Replace():
+            return _replace(ledger, act)
         case acts.Rule():
             matter, [position] = _find(ledger, [act.position])
             return _ruling(f"Ruled for {_quoted(position)}.", matter, [position])
@@ -117,7 +119,7 @@ def _override(ledger: Ledger, act: acts.SetMarker) -> Plan:
     return Plan(f"Marked {_quoted(position)} {marked}.", list(position.claims))
 
 
-def _withdrawal(ledger: Ledger, act: acts.Withdrawal) -> Plan:
+def _withdrawal(ledger: Ledger, act: acts.WithdrawalByName) -> Plan:
     reached = reached_by(ledger, act)
     require_new(ledger, act)
     if isinstance(act, acts.WithdrawClaim):
@@ -132,6 +134,19 @@ def _withdrawal(ledger: Ledger, act: acts.Withdrawal) -> Plan:
     if isinstance(act, acts.WithdrawSource):
         summary = " ".join([summary, *sources_reached(reach, act.source)])
     return Plan(summary, list(reached.claims))
+
+
+def _replace(ledger: Ledger, act: acts.Replace) -> Plan:
+    out, back = set(act.claims), set(act.restored)
+    if not (named := out | back):
+        raise CannotBeDone(f"replacing {act.name} would neither withdraw nor restore a claim")
+    if both := out & back:
+        raise CannotBeDone(f'the claim "{clip(min(both), 80)}" cannot be both withdrawn and restored')
+    if unknown := named - ledger.topics_of(named).keys():
+        raise UnknownId(f'there is no claim "{clip(min(unknown), 80)}"')
+    withdrew = [f"withdrew {count(len(out), 'claim')} that its new version no longer makes"] * bool(out)
+    restored = [f"restored {count(len(back), 'claim')} that an earlier replacement withdrew"] * bool(back)
+    return Plan(f"Replaced {clip(act.name, 200)}: {', and '.join(withdrew + restored)}.", list(named))
 
 
 def _topics(ledger: Ledger, ids: Sequence[str]) -> list[str]:

@@ -25,11 +25,14 @@ from orchestrator.schema.interventions import (
     History,
     Intervention,
     Reach,
+    RecordedAct,
+    Replace,
+    Replacement,
     Same,
     SetMarker,
     SignedAct,
     WithdrawAgent,
-    Withdrawal,
+    WithdrawalByName,
     WithdrawSource,
 )
 from orchestrator.text import mend
@@ -40,26 +43,27 @@ class Done(NamedTuple):
     topics: set[str]  # to be resolved again
 
 
-def carry_out(ledger: Ledger, act: Act, who: str) -> Done:
+def carry_out(ledger: Ledger, act: Act | Replace, who: str) -> Done:
     """Raises `UnknownId`, `InvalidAct` or `CannotBeDone`, and then writes nothing."""
     signature = sign(ledger, who, act.why)
     with ledger.db.transaction(write=True):
         planned, number = plan(ledger, act), interventions.last_number(ledger) + 1
         signed = SignedAct(
             number=number,
-            act=act,
+            act=_recorded(act),
             who=signature.who,
             when=signature.when,
             summary=planned.summary,
             sides=planned.sides,
             sources_out=source_names(acts_in_force(ledger.db, "withdraw_source")),
+            restored=tuple(sorted(set(act.restored))) if isinstance(act, Replace) else (),
         )
         claims = tuple(sorted(set(planned.claims)))
         events: list[Event] = [Intervened(signed=signed, claims=claims)]
         if isinstance(act, SetMarker):
             events += overriding(ledger, claims, act.marker, signature)
         ledger.append(events)
-        return _done(ledger, number, act)
+        return _done(ledger, number, signed.act)
 
 
 def undo(ledger: Ledger, number: int, who: str, why: str = NO_REASON) -> Done:
@@ -97,7 +101,7 @@ def history(ledger: Ledger, *, topic: str | None = None, limit: int | None = Non
         return History(total=len(numbers), interventions=interventions.read(ledger, numbers[offset:][:limit]))
 
 
-def reach(ledger: Ledger, act: Withdrawal) -> Reach:
+def reach(ledger: Ledger, act: WithdrawalByName) -> Reach:
     """What a withdrawal would take out. It writes nothing, and raises as `carry_out` would."""
     with ledger.db.transaction():
         reached = reached_by(ledger, act)
@@ -105,14 +109,21 @@ def reach(ledger: Ledger, act: Withdrawal) -> Reach:
         return measure(ledger, reached)
 
 
-def _done(ledger: Ledger, number: int, act: Act) -> Done:
+def _recorded(act: Act | Replace) -> RecordedAct:
+    if not isinstance(act, Replace):
+        return act
+    withdrawn, restored = len(set(act.claims)), len(set(act.restored))
+    return Replacement(action="replace", name=act.name, why=act.why, withdrawn=withdrawn, restored=restored)
+
+
+def _done(ledger: Ledger, number: int, act: RecordedAct) -> Done:
     topics = set(interventions.topics_touched(ledger, number))
     if isinstance(act, Same) and is_matched_as_today(ledger):  # or else the next run matches them all again
         topics = regroup(ledger, ledger_matcher(ledger), topics) or topics
     return Done(find(ledger, number), topics)
 
 
-def _reached_by_now(ledger: Ledger, act: Act) -> tuple[str, ...]:
+def _reached_by_now(ledger: Ledger, act: RecordedAct) -> tuple[str, ...]:
     """A withdrawal of an agent or a source has also taken out what they sent after it."""
     if isinstance(act, WithdrawAgent | WithdrawSource):
         with suppress(UnknownId):  # under new settings, no source may go by that name

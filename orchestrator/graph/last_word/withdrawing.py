@@ -18,7 +18,7 @@ from orchestrator.schema.interventions import (
     SOURCES_LISTED,
     Reach,
     WithdrawAgent,
-    Withdrawal,
+    WithdrawalByName,
     WithdrawClaim,
     WithdrawSource,
 )
@@ -38,7 +38,7 @@ class Reached(NamedTuple):
         return self.out | self.weakened
 
 
-def reached_by(ledger: Ledger, act: Withdrawal) -> Reached:
+def reached_by(ledger: Ledger, act: WithdrawalByName) -> Reached:
     """Claims that are out already are among them. Raises `UnknownId` if there are none."""
     match act:
         case WithdrawClaim():
@@ -53,7 +53,7 @@ def reached_by(ledger: Ledger, act: Withdrawal) -> Reached:
     return _citing(ledger, act.source)
 
 
-def require_new(ledger: Ledger, act: Withdrawal) -> None:
+def require_new(ledger: Ledger, act: WithdrawalByName) -> None:
     for signed in acts_in_force(ledger.db, act.action):
         if _key(signed.act) == _key(act):
             raise CannotBeDone(f"{signed.name} has already withdrawn that, in intervention {signed.number}")

@@ -231,10 +231,10 @@ def test_one_debate_seats_all_the_close_positions(argued):
     assert [result.debate for result in results] == [transcript["id"]] * 3 + [None]
 
 
-def test_rulings_lapse_with_their_case_file(orchestrator):
+def test_rulings_lapse_with_their_case_file(orchestrator, debate):
     first, _ = orchestrator.submit_many([death("44 BCE", cited("Dio", year=229)), RIVAL])
     assert first.score == 0.875
-    orchestrator.submit(death("40 BCE", cited("Appian", "tertiary")))  # no longer a close call
+    debate("withdraw", "--source", "Appian", "--why", "misread")  # no longer a close call
     [position] = orchestrator.positions()
     assert (position.score, position.debates) == (0.925, (first.debate,))
 

@@ -22,7 +22,7 @@ def declared(value, confidence, name, **fields):
 def test_a_tier_leads_a_declared_number_that_is_no_lower(debate, confidence):
     submit(death("44 BCE", cited("Primer", "tertiary"), id="tiered"), declared("40 BCE", confidence, "Hunch"))
     assert standing(debate) == {"44 BCE": "contested*", "40 BCE": "contested"}
-    assert "goes before a declared confidence" in position(debate, "tiered")["lead_reason"]
+    assert "goes before a number or a tier that a claim gave itself" in position(debate, "tiered")["lead_reason"]
 
 
 def test_a_declared_number_below_a_tier_is_not_raised_to_it(debate):

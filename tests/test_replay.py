@@ -20,7 +20,7 @@ def save(document):
 
 
 def test_a_transcript_stands_alone(debate, transcript):
-    assert (transcript["format"], transcript["version"]) == ("debate-transcript", 2)
+    assert (transcript["format"], transcript["version"]) == ("debate-transcript", 3)
     assert {"hedged": "reader"} in [position["claims"] for position in transcript["case_file"]["positions"]]
     assert debate("replay", save(transcript)).status == 0
     assert "Upheld: add primary_ambiguous to Dio" in debate("show", "debate.json").out

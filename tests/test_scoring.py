@@ -94,7 +94,7 @@ def test_one_work_counts_once(one, other):
     [
         ("CIL VI 1284", "CIL VI 1285"),
         ("CIL 6.1284", "CIL 6.1285"),
-        ("Source 1", "Source 2"),
+        ("Witness 1", "Witness 2"),
         ("Badian 1990", "Badian 1992"),
         ({"author": "Suetonius", "title": "Life of Caesar"}, {"author": "Nicolaus", "title": "Life of Caesar"}),
         ("https://example.org/page?id=1", "https://example.org/page?id=2"),
@@ -122,10 +122,6 @@ def test_a_number_declared_on_a_finer_value_does_not_displace_a_tier():
     assert score(death("44 BCE", cited("Primer", "tertiary")), death("15 March 44 BCE", confidence=0.95)) == 0.6
 
 
-def test_a_work_with_two_tiers_takes_the_lower():
-    assert score(death("44 BCE", cited("Dio")), death("44 BCE", cited("Dio", "tertiary"))) == 0.6
-
-
 def test_agents_without_sources_never_make_an_agreement():
     assert score(*(death("44 BCE", tier="tertiary", agent=agent) for agent in "abcd")) == 0.6
 
@@ -151,8 +147,8 @@ def test_the_breakdown_says_who_supplied_what(orchestrator):
     breakdown = orchestrator.positions()[0].model_dump(mode="json")["breakdown"]
     assert (breakdown["tier"], breakdown["base"], breakdown["by"]) == ("tertiary", 0.6, ["reader"])
     assert [(row["name"], row["value"], row["by"]) for row in breakdown["modifiers"]] == [
-        ("multiple_sources_agree", 0.05, ["rules"]),
         ("weak_consensus", -0.15, ["reader"]),
+        ("multiple_sources_agree", 0.05, ["rules"]),
     ]
 
 
@@ -168,12 +164,6 @@ def test_the_breakdown_says_who_supplied_what(orchestrator):
 )
 def test_verified_needs_a_full_citation_and_its_words(source, marker):
     assert decide(death("44 BCE", source, tier="primary"))[0].marker == marker
-
-
-@pytest.mark.parametrize(("tiers", "is_told"), [(["primary"], False), (["primary", "tertiary"], True)])
-def test_the_breakdown_tells_of_a_work_that_is_cited_in_two_tiers(orchestrator, tiers, is_told):
-    orchestrator.submit_many([death("44 BCE", cited("Dio", tier)) for tier in tiers])
-    assert ("the lower counts" in orchestrator.positions()[0].breakdown.why) == is_told
 
 
 def test_of_two_equal_sources_the_named_one_gives_the_base(orchestrator):

@@ -130,18 +130,23 @@ def open_case(topic: Topic, seated: tuple[str, ...], scores: Scores, rubric: Rub
         id=topic.id,
         question=topic.question,
         positions=tuple(position for position in topic.positions if position.id in needed),
+        edition=topic.edition,
         seated=seated,
         facts=find_facts(topic, parties, scores, rubric),
     )
 
 
-_AUTHORSHIP: dict[str, Any] = {"claims": True, "modifiers": True, "citations": {"__all__": {"by"}}}
+_AUTHORSHIP: dict[str, Any] = {
+    "claims": True,
+    "modifiers": True,
+    "citations": {"__all__": {"by", "tier_is_configured"}},
+}
 
 
 def case_id(case: CaseFile, rules: str) -> str:
     """Changes with the evidence, but not when another agent repeats it. `rules` is from `rules_digest`."""
     evidence = case.model_dump_json(
-        exclude_defaults=True, exclude={"question": True, "positions": {"__all__": _AUTHORSHIP}}
+        exclude_defaults=True, exclude={"question": True, "edition": True, "positions": {"__all__": _AUTHORSHIP}}
     )
     return digest([evidence, [list(position.modifiers) for position in case.positions], rules])
 

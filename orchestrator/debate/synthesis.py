@@ -160,7 +160,12 @@ def find_concerns(
         if unsure:
             found.append(Concern(kind="grade", text=f"The judge could not grade {listing(unsure, 3)} with confidence."))
     for position in topic.positions:
-        if outcome[position.id].by_tie_break:
+        if doubt := outcome[position.id].doubt:
+            found.append(Concern(kind="doubt", text=doubt))
+        if outcome[position.id].leading and position.reading.kind == "unreadable":
+            text = f'"{position.label}" is the only answer, and it cannot be read as a value of its kind.'
+            found.append(Concern(kind="unreadable", text=text))
+        elif outcome[position.id].by_tie_break:
             found.append(Concern(kind="tie", text=f'"{position.label}" leads only by a fixed tie-break.'))
         elif outcome[position.id].status == "held":
             found.append(Concern(kind="held", text=f'"{position.label}" is held for want of evidence.'))

@@ -22,6 +22,7 @@ from orchestrator.resolve.records import (
     position_record,
     relation_records,
     sources_differ,
+    tier_warnings,
 )
 from orchestrator.resolve.standing import settle
 from orchestrator.schema.marks import standing_overrides
@@ -166,6 +167,7 @@ class Conclusion:
     def _warnings(self, entry: Understood, position: Position, passages: tuple[Support, ...]) -> Iterator[str]:
         score = self._scores[position.id]
         yield from claim_warnings(entry, self._matcher, score.breakdown, score.value, self._rubric)
+        yield from tier_warnings(entry, score)
         if "contradicts" in passages:
             for name, difference in contradictions((cited.source for cited in entry.sources), position, self._rubric):
                 yield f"the passage from {name} contradicts the claim{difference}"

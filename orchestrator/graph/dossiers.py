@@ -1,6 +1,7 @@
 """Gathers, one topic at a time, what the graph formats say of a ledger."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from itertools import islice
 
@@ -19,9 +20,9 @@ from orchestrator.resolve.standing import beaters, strongest_first
 from orchestrator.schema.interventions import Withdrawal
 from orchestrator.schema.links import Relation
 from orchestrator.schema.outcome import PUSHED_OUT, STANDING, PositionRecord
-from orchestrator.schema.rubric import Resolution
+from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position, Topic
-from orchestrator.score.position import Score
+from orchestrator.score.position import Score, score_position
 
 # Every pair would be millions of links for a topic of thousands of positions.
 MOST_RIVALS = 20
@@ -48,7 +49,7 @@ def dossiers(ledger: Ledger, wanted: Callable[[PositionRecord], bool]) -> Iterat
                 stored.record,
                 entries,
                 [record for record in ranked if record.id not in chosen],
-                dict(_winners(stored.positions, list(matched.values()), settings.rubric.resolve)),
+                dict(_winners(stored.positions, list(matched.values()), topic, settings.rubric)),
                 [_proceedings(ledger, debate, chosen) for debate in debates],
             )
 
@@ -98,25 +99,28 @@ def _rivals(ranked: Sequence[Position]) -> dict[str, dict[str, Relation]]:
 
 
 def _winners(
-    records: Mapping[str, PositionRecord], positions: Sequence[Position], rules: Resolution
+    records: Mapping[str, PositionRecord], positions: Sequence[Position], topic: Topic, rubric: Rubric
 ) -> Iterator[tuple[str, str]]:
     """Each position that is pushed out, with the one that a person ruled for, or the strongest that beats it."""
-    scores = {key: _score(record) for key, record in records.items()}
+    if not any(record.status in PUSHED_OUT for record in records.values()):
+        return
+    scores = {
+        p.id: _score(records[p.id], score_position(topic.supporters(p), rubric, topic.edition)) for p in positions
+    }
     standing = strongest_first((position for position in positions if records[position.id].status in STANDING), scores)
     for loser in (position for position in positions if records[position.id].status in PUSHED_OUT):
         if records[loser.id].ruled_by:
             ruled = sorted((p for p in standing if records[p.id].ruled_by), key=lambda p: not records[p.id].leading)
             winners = conflicting(loser, ruled)
         else:
-            winners = beaters(loser, standing, scores, rules)
+            winners = beaters(loser, standing, scores, rubric.resolve)
         if winner := next(winners, None):
             yield loser.id, winner.id
 
 
-def _score(record: PositionRecord) -> Score:
-    """As much of it as deciding a conflict takes."""
-    value = Decimal(str(record.score))
-    return Score(value, value, record.breakdown, {}, [], [], {})
+def _score(record: PositionRecord, undebated: Score) -> Score:
+    """As much of its debate's effect as deciding a conflict takes."""
+    return replace(undebated, value=Decimal(str(record.score)), breakdown=record.breakdown)
 
 
 def _testimony(record: PositionRecord, claims: Mapping[str, MarkedClaim], citer: Citer) -> Iterator[Testimony]:

@@ -19,7 +19,7 @@ from orchestrator.score.position import Scores, score_topic
 from orchestrator.text import clip, figure
 
 # Wording may improve between releases, so the digest guards these and the comparison does not.
-_PROSE = frozenset({"reason", "lead_reason", "why", "rationale", "synthesis", "concerns", "digest"})
+_PROSE = frozenset({"reason", "lead_reason", "doubt", "why", "rationale", "synthesis", "concerns", "digest"})
 _INCONSISTENT = (KeyError, IndexError, ValueError, AssertionError)
 
 

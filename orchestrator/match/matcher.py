@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 
-from orchestrator.match.citations import Citer
+from orchestrator.match.citations import Citer, works_cited
 from orchestrator.match.corrections import Anchored, correct
 from orchestrator.match.periods import period_key, read_period
 from orchestrator.match.positions import make_position, with_passages
@@ -16,12 +16,11 @@ from orchestrator.match.spelling import best_spelled, question_of
 from orchestrator.match.style import Style
 from orchestrator.match.understood import Understood
 from orchestrator.match.values import read_value
-from orchestrator.match.works import group_works
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.config import Config, Predicate, predicate_key
 from orchestrator.schema.links import Bearing, Link
 from orchestrator.schema.rubric import Rubric
-from orchestrator.schema.topic import Position, Topic
+from orchestrator.schema.topic import RULES_EDITION, Position, Topic
 from orchestrator.text import content_id, fold
 
 # Raise this when the same claims would be matched differently: ledgers then match theirs again.
@@ -87,8 +86,7 @@ class Matcher:
         acts: Sequence[Anchored] = (),
     ) -> Topic:
         """`links` and `bearings` are what the text models found, the latter by claim."""
-        named = {cited.identity: cited.source for entry in claims for cited in entry.sources if cited.identity}
-        works = group_works({identity: source.label for identity, source in named.items()})
+        works = works_cited(cited for entry in claims for cited in entry.sources)
         alike = defaultdict(list)
         for entry in claims:
             alike[entry.home, entry.reading.key, period_key(entry.period)].append(entry)
@@ -117,7 +115,7 @@ class Matcher:
             positions = correct(positions, acts, remake, self.style.approximate_years)
         finer = refinements(positions)
         positions = [p.model_copy(update={"finer": finer[p.id]}) if finer[p.id] else p for p in positions]
-        return Topic(id=topic_id, question=question_of(positions), positions=tuple(positions))
+        return Topic(id=topic_id, question=question_of(positions), positions=tuple(positions), edition=RULES_EDITION)
 
     def _sentence(self, claim: Claim) -> Sentence:
         text = self._config.with_canonical_names(claim.text or "")

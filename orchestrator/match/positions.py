@@ -11,6 +11,7 @@ from orchestrator.match.spelling import label_of
 from orchestrator.match.style import Style
 from orchestrator.match.understood import Understood
 from orchestrator.match.works import Identity, Work
+from orchestrator.schema.claim import Claim
 from orchestrator.schema.config import Predicate
 from orchestrator.schema.links import Bearing
 from orchestrator.schema.rubric import Rubric
@@ -30,7 +31,6 @@ def make_position(
     """`spokesman` is the one of the `group` whose wording it takes."""
     claims, shown, label = [entry.claim for entry in group], spokesman.claim, label_of(spokesman)
     marker, marker_reason = best_marker(cited.source for entry in group for cited in entry.sources)
-    declared = [claim.confidence for claim in claims if claim.confidence is not None]
     values = predicate.values if shown.is_triple else None
     return Position(
         id=position_id,
@@ -46,7 +46,7 @@ def make_position(
         exclusive=values == "one" or (values is None and any(claim.exclusive for claim in claims)),
         citations=merge_citations((cited for entry in group for cited in entry.sources), works),
         modifiers=_modifiers(group, rubric),
-        confidence=Decimal(repr(max(declared))) if declared else None,
+        confidence=_confidence(claims, rubric),
         facet=min((slug(claim.facet) for claim in claims if claim.facet), default=None),
         reasoning=tuple(sorted({claim.reasoning for claim in claims if claim.reasoning})),
         explicit_reasoning=any(claim.explicit_reasoning for claim in claims),
@@ -56,11 +56,20 @@ def make_position(
     )
 
 
+def _confidence(claims: Sequence[Claim], rubric: Rubric) -> Decimal | None:
+    """The highest that is declared, unless that would take from a claim that declares none."""
+    declared = [Decimal(repr(claim.confidence)) for claim in claims if claim.confidence is not None]
+    if not declared or (len(declared) < len(claims) and max(declared) < rubric.score.untiered_base):
+        return None
+    return max(declared)
+
+
 def _modifiers(group: Iterable[Understood], rubric: Rubric) -> dict[str, tuple[str, ...]]:
+    """Those that the claims declare, and that did not go to their own sources."""
     declared = defaultdict(set)
     for entry in group:
         for name in map(slug, entry.claim.modifiers):
-            if name in rubric.modifiers and rubric.modifiers[name].scope == "position":
+            if name in rubric.modifiers and name not in entry.sources[0].modifiers:
                 declared[name].add(entry.claim.agent or entry.id)
     return {name: tuple(sorted(declared[name])) for name in sorted(declared)}
 

@@ -21,7 +21,8 @@ def give_verdict(docket: Docket) -> Verdict:
     for position in docket.order:
         score = docket.scores[position]
         if position in changed:  # grade the evidence as this round leaves it
-            score = score_position(docket.case.supporters(docket.case.by_id[position]), docket.rubric, own[position])
+            supporters = docket.case.supporters(docket.case.by_id[position])
+            score = score_position(supporters, docket.rubric, docket.case.edition, own[position])
         grades[position] = _grade(position, score, docket)
     return Verdict(rulings=rulings, grades=grades)
 

@@ -8,8 +8,10 @@ from orchestrator.text import short
 # From most pressing to least.
 HEADINGS = {
     "ruling": "New evidence against a ruling",
+    "doubt": "Conflicts that a doubt keeps open",
     "passage": "Passages that contradict their claim",
     "slip": "Likely copying mistakes",
+    "unreadable": "Answers that could not be read",
     "premise": "Premises that are unknown or circular",
     "tie": "Leaders chosen only by tie-break",
     "budget": "Debates that ran out of rounds",

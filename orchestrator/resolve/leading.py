@@ -27,7 +27,7 @@ class _Rank(NamedTuple):
     """Compared field by field; the greater leads."""
 
     readable: bool
-    score: Decimal  # a declared number is capped at that of its weakest protected rival,
+    score: Decimal  # a declared number or a bare label is capped at that of the weakest rival that goes before it,
     uncapped: bool  # and then loses the tie
     own_score: Decimal
     weight: Decimal
@@ -37,14 +37,23 @@ class _Rank(NamedTuple):
 
 
 def choose_leaders(
-    standing: Sequence[Position], scores: Scores, grades: Grades, rules: Resolution, support: Weights | None = None
+    standing: Sequence[Position],
+    scores: Scores,
+    grades: Grades,
+    rules: Resolution,
+    support: Weights | None,
+    verified: Mapping[str, Position],
 ) -> dict[str, Lead]:
+    """`verified` holds, for a position that only its label puts ahead, the rival that goes before it."""
     if len(standing) == 1:
         return {standing[0].id: Lead(True)}
     protected = Lineup(
         sorted((p for p in standing if is_protected(scores[p.id], rules)), key=lambda p: scores[p.id].rank)
     )
-    ranks = {position.id: _rank(position, protected, scores, grades, support or {}) for position in standing}
+    ranks = {
+        position.id: _rank(position, protected, verified.get(position.id), scores, grades, support or {})
+        for position in standing
+    }
     ranked = Lineup(sorted(standing, key=lambda position: ranks[position.id], reverse=True))
 
     leads: dict[str, Lead] = {}
@@ -79,11 +88,13 @@ def impose_leaders(standing: Sequence[Position], winners: Mapping[str, SignedAct
     return leads
 
 
-def _rank(position: Position, protected: Lineup, scores: Scores, grades: Grades, support: Weights) -> _Rank:
+def _rank(
+    position: Position, protected: Lineup, verified: Position | None, scores: Scores, grades: Grades, support: Weights
+) -> _Rank:
     score = scores[position.id]
     near = protected.may_relate(position) if score.breakdown.declared else ()
     rivals = (p for p in near if relate(position, p) is Relation.CONFLICT or _answers_same_question(position, p))
-    ceiling = next(rivals, None)
+    ceiling = next(rivals, verified)
     capped = ceiling is not None and scores[ceiling.id].rank <= score.rank
     marks = grades.get(position.id, {}).values()
     return _Rank(
@@ -145,7 +156,7 @@ def _lead(position: Position, leaders: Lineup, ranked: Lineup, ranks: dict[str, 
 
 def _why(higher: _Rank, lower: _Rank) -> str:
     if higher.own_score <= lower.own_score and not lower.uncapped and higher.uncapped:
-        return "because a well-sourced position goes before a declared confidence"
+        return "because a well-sourced position goes before a number or a tier that a claim gave itself"
     if higher.own_score != lower.own_score:
         return f"on the strength of its evidence ({figure(higher.own_score)} against {figure(lower.own_score)})"
     if higher.weight != lower.weight:

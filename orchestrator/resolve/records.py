@@ -1,7 +1,7 @@
 """Puts a resolved topic into the form in which it is stored and exported."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from orchestrator.match.corrections import Anchored
@@ -19,6 +19,7 @@ from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position, Topic
 from orchestrator.score.approach import chain_reasons
 from orchestrator.score.position import Score
+from orchestrator.text import clip, listing, slug
 
 _RELATIONS_LISTED = 20
 
@@ -97,6 +98,17 @@ def correction_notes(topic: Topic, acts: Iterable[Anchored]) -> dict[str, tuple[
             for key in {a.id, b.id}:
                 notes[key] += (f"{signed.name} ruled{what}: {signed.reason}",)
     return dict(notes)
+
+
+def tier_warnings(entry: Understood, score: Score) -> Iterator[str]:
+    """For each of a claim's sources that the position's claims give several tiers, or the configuration another."""
+    for given, cited in zip(entry.claim.sources, entry.sources, strict=False):
+        if cited.tier_is_configured and given.tier and slug(given.tier) != cited.source.tier:
+            yield f'"{clip(cited.source.label, 60)}" counts as {cited.source.tier}: the configured tier goes first'
+    own = [cited.source for cited in entry.sources]
+    for work in score.works_of_several_tiers:
+        if any(citation.source in own for citation in work.citations):
+            yield f'"{clip(work.name, 60)}" is cited as {listing(work.tiers)}: each citation keeps its own tier'
 
 
 def passage_support(entry: Understood, position: Position, rubric: Rubric) -> tuple[Support, ...]:

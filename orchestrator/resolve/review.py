@@ -12,8 +12,10 @@ from orchestrator.text import content_id, count, fold, listing
 # From most pressing to least: the kind of concern, and whether it touches a leading answer.
 _URGENCY = (
     ("ruling", True),
+    ("doubt", True),
     ("passage", True),
     ("slip", True),
+    ("unreadable", True),
     ("premise", True),
     ("tie", True),
     ("budget", True),

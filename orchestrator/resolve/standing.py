@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from orchestrator.match.lineup import Lineup
 from orchestrator.match.relations import arenas, circles, conflicting, name_difference, overlapping
+from orchestrator.resolve.doubts import find_doubt, is_label_against_citation
 from orchestrator.resolve.leading import choose_leaders, impose_leaders
 from orchestrator.resolve.rulings import NO_RULINGS, Rulings
 from orchestrator.resolve.table import beats, is_close, is_weak, wins
@@ -12,7 +13,7 @@ from orchestrator.schema.anchored import Grades
 from orchestrator.schema.interventions import Rule, SignedAct
 from orchestrator.schema.outcome import Standing
 from orchestrator.schema.rubric import Resolution
-from orchestrator.schema.topic import Position, Topic
+from orchestrator.schema.topic import FIRST_EDITION, Position, Topic
 from orchestrator.schema.track import Weights
 from orchestrator.score.position import Score, Scores
 from orchestrator.text import figure
@@ -24,6 +25,12 @@ def strongest_first(positions: Iterable[Position], scores: Scores) -> list[Posit
 
 def beaters(position: Position, ranked: Iterable[Position], scores: Scores, rules: Resolution) -> Iterator[Position]:
     """Those of `ranked`, which is strongest first, that would push the position out."""
+    stronger = _stronger(position, ranked, scores, rules)
+    return (other for other in stronger if not find_doubt(other, position, scores, rules))
+
+
+def _stronger(position: Position, ranked: Iterable[Position], scores: Scores, rules: Resolution) -> Iterator[Position]:
+    """Those that conflict with it and have the score to push it out."""
     score = scores[position.id]
     far_ahead = takewhile(lambda other: scores[other.id].value - score.value > rules.gap, ranked)
     return conflicting(position, (other for other in far_ahead if beats(scores[other.id], score, rules)))
@@ -93,12 +100,15 @@ def settle(
                 outcome[position.id] = Standing(status="held", reason=reason)
             else:
                 standing.append(position)
-        leads = choose_leaders(standing.positions, scores, grades or {}, rules, support)
+        ceilings = _verified_ceilings(standing, scores, rules)
+        leads = choose_leaders(standing.positions, scores, grades or {}, rules, support, ceilings)
         if rulings.upheld:
             leads |= impose_leaders(standing.positions, rulings.winners)
         for position in standing.positions:
             rival = next(standing.conflicting(position), None)
             stands = _stands(position, rival, scores, rules)
+            if rival and position.id not in pending and position.id not in rulings.upheld:
+                stands = _with_doubt(stands, position, standing, leads[position.id].leading, scores, rules)
             if ruling := rulings.upheld.get(position.id):
                 stands = stands.model_copy(update={"reason": _why_upheld(scores[position.id], ruling)})
             elif rival and (ruling := rulings.upheld.get(rival.id)):
@@ -106,6 +116,39 @@ def settle(
                 stands = stands.model_copy(update={"reason": reason})
             outcome[position.id] = stands.model_copy(update=leads[position.id]._asdict())
     return {position.id: outcome[position.id] for position in topic.positions}
+
+
+def _verified_ceilings(standing: Lineup, scores: Scores, rules: Resolution) -> dict[str, Position]:
+    """For each position that only a label would have had win: the weakest verified rival that leads it instead."""
+    ceilings = {}
+    for position in standing.positions:
+        score = scores[position.id]
+        if score.is_verified and score.value >= rules.accepted_from:
+            for other in _stronger(position, standing.may_conflict(position), scores, rules):
+                if is_label_against_citation(scores[other.id], score, rules):
+                    ceilings[other.id] = position
+    return ceilings
+
+
+def _with_doubt(
+    stands: Standing, position: Position, standing: Lineup, is_leading: bool, scores: Scores, rules: Resolution
+) -> Standing:
+    """Names the doubt, if it is only by one that a contested position stands."""
+    for winner in _stronger(position, standing.may_conflict(position), scores, rules):
+        if doubt := find_doubt(winner, position, scores, rules):
+            return stands.model_copy(
+                update={
+                    "reason": f"Contested by {_versus(position, winner, scores)}, but {doubt}.",
+                    "doubt": f'"{winner.label}" has the score to push out "{position.label}", but {doubt}.',
+                }
+            )
+    score = scores[position.id]
+    if score.is_verified and score.value >= rules.accepted_from and not is_leading:
+        best = next(standing.conflicting(position))
+        if scores[best.id].rank > score.rank and is_label_against_citation(scores[best.id], score, rules):
+            doubt = f'"{position.label}" is cited in full, yet "{best.label}" outranks it on the word of its own claim.'
+            return stands.model_copy(update={"doubt": doubt})
+    return stands
 
 
 def _versus(position: Position, rival: Position, scores: Scores) -> str:
@@ -125,9 +168,11 @@ def _why_upheld(score: Score, signed: SignedAct) -> str:
 def _stands(position: Position, rival: Position | None, scores: Scores, rules: Resolution) -> Standing:
     score = scores[position.id]
     if rival:
-        why = _why_both_stand(score, scores[rival.id], rules)
+        why = _why_both_stand(position, rival, scores, rules)
         return Standing(status="contested", reason=f"Contested by {_versus(position, rival, scores)}, but {why}.")
     stands = f"Stands at {figure(score.value)} with nothing standing against it"
+    if position.reading.kind == "unreadable" and score.edition != FIRST_EDITION:
+        return Standing(status="provisional", reason=f"{stands}, provisionally: its value could not be read.")
     if score.value >= rules.accepted_from:
         return Standing(status="accepted", reason=f"{stands}.")
     return Standing(
@@ -135,12 +180,13 @@ def _stands(position: Position, rival: Position | None, scores: Scores, rules: R
     )
 
 
-def _why_both_stand(a: Score, b: Score, rules: Resolution) -> str:
-    low, high = sorted((a, b), key=lambda score: score.value)
+def _why_both_stand(a: Position, b: Position, scores: Scores, rules: Resolution) -> str:
+    weaker, stronger = sorted((a, b), key=lambda position: scores[position.id].value)
+    low, high = scores[weaker.id], scores[stronger.id]
     if high.value - low.value <= rules.gap:
         return f"the gap is no more than {figure(rules.gap)}"
     if beats(high, low, rules):
-        return "nothing is pushed out while its debate is pending"
+        return find_doubt(stronger, weaker, scores, rules) or "nothing is pushed out while its debate is pending"
     if wins(high.value, low.value, rules):
         return "a declared confidence cannot push out a well-sourced position"
     return "the stronger is not strong enough to push the other out"

@@ -49,6 +49,8 @@ class Standing(Frozen):
     reason: str
     lead_reason: str | None = None
     by_tie_break: bool = False
+    doubt: Annotated[str | None, SPARSE] = None
+    """Why a rival with the score to push it out did not, or why it should not be trailing one."""
 
 
 class WorkRecord(Frozen):
@@ -131,7 +133,7 @@ class PositionRecord(Frozen):
 class Concern(Frozen):
     """A reason for a person to look at a topic."""
 
-    kind: Literal["slip", "budget", "grade", "tie", "held", "passage", "premise", "ruling"]
+    kind: Literal["doubt", "unreadable", "slip", "budget", "grade", "tie", "held", "passage", "premise", "ruling"]
     text: str
 
 

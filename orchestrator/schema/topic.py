@@ -1,16 +1,21 @@
 """Claims after matching: positions, grouped into topics. Nothing here depends on order of arrival."""
 
 from functools import cached_property
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from orchestrator.schema.base import Exact, Frozen
+from orchestrator.schema.base import SPARSE, Exact, Frozen
 from orchestrator.schema.claim import Source
 from orchestrator.schema.links import Bearing, Comparison
 from orchestrator.schema.reading import Reading, Span
 
 Marker = Literal["V", "S", "~"]
+
+# A transcript has to replay to its recorded outcome, so it names the edition of the rules that it was held under.
+# In the first, all the citations of a work shared its lowest tier and its modifiers, and no doubt saved a position.
+FIRST_EDITION = 1
+RULES_EDITION = 2
 
 
 class Period(Frozen):
@@ -29,6 +34,8 @@ class Citation(Frozen):
     named: bool
     """False where the agent stands in for a missing source."""
     source: Source
+    tier_is_configured: Annotated[bool, SPARSE] = False
+    """Whether its tier comes from the ledger's owner, and not from a claim."""
     modifiers: tuple[str, ...] = ()
     by: tuple[str, ...]
 
@@ -72,6 +79,8 @@ class Topic(Frozen):
     id: str
     question: str
     positions: tuple[Position, ...]
+    edition: int = FIRST_EDITION
+    """Of the rules by which it is scored and resolved."""
 
     @cached_property
     def by_id(self) -> dict[str, Position]:

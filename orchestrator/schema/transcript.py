@@ -14,7 +14,7 @@ from orchestrator.schema.outcome import Breakdown, Concern, Standing
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position, Topic
 
-TRANSCRIPT_VERSION: Final = 2  # it only adds fields to version 1, so one model reads both
+TRANSCRIPT_VERSION: Final = 3  # it only adds fields to version 2, so one model reads both
 BUILT_IN: Final = "builtin"
 
 Stop = Literal["nothing_new", "concession", "budget"]
@@ -102,7 +102,7 @@ class Transcript(Frozen):
     format: Literal["debate-transcript"]
     """Tells a transcript from other JSON."""
     version: int
-    """Of the format. Version 2 only adds fields to version 1."""
+    """Of the format. Version 3 only adds fields to version 2."""
     id: str
     """Taken from the case file, the rules and the panel."""
     case_file: CaseFile
@@ -141,4 +141,5 @@ class Transcript(Frozen):
     @property
     def topic(self) -> Topic:
         positions = sorted((*self.case_file.positions, *self.other_positions), key=lambda position: position.id)
-        return Topic(id=self.case_file.id, question=self.case_file.question, positions=tuple(positions))
+        case = self.case_file
+        return Topic(id=case.id, question=case.question, positions=tuple(positions), edition=case.edition)

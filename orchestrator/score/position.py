@@ -1,14 +1,16 @@
 """The score of a position: its best source, plus its modifiers."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
+from typing import NamedTuple
 
 from orchestrator.schema.argument import Ruling
 from orchestrator.schema.outcome import Adjustment, Breakdown
 from orchestrator.schema.rubric import AMBIGUOUS, MULTIPLE_SOURCES, SPECULATION, Rubric
-from orchestrator.schema.topic import Citation, Position, Topic
+from orchestrator.schema.topic import FIRST_EDITION, Citation, Position, Topic
 from orchestrator.text import count, listing
 
 _DEBATE = ("debate",)
@@ -29,17 +31,22 @@ class WeighedWork:
     why: str = ""
     modifiers: dict[str, Adjustment] = field(default_factory=dict)
     discounted: bool = False
+    best_cited: list[Citation] = field(default_factory=list)  # the citations that give it its tier and modifiers
 
     @property
     def value(self) -> Decimal:
         return self.base + sum(row.value for row in self.modifiers.values()) if self.modifiers else self.base
 
     @property
+    def tiers(self) -> list[str]:
+        return sorted({citation.source.tier for citation in self.citations if citation.source.tier})
+
+    @property
     def passages(self) -> list[str]:
         return list({c.source.passage: None for c in self.citations if c.source.passage})
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Score:
     value: Decimal
     rank: Decimal  # without `multiple_sources_agree`, which weight of support stands in for
@@ -48,6 +55,12 @@ class Score:
     counted: list[WeighedWork]  # those not discounted, best first
     named: list[WeighedWork]  # those of them that have a name
     modifiers: dict[str, Adjustment]  # the position's own, not its sources'
+    edition: int
+    is_verified: bool  # it is [V], or a finer position that supports it is
+
+    @cached_property
+    def works_of_several_tiers(self) -> list[WeighedWork]:
+        return [work for work in self.named if len(work.citations) > 1 and len(work.tiers) > 1]
 
     @property
     def is_speculation(self) -> bool:
@@ -65,43 +78,56 @@ def score_topic(topic: Topic, rubric: Rubric, upheld: Iterable[Ruling] = ()) -> 
     for position in topic.positions:
         supporters = topic.supporters(position)
         relevant = sorted(entry for supporter in supporters for entry in rulings.get(supporter.id, ()))
-        scores[position.id] = score_position(supporters, rubric, [ruling for _, ruling in relevant])
+        scores[position.id] = score_position(supporters, rubric, topic.edition, [ruling for _, ruling in relevant])
     return scores
 
 
-def score_position(supporters: Sequence[Position], rubric: Rubric, upheld: Sequence[Ruling] = ()) -> Score:
+def score_position(
+    supporters: Sequence[Position], rubric: Rubric, edition: int, upheld: Sequence[Ruling] = ()
+) -> Score:
     """Score the first of `supporters`; the rest are finer positions that lend it their sources."""
     position = supporters[0]
-    works = _weigh(supporters, rubric)
     modifiers = {name: _declared(name, by, rubric) for name, by in position.modifiers.items()}
+    works = _gather(supporters)
+    declared = _declared_bases(supporters)
+    do_agree = sum(work.named for work in works.values()) >= rubric.score.sources_for_agreement
+    shared = {*modifiers, *[MULTIPLE_SOURCES] * do_agree}
+    for work in works.values():
+        _weigh(work, declared.get(work.id), shared, rubric, edition)
     for ruling in upheld:
         if ruling.motion.position == position.id or _passes_to_coarser(ruling):
             _apply(ruling, works, modifiers, rubric)
 
-    counted = sorted(
-        (work for work in works.values() if not work.discounted),
-        key=lambda work: (-work.value, work.declared, work.tier == SPECULATION, not work.named, work.id),
-    )
-    named = [work for work in counted if work.named]
     agreement = rubric.modifiers[MULTIPLE_SOURCES].value
-    if len(named) >= rubric.score.sources_for_agreement:
-        why = f"{count(len(named), 'independent source')} agree: {listing(sorted(work.name for work in named))}"
+    names = sorted(work.name for work in works.values() if work.named and not work.discounted)
+    if len(names) >= rubric.score.sources_for_agreement:
+        why = f"{count(len(names), 'independent source')} agree: {listing(names)}"
         modifiers[MULTIPLE_SOURCES] = Adjustment(name=MULTIPLE_SOURCES, value=agreement, by=("rules",), why=why)
 
+    def own_rows(work: WeighedWork) -> list[Adjustment]:
+        """A modifier that the whole position has does not count again on its source."""
+        return [row for name, row in sorted(work.modifiers.items()) if name not in modifiers]
+
+    def precedence(work: WeighedWork) -> tuple[Decimal, bool, bool, bool, str]:
+        value = work.base + sum(row.value for row in own_rows(work)) if work.modifiers else work.base
+        return -value, work.declared, work.tier == SPECULATION, not work.named, work.id
+
+    counted = sorted((work for work in works.values() if not work.discounted), key=precedence)
     best = counted[0]
-    rows = [row for _, row in sorted(best.modifiers.items()) + sorted(modifiers.items())]
+    rows = own_rows(best) + [row for _, row in sorted(modifiers.items())]
     total = best.base + sum(row.value for row in rows)
     breakdown = Breakdown(
         tier=best.tier,
         base=best.base,
         declared=best.declared,
         source=best.name,
-        by=_citers(best.citations),
+        by=_citers(best.best_cited),
         why=best.why,
         modifiers=tuple(rows),
     )
-    rank = total - agreement if MULTIPLE_SOURCES in modifiers else total
-    return Score(_clamp(total), _clamp(rank), breakdown, works, counted, named, modifiers)
+    rank = total - agreement if any(row.name == MULTIPLE_SOURCES for row in rows) else total
+    named, is_verified = [work for work in counted if work.named], any(p.marker == "V" for p in supporters)
+    return Score(_clamp(total), _clamp(rank), breakdown, works, counted, named, modifiers, edition, is_verified)
 
 
 def _clamp(value: Decimal) -> Decimal:
@@ -117,37 +143,78 @@ def _declared(name: str, by: tuple[str, ...], rubric: Rubric) -> Adjustment:
     return Adjustment(name=name, value=rule.value, by=by, why=f"declared: {rule.meaning}")
 
 
-def _weigh(supporters: Sequence[Position], rubric: Rubric) -> dict[str, WeighedWork]:
+def _gather(supporters: Sequence[Position]) -> dict[str, WeighedWork]:
     works: dict[str, WeighedWork] = {}
-    declared: dict[str, list[Decimal]] = defaultdict(list)
     for supporter in supporters:
-        # A tier on either the position or its lender puts the rubric in charge.
-        untiered = supporter.confidence is not None and not any(
-            citation.source.tier for citation in (*supporters[0].citations, *supporter.citations)
-        )
         for citation in supporter.citations:
             if (work := works.get(citation.work)) is None:
                 work = works[citation.work] = WeighedWork(citation.work, citation.name, citation.named)
             work.citations.append(citation)
             work.lenders.append(supporter.id)
-            if untiered and supporter.confidence is not None:
-                declared[citation.work].append(supporter.confidence)
-
-    for work in works.values():
-        if tiers := sorted({c.source.tier for c in work.citations if c.source.tier}):
-            work.tier = min(tiers, key=lambda tier: rubric.tiers[tier].base) if len(tiers) > 1 else tiers[0]
-            work.base, work.why = rubric.tiers[work.tier].base, f"{work.name} is {work.tier}"
-            if len(tiers) > 1:
-                work.why += f" (one work, cited as {listing(tiers)}: the lower counts)"
-        elif work.id in declared:
-            work.base, work.declared = max(declared[work.id]), True
-            work.why = "no claim gives a tier, so the highest declared confidence is the base"
-        else:
-            work.base, work.why = rubric.score.untiered_base, f"{work.name} has no known tier"
-        for name in {name for citation in work.citations for name in citation.modifiers}:
-            by = _citers(citation for citation in work.citations if name in citation.modifiers)
-            work.modifiers[name] = _declared(name, by, rubric)
     return works
+
+
+def _declared_bases(supporters: Sequence[Position]) -> dict[str, dict[str, Decimal]]:
+    """By work, then by the supporter that cites it. A tier on the position or its lender puts the rubric in charge."""
+    declared: dict[str, dict[str, Decimal]] = defaultdict(dict)
+    for supporter in supporters:
+        if supporter.confidence is None:
+            continue
+        if not any(citation.source.tier for citation in (*supporters[0].citations, *supporter.citations)):
+            for citation in supporter.citations:
+                declared[citation.work][supporter.id] = supporter.confidence
+    return declared
+
+
+class _Terms(NamedTuple):
+    """What a citation gives its work."""
+
+    tier: str | None
+    confidence: Decimal | None
+    modifiers: tuple[str, ...]
+
+    def base(self, rubric: Rubric) -> Decimal:
+        if self.tier:
+            return rubric.tiers[self.tier].base
+        return rubric.score.untiered_base if self.confidence is None else self.confidence
+
+
+def _weigh(
+    work: WeighedWork, declared: Mapping[str, Decimal] | None, shared: Container[str], rubric: Rubric, edition: int
+) -> None:
+    """Give the work the terms of its best citation. `shared` holds the modifiers that the whole position has."""
+
+    def worth(terms: _Terms) -> tuple[Decimal, bool, bool, str, tuple[str, ...]]:
+        value = terms.base(rubric) + sum(rubric.modifiers[name].value for name in terms.modifiers if name not in shared)
+        return value, terms.confidence is None, terms.tier != SPECULATION, terms.tier or "", terms.modifiers
+
+    cited: dict[_Terms, list[Citation]] = defaultdict(list)
+    for citation, lender in zip(work.citations, work.lenders, strict=True):
+        cited[_Terms(citation.source.tier, declared.get(lender) if declared else None, citation.modifiers)].append(
+            citation
+        )
+    if len(cited) == 1:
+        [(terms, work.best_cited)] = cited.items()
+    elif edition == FIRST_EDITION:
+        terms, work.best_cited = _pooled(cited, rubric), work.citations
+    else:
+        terms, work.best_cited = max(cited.items(), key=lambda entry: worth(entry[0]))
+
+    work.tier, work.base, work.declared = terms.tier, terms.base(rubric), terms.confidence is not None
+    if work.declared:
+        work.why = "no claim gives a tier, so the highest declared confidence is the base"
+    else:
+        work.why = f"{work.name} is {work.tier}" if work.tier else f"{work.name} has no known tier"
+    for name in terms.modifiers:
+        by = _citers(citation for citation in work.best_cited if name in citation.modifiers)
+        work.modifiers[name] = _declared(name, by, rubric)
+
+
+def _pooled(cited: Collection[_Terms], rubric: Rubric) -> _Terms:
+    tiers = sorted({terms.tier for terms in cited if terms.tier})
+    tier = min(tiers, key=lambda tier: rubric.tiers[tier].base, default=None)
+    confidence = max((terms.confidence for terms in cited if terms.confidence is not None and not tier), default=None)
+    return _Terms(tier, confidence, tuple({name for terms in cited for name in terms.modifiers}))
 
 
 def _passes_to_coarser(ruling: Ruling) -> bool:

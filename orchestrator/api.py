@@ -7,12 +7,13 @@ from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
 from contextlib import aclosing, closing
 from decimal import Decimal
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Self, TypedDict
 
 from langchain_core.language_models import BaseChatModel
 
 from orchestrator.errors import ClaimError
-from orchestrator.graph.assembly import Assembly, ModelChoice
+from orchestrator.graph.assembly import ModelChoice
 from orchestrator.graph.engine import Engine
 from orchestrator.graph.grading import give_grade, prepare
 from orchestrator.graph.pipeline import Graph, Run
@@ -20,7 +21,7 @@ from orchestrator.graph.results import recall_results
 from orchestrator.graph.threads import Threads
 from orchestrator.graph.upkeep import update_track_records
 from orchestrator.read.evidence import EvidenceSource, read_evidence
-from orchestrator.record.ledger import Ledger
+from orchestrator.read.origin import origin_of
 from orchestrator.record.queries import position_documents
 from orchestrator.schema.calls import Usage
 from orchestrator.schema.claim import Claim
@@ -30,7 +31,7 @@ from orchestrator.schema.live import DebateEvent, Decided, Event
 from orchestrator.schema.outcome import Approach, PositionRecord, Result
 from orchestrator.score.approach import chain_reasons
 from orchestrator.settings.anchored import RubricSource, load_anchored
-from orchestrator.settings.load import ConfigSource, load_rubric, load_settings
+from orchestrator.settings.load import ConfigSource, load_rubric
 
 if TYPE_CHECKING:
     from langchain_core.tools import BaseTool
@@ -45,7 +46,7 @@ class Orchestrator:
 
     `model` is `PROVIDER:NAME` or any LangChain chat model; with none, the built-in panel debates.
     `config` is the path of a TOML file or a mapping of the same shape; by default, `debate.toml` in the
-    working folder if there is one. The caps hold for the life of the object.
+    working folder if there is one, and else the settings that the ledger has. The caps hold for the life of the object.
     """
 
     def __init__(
@@ -59,10 +60,13 @@ class Orchestrator:
         max_calls: int | None = None,
         max_tokens: int | None = None,
     ) -> None:
-        assembly = Assembly(load_settings(config), ModelChoice(model, base_url, concurrency, max_calls, max_tokens))
-        self._engine = Engine(assembly, Ledger(ledger, create=True))
+        self._engine = Engine.open(ledger, config, ModelChoice(model, base_url, concurrency, max_calls, max_tokens))
         self._threads = Threads(self._engine)
-        self.graph: Graph = self._engine.graph
+
+    @property
+    def graph(self) -> Graph:
+        """The compiled LangGraph, which can be a node of another."""
+        return self._engine.graph
 
     @property
     def usage(self) -> Usage:
@@ -89,16 +93,24 @@ class Orchestrator:
         """Store and decide one claim. Raises ClaimError if it is not valid."""
         return _only_result(self._engine.run([claim]))
 
-    def submit_many(self, claims: Iterable[ClaimLike]) -> list[Result]:
-        """One result for each claim, in order. A bad one gets the decision `invalid` and stops no other."""
-        return _results(self._engine.run(_several(claims)))
+    def submit_many(
+        self, claims: Iterable[ClaimLike], *, document: str | None = None, replace: bool = False
+    ) -> list[Result]:
+        """One result for each claim, in order. A bad one gets the decision `invalid` and stops no other.
+
+        `document` names the file or document that makes these claims. With `replace`, what its earlier version
+        claimed and this one does not is withdrawn, in one act that can be undone.
+        """
+        return _results(self._engine.run(chain(origin_of(document, replace=replace), _several(claims))))
 
     async def asubmit(self, claim: ClaimLike) -> Result:
         """If it is cancelled, the claim is stored all the same, and its debate is left pending."""
         return _only_result(await self._threads.run([claim]))
 
-    async def asubmit_many(self, claims: Iterable[ClaimLike]) -> list[Result]:
-        return _results(await self._threads.run(_several(claims)))
+    async def asubmit_many(
+        self, claims: Iterable[ClaimLike], *, document: str | None = None, replace: bool = False
+    ) -> list[Result]:
+        return _results(await self._threads.run(chain(origin_of(document, replace=replace), _several(claims))))
 
     def preview(self, claim: ClaimLike) -> Result:
         """What `submit` would return now. It stores nothing, and a debate that needs a model is left `pending`."""
@@ -138,7 +150,7 @@ class Orchestrator:
     def _pairs(self) -> "Pairs":
         from orchestrator.graph.pairs import Pairs  # NumPy is slow to import
 
-        return Pairs(self._engine.assembly.settings, _warn)
+        return Pairs(self._engine.settings, _warn)
 
     def positions(
         self, subject: str | None = None, *, all: bool = False, leading: bool = False
@@ -157,7 +169,7 @@ class Orchestrator:
 
         `rubric` is a name, the path of a TOML file or a mapping of the same shape.
         """
-        settings = self._engine.assembly.settings
+        settings = self._engine.settings
         name, scale = load_anchored(rubric, settings)
         prepared = prepare(read_evidence(evidence, settings.config, text), settings)
         return give_grade(prepared, name, scale, self._engine.ledger, self._engine.assembly.grader(self._engine.ledger))

@@ -13,8 +13,8 @@ from orchestrator.errors import InputError, JobError
 from orchestrator.graph.admission import Receipts
 from orchestrator.graph.assembly import Assembly, ModelChoice
 from orchestrator.graph.controls import Controls, Part
+from orchestrator.graph.kept_settings import ledger_settings
 from orchestrator.graph.pipeline import Run, run
-from orchestrator.graph.recall import ledger_settings
 from orchestrator.record import jobs
 from orchestrator.record.ledger import Ledger
 from orchestrator.schema.job import Job, Terms

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from orchestrator.errors import SettingsError
 from orchestrator.graph.assembly import Assembly
-from orchestrator.graph.recall import ledger_settings
+from orchestrator.graph.kept_settings import ledger_settings
 from orchestrator.graph.upkeep import is_matched_as_today
 from orchestrator.record.ledger import Ledger
 from orchestrator.schema.calls import CallRules, Models, ModelSpec

@@ -1,26 +1,25 @@
-"""Takes claims into the ledger, under settings that the ledger knows."""
+"""Takes claims into the ledger."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import groupby
+from typing import NamedTuple
 
-from orchestrator.errors import ClaimError, LedgerError
+from orchestrator.errors import ClaimError
+from orchestrator.graph.file_versions import FileVersion
 from orchestrator.graph.matter import CLAIMS_KEPT
-from orchestrator.match.matcher import MATCHING_VERSION, Matcher
+from orchestrator.match.matcher import Matcher
 from orchestrator.read.intake import take
-from orchestrator.record.events import ClaimSubmitted, SettingsAdopted
-from orchestrator.record.index import Index
+from orchestrator.read.origin import NO_ORIGIN, Origin
+from orchestrator.record.database import chunks
+from orchestrator.record.events import ClaimSubmitted, Event
 from orchestrator.record.ledger import Ledger
 from orchestrator.schema.claim import Claim
+from orchestrator.schema.interventions import Intervention
 from orchestrator.schema.outcome import Result
-from orchestrator.settings.load import Settings
-from orchestrator.text import digest
 
+_CLAIMS_PER_WRITE = 2000
 _SKIPPED = Result(decision="skipped", reason="It has no value, so it was not stored.")
-_HOW_CLAIMS_ARE_READ: dict[str, Any] = {
-    **dict.fromkeys(("predicates", "aliases", "sources", "formats"), True),
-    "sentences": {"embedder", "nli"},
-}
 
 
 @dataclass
@@ -31,85 +30,101 @@ class Receipts:
     topics: set[str] = field(default_factory=set)
     new: int = 0
     claims: dict[str, Claim] = field(default_factory=dict)  # the first of the new ones, not to be read back
+    replacements: list[Intervention] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+class _Taken(NamedTuple):
+    claim: Claim | Result
+    own_id: str | None
 
 
 class Admission:
-    def __init__(self, ledger: Ledger, settings: Settings, matcher: Matcher) -> None:
-        self._ledger = ledger
-        self._matcher = matcher
-        # Only what can change an outcome: where the files lie, and who argues, cannot.
-        self._settings: dict[str, Any] = {
-            "config": settings.config.model_dump(mode="json", exclude_defaults=True, include=_HOW_CLAIMS_ARE_READ),
-            "rubric": settings.rubric.model_dump(mode="json"),
-            "anchored": {name: scale.model_dump(mode="json") for name, scale in settings.anchored.items()},
-            "notation": settings.notation.model_dump(mode="json", exclude_defaults=True),
-            "matching": MATCHING_VERSION,
-        }
-        if not self._settings["config"].get("sentences", True):  # only `words_only` was set
-            del self._settings["config"]["sentences"]
-        self._digest = digest(self._settings)
+    def __init__(self, ledger: Ledger, matcher: Matcher, guard: Callable[[], None]) -> None:
+        """`guard` raises if the ledger's settings are no longer those of `matcher`."""
+        self._ledger, self._matcher, self._guard = ledger, matcher, guard
 
-    def adopt_settings(self) -> bool:
-        """Make these the ledger's settings. True if that changed them."""
-        if self._ledger.settings_digest() == self._digest:
-            return False
-        with self._ledger.db.transaction(write=True):
-            if (before := self._ledger.settings_digest()) == self._digest:
-                return False
-            event = SettingsAdopted(digest=self._digest, settings=self._settings)
-            if (earlier := self._ledger.settings()) and _reading(earlier) != _reading(self._settings):
-                homes = ((claim, topic, self._matcher.home(claim)) for claim, topic in self._ledger.every_claim())
-                moved = {claim.id or "": new for claim, old, new in homes if new != old}
-                event = event.model_copy(update={"moved": moved, "compare_again": True})
-                Index(self._ledger).clear()
-            self._ledger.append([event])
-        return before is not None
+    def admit(self, given: Iterable[object], receipts: Receipts, progress: Callable[[int], None]) -> None:
+        for origin, items in _by_origin(given):
+            version = FileVersion(self._ledger, origin) if origin else None
+            pages = chunks(map(_take, items), _CLAIMS_PER_WRITE)
+            for page in pages:
+                if version and any(isinstance(claim, Claim) and claim.premises for claim, _ in page):
+                    page += (taken for later in pages for taken in later)  # a premise may name a later row
+                self._store(page, version, receipts)
+                progress(len(receipts.entries))
+            if version:
+                done = version.reconcile()
+                receipts.topics |= done.topics
+                receipts.warnings += done.warnings
+                receipts.replacements += filter(None, [done.replacement])
 
-    def require_settings(self) -> None:
-        if self._ledger.settings_digest() != self._digest:
-            raise LedgerError(
-                f"{self._ledger.db.name}: another writer changed the settings during this run; "
-                "give all writers one configuration, and run again"
-            )
-
-    def admit(self, given: Iterable[object], receipts: Receipts) -> None:
+    def _store(self, page: list[_Taken], version: FileVersion | None, receipts: Receipts) -> None:
         """Store the claims that are new, in one transaction."""
-        taken = [_take(item) for item in given]
-        ids = [claim.id for claim in taken if isinstance(claim, Claim) and claim.id]
-        homes = [self._matcher.home(claim) if isinstance(claim, Claim) else "" for claim in taken]
+        homes = [self._matcher.home(claim) if isinstance(claim, Claim) else "" for claim, _ in page]
         with self._ledger.db.transaction(write=True, shared=True):
-            self.require_settings()
-            topic_at, events = self._ledger.topics_at(set(homes) - {""}), []
-            self._ledger.db.lock([*topic_at.values(), *ids])  # one id may be sent to two topics
+            self._guard()
+            taken = _under_stored_ids(page, version) if version else [claim for claim, _ in page]
+            ids = [claim.id for claim in taken if isinstance(claim, Claim) and claim.id]
+            topic_at, submitted, stored = self._ledger.topics_at(set(homes) - {""}), [], []
+            # One id may be sent to two topics.
+            self._ledger.db.lock([*topic_at.values(), *ids, *([version.origin.id] if version else [])])
             known = self._ledger.claims(ids)
             for claim, home in zip(taken, homes, strict=True):
+                if isinstance(claim, Claim) and claim.id in known and known[claim.id].content() != claim.content():
+                    claim = _id_in_use(claim.id, version)
                 if isinstance(claim, Result):
                     receipts.entries.append(claim)
+                    if version and claim.decision == "invalid":
+                        version.invalid_rows += 1
                     continue
                 assert claim.id
-                if claim.id in known and known[claim.id].content() != claim.content():
-                    reason = f'the id "{claim.id}" already names a claim with other content'
-                    receipts.entries.append(Result(claim=claim.id, decision="invalid", reason=reason))
-                    continue
-                topic = topic_at[home]
                 if claim.id not in known:
                     known[claim.id] = claim
-                    events.append(ClaimSubmitted(topic=topic, claim=claim))
+                    submitted.append(ClaimSubmitted(topic=topic_at[home], claim=claim))
+                stored.append(claim.id)
                 receipts.entries.append(claim.id)
-                receipts.topics.add(topic)
+                receipts.topics.add(topic_at[home])
+            events: list[Event] = [*submitted, *(version.makes(stored) if version else ())]
             self._ledger.append(events)
-        receipts.new += len(events)
+        receipts.new += len(submitted)
         if receipts.new <= CLAIMS_KEPT:
-            receipts.claims.update((event.claim.id or "", event.claim) for event in events)
+            receipts.claims.update((event.claim.id or "", event.claim) for event in submitted)
 
 
-def _reading(settings: dict[str, Any]) -> object:
-    """The part of the settings on which matching depends."""
-    return settings["config"], settings["rubric"]["match"], settings["matching"]
+def _by_origin(given: Iterable[object]) -> Iterator[tuple[Origin | None, Iterator[object]]]:
+    """The items after each origin, to be read before the next is asked for."""
+    current: tuple[int, Origin | None] = (0, None)
+
+    def section(item: object) -> tuple[int, Origin | None]:
+        nonlocal current
+        if isinstance(item, Origin):
+            current = (current[0] + 1, None if item is NO_ORIGIN else item)
+        return current
+
+    for (_, origin), items in groupby(given, section):
+        yield origin, (item for item in items if not isinstance(item, Origin))
 
 
-def _take(item: object) -> Claim | Result:
+def _take(item: object) -> _Taken:
+    given_id = item.get("id") if isinstance(item, Mapping) else getattr(item, "id", None)
+    own_id = None if given_id is None else str(given_id).strip() or None
     try:
-        return take(item) or _SKIPPED
+        claim = take(item)
     except ClaimError as error:
-        return Result(decision="invalid", reason=str(error))
+        return _Taken(Result(decision="invalid", reason=str(error)), own_id)
+    return _Taken(claim, own_id and claim.id) if claim else _Taken(_SKIPPED, own_id)
+
+
+def _under_stored_ids(page: list[_Taken], version: FileVersion) -> list[Claim | Result]:
+    usable = [(claim, own_id) for claim, own_id in page if isinstance(claim, Claim)]
+    unusable = (own_id for claim, own_id in page if own_id and isinstance(claim, Result))
+    named = iter(version.ids.assign([claim for claim, _ in usable], [own_id for _, own_id in usable], unusable))
+    return [next(named) if isinstance(claim, Claim) else claim for claim, _ in page]
+
+
+def _id_in_use(key: str, version: FileVersion | None) -> Result:
+    reason = f'the id "{key}" already names a claim with other content'
+    if version and version.made_before(key):
+        reason += ", from an earlier version of this file; to correct that, run it with --replace"
+    return Result(claim=key, decision="invalid", reason=reason)

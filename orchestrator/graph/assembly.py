@@ -7,6 +7,7 @@ from langchain_core.language_models import BaseChatModel
 
 from orchestrator.debate.proceedings import Panel
 from orchestrator.errors import SettingsError
+from orchestrator.graph.kept_settings import outcome_digest, to_stored
 from orchestrator.graph.nodes import Nodes
 from orchestrator.graph.pipeline import Graph, build_graph
 from orchestrator.llm.caller import Caller, Part
@@ -64,6 +65,13 @@ class Assembly:
         self._seated: dict[Part, Model] = {}
         for role, model in played.items():
             self._seat(role, model)
+
+    def under(self, settings: Settings) -> "Assembly":
+        """The same choice of model and the same caps, under the settings that a ledger has kept."""
+        own = to_stored(self.settings)
+        if to_stored(settings) == own and settings.kept_from in (self.settings.kept_from, outcome_digest(own)):
+            return self
+        return Assembly(settings, self.choice, self.meter, calls_models=self._calls_models)
 
     def graph(self, ledger: Ledger) -> Graph:
         return build_graph(Nodes(ledger, self.settings, self._panel(ledger), self.panel_was_chosen))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from orchestrator.graph.findings import findings_event
 from orchestrator.language.keys import Keys, sentence_keys, triple_keys
 from orchestrator.language.models import text_models
 from orchestrator.language.sieve import Sieve
@@ -14,8 +15,6 @@ from orchestrator.match.prose.statements import LONGEST_STATEMENT, Statement, se
 from orchestrator.match.prose.support import read_passage
 from orchestrator.match.prose.traits import Traits, traits_of
 from orchestrator.match.understood import Understood
-from orchestrator.partition import Partition
-from orchestrator.record.events import StatementsCompared
 from orchestrator.record.index import Entry, Index
 from orchestrator.record.ledger import Ledger
 from orchestrator.schema.links import Bearing, Link, Relation
@@ -55,9 +54,11 @@ class Comparer:
                 if self._index.reach() != reach:  # another writer has done these meanwhile
                     continue
                 self._index.extend(page[-1][0], ((new.entry, new.keys.filed) for new in newcomers))
-                event = self._event(pairs, bearings)
+                topic_of = self._ledger.topics_at({home for _, *homes in pairs for home in homes})
+                event = findings_event(pairs, bearings, topic_of)
                 self._ledger.append([event] if pairs or bearings else [])
-            yield len(page), {*event.links, *self._ledger.topics_of(bearings).values()}
+            waiting = self._ledger.unfinished_among(self._ledger.topics_of(entry.id for entry in entries).values())
+            yield len(page), {*waiting, *event.links, *self._ledger.topics_of(bearings).values()}
 
     def _newcomers(self, entries: Sequence[Understood]) -> list[_Newcomer]:
         statements = ((self._matcher.statement(entry), entry.id) for entry in reversed(entries))
@@ -125,16 +126,3 @@ class Comparer:
         text = sentence_text(entry.claim.text, entry.claim.subject)
         passages = {cited.source.passage for cited in entry.sources if cited.source.passage}
         return {passage_key(p): read_passage(text, p, self._matcher.style, self._models) for p in sorted(passages)}
-
-    def _event(
-        self, pairs: Sequence[tuple[Link, str, str]], bearings: dict[str, dict[str, Bearing]]
-    ) -> StatementsCompared:
-        topic_of = self._ledger.topics_at({home for _, *homes in pairs for home in homes})
-        joined = Partition()
-        for _, *homes in pairs:
-            joined.join(topic_of[home] for home in homes)
-        links: dict[str, list[Link]] = {}
-        for link, home, _ in pairs:
-            links.setdefault(joined.first(topic_of[home]), []).append(link)
-        merged = {topic: joined.first(topic) for topic in sorted(topic_of.values()) if joined.first(topic) != topic}
-        return StatementsCompared(links=links, merged=merged, bearings=bearings)

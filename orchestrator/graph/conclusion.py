@@ -6,7 +6,7 @@ from itertools import chain
 
 from orchestrator.debate.proceedings import upheld
 from orchestrator.graph.concerns import premise_faults, topic_concerns
-from orchestrator.graph.matter import Matter
+from orchestrator.graph.matter import WAITS_FOR_MODELS, Matter
 from orchestrator.match.matcher import Matcher
 from orchestrator.match.understood import Understood
 from orchestrator.match.warnings import claim_warnings
@@ -91,7 +91,7 @@ class Conclusion:
             debate=matter.debate,
             panel=matter.panel,
             seated=matter.seated,
-            pending=matter.pending,
+            pending=matter.pending or (WAITS_FOR_MODELS if matter.has_unread else None),
             concerns=topic_concerns(matter, self._outcome, self._faults, self._rubric),
             undeclared=predicate if is_undeclared and sources_differ(topic) else None,
             discounts=any(work.discounted for score in self._scores.values() for work in score.works.values()),

@@ -5,8 +5,9 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import islice
 
+from orchestrator.graph.kept_settings import ledger_settings
 from orchestrator.graph.matter import TOPICS_PER_PAGE
-from orchestrator.graph.recall import claim_markers, ledger_settings, recall_topics
+from orchestrator.graph.recall import claim_markers, recall_topics
 from orchestrator.match.citations import Citer
 from orchestrator.match.lineup import Lineup
 from orchestrator.match.relations import circles, conflicting, relate

@@ -5,20 +5,18 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-from pathlib import Path
 from typing import Self
 
 from orchestrator.graph.assembly import Assembly, ModelChoice
 from orchestrator.graph.controls import Controls
+from orchestrator.graph.kept_settings import settings_for
 from orchestrator.graph.pipeline import Graph, Run, run
-from orchestrator.graph.recall import ledger_settings
 from orchestrator.record.database import TEMPORARY
 from orchestrator.record.events import RunFinished
 from orchestrator.record.ledger import Ledger
 from orchestrator.schema.calls import cost_of
 from orchestrator.schema.run import RunRecord
-from orchestrator.settings.load import DEFAULT_CONFIG, Settings, load_settings, locate_text_models
+from orchestrator.settings.load import ConfigSource, Settings, load_settings
 
 _PREVIEW = Controls(defer="a preview calls no model", trial=True)
 _QUICK_TO_COPY = 10_000_000  # bytes of a file
@@ -27,19 +25,18 @@ _FEW_CLAIMS = 20
 
 
 class Engine:
-    def __init__(self, assembly: Assembly, ledger: Ledger, *, follow: bool = False) -> None:
-        """With `follow`, it works under whatever settings the ledger has, and imposes none."""
-        self.assembly, self.ledger, self._follow = assembly, ledger, follow
-        self._graph, self._followed = assembly.graph(ledger), ""
+    def __init__(self, assembly: Assembly, ledger: Ledger) -> None:
+        """Unless the assembly's settings were given, it works under whatever settings the ledger has."""
+        self.assembly, self.ledger, self._own = assembly, ledger, assembly.settings
+        self._graph, self._followed = assembly.graph(ledger), 0
         self._lock = threading.Lock()
         # Apart from the readers, whose snapshots may be old, and who may all be busy.
         self._readers, self._watcher = ledger.twin(), ledger.twin(1)
 
     @classmethod
-    def open(cls, location: str | os.PathLike[str], config: Path | None, choice: ModelChoice) -> Self:
-        """For a command that adds to a ledger. With no configuration, it keeps the ledger's."""
+    def open(cls, location: str | os.PathLike[str], config: ConfigSource, choice: ModelChoice) -> Self:
         assembly = Assembly(load_settings(config), choice)
-        return cls(assembly, Ledger(location, create=True), follow=config is None and not DEFAULT_CONFIG.exists())
+        return cls(assembly, Ledger(location, create=True))
 
     def __enter__(self) -> Self:
         return self
@@ -109,15 +106,9 @@ class Engine:
             yield self._readers
 
     def _follow_ledger(self) -> None:
-        if not self._follow:
+        if self._own.is_given:
             return
         with self._lock:
-            ledger = self._watcher
-            if (digest := ledger.settings_digest()) and digest != self._followed:
-                with ledger.db.transaction():
-                    digest, stored = ledger.settings_digest() or digest, ledger_settings(ledger)
-                settings = replace(
-                    stored, text_models=locate_text_models(stored.config.sentences, Path(), ledger.db.name)
-                )
-                self.assembly = Assembly(settings, self.assembly.choice, self.assembly.meter)
-                self._graph, self._followed = self.assembly.graph(self.ledger), digest
+            if (adopted_at := self._watcher.settings_adopted_at()) != self._followed:
+                self.assembly = self.assembly.under(settings_for(self._watcher, self._own))
+                self._graph, self._followed = self.assembly.graph(self.ledger), adopted_at

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from orchestrator.graph.dossiers import debates_withdrawn, dossiers
-from orchestrator.graph.recall import ledger_settings
+from orchestrator.graph.kept_settings import ledger_settings
 from orchestrator.record import queries
 from orchestrator.record.database import chunks
 from orchestrator.record.ledger import Ledger

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from orchestrator.errors import ModelsUnavailable
 from orchestrator.graph.assembly import Assembly, ModelChoice
 from orchestrator.graph.checking.evidence import checked_steps
 from orchestrator.graph.controls import Controls
@@ -40,11 +41,13 @@ def prepare(read: str | Document | Claims, settings: Settings) -> Prepared:
     # Claims are decided as in any run, but apart, so that they are graded alone and the user's graph is not changed.
     with Ledger(TEMPORARY, create=True) as scratch:
         graph = Assembly(settings, ModelChoice(BUILT_IN)).graph(scratch)
-        results = run(graph, [row.content for row in read.rows], controls=Controls(advise=False)).results
+        done = run(graph, [row.content for row in read.rows], controls=Controls(advise=False))
+        if any(result.decision == "pending" for result in done.results):
+            raise ModelsUnavailable(f"these claims cannot be graded yet: {' '.join(done.warnings)}")
         positions = [PositionRecord.model_validate_json(line) for line in position_documents(scratch, everything=True)]
     stated: set[tuple[str | None, str]] = set()
     invalid = []
-    for row, result in zip(read.rows, results, strict=True):
+    for row, result in zip(read.rows, done.results, strict=True):
         if result.decision == "invalid":
             invalid.append(f"{row.place}: {result.reason}")
         elif result.passages and (claim := take(row.content)):

@@ -1,7 +1,7 @@
 """One topic on its way through the graph."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from orchestrator.debate.proceedings import Debate
@@ -21,6 +21,7 @@ from orchestrator.schema.transcript import Transcript
 from orchestrator.score.position import Scores
 
 TOPICS_PER_PAGE = 100
+WAITS_FOR_MODELS = "it waits for the text models"
 CLAIMS_KEPT = 50_000  # in memory, from one step of a run to the next
 
 
@@ -42,7 +43,8 @@ class Matter:
     panel: str | None = None
     to_hold: Debate | None = None
     transcript: Transcript | None = None
-    pending: str | None = None
+    pending: str | None = None  # why its debate is unfinished
+    has_unread: bool = False  # claims that are left out until the text models have read them
     _weighed: tuple[Scores, Weights] | None = None
 
     @classmethod
@@ -55,6 +57,16 @@ class Matter:
         if not counted:  # it still needs a name
             topic = topic.model_copy(update={"question": _build(stored, claims, claims, matcher)[0].question})
         return cls(stored, counted, topic, withdrawn, acts, Rulings.of(topic, acts))
+
+    def less_unread(self, unread: set[str], matcher: Matcher) -> Self:
+        read = [claim for claim in self.stored.claims if claim.id not in unread]
+        if len(read) == len(self.stored.claims):
+            return self
+        matter = self.of(replace(self.stored, claims=read), matcher) if read else replace(self, claims=[])
+        if not matter.claims:  # it still needs its name
+            matter.topic = self.topic.model_copy(update={"positions": ()})
+        matter.has_unread = True
+        return matter
 
     @property
     def last_look(self) -> SignedAct | None:

@@ -1,14 +1,18 @@
 """The steps that take a batch of claims to its results."""
 
+import time
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
 from orchestrator.debate.proceedings import Panel
-from orchestrator.errors import WORDS_ALONE, ModelsUnavailable, SettingsError
+from orchestrator.errors import ModelsUnavailable, SettingsError
 from orchestrator.graph.admission import Admission, Receipts
+from orchestrator.graph.adoption import Adoption
 from orchestrator.graph.conclusion import Conclusion
 from orchestrator.graph.controls import Controls, Step
+from orchestrator.graph.findings import unread_claims
 from orchestrator.graph.floor import Floor
 from orchestrator.graph.last_word.regrouping import rejoin
 from orchestrator.graph.learning import Learning, is_due, is_urgent, learn_again
@@ -20,9 +24,9 @@ from orchestrator.graph.results import advise, each_result
 from orchestrator.graph.seating import Clerk
 from orchestrator.graph.state import State
 from orchestrator.graph.tally import Tally
+from orchestrator.graph.verdicts import changed_since
 from orchestrator.match.matcher import Matcher
 from orchestrator.record import track
-from orchestrator.record.database import chunks
 from orchestrator.record.index import Index
 from orchestrator.record.ledger import Ledger
 from orchestrator.resolve.standing import seat
@@ -32,7 +36,11 @@ from orchestrator.score.position import score_topic
 from orchestrator.settings.load import Settings
 from orchestrator.settings.notation import log_conflicts
 
-_CLAIMS_PER_WRITE = 2000
+_MODELS_RETRY_SECONDS = 30
+_WITHOUT_MODELS = (
+    "Claims that need the text models are pending until a run has them. "
+    "To match sentences by their words instead, set words_only = true under [sentences]"
+)
 
 
 @dataclass
@@ -45,9 +53,10 @@ class Nodes:
     def __post_init__(self) -> None:
         self._rubric = self.settings.rubric
         self._matcher = Matcher(self.settings.config, self._rubric)
-        self._admission = Admission(self.ledger, self.settings, self._matcher)
+        self._adoption = Adoption(self.ledger, self.settings, self._matcher)
+        self._admission = Admission(self.ledger, self._matcher, self._adoption.require)
         self._clerk = Clerk(self.ledger, self.settings, self.panel.name, self.panel_was_chosen)
-        self._models_failed = False  # then they are not asked for again, and there is one warning
+        self._try_models_from = 0.0  # after a failure, so that not every submission waits for the network
 
     def read(self, state: State) -> State:
         """Store every claim before any is resolved, so that a topic is debated once."""
@@ -55,11 +64,10 @@ class Nodes:
         steps = controls.part.steps
         if "read" in steps and not controls.defer:
             self.panel.begin()
-        changed = "read" in steps and self._admission.adopt_settings()
+        verdicts = self._adoption.adopt() if "read" in steps else None
+        changed = verdicts is not None
         receipts = Receipts(topics=set(controls.part.topics))
-        for chunk in chunks(state.get("claims", ()), _CLAIMS_PER_WRITE):
-            self._admission.admit(chunk, receipts)
-            controls.progress("read", len(receipts.entries), None)
+        self._admission.admit(state.get("claims", ()), receipts, lambda done: controls.progress("read", done, None))
         if changed or (state.get("finish") and ("read" in steps or "compare" in steps)):
             receipts.topics.update(self.ledger.unfinished_topics())
         controls.part.hand_over(receipts)
@@ -69,6 +77,7 @@ class Nodes:
             "reopened": set(state.get("reopened", ())),
             "receipts": receipts,
             "settings_changed": changed,
+            "verdicts_before": verdicts,
             "waiting": [],
             "sitting": {},
             "floor": for_this_run(Floor(self.panel, controls.stop)),
@@ -77,27 +86,38 @@ class Nodes:
 
     def compare(self, state: State) -> State:
         """Link the new statements to those that they bear on, which may make one topic of several."""
-        touched, warnings, done = {*state["receipts"].topics, *state["reopened"]}, [], 0
-        is_ours = _does("compare", state)
-        if is_ours and self.settings.text_models and not self._models_failed and Index(self.ledger).is_needed():
-            from orchestrator.graph.comparing import Comparer  # NumPy is slow to import
-
-            comparer = Comparer(self.ledger, self._matcher, self.settings.text_models, self._admission.require_settings)
-            try:
-                for claims, topics in comparer.catch_up():
-                    touched |= topics
-                    state["controls"].progress("compare", done := done + claims, None)
-            except ModelsUnavailable as error:
-                self._models_failed = True
-                warnings.append(f"{error}. {WORDS_ALONE}, until a run has the model")
-        if is_ours and (state["settings_changed"] or state.get("finish") or state["reopened"]):
-            touched |= rejoin(self.ledger, self._matcher)
+        touched, warnings = {*state["receipts"].topics, *state["reopened"]}, list(state["receipts"].warnings)
+        if _does("compare", state):
+            index, models = Index(self.ledger), self.settings.text_models
+            was_outdated = False
+            if models and time.monotonic() >= self._try_models_from and index.is_needed():
+                try:
+                    was_outdated = index.is_outdated()
+                    self._catch_up(models, touched, state["controls"], again=was_outdated)
+                except ModelsUnavailable as error:
+                    self._try_models_from = time.monotonic() + _MODELS_RETRY_SECONDS
+                    warnings.append(f"{error}. {_WITHOUT_MODELS}")
+            if was_outdated or state["settings_changed"] or state.get("finish") or state["reopened"]:
+                touched |= rejoin(self.ledger, self._matcher)
         return {"touched": set(self.ledger.topics_at(touched).values()), "warnings": warnings}
+
+    def _catch_up(self, models: tuple[str, str], touched: set[str], controls: Controls, *, again: bool) -> None:
+        """Findings are made `again` in one transaction, so that the old ones stay if the models fail."""
+        from orchestrator.graph.comparing import Comparer  # NumPy is slow to import
+
+        with self.ledger.db.transaction(write=True) if again else nullcontext():
+            if again and Index(self.ledger).is_outdated():
+                self._adoption.drop_findings()
+                touched.update(self.ledger.unfinished_topics())
+            done = 0
+            for claims, topics in Comparer(self.ledger, self._matcher, models, self._adoption.require).catch_up():
+                touched |= topics
+                controls.progress("compare", done := done + claims, None)
 
     def learn(self, state: State) -> State:
         """A batch brings the track records up to date. A single submission or correction does not wait for that."""
         learning = Learning()
-        is_batch = state.get("finish") or len(state["receipts"].entries) > 1
+        is_batch = state.get("finish") or len(state["receipts"].entries) > 1 or state["receipts"].replacements
         is_wanted = (is_batch and is_due(self.ledger)) or (state["reopened"] and is_urgent(self.ledger))
         if is_wanted and _does("learn", state):
             progress = partial(state["controls"].progress, "learn")
@@ -117,6 +137,8 @@ class Nodes:
         page = [matched.pop(topic) for topic in topics if topic in matched]
         rest = set(topics) - {matter.topic.id for matter in page}
         page += (Matter.of(stored, self._matcher) for stored in self.ledger.load_topics(sorted(rest)))
+        if not self.settings.words_only and (unread := unread_claims(self.ledger, self._matcher, topics)):
+            page = [matter.less_unread(unread, self._matcher) for matter in page]
         return {"page": page, "queue": state["queue"][TOPICS_PER_PAGE:]}
 
     def score(self, state: State) -> State:
@@ -157,7 +179,7 @@ class Nodes:
         conclusions = [Conclusion(matter, self._matcher, self.settings) for matter in ready]
         if not state["controls"].trial:
             self._log_notation(conclusions, state["warnings"])
-        held, overtaken = write_conclusions(self.ledger, conclusions, self._admission.require_settings)
+        held, overtaken = write_conclusions(self.ledger, conclusions, self._adoption.require)
         queue = state["queue"] + overtaken
         left = len(queue) + len(state["waiting"]) + len(sitting)
         state["controls"].progress("resolve", state["total"] - left, state["total"])
@@ -181,7 +203,9 @@ class Nodes:
             for result in each_result(self.ledger, entries, advice):
                 tally.add(result)
                 (controls.receive or kept.append)(result)
-        return {"results": kept, "tally": tally}
+            before = state["verdicts_before"]
+            changed = changed_since(before, self.ledger) if before else []
+        return {"results": kept, "tally": tally, "changed_verdicts": changed}
 
     def after_learn(self, state: State) -> Literal["match", "mark"]:
         return "match" if state["queue"] else "mark"

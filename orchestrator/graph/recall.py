@@ -1,9 +1,9 @@
-"""Reads a ledger under its own settings, for the commands that take no configuration."""
+"""Reads a ledger's topics under its own settings, for the commands that take no configuration."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from orchestrator.graph.kept_settings import ledger_matcher
 from orchestrator.graph.matter import TOPICS_PER_PAGE, Matter
-from orchestrator.match.matcher import Matcher
 from orchestrator.match.withdrawals import source_names, without_sources
 from orchestrator.record import premises, track
 from orchestrator.record.acts import acts_in_force
@@ -13,29 +13,8 @@ from orchestrator.record.overrides import in_force
 from orchestrator.record.topics import StoredTopic
 from orchestrator.resolve.marking import Shown, claim_marker
 from orchestrator.resolve.track.polls import poll_of
-from orchestrator.schema.anchored import AnchoredRubric
-from orchestrator.schema.config import Config
-from orchestrator.schema.notation import Profile
-from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Topic
 from orchestrator.schema.track import TrackRecords, Weights
-from orchestrator.settings.load import Settings, load_experts, load_settings
-
-
-def ledger_settings(ledger: Ledger) -> Settings:
-    """Those of its latest run, as far as they bear on an outcome."""
-    stored = ledger.settings()
-    if stored is None:
-        return load_settings({})
-    anchored = {name: AnchoredRubric.model_validate(scale) for name, scale in stored["anchored"].items()}
-    config, rubric = Config.model_validate(stored["config"]), Rubric.model_validate(stored["rubric"])
-    notation = Profile.model_validate(stored.get("notation", {}))
-    return Settings(config, rubric, anchored, load_experts(None), None, notation)
-
-
-def ledger_matcher(ledger: Ledger) -> Matcher:
-    settings = ledger_settings(ledger)
-    return Matcher(settings.config, settings.rubric)
 
 
 def recall_topics(ledger: Ledger, ids: Iterable[str]) -> Iterator[tuple[StoredTopic, Topic]]:

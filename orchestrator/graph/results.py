@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
+from orchestrator.graph.kept_settings import ledger_settings
 from orchestrator.graph.matter import TOPICS_PER_PAGE, Matter
-from orchestrator.graph.recall import ledger_settings
 from orchestrator.match.matcher import Matcher
 from orchestrator.record import queries
 from orchestrator.record.database import chunks

@@ -11,8 +11,10 @@ from orchestrator.graph.controls import Controls
 from orchestrator.graph.floor import Floor
 from orchestrator.graph.matter import Matter
 from orchestrator.graph.tally import Tally
+from orchestrator.graph.verdicts import Verdicts
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.outcome import Result
+from orchestrator.schema.run import ChangedVerdict
 
 
 class _Claims(LastValue[object]):
@@ -43,6 +45,8 @@ class Output(TypedDict):
 class State(Input, total=False):
     receipts: Receipts
     settings_changed: bool
+    verdicts_before: Verdicts | None  # if they did
+    changed_verdicts: list[ChangedVerdict]
     touched: set[str]  # the topics of this run's claims, as against those that it only has to look at again
     warnings: list[str]
     queue: list[str]  # topics not yet looked at

@@ -4,8 +4,8 @@ import threading
 from collections.abc import Collection
 from weakref import WeakKeyDictionary
 
+from orchestrator.graph.kept_settings import ledger_matcher, ledger_settings
 from orchestrator.graph.learning import is_due, learn_again
-from orchestrator.graph.recall import ledger_matcher, ledger_settings
 from orchestrator.match.matcher import MATCHING_VERSION
 from orchestrator.record.ledger import Ledger
 

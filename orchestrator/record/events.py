@@ -26,7 +26,7 @@ class Event(Frozen):
 
 
 class SettingsAdopted(Event):
-    """From here on these settings hold, and every topic has to be resolved under them."""
+    """From here on these settings hold, and every topic has to be resolved under them if their digest is new."""
 
     type = "settings_adopted"
     digest: str
@@ -39,6 +39,24 @@ class ClaimSubmitted(Event):
     type = "claim_submitted"
     topic: str
     claim: Claim
+
+
+class FileRead(Event):
+    """A file makes these claims, besides any that it made before."""
+
+    type = "file_read"
+    file: str
+    name: str
+    claims: tuple[str, ...]
+
+
+class FileReplaced(Event):
+    """A file's latest version lacks the `dropped` claims. `formerly` holds other files that were versions of it."""
+
+    type = "file_replaced"
+    file: str
+    dropped: tuple[str, ...] = ()
+    formerly: tuple[str, ...] = ()
 
 
 class StatementsCompared(Event):

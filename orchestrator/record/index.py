@@ -5,6 +5,10 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from orchestrator.record.ledger import Ledger
+from orchestrator.record.views import BEARINGS
+from orchestrator.schema.links import Bearing, Link
+
+_OUTDATED = "outdated findings"
 
 
 class Entry(NamedTuple):
@@ -26,6 +30,25 @@ class Index:
     def reach(self) -> int:
         """The event up to which every claim has been compared."""
         return self._ledger.bookmark("index")
+
+    def beyond_reach(self, topics: Iterable[str]) -> list[str]:
+        """The claims of these topics that have been neither compared nor decided."""
+        sql = f"SELECT id FROM claims WHERE topic IN (?) AND placement IS NULL AND seq > {self.reach():d}"
+        return [claim for (claim,) in self._db.rows_for(sql, topics)]
+
+    def links(self) -> list[Link]:
+        return [Link.model_validate_json(link) for (link,) in self._db.rows("SELECT document FROM links ORDER BY id")]
+
+    def bearings(self) -> dict[str, dict[str, Bearing]]:
+        rows = self._db.rows("SELECT id, document FROM bearings ORDER BY id")
+        return {claim: BEARINGS.validate_json(found) for claim, found in rows}
+
+    def outdate(self) -> None:
+        """Note that the findings were made under other settings. They hold until the models have read all again."""
+        self._ledger.set_bookmark(_OUTDATED, 1)
+
+    def is_outdated(self) -> bool:
+        return bool(self._ledger.bookmark(_OUTDATED))
 
     def known(self, ids: Iterable[str]) -> set[str]:
         return {known for (known,) in self._db.rows_for("SELECT id FROM statements WHERE id IN (?)", ids)}
@@ -51,3 +74,4 @@ class Index:
         self._db.write("DELETE FROM statements")
         self._db.write("DELETE FROM statement_keys")
         self._ledger.set_bookmark("index", 0)
+        self._ledger.set_bookmark(_OUTDATED, 0)

@@ -54,6 +54,10 @@ class Ledger:
     def settings_digest(self) -> str | None:
         return next((digest for (digest,) in self.db.rows("SELECT digest FROM settings")), None)
 
+    def settings_adopted_at(self) -> int:
+        """The event that holds its settings; 0 if it has none."""
+        return next((seq for (seq,) in self.db.rows("SELECT seq FROM settings")), 0)
+
     def settings(self) -> dict[str, Any] | None:
         rows = self.db.rows("SELECT body FROM settings JOIN events ON events.seq = settings.seq")
         return next((json.loads(body)["settings"] for (body,) in rows), None)

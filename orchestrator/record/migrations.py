@@ -120,11 +120,20 @@ MIGRATIONS = (
             "CREATE TABLE job_topics (id TEXT PRIMARY KEY, batch INTEGER NOT NULL, is_asked INTEGER NOT NULL)",
         ),
     ),
+    Migration(
+        "files",
+        (
+            "CREATE TABLE files (id TEXT PRIMARY KEY, name TEXT NOT NULL)",
+            """CREATE TABLE file_claims (file TEXT, claim TEXT, is_current INTEGER NOT NULL,
+                PRIMARY KEY (claim, file)) WITHOUT ROWID""",
+            "CREATE INDEX file_claims_by_file ON file_claims (file)",
+        ),
+    ),
 )
 FORMAT_VERSION = len(MIGRATIONS)
 TABLES = tuple(sql.split()[2] for step in MIGRATIONS for sql in step.statements if sql.startswith("CREATE TABLE"))
 VIEWS = (
     "settings", "claims", "topics", "positions", "debates", "replies", "claims_with_text", "links", "homes",
     "bearings", "premises", "track_records", "marks", "overrides", "grades", "runs", "spending", "interventions",
-    "anchors",
+    "anchors", "files", "file_claims",
 )  # fmt: skip

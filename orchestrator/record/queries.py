@@ -39,7 +39,8 @@ def _fate(topic: TopicRecord | None, state: tuple[Any, ...] | None, placed: Plac
     if state is None and placed and placed.withdrawn:
         return {"decision": "withdrawn", "reason": placed.withdrawn}
     if state is None or topic is None or placed is None:
-        return {"decision": "pending", "reason": "Stored, but not resolved yet."}
+        why = f": {topic.pending}" if topic and topic.pending else ""
+        return {"decision": "pending", "reason": f"Stored, but not resolved yet{why}."}
     status, score, marker, approach, reason = state
     if placed.decision == "pending":
         reason = f"Its debate is pending: {topic.pending}."

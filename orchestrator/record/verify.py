@@ -16,7 +16,7 @@ from orchestrator.record.views import project_all
 from orchestrator.text import mend
 
 _EVENTS = "SELECT seq, type, version, at, hash, body, chain, follows FROM events ORDER BY seq"
-_KEYS = {"premises": "claim, premise", "anchors": "claim, intervention"}
+_KEYS = {"premises": "claim, premise", "anchors": "claim, intervention", "file_claims": "claim, file"}
 
 
 @dataclass(frozen=True)

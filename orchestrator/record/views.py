@@ -17,6 +17,8 @@ from orchestrator.record.events import (
     ClaimSubmitted,
     DebateHeld,
     Event,
+    FileRead,
+    FileReplaced,
     GradeGiven,
     Intervened,
     InterventionUndone,
@@ -120,8 +122,11 @@ def project(event: Event, seq: int, db: Database) -> None:
 
 @project.register
 def _(event: SettingsAdopted, seq: int, db: Database) -> None:
+    is_alike = bool(db.rows("SELECT 1 FROM settings WHERE digest = ?", event.digest))
     db.write("DELETE FROM settings")
     db.write("INSERT INTO settings VALUES (1, ?, ?)", [(seq, event.digest)])
+    if is_alike and not event.compare_again:
+        return
     db.write("UPDATE claims SET topic = ? WHERE id = ?", [(topic, claim) for claim, topic in event.moved.items()])
     db.write("UPDATE topics SET state = 'stale', revision = ?", [(seq,)])
     db.write(_REOPEN, [(topic, seq, "stale") for topic in event.moved.values()])
@@ -205,6 +210,28 @@ def _(event: Intervened, seq: int, db: Database) -> None:
 def _(event: InterventionUndone, seq: int, db: Database) -> None:
     db.write("UPDATE interventions SET undone = ? WHERE id = ?", [(event.signature.model_dump_json(), event.number)])
     _anchor(event.number, event.claims, seq, db)
+
+
+@project.register
+def _(event: FileRead, seq: int, db: Database) -> None:
+    db.write(
+        "INSERT INTO files VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET name = excluded.name",
+        [(event.file, event.name)],
+    )
+    db.write(
+        "INSERT INTO file_claims VALUES (?, ?, 1) ON CONFLICT (file, claim) DO UPDATE SET is_current = 1",
+        [(event.file, claim) for claim in event.claims],
+    )
+
+
+@project.register
+def _(event: FileReplaced, seq: int, db: Database) -> None:
+    db.write(
+        "INSERT INTO file_claims VALUES (?, ?, 0) ON CONFLICT (file, claim) DO UPDATE SET is_current = 0",
+        [(event.file, claim) for claim in event.dropped],
+    )
+    db.write("DELETE FROM file_claims WHERE file = ?", [(file,) for file in event.formerly])
+    db.write("DELETE FROM files WHERE id = ?", [(file,) for file in event.formerly])
 
 
 @project.register

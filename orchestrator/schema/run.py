@@ -4,6 +4,7 @@ from pydantic import Field
 
 from orchestrator.schema.base import Frozen
 from orchestrator.schema.calls import Usage
+from orchestrator.schema.outcome import Status
 
 
 class RunRecord(Frozen):
@@ -14,3 +15,18 @@ class RunRecord(Frozen):
     seconds: float
     usage: dict[str, Usage] = Field(default_factory=dict)  # by model
     cost: float | None = None
+
+
+class Verdict(Frozen):
+    status: Status
+    leading: bool
+    score: float
+
+
+class ChangedVerdict(Frozen):
+    """A position that stands otherwise than it did before the settings changed."""
+
+    position: str
+    text: str
+    before: Verdict
+    after: Verdict

@@ -33,11 +33,19 @@ class Settings:
     folder: Path | None  # the user's own agents, prompts and rubrics
     notation: Profile
     notation_file: Path | None = None
-    text_models: tuple[str, str] | None = None  # the embedder and the NLI model
+    text_models: tuple[str, str] | None = None  # the embedder and the NLI model; None where they are not to be run
+    is_given: bool = False  # by a file or a mapping. Settings that are not give way to those of a ledger.
+    kept_from: str | None = None  # the digest of the ledger's settings, where these were taken from it
+
+    @property
+    def words_only(self) -> bool:
+        """Whether the user has chosen to match sentences without the text models."""
+        return _is_words_only(self.config.sentences)
 
 
 def load_settings(source: ConfigSource = None) -> Settings:
     """From a file, a mapping of the same shape, or `debate.toml` in the working folder if there is one."""
+    is_given = source is not None or DEFAULT_CONFIG.exists()
     config, where, home, folder = _configure(source)
     rubric = _own_rubric(config, home, folder)
     rubrics = collect("rubrics", ".toml", folder)
@@ -56,7 +64,7 @@ def load_settings(source: ConfigSource = None) -> Settings:
     profile = home / config.notation if config.notation else DEFAULT_PROFILE if DEFAULT_PROFILE.is_file() else None
     notation = load_profile(profile) if profile else Profile()
     models = locate_text_models(config.sentences, home, where)
-    return Settings(config, rubric, anchored, load_experts(folder), folder, notation, profile, models)
+    return Settings(config, rubric, anchored, load_experts(folder), folder, notation, profile, models, is_given)
 
 
 def load_rubric(source: ConfigSource = None) -> Rubric:
@@ -84,14 +92,18 @@ def _own_rubric(config: Config, home: Path, folder: Path | None) -> Rubric:
     return amend_rubric(rubric, home / config.rubric) if config.rubric else rubric
 
 
+def _is_words_only(choice: TextModelChoice) -> bool:
+    return choice.words_only or os.environ.get("DEBATE_WORDS_ONLY", "0") not in ("", "0")
+
+
 def locate_text_models(choice: TextModelChoice, home: Path, where: str) -> tuple[str, str] | None:
-    if choice.words_only or os.environ.get("DEBATE_WORDS_ONLY", "0") not in ("", "0"):
+    if _is_words_only(choice):
         return None
 
     def locate(key: str, name: str) -> str:
         if (folder := home / Path(name).expanduser()).is_dir():
             return str(folder.resolve())
-        if not re.fullmatch(r"\w[\w.-]*/[\w.-]+", name) or (home / name).parent.is_dir():
+        if not re.fullmatch(r"\w[\w.-]*/[\w.-]+(@[\w./-]+)?", name) or (home / name).parent.is_dir():
             raise SettingsError(f"{where}: sentences.{key}: {folder} is not a folder, nor a hub name like OWNER/MODEL")
         return name
 

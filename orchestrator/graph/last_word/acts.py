@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from orchestrator.errors import CannotBeDone, UnknownId
+from orchestrator.graph.kept_settings import ledger_matcher
 from orchestrator.graph.last_word.withdrawing import measure, reached_by, require_new
 from orchestrator.graph.matter import Matter
-from orchestrator.graph.recall import ledger_matcher
 from orchestrator.match.anchors import side_of
 from orchestrator.match.periods import periods_overlap
 from orchestrator.match.relations import relate

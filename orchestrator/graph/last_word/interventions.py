@@ -7,12 +7,12 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from orchestrator.errors import CannotBeDone, UnknownId
+from orchestrator.graph.kept_settings import ledger_matcher
 from orchestrator.graph.last_word.acts import plan
 from orchestrator.graph.last_word.overriding import overriding, taking_back
 from orchestrator.graph.last_word.regrouping import regroup
 from orchestrator.graph.last_word.signing import sign
 from orchestrator.graph.last_word.withdrawing import measure, reached_by, require_new
-from orchestrator.graph.recall import ledger_matcher
 from orchestrator.graph.upkeep import is_matched_as_today
 from orchestrator.match.withdrawals import source_names
 from orchestrator.record import interventions

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from orchestrator.errors import CannotBeDone, UnknownId
-from orchestrator.graph.recall import ledger_settings
+from orchestrator.graph.kept_settings import ledger_settings
 from orchestrator.match.citations import Citer
 from orchestrator.match.withdrawals import is_from, source_names
 from orchestrator.match.works import Identity, goes_by, may_be_short_for, name_key

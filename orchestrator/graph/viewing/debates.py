@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from orchestrator.debate.proceedings import open_case
-from orchestrator.graph.recall import ledger_settings, recall_topics
+from orchestrator.graph.kept_settings import ledger_settings
+from orchestrator.graph.recall import recall_topics
 from orchestrator.graph.replay import Replayer
 from orchestrator.read.transcripts import parse_transcript
 from orchestrator.record import queries

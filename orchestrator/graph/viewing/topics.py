@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from math import ceil
 
-from orchestrator.graph.recall import ledger_settings, recall_support, recall_topics
+from orchestrator.graph.kept_settings import ledger_settings
+from orchestrator.graph.recall import recall_support, recall_topics
 from orchestrator.graph.viewing.timeline import topic_timeline
 from orchestrator.match.passages import bearing
 from orchestrator.match.works import name_key

@@ -1,17 +1,19 @@
 """Claims in, results out."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import Path, Response
+from fastapi import Path, Query, Response
 from pydantic import Field, JsonValue
 from starlette.convertors import PathConvertor, register_url_convertor
 
+from orchestrator.errors import InputError
 from orchestrator.graph.pipeline import Run
 from orchestrator.graph.results import recall_results
 from orchestrator.read.authorship import agent_of, signed
+from orchestrator.read.origin import Origin, origin_of
 from orchestrator.schema.access import Visitor
 from orchestrator.schema.outcome import Result
 from orchestrator.web.access.roles import Agent, Reader
@@ -40,6 +42,15 @@ _PENDING: Responses = {
     }
 }
 
+Document = Annotated[str | None, Query(description="The name of the file or document that makes these claims.")]
+Replace = Annotated[
+    bool,
+    Query(
+        description="Also withdraw what the document's earlier version claimed and this one does not. "
+        "An agent's token reaches only the versions that it sent itself."
+    ),
+]
+
 _log = logging.getLogger(__name__)
 router = resource("claims")
 
@@ -58,12 +69,18 @@ class StoredClaim(Result):
 
 
 @router.post("/claims", responses=_PENDING | _REFUSED, openapi_extra=_BODY, response_description="All is decided.")
-def submit_claims(visitor: Agent, body: Json, site: ThisSite, response: Response) -> Result | list[Result]:
+def submit_claims(
+    visitor: Agent, body: Json, site: ThisSite, response: Response, document: Document = None, replace: Replace = False
+) -> Result | list[Result]:
     """Store and decide one claim, or a list of them, which gives a list of results in the same order.
 
     Sending a claim again changes nothing, and gives its result.
     """
-    answer = _decide(site.backlog.submit, body, visitor)
+    try:
+        origin = origin_of(document, replace=replace, visitor=visitor)
+    except InputError as error:
+        raise refusal(422, str(error)) from None
+    answer = _decide(site.backlog.submit, body, visitor, origin)
     if isinstance(answer, list):
         response.status_code = 202 if any(result.decision == "pending" for result in answer) else 200
     elif answer.decision == "pending":
@@ -89,11 +106,13 @@ def get_claim(_: Reader, id: Annotated[str, Path(description="Percent-encoded.")
     return StoredClaim(**dict(result), submitted=claim.model_dump(mode="json", exclude_defaults=True))
 
 
-def _decide(decide: Callable[[list[object]], Run], body: object, visitor: Visitor) -> Result | list[Result]:
+def _decide(
+    decide: Callable[[list[object]], Run], body: object, visitor: Visitor, origin: Sequence[Origin] = ()
+) -> Result | list[Result]:
     claims = body if isinstance(body, list) else [body]
     if len(claims) > MAX_CLAIMS:
         raise refusal(413, f"{len(claims):,} claims are over the limit of {MAX_CLAIMS:,}; send them in several lists")
-    done = decide([signed(claim, agent_of(visitor)) for claim in claims])
+    done = decide([*origin, *(signed(claim, agent_of(visitor)) for claim in claims)])
     for warning in done.warnings:
         _log.warning("%s", warning)
     if isinstance(body, list):

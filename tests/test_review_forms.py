@@ -111,7 +111,8 @@ def test_no_address_leads_off_the_site_or_writes_a_notice(site):
     for back in ("//elsewhere.example", "https://elsewhere.example/review", "/\\elsewhere.example"):
         answer = site.client.post("/act/decide", data=first_form(site.client) | {"back": back})
         assert answer.headers["location"].startswith("/review")
-    for query in ("at=planted&group=planted", f"done={10**30}&page={10**30}", "done=-1&page=-1"):
+        site.client.get(answer.headers["location"])
+    for query in ("at=planted&group=planted", f"done=1&page={10**30}", "page=-1"):
         answer = site.client.get(f"/review?{query}")
         assert (answer.status_code, "planted" in answer.text, 'role="status"' in answer.text) == (200, False, False)
 

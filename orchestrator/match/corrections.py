@@ -6,7 +6,7 @@ from typing import NamedTuple
 from orchestrator.match.passages import bearing, passage_key
 from orchestrator.match.positions import with_bearings
 from orchestrator.match.relations import explain, refinements, relate
-from orchestrator.schema.interventions import NoConflict, Same, SignedAct
+from orchestrator.schema.interventions import BothStand, NoConflict, Rule, Same, SignedAct
 from orchestrator.schema.links import BY_A_PERSON, Comparison, Relation
 from orchestrator.schema.topic import Position
 
@@ -35,6 +35,8 @@ def correct(
     for anchored in (anchored for anchored in acts if isinstance(anchored.signed.act, Same)):
         kept, joining = anchored.among(positions.values())
         if kept and joining and kept is not joining:
+            if _rulings_on(joining, acts) > _rulings_on(kept, acts):  # a ruling stays with the value that it was for
+                kept, joining = joining, kept
             _carry_relations(positions, kept, joining)
             # A passage still speaks of the value that it was quoted for.
             read = {
@@ -50,6 +52,12 @@ def correct(
             reason = f"{anchored.signed.name} ruled that they do not conflict"
             _link(positions, a.id, b.id, Comparison(relation=Relation.PERSPECTIVE, reason=reason, found_by=BY_A_PERSON))
     return list(positions.values())
+
+
+def _rulings_on(position: Position, acts: Sequence[Anchored]) -> list[int]:
+    """The number of the latest ruling for it, and of the latest that it stands with others; 0 for none."""
+    naming = [anchored.signed for anchored in acts if not position.claims.keys().isdisjoint(anchored.claims)]
+    return [max((s.number for s in naming if isinstance(s.act, kind)), default=0) for kind in (Rule, BothStand)]
 
 
 def _carry_relations(positions: Positions, kept: Position, joining: Position) -> None:

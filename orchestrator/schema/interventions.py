@@ -65,7 +65,7 @@ class Same(Reasoned):
     """Two positions say the same, and become one. They may be in different topics."""
 
     action: Literal["same"]
-    a: Id = Field(description="The position whose wording is kept.")
+    a: Id = Field(description="The position whose wording is kept, unless a person has ruled for the other.")
     b: Id = Field(description="The position that joins it.")
 
 

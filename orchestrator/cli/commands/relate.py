@@ -12,7 +12,9 @@ from orchestrator.errors import InputError
 def relate(
     a: Annotated[str, typer.Argument(metavar="A", help="A position, or one of its claims.")],
     b: Annotated[str, typer.Argument(metavar="B", help="Another.")],
-    same: Annotated[bool, typer.Option("--same", help="They say the same: B joins A, whose wording is kept.")] = False,
+    same: Annotated[
+        bool, typer.Option("--same", help="They say the same. A's wording is kept, unless B was ruled for.")
+    ] = False,
     no_conflict: Annotated[bool, typer.Option("--no-conflict", help="Both can be true.")] = False,
     why: WhyOption = None,
     who: WhoOption = None,

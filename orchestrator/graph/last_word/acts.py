@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from orchestrator.errors import CannotBeDone, UnknownId
 from orchestrator.graph.kept_settings import ledger_matcher
+from orchestrator.graph.last_word.joining import try_joining
 from orchestrator.graph.last_word.withdrawing import measure, reached_by, require_new
 from orchestrator.graph.matter import Matter
 from orchestrator.match.anchors import side_of
@@ -81,7 +82,9 @@ def _same(ledger: Ledger, act: acts.Same) -> Plan:
     if not (is_one_question or a.reading.wording or b.reading.wording or _could_be_one(a, b)):
         raise CannotBeDone(f"{both} give different answers to different questions, so they cannot be one position")
     sides = (side_of(a, here.claims), side_of(b, there.claims))
-    return Plan(f"Ruled that {both} are the same.", sides, sides)
+    joined = try_joining(here, there, act, sides, ledger_matcher(ledger)).topic.by_id
+    kept = ", in the words of the second, which has a ruling" * (b.id in joined and a.id not in joined)
+    return Plan(f"Ruled that {both} are the same{kept}.", sides, sides)
 
 
 def _could_be_one(a: Position, b: Position) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from orchestrator.errors import CannotBeDone, UnknownId
 from orchestrator.graph.kept_settings import ledger_matcher
 from orchestrator.graph.last_word.acts import plan
+from orchestrator.graph.last_word.meanwhile import require_seen, scope_of, scope_of_undo
 from orchestrator.graph.last_word.overriding import overriding, taking_back
 from orchestrator.graph.last_word.regrouping import regroup
 from orchestrator.graph.last_word.signing import sign
@@ -43,10 +44,15 @@ class Done(NamedTuple):
     topics: set[str]  # to be resolved again
 
 
-def carry_out(ledger: Ledger, act: Act | Replace, who: str) -> Done:
-    """Raises `UnknownId`, `InvalidAct` or `CannotBeDone`, and then writes nothing."""
+def carry_out(ledger: Ledger, act: Act | Replace, who: str, *, seen: str | None = None) -> Done:
+    """Raises `UnknownId`, `InvalidAct` or `CannotBeDone`, and then writes nothing.
+
+    `seen` is the version of the ledger that its author looked at, if the act is to be checked against that.
+    """
     signature = sign(ledger, who, act.why)
     with ledger.db.transaction(write=True):
+        if seen:
+            require_seen(ledger, seen, scope_of(ledger, _recorded(act)))
         planned, number = plan(ledger, act), interventions.last_number(ledger) + 1
         signed = SignedAct(
             number=number,
@@ -66,11 +72,13 @@ def carry_out(ledger: Ledger, act: Act | Replace, who: str) -> Done:
         return _done(ledger, number, signed.act)
 
 
-def undo(ledger: Ledger, number: int, who: str, why: str = NO_REASON) -> Done:
+def undo(ledger: Ledger, number: int, who: str, why: str = NO_REASON, *, seen: str | None = None) -> Done:
     """Later interventions stay in force. Raises as `carry_out` does."""
     signature = sign(ledger, who, why)
     with ledger.db.transaction(write=True):
         done = find(ledger, number)
+        if seen:
+            require_seen(ledger, seen, scope_of_undo(ledger, done))
         if done.undone:
             raise CannotBeDone(f"intervention {number} has already been undone, by {done.undone.who}")
         if isinstance(done.act, SetMarker):

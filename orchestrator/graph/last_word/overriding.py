@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from orchestrator.errors import CannotBeDone
+from orchestrator.graph.last_word.meanwhile import Scope, require_seen
 from orchestrator.graph.last_word.signing import sign
 from orchestrator.graph.recall import claim_markers
 from orchestrator.graph.upkeep import resolve_again
@@ -29,10 +30,12 @@ def taking_back(ledger: Ledger, number: int, signature: Signature) -> list[Marke
     return [_undoing(override, signature, place) for place, override, undone in made if not undone]
 
 
-def undo_last_override(ledger: Ledger, claims: Sequence[str], who: str, why: str) -> None:
+def undo_last_override(ledger: Ledger, claims: Sequence[str], who: str, why: str, *, seen: str | None = None) -> None:
     """Of each of these claims, whichever intervention made it. What rests on them is marked again."""
     signature = sign(ledger, who, why)
     with ledger.db.transaction(write=True):
+        if seen:
+            require_seen(ledger, seen, Scope(set(ledger.topics_of(claims).values())))
         if not (standing := overrides.in_force(ledger, claims)):
             raise CannotBeDone(f"{claims[0]}: there is no override to undo")
         ledger.append([_undoing(override, signature, None) for override in standing.values()])

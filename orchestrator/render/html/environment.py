@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from orchestrator.render.html import addresses
 from orchestrator.render.html.assets import static_url
-from orchestrator.render.html.seen import group_seen, topic_seen
+from orchestrator.render.html.seen import group_seen
 from orchestrator.text import clip, count, figure, listing, mend, short
 
 _RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff\u200f\u202a-\u202e\u2066-\u2069\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -52,7 +52,6 @@ def _environment(served: bool) -> Environment:
         topic_url=addresses.topic_url,
         position_url=addresses.position_url,
         debate_url=addresses.debate_url,
-        topic_seen=topic_seen,
         group_seen=group_seen,
         count=count,
     )

@@ -17,6 +17,7 @@ from orchestrator.web.api.bodies import Json, OptionalJson, checked, fields_of
 from orchestrator.web.api.errors import refusal
 from orchestrator.web.api.openapi import Responses, json_body, refusals, resource
 from orchestrator.web.api.paging import PAGE, Cursor, Limit, Page, cut, key_in
+from orchestrator.web.api.versions import reading
 from orchestrator.web.site import Site, ThisSite
 
 PATIENCE_SECONDS = 10
@@ -24,7 +25,7 @@ PATIENCE_SECONDS = 10
 ACT_REFUSED = refusals(
     {
         404: "It names something that is not in the ledger.",
-        409: "It makes no sense as the ledger stands.",
+        409: "It makes no sense as the ledger stands, or what it bears on has changed since `seen`.",
         422: "A field is missing or not valid.",
     },
     body=True,
@@ -45,6 +46,12 @@ class Signed(Frozen):
     who: Who | None = Field(
         None, description="Ignored with a token, whose name is recorded. By default, the login name."
     )
+    seen: str | None = Field(
+        None,
+        min_length=1,
+        description="The `Ledger-Version` header of the reply that you decided on. "
+        "If what the act bears on has changed since, it is refused with an account of the changes.",
+    )
 
     def signer(self, visitor: Visitor) -> str:
         try:
@@ -62,7 +69,7 @@ class InterventionPage(Page[Intervention]):
 
 
 def _signed_acts() -> Any:
-    """For the OpenAPI document: each kind of act, with `who`."""
+    """For the OpenAPI document: each kind of act, with `who` and `seen`."""
     kinds: tuple[type[BaseModel], ...] = get_args(get_args(Act)[0])
     signed = (create_model(f"New{kind.__name__}", __base__=(Signed, kind), __doc__=kind.__doc__) for kind in kinds)
     return Annotated[reduce(or_, signed), Field(discriminator="action")]
@@ -77,8 +84,9 @@ def _signed_acts() -> Any:
 def intervene(visitor: Reviewer, body: Json, site: ThisSite, response: Response) -> Intervention:
     """Rule, correct a relation, withdraw claims, or override a marker. What depends on it is resolved again."""
     fields = dict(fields_of(body))
-    who = checked(Signed, {"who": fields.pop("who", None)}).signer(visitor)
-    return _take_effect(interventions.carry_out(site.engine.ledger, read_act(fields), who), site, response)
+    given = checked(Signed, {name: fields.pop(name, None) for name in Signed.model_fields})
+    done = interventions.carry_out(site.engine.ledger, read_act(fields), given.signer(visitor), seen=given.seen)
+    return _take_effect(done, site, response)
 
 
 @router.post(
@@ -92,9 +100,8 @@ def undo_intervention(
 ) -> Intervention:
     """Take one intervention back. It stays in the history, and later ones stay in force."""
     given = checked(Undo, body)
-    return _take_effect(
-        interventions.undo(site.engine.ledger, number, given.signer(visitor), given.why), site, response
-    )
+    done = interventions.undo(site.engine.ledger, number, given.signer(visitor), given.why, seen=given.seen)
+    return _take_effect(done, site, response)
 
 
 @router.get(
@@ -103,12 +110,13 @@ def undo_intervention(
 def list_interventions(
     _: Reader,
     site: ThisSite,
+    response: Response,
     topic: Annotated[str | None, Query(description="Only those that bear on the topic with this id.")] = None,
     limit: Limit = PAGE,
     cursor: Cursor = None,
 ) -> InterventionPage:
     """Who did what, when and why."""
-    with site.engine.reading() as ledger:
+    with reading(site, response) as ledger:
         total = interventions.history(ledger, topic=topic, limit=0).total
         left = min(key_in(cursor, _OLDER), total) if cursor else total
         found = interventions.history(ledger, topic=topic, limit=limit + 1, offset=total - left).interventions

@@ -5,6 +5,7 @@ from typing import Annotated, Self
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from orchestrator.graph.last_word.interventions import carry_out
+from orchestrator.graph.last_word.meanwhile import require_seen, scope_of_target
 from orchestrator.graph.last_word.overriding import undo_last_override
 from orchestrator.graph.recall import claim_markers
 from orchestrator.record import overrides, queries
@@ -74,12 +75,14 @@ def override_marker(visitor: Reviewer, body: Json, site: ThisSite) -> MarkedClai
     """Move a claim to another marker, or undo that. What rests on it follows, and no agent can change it back."""
     given = checked(NewOverride, body)
     with site.engine.reading() as ledger:
+        if given.seen:  # checked again with the write; this says why a position is gone
+            require_seen(ledger, given.seen, scope_of_target(ledger, given.id))
         claims = _claims(ledger, given.id)
     if given.to and given.why:
         act = SetMarker(action="override", target=given.id, marker=given.to, why=given.why)
-        site.backlog.submit(reopened=carry_out(site.engine.ledger, act, given.signer(visitor)).topics)
+        site.backlog.submit(reopened=carry_out(site.engine.ledger, act, given.signer(visitor), seen=given.seen).topics)
     else:
-        undo_last_override(site.engine.ledger, claims, given.signer(visitor), given.why or NO_REASON)
+        undo_last_override(site.engine.ledger, claims, given.signer(visitor), given.why or NO_REASON, seen=given.seen)
     with site.engine.reading() as ledger:
         marked = _marked(ledger, claims)
     return marked[0] if len(marked) == 1 else MarkedClaims(claims=marked)

@@ -16,6 +16,7 @@ from orchestrator.web.api.errors import no_such, refusal
 from orchestrator.web.api.openapi import refusals, resource
 from orchestrator.web.api.paging import PAGE, Cursor, Limit, Page, cut, key_in
 from orchestrator.web.api.upkeep import MAY_BE_STALE, bring_up_to_date
+from orchestrator.web.api.versions import reading
 from orchestrator.web.site import ThisSite
 
 _KEY: TypeAdapter[Place | str] = TypeAdapter(Place | str)
@@ -50,7 +51,7 @@ def list_positions(
     if subject is None and not cursor:
         bring_up_to_date(site.engine.ledger, response)
     statuses = set(status or (get_args(Status) if all else STANDING))
-    with site.engine.reading() as ledger:
+    with reading(site, response) as ledger:
         after = _place_in(cursor, ledger) if cursor else Place()
         found = position_page(ledger, after, limit + 1, subject=subject, statuses=statuses, leading=leading)
     items, more = cut([(_key(place), position) for place, position in found], limit)
@@ -60,18 +61,18 @@ def list_positions(
 @router.get(
     "/positions/{id}", responses=refusals({404: "No position has this id."}), response_description="The position."
 )
-def get_position(_: Reader, id: str, site: ThisSite) -> PositionRecord:
+def get_position(_: Reader, id: str, site: ThisSite, response: Response) -> PositionRecord:
     """One position, standing or not, with its sources and the breakdown of its score."""
-    with site.engine.reading() as ledger:
+    with reading(site, response) as ledger:
         if position := queries.position_records(ledger, [id]).get(id):
             return position
     raise no_such("position", id)
 
 
 @router.get("/topics/{id}", responses=refusals({404: "No topic has this id."}), response_description="The topic.")
-def get_topic(_: Reader, id: str, site: ThisSite) -> TopicWithPositions:
+def get_topic(_: Reader, id: str, site: ThisSite, response: Response) -> TopicWithPositions:
     """A topic with all its positions. The id of one that has become part of another gives that other."""
-    with site.engine.reading() as ledger:
+    with reading(site, response) as ledger:
         now = ledger.topics_at([id])[id]
         if topic := queries.topic_records(ledger, [now]).get(now):
             return TopicWithPositions(**dict(topic), positions=queries.topic_positions(ledger, now))
@@ -82,7 +83,7 @@ def get_topic(_: Reader, id: str, site: ThisSite) -> TopicWithPositions:
 def get_sources(_: Reader, site: ThisSite, response: Response) -> TrackRecords:
     """Each source's track record, and whom it seems to copy, as `debate sources --json` gives them."""
     bring_up_to_date(site.engine.ledger, response)
-    with site.engine.reading() as ledger:
+    with reading(site, response) as ledger:
         return full_report(ledger)
 
 

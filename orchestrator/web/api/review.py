@@ -12,6 +12,7 @@ from orchestrator.web.access.roles import Reader
 from orchestrator.web.api.openapi import resource
 from orchestrator.web.api.paging import PAGE, Cursor, Limit, Page, cut, key_in
 from orchestrator.web.api.upkeep import MAY_BE_STALE, bring_up_to_date
+from orchestrator.web.api.versions import reading
 from orchestrator.web.site import ThisSite
 
 # Items leave the queue as they are dealt with, so a cursor names the first topic that was not given, and its place.
@@ -39,7 +40,7 @@ def list_review(
     """The questions that need a person, each with its reason. To deal with one page's items skips none of the next."""
     if not cursor:
         bring_up_to_date(site.engine.ledger, response)
-    with site.engine.reading() as ledger:
+    with reading(site, response) as ledger:
         queue = review_queue(ledger)
     queue, start = one_group(queue, group) if group else queue, 0
     if cursor:

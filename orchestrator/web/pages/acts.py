@@ -7,38 +7,40 @@ from fastapi import APIRouter, Form, HTTPException, Request, Response
 
 from orchestrator.errors import CannotBeDone, InputError, UnknownId
 from orchestrator.graph.last_word import interventions
+from orchestrator.graph.last_word.meanwhile import Stale, doings, meanwhile, scope_of_undo
 from orchestrator.graph.queue import review_queue
+from orchestrator.record.interventions import last_number, read
 from orchestrator.record.ledger import Ledger
-from orchestrator.record.queries import topic_positions, topic_records
+from orchestrator.record.queries import topic_records
+from orchestrator.record.versions import version
 from orchestrator.render.html.addresses import url
-from orchestrator.render.html.seen import group_seen, topic_seen
 from orchestrator.schema.interventions import Intervention, WithdrawAgent, WithdrawSource
-from orchestrator.schema.review import ReviewItem
 from orchestrator.text import digest
 from orchestrator.web.access.roles import Reviewer
 from orchestrator.web.pages.confirming import confirmation, reach_shown
-from orchestrator.web.pages.forms import Decision, UndoForm, just_done, remember_name
-from orchestrator.web.pages.rendering import page, redirect
+from orchestrator.web.pages.forms import Decision, UndoForm, remember_name
+from orchestrator.web.pages.rendering import JustDone, page, redirect
+from orchestrator.web.pages.staleness import STALE, news_for, scope_of_form
 from orchestrator.web.site import Site, ThisSite
 
 router = APIRouter(prefix="/act")
 
-_STATUSES: dict[type[InputError], int] = {UnknownId: 404, CannotBeDone: 409}
+_STATUSES: dict[type[InputError], int] = {UnknownId: 404, CannotBeDone: 409, Stale: 409}
 _FORMS_REMEMBERED = 1000
 
 
 class _Landing(NamedTuple):
     done: Intervention
+    seen: str  # the version of the ledger that it left
     back: str | None  # None for the queue
     row: str | None = None  # of the queue
 
     def response(self) -> Response:
         done, row = self.done, self.row
-        if self.back is None:
-            return redirect(url("/review", at=row, done=done.number) + (f"#{row}" if row else ""))
-        if done.undone:
-            return redirect(self.back, f"Undone: {done.summary}")
-        return redirect(self.back, f"Decision {done.number}: {done.summary}", done.number)
+        address = self.back or url("/review", at=row) + (f"#{row}" if row else "")
+        topic = done.topics[0] if self.back is None and done.topic_count == 1 else None
+        name, undoable = ("Undone", None) if done.undone else (f"Decision {done.number}", done.number)
+        return redirect(address, f"{name}: {done.summary}", JustDone(undoable=undoable, seen=self.seen, topic=topic))
 
 
 # Held until an act has taken effect, so that the next is checked against what it left.
@@ -53,7 +55,7 @@ def decide(request: Request, site: ThisSite, visitor: Reviewer, form: Annotated[
         with _acting:
             landing = _once(site, form, who)
     except InputError as error:
-        return confirmation(request, site, form, str(error), _STATUSES.get(type(error), 422))
+        return confirmation(request, site, form, _problem(error), _STATUSES.get(type(error), 422))
     return remember_name(landing.response() if landing else confirmation(request, site, form), visitor, who)
 
 
@@ -61,19 +63,31 @@ def decide(request: Request, site: ThisSite, visitor: Reviewer, form: Annotated[
 def undo(request: Request, site: ThisSite, visitor: Reviewer, form: Annotated[UndoForm, Form()]) -> Response:
     with _acting:
         with site.engine.reading() as ledger:
-            done = just_done(ledger, form.number)
-        if done is None:
-            raise HTTPException(404, f"This ledger has no decision {form.number}")
+            if not 1 <= form.number <= last_number(ledger):
+                raise HTTPException(404, f"This ledger has no decision {form.number}")
+            done = interventions.find(ledger, form.number)
         try:
             who = form.signer(request, visitor)
-            if not done.undone:
-                done, topics = interventions.undo(site.engine.ledger, form.number, who, form.reason)
+            if not (done.undone and done.undone.who == who):  # or else the form was sent twice
+                done, topics = interventions.undo(site.engine.ledger, form.number, who, form.reason, seen=form.seen)
                 site.backlog.submit(reopened=topics)
         except InputError as error:
-            status = _STATUSES.get(type(error), 422)
-            return page(request, "acts/refused_undo.html", status, problem=str(error), form=form, done=done)
-    landing = _Landing(done, None, _returned(site, done)) if form.is_from_queue else _Landing(done, form.way_back)
-    return remember_name(landing.response(), visitor, who)
+            return _refused_undo(request, site, form, error)
+    back, row = (None, _returned(site, done)) if form.is_from_queue else (form.way_back, None)
+    return remember_name(_Landing(done, "", back, row).response(), visitor, who)
+
+
+def _refused_undo(request: Request, site: Site, form: UndoForm, error: InputError) -> Response:
+    with site.engine.reading() as ledger:
+        done, seen = interventions.find(ledger, form.number), version(ledger)
+        news = meanwhile(ledger, form.seen, scope_of_undo(ledger, done)) if form.seen else []
+    context = {"problem": _problem(error), "form": form, "done": done, "news": news, "seen": seen}
+    return page(request, "acts/refused_undo.html", _STATUSES.get(type(error), 422), **context)
+
+
+def _problem(error: InputError) -> str:
+    """The page lists what happened meanwhile by itself."""
+    return STALE if isinstance(error, Stale) else str(error)
 
 
 def _returned(site: Site, done: Intervention) -> str | None:
@@ -90,7 +104,7 @@ def _once(site: Site, form: Decision, who: str) -> _Landing | None:
     key = digest([who, form.model_dump()])
     if form.once and key in _sent:
         with site.engine.reading() as ledger:
-            if (done := just_done(ledger, _sent[key].done.number)) and not done.undone:
+            if any(not done.undone for done in read(ledger, [_sent[key].done.number])):
                 return _sent[key]
     if landing := _carry_out(site, form, who):
         _sent[key] = landing
@@ -107,7 +121,8 @@ def _carry_out(site: Site, form: Decision, who: str) -> _Landing | None:
     ledger = site.engine.ledger
     with ledger.db.transaction(write=True):  # no claim can arrive between the check and the act
         members = review_queue(ledger).members.get(form.group, []) if form.group else []
-        _check_unchanged(ledger, form, members)
+        if news := news_for(ledger, form, members, scope_of_form(ledger, form, members)):
+            raise Stale(news)
         act = form.act(members, form.reason)
         if isinstance(act, WithdrawAgent | WithdrawSource):
             if not form.reach:
@@ -115,22 +130,19 @@ def _carry_out(site: Site, form: Decision, who: str) -> _Landing | None:
             if form.reach != reach_shown(interventions.reach(ledger, act)):
                 raise CannotBeDone("The numbers have changed since you were shown them. Please look again.")
         done, topics = interventions.carry_out(ledger, act, who)
+        written = version(ledger)
     site.backlog.submit(reopened=topics)
+    seen = _version_left(site, done, written)
     if form.is_from_queue or (is_queued and not _has_concerns(ledger, form.topic)):
-        return _Landing(done, None, following)
-    return _Landing(done, form.way_back)
+        return _Landing(done, seen, None, following)
+    return _Landing(done, seen, form.way_back)
+
+
+def _version_left(site: Site, done: Intervention, written: str) -> str:
+    """The standings that an act itself changed are no news to its author. Anything else since it was `written` is."""
+    with site.engine.reading() as ledger:
+        return written if doings(ledger, written, scope_of_undo(ledger, done)) else version(ledger)
 
 
 def _has_concerns(ledger: Ledger, topic: str) -> bool:
     return any(record.concerns for record in topic_records(ledger, [topic]).values())
-
-
-def _check_unchanged(ledger: Ledger, form: Decision, members: list[ReviewItem]) -> None:
-    if form.group and not members:
-        raise CannotBeDone("These questions are no longer one group. The queue shows what is left of them.")
-    if form.group and form.seen != group_seen(members):
-        raise CannotBeDone("This group has changed since your page was drawn. Please look again.")
-    if form.topic and form.seen:
-        topic = topic_records(ledger, [form.topic]).get(form.topic)
-        if topic is None or form.seen != topic_seen(topic, topic_positions(ledger, form.topic)):
-            raise CannotBeDone("This question has changed since your page was drawn. Please look again.")

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from orchestrator.graph.viewing.claims import view_claim
+from orchestrator.record.versions import version
 from orchestrator.render.html.addresses import claim_url
 from orchestrator.web.access.roles import Reader
 from orchestrator.web.pages.rendering import missing, page
@@ -21,5 +22,7 @@ def claim(
     with site.engine.reading() as ledger:
         if not ledger.topics_of([key]):
             return missing(request, "claim", key)
-        view = view_claim(ledger, key)
-    return page(request, "claim.html", view=view, claim=view.claim, result=view.result, way_back=claim_url(key))
+        view, seen = view_claim(ledger, key), version(ledger)
+    return page(
+        request, "claim.html", seen=seen, view=view, claim=view.claim, result=view.result, way_back=claim_url(key)
+    )

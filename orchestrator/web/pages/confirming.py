@@ -9,7 +9,8 @@ from orchestrator.graph.last_word.interventions import reach
 from orchestrator.graph.queue import review_queue
 from orchestrator.record import queries
 from orchestrator.record.ledger import Ledger
-from orchestrator.render.html.seen import group_seen, topic_seen
+from orchestrator.record.versions import version
+from orchestrator.render.html.seen import group_seen
 from orchestrator.render.positions import statement
 from orchestrator.schema.interventions import Reach, WithdrawAgent, WithdrawSource
 from orchestrator.schema.outcome import PositionRecord
@@ -17,11 +18,13 @@ from orchestrator.text import clip, mend
 from orchestrator.web.access.roles import Reviewer
 from orchestrator.web.pages.forms import Decision
 from orchestrator.web.pages.rendering import PageNumber, page
+from orchestrator.web.pages.staleness import news_for, scope_of_form
 from orchestrator.web.site import Site, ThisSite
 
 router = APIRouter(prefix="/act")
 
 _TOPICS_OFFERED = 12
+_TOPICS_SHOWN = 3
 _CLAIMS_PER_PAGE = 50
 
 
@@ -30,19 +33,23 @@ def reach_shown(found: Reach) -> str:
 
 
 def confirmation(request: Request, site: Site, form: Decision, problem: str = "", status: int = 200) -> Response:
-    """The same form again, beside the ledger as it is now."""
+    """The same form again, beside the ledger as it is now and all that has happened since the form was drawn."""
     chosen, found = {"a": form.a, "b": form.b} | form.chosen, None
     with site.engine.reading() as ledger:
-        topic = queries.topic_records(ledger, [form.topic]).get(form.topic)
-        positions = queries.topic_positions(ledger, topic.id) if topic else []
         members = review_queue(ledger).members.get(form.group, []) if form.group else []
+        scope = scope_of_form(ledger, form, members)
+        news, seen = news_for(ledger, form, members, scope), version(ledger)
+        is_shown = len(scope.topics) <= _TOPICS_SHOWN and (news or scope.claims is None)
+        topics = queries.topic_records(ledger, sorted(scope.topics) if is_shown else [])
+        positions = queries.positions_by_topic(ledger, list(topics))
         named = {key: statement(claim) for key, claim in ledger.claims(list(chosen.values())).items()}
         named |= {key: position.text for key, position in queries.position_records(ledger, chosen.values()).items()}
         with suppress(InputError):
             if isinstance(act := form.act(members, "unsaid"), WithdrawAgent | WithdrawSource):
                 found = reach(ledger, act)
     now = {
-        "seen": topic_seen(topic, positions) if topic else group_seen(members),
+        "seen": seen,
+        "members": group_seen(members) if members else "",
         "reach": reach_shown(found) if found else "",
     }
     return page(
@@ -53,7 +60,8 @@ def confirmation(request: Request, site: Site, form: Decision, problem: str = ""
         form=form.model_copy(update=now),
         chosen=chosen,
         named=named,
-        topic=topic,
+        news=news,
+        topics=topics,
         positions=positions,
         members=members,
         reach=found,
@@ -61,25 +69,30 @@ def confirmation(request: Request, site: Site, form: Decision, problem: str = ""
 
 
 @router.get("/same")
-def choose_the_same(request: Request, site: ThisSite, _: Reviewer, position: str, q: str | None = None) -> Response:
+def choose_the_same(
+    request: Request, site: ThisSite, _: Reviewer, position: str, q: str | None = None, seen: str = ""
+) -> Response:
+    """`seen` comes from the question's page, since this one shows only a part of the question."""
     with site.engine.reading() as ledger:
         own = _position(ledger, position)
         words = mend((own.subject or "") if q is None else q).strip()
         found = [topic for topic in queries.find_topics(ledger, words) if topic != own.topic] if words else []
-        offered = queries.positions_by_topic(ledger, found[:_TOPICS_OFFERED])
+        offered, seen = queries.positions_by_topic(ledger, found[:_TOPICS_OFFERED]), seen or version(ledger)
     candidates = [other for topic in found[:_TOPICS_OFFERED] for other in offered[topic]]
     more = len(found) > _TOPICS_OFFERED
-    return page(request, "acts/same.html", position=own, words=words, candidates=candidates, more=more)
+    return page(request, "acts/same.html", seen=seen, position=own, words=words, candidates=candidates, more=more)
 
 
 @router.get("/withdraw")
-def choose_a_claim(request: Request, site: ThisSite, _: Reviewer, position: str, number: PageNumber = 1) -> Response:
+def choose_a_claim(
+    request: Request, site: ThisSite, _: Reviewer, position: str, number: PageNumber = 1, seen: str = ""
+) -> Response:
     with site.engine.reading() as ledger:
         own, number = _position(ledger, position), max(1, number)
         left = own.claims[(number - 1) * _CLAIMS_PER_PAGE :]
-        claims = ledger.claims(left[:_CLAIMS_PER_PAGE])
+        claims, seen = ledger.claims(left[:_CLAIMS_PER_PAGE]), seen or version(ledger)
     more = len(left) > _CLAIMS_PER_PAGE
-    return page(request, "acts/withdraw.html", position=own, claims=claims, number=number, more=more)
+    return page(request, "acts/withdraw.html", seen=seen, position=own, claims=claims, number=number, more=more)
 
 
 def _position(ledger: Ledger, position: str) -> PositionRecord:

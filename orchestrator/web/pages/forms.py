@@ -8,11 +8,9 @@ from urllib.parse import parse_qsl, quote
 from fastapi import Request, Response
 from pydantic import BaseModel
 
-from orchestrator.errors import InvalidAct, UnknownId
-from orchestrator.graph.last_word.interventions import find
-from orchestrator.record.ledger import Ledger
+from orchestrator.errors import InvalidAct
 from orchestrator.schema.access import Visitor
-from orchestrator.schema.interventions import LONGEST_NAME, LONGEST_REASON, Act, Intervention, read_act
+from orchestrator.schema.interventions import LONGEST_NAME, LONGEST_REASON, Act, read_act
 from orchestrator.schema.review import ReviewItem
 from orchestrator.web.pages.rendering import NAME_COOKIE, remembered_name
 
@@ -24,6 +22,7 @@ class Signed(BaseModel):
     why: str = ""
     who: str = ""
     back: str = ""  # the page that it came from
+    seen: str = ""  # the version of the ledger that the page showed
 
     @property
     def way_back(self) -> str:
@@ -60,7 +59,7 @@ class Decision(Signed):
     b: str = ""
     topic: str = ""
     group: str = ""
-    seen: str = ""  # the topic or group as it was drawn
+    members: str = ""  # of the group, as it was drawn
     once: str = ""  # new for each form that is drawn
     reach: str = ""  # of a withdrawal, as it was shown
 
@@ -81,14 +80,6 @@ class Decision(Signed):
             case "same" | "no_conflict":
                 given = {"a": self.a, "b": self.b} | given
         return read_act(given | {"why": why})
-
-
-def just_done(ledger: Ledger, number: int) -> Intervention | None:
-    """An address carries only the number, so all the words of a notice are the ledger's."""
-    try:
-        return find(ledger, number)
-    except UnknownId:
-        return None
 
 
 def remember_name(response: Response, visitor: Visitor, name: str) -> Response:

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 from orchestrator.graph.last_word.interventions import history
 from orchestrator.record.interventions import last_number
 from orchestrator.record.queries import topic_records
+from orchestrator.record.versions import version
 from orchestrator.web.access.roles import Reader
 from orchestrator.web.pages.rendering import PageNumber, page
 from orchestrator.web.site import ThisSite
@@ -24,4 +25,5 @@ def history_page(request: Request, site: ThisSite, _: Reader, number: PageNumber
         number = min(max(1, number), pages)
         past = history(ledger, limit=_PER_PAGE, offset=(number - 1) * _PER_PAGE)
         named = {done.number: topic_records(ledger, done.topics[:_TOPICS_NAMED]) for done in past.interventions}
-    return page(request, "history.html", past=past, named=named, number=number, pages=pages)
+        seen = version(ledger)
+    return page(request, "history.html", seen=seen, past=past, named=named, number=number, pages=pages)

@@ -6,6 +6,7 @@ from urllib.parse import quote, unquote
 
 from fastapi import Query, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
+from pydantic import BaseModel, ValidationError
 
 from orchestrator.render.html.environment import render
 from orchestrator.text import clip, mend
@@ -30,14 +31,26 @@ _OUT_OF_DATE = (
 )
 
 
+class JustDone(BaseModel):
+    """An act that this visitor has just made or undone."""
+
+    undoable: int | None  # its number
+    seen: str  # the version of the ledger that it left
+    topic: str | None  # to link to
+
+
+class _Notice(BaseModel):
+    words: str
+    done: JustDone | None
+
+
 def page(request: Request, template: str, status: int = 200, **context: object) -> HTMLResponse:
     """Every template also has what is shared below."""
-    undoable, _, notice = unquote(request.cookies.get(_NOTICE, "")).partition(":")
+    notice = _notice(request)
     shared = {
         "visitor": getattr(request.state, "visitor", None),
         "csrf": csrf_token(request),
         "notice": notice,
-        "undoable": undoable,
         "who": remembered_name(request),
         "here": request.url.path,
     }
@@ -49,15 +62,22 @@ def page(request: Request, template: str, status: int = 200, **context: object) 
     return response
 
 
+def _notice(request: Request) -> _Notice | None:
+    try:
+        return _Notice.model_validate_json(unquote(request.cookies.get(_NOTICE, "")))
+    except ValidationError:
+        return None
+
+
 def remembered_name(request: Request) -> str:
     return unquote(request.cookies.get(NAME_COOKIE, "")).strip()
 
 
-def redirect(address: str, notice: str = "", undoable: int | None = None) -> RedirectResponse:
-    """The next page shows the notice, once, and offers to undo the intervention with that number."""
+def redirect(address: str, notice: str = "", done: JustDone | None = None) -> RedirectResponse:
+    """The next page shows the notice, once, and offers to undo what was `done`."""
     response = RedirectResponse(address, 303)
     if notice:
-        said = f"{undoable or ''}:{mend(clip(notice, 300))}"
+        said = _Notice(words=mend(clip(notice, 300)), done=done).model_dump_json()
         response.set_cookie(_NOTICE, quote(said), max_age=60, httponly=True, samesite="strict")
     return response
 

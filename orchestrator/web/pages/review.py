@@ -8,11 +8,11 @@ from fastapi import APIRouter, Request, Response
 from orchestrator.graph.queue import review_queue
 from orchestrator.record.queries import positions_by_topic, topic_records
 from orchestrator.record.tallies import count_claims
+from orchestrator.record.versions import version
 from orchestrator.render.html.addresses import topic_url
 from orchestrator.render.review import heading, other_concerns
 from orchestrator.schema.review import ReviewItem, Row
 from orchestrator.web.access.roles import Reader
-from orchestrator.web.pages.forms import just_done
 from orchestrator.web.pages.rendering import PageNumber, page, redirect
 from orchestrator.web.site import ThisSite
 
@@ -23,7 +23,7 @@ _ROWS_PER_PAGE = 20
 
 @router.get("/review")
 def queue_page(
-    request: Request, site: ThisSite, _: Reader, number: PageNumber = 1, group: str = "", at: str = "", done: int = 0
+    request: Request, site: ThisSite, _: Reader, number: PageNumber = 1, group: str = "", at: str = ""
 ) -> Response:
     """`at` is a topic or a group, and the page is then the one that has it. Groups come and go, so none is missed."""
     with site.engine.reading() as ledger:
@@ -40,7 +40,7 @@ def queue_page(
         context = {
             "topics": topic_records(ledger, topics),
             "positions": positions_by_topic(ledger, topics),
-            "done": just_done(ledger, done),
+            "seen": version(ledger),
             "has_claims": bool(rows or count_claims(ledger)),
         }
     return page(

@@ -13,6 +13,7 @@ from orchestrator.record import interventions
 from orchestrator.record.acts import acts_in_force
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.track import full_report
+from orchestrator.record.versions import version
 from orchestrator.render import sources as wording
 from orchestrator.render.html.addresses import url
 from orchestrator.render.pictures.lineage import lineages
@@ -84,7 +85,7 @@ def sources(
 def source(request: Request, site: ThisSite, name: str, _: Reader) -> Response:
     """Also for a source that has no record, since its claims can still be found or withdrawn."""
     with site.engine.reading() as ledger:
-        records, withdrawals = full_report(ledger), _withdrawals(ledger, name)
+        records, withdrawals, seen = full_report(ledger), _withdrawals(ledger, name), version(ledger)
     record = wording.find_source(records, name) or TrackRecord(name=name, questions=0)
     known = [other for other in records.sources if other.enough_data]
     groups = lineages(known, _LINES_OF_ITS_OWN_GROUP)
@@ -96,6 +97,7 @@ def source(request: Request, site: ThisSite, name: str, _: Reader) -> Response:
         record=record,
         way_back=url("/sources/one", name=name),
         withdrawals=withdrawals,
+        seen=seen,
         records=records,
         plot=scatter(known, record.name) if record.enough_data else None,
         group=next((group for group in groups if record.name in group.members), None),

@@ -4,6 +4,7 @@ from fastapi import APIRouter, Request, Response
 
 from orchestrator.graph.viewing.topics import POSITIONS_PER_PAGE, view_topic
 from orchestrator.record import queries, timeline
+from orchestrator.record.versions import version
 from orchestrator.render.html.addresses import topic_url, url
 from orchestrator.web.access.roles import Reader
 from orchestrator.web.pages.rendering import PageNumber, missing, page, redirect
@@ -21,8 +22,8 @@ def topic(key: str, request: Request, site: ThisSite, _: Reader, number: PageNum
             return redirect(f"{topic_url(now)}?{request.url.query}".rstrip("?"))
         if not ledger.revisions([key]):
             return missing(request, "topic", key)
-        view = view_topic(ledger, key, page=number)
-    return page(request, "topic.html", view=view, topic=view.topic, positions=view.positions)
+        view, seen = view_topic(ledger, key, page=number), version(ledger)
+    return page(request, "topic.html", seen=seen, view=view, topic=view.topic, positions=view.positions)
 
 
 @router.get("/positions/{key}")

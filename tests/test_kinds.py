@@ -161,7 +161,7 @@ def test_values_compare_by_meaning(kind, one, other, expected):
         ("id", "A1", "...", "cannot be read as an identifier"),
         ("date", "1920", "7419", "spreadsheet"),
         ("date", "1920", "23/04/20", "no century"),
-        ("date", "1920", "1921 (or later)", "cannot be read as a date"),
+        ("date", "1920", "1921 (or never)", "cannot be read as a date"),
         ("date", "1921", "03/04/1920", '[formats], set dates = "day-first"'),
         (None, "05/06/1921", "03/04/1920", '[formats], set dates = "day-first"'),
     ],

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from orchestrator.schema.reading import Span
+from orchestrator.schema.reading import OPEN_END, Span
 from orchestrator.text import fold
 
 MONTHS = (
@@ -19,6 +19,8 @@ MONTHS = (
 _MONTH_DAYS = 31
 _YEAR_DAYS = 12 * _MONTH_DAYS
 _LONGEST_DATE = 120
+ALL_TIME = Span(-OPEN_END, OPEN_END)
+LAST_YEAR = OPEN_END // _YEAR_DAYS - 1000
 _MONTH_NUMBERS = {
     spelling: number for number, name in enumerate(MONTHS, 1) for spelling in (name.lower(), name[:3].lower())
 } | {"sept": 9}
@@ -80,6 +82,20 @@ def years(first: int, last: int) -> Span:
     return Span(first * _YEAR_DAYS, (last + 1) * _YEAR_DAYS - 1)
 
 
+def days_of(year: int, month: int | None = None, day: int | None = None) -> Span | None:
+    """None if there is no such month or day."""
+    return _Day(year, month, day).span()
+
+
+def widened(span: Span, approximate_years: int) -> Span:
+    return years(year_of(span.first) - approximate_years, year_of(span.last) + approximate_years)
+
+
+def next_day(day: int) -> int:
+    """It passes over the numbers that a short month leaves unused."""
+    return next(later for later in range(day + 1, day + 5) if days_of(*calendar_day(later)))
+
+
 def year_of(day: int) -> int:
     return day // _YEAR_DAYS
 
@@ -96,6 +112,11 @@ def year_name(year: int) -> str:
 
 def describe(span: Span) -> str:
     """A span in plain words, such as `16 January 27 BCE`."""
+    if span.is_open:
+        is_before = span.first == ALL_TIME.first
+        year, month, day = calendar_day(next_day(span.last) if is_before else span.first)
+        edge = days_of(year, None if (month, day) == (1, 1) else month, None if day == 1 else day)
+        return f"{'before' if is_before else 'not before'} {describe(edge or span.known)}"
     year, month, day = calendar_day(span.first)
     if span.first == span.last:
         return f"{day} {MONTHS[month - 1]} {year_name(year)}"
@@ -116,7 +137,7 @@ def parse_date(text: str, approximate_years: int) -> Span | None:
     span = _single(exact.removesuffix(".0")) or _range(exact)
     if span is None or exact == text:
         return span
-    return years(year_of(span.first) - approximate_years, year_of(span.last) + approximate_years)
+    return widened(span, approximate_years)
 
 
 def dates_in(folded: str, approximate_years: int) -> Iterator[tuple[re.Match[str], Span]]:

@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 
-from orchestrator.match.citations import Citer, works_cited
+from orchestrator.match.citations import Cited, Citer, works_cited
 from orchestrator.match.corrections import Anchored, correct
+from orchestrator.match.kinds.clutter import unmarked
+from orchestrator.match.kinds.relative_dates import counted_from, is_relative
 from orchestrator.match.periods import period_key, read_period
 from orchestrator.match.positions import make_position, with_passages
 from orchestrator.match.prose.grouping import Web, group
@@ -19,12 +21,13 @@ from orchestrator.match.values import read_value
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.config import Config, Predicate, predicate_key
 from orchestrator.schema.links import Bearing, Link
+from orchestrator.schema.reading import Reading
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import RULES_EDITION, Position, Topic
 from orchestrator.text import content_id, fold
 
 # Raise this when the same claims would be matched differently: ledgers then match theirs again.
-MATCHING_VERSION = 2
+MATCHING_VERSION = 3
 
 
 class Matcher:
@@ -55,14 +58,20 @@ class Matcher:
 
     def understand(self, claim: Claim) -> Understood:
         assert claim.id
-        subject = self._subject(claim)
+        subject, sources, relative = self._subject(claim), self._citer.cite(claim), False
         if claim.is_triple:
             home = _triple_home(subject or "", claim.predicate or "")
-            reading = read_value(self.value(claim), self.predicate(claim.predicate).kind, self.style)
+            value, kind = self.value(claim), self.predicate(claim.predicate).kind
+            reading = read_value(value, kind, self.style)
+            if kind in (None, "date") and reading.kind != "date":
+                relative = is_relative(unmarked(value), declared=bool(kind))
+            if relative:
+                reading = self._counted(unmarked(value), sources, claim.id)
         else:
             home, reading = self.home(claim), self._sentence(claim).reading
-        period = read_period(claim.valid_from, claim.valid_to, self.style)
-        return Understood(claim.id, claim, home, subject, reading, period, self._citer.cite(claim))
+        dates = _dates_of(sources) if claim.valid_from or claim.valid_to else ()
+        period = read_period(claim.valid_from, claim.valid_to, self.style, dates, claim.id)
+        return Understood(claim.id, claim, home, subject, reading, period, sources, relative)
 
     def statement(self, entry: Understood) -> Statement:
         claim, subject = entry.claim, entry.subject
@@ -117,6 +126,12 @@ class Matcher:
         positions = [p.model_copy(update={"finer": finer[p.id]}) if finer[p.id] else p for p in positions]
         return Topic(id=topic_id, question=question_of(positions), positions=tuple(positions), edition=RULES_EDITION)
 
+    def _counted(self, relative: str, sources: Sequence[Cited], claim: str) -> Reading:
+        """With nothing to count from, it is the same as no other claim's value."""
+        if absolute := counted_from(relative, _dates_of(sources), self.style):
+            return read_value(absolute, "date", self.style)
+        return Reading(kind="unreadable", key=f"text {fold(relative)} in {claim}")
+
     def _sentence(self, claim: Claim) -> Sentence:
         text = self._config.with_canonical_names(claim.text or "")
         return read_sentence(text, self._subject(claim), self.style.approximate_years)
@@ -131,6 +146,10 @@ _UNDECLARED = Predicate()
 @lru_cache(maxsize=16384)
 def _triple_home(subject: str, predicate: str) -> str:
     return content_id("t", [fold(subject), predicate_key(predicate)])
+
+
+def _dates_of(sources: Sequence[Cited]) -> Collection[str]:
+    return {date for cited in sources if (date := cited.source.written_on)}
 
 
 def statement_id(entry: Understood) -> str:

@@ -26,15 +26,26 @@ def _rank(texts: tuple[str, ...], entry: Understood) -> tuple[object, ...]:
     # Prefer a date that names its era, and text that is neither all capitals nor oddly spaced.
     untidy = sum(text != tidy(text) or text.isupper() or text.islower() for text in texts)
     cluttered = clutter(texts[0], entry.reading)
-    return (cluttered, entry.reading.kind != "date", texts[0].isdecimal(), untidy, not entry.claim.text, *texts)
+    is_indirect = entry.is_relative or entry.reading.calendar == "julian"
+    return (
+        is_indirect,
+        cluttered,
+        entry.reading.kind != "date",
+        texts[0].isdecimal(),
+        untidy,
+        not entry.claim.text,
+        *texts,
+    )
 
 
 def label_of(entry: Understood) -> str:
     claim, span = entry.claim, entry.reading.span
     label = tidy((claim.object if claim.is_triple else claim.text) or "")
-    is_iso = re.fullmatch(r"-\d{4}|[+-]?\d{4}-\d\d(-\d\d.*)?", label)
+    is_iso = re.fullmatch(r"-\d{4}|[+-]?\d{4}-\d\d(-\d\d(T.*| [\d:]+)?)?", label)
     if claim.is_triple and span and is_iso and not entry.reading.clock:
         label = describe(span)  # few readers see 27 BCE in -0026
+    elif span and entry.is_relative:
+        label = f"{label} ({describe(span)})"
     label = clip(label, 200)
     return f"{label} ({_period_as_written(claim.valid_from, claim.valid_to)})" if entry.period else label
 

@@ -16,3 +16,4 @@ class Understood(NamedTuple):
     reading: Reading
     period: Period | None
     sources: list[Cited]
+    is_relative: bool = False  # its value is a date that is counted from that of its source

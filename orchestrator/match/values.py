@@ -9,8 +9,16 @@ from orchestrator.match.kinds.amounts import amount_of, amount_refines, amounts_
 from orchestrator.match.kinds.axes import nearby
 from orchestrator.match.kinds.clocks import clock_refines, clocks_conflict
 from orchestrator.match.kinds.clutter import CODE_LABEL, LONGEST_VALUE, unmarked
-from orchestrator.match.kinds.days import could_be_count, date_trouble, has_open_order, is_ambiguous, read_date
+from orchestrator.match.kinds.days import (
+    could_be_count,
+    date_trouble,
+    detect_date,
+    has_open_order,
+    is_ambiguous,
+    read_date,
+)
 from orchestrator.match.kinds.identifiers import detect_identifier, read_identifier
+from orchestrator.match.kinds.number_words import in_figures
 from orchestrator.match.kinds.numbers import read_number
 from orchestrator.match.kinds.persons import detect_names, finer_persons, relate_to_words
 from orchestrator.match.kinds.texts import detect_text, may_be_one_text, read_text
@@ -24,6 +32,8 @@ from orchestrator.text import clip, fold
 
 _MORE_THAN_WORDS = re.compile(r"\d|noon|midday|midnight", re.IGNORECASE)
 _GATE_OR_FLIGHT = re.compile(r"(?i:ca?)[ -]?\d\d?|C[ -]?\d{3}|CA[ -]?\d{3,4}")  # and not `circa`
+_CAPITALISED = re.compile(r"(?!Hundred|Thousand|[MB]illion)[A-Z][a-z]")
+_SPOKEN_DATE = re.compile(r"[年년]|\b(?:century|bce?|ad|ce)\b", re.IGNORECASE)
 _LEADING_ZERO = re.compile(r"0\d+")
 
 
@@ -32,18 +42,31 @@ def _detect(text: str, style: Style) -> Reading | None:
     text = CODE_LABEL.sub("", text)
     if identifier := detect_identifier(text):
         return identifier
-    if len(text) > LONGEST_VALUE or _LEADING_ZERO.fullmatch(text) or not _MORE_THAN_WORDS.search(text):
+    if len(text) > LONGEST_VALUE or _LEADING_ZERO.fullmatch(text):
         return detect_names(text) or read_text(text)
+    if not _MORE_THAN_WORDS.search(text):
+        return _in_words(text, style) or detect_names(text) or read_text(text)
     if _GATE_OR_FLIGHT.fullmatch(text):
         return detect_text(text)
     if moment := read_moment(text, style):
         return moment
-    date = read_date(text, style)
+    date = detect_date(text, style)
     if date and not could_be_count(text):
         return date
     if not date and is_ambiguous(text, style):
         return None
     return read_number(text, style, declared=False) or date or detect_text(text)
+
+
+def _in_words(text: str, style: Style) -> Reading | None:
+    """A number or a date with no digit in it. `Three Kings` and `one way` are neither."""
+    figures = in_figures(text)
+    if figures == text or _CAPITALISED.search(figures, 1):
+        return None
+    if _SPOKEN_DATE.search(figures) and (date := detect_date(figures, style)):
+        return date
+    number = read_number(figures, style, declared=False)
+    return None if number and number.key.startswith("text ") and not number.key.endswith("s") else number
 
 
 # None is a predicate that declares no kind.
@@ -122,6 +145,11 @@ def value_warning(text: str, kind: Kind | None, style: Style) -> str | None:
     reading = read_value(text, kind, style)
     if kind is None and reading.clock and has_open_order(unmarked(text), style):
         return f"{date_trouble(unmarked(text), style)}: only the time beside it is compared"
+    if reading.calendar == "year_zero_in_doubt":
+        return (
+            "a timestamp with a negative year is read as ISO 8601, in which -0043 is 44 BCE; "
+            "if it is from Wikidata's JSON, in which -0044 is, add its precision, such as /11"
+        )
     if reading.kind != "unreadable":
         return None
     cause = date_trouble(unmarked(text), style) if kind in (None, "date") else None

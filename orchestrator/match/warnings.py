@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
 
+from orchestrator.match.kinds.relative_dates import UNCOUNTED
 from orchestrator.match.matcher import Matcher
 from orchestrator.match.periods import period_warning
 from orchestrator.match.understood import Understood
@@ -45,9 +46,12 @@ def _about_fields(entry: Understood, matcher: Matcher, rubric: Rubric) -> Iterat
         if slug(name) not in rubric.modifiers:
             closest = nearest(slug(name), rubric.modifiers)
             yield f'unknown modifier "{clip(name, 60)}" is ignored; the nearest known one is {closest}'
-    if claim.is_triple and (warning := value_warning(matcher.value(claim), predicate.kind, matcher.style)):
+    if entry.is_relative:
+        if not entry.reading.span:
+            yield f"{UNCOUNTED}: it is kept, and pushes nothing out"
+    elif claim.is_triple and (warning := value_warning(matcher.value(claim), predicate.kind, matcher.style)):
         yield warning
-    if warning := period_warning(claim.valid_from, claim.valid_to, matcher.style):
+    if warning := period_warning(claim.valid_from, claim.valid_to, entry.period, matcher.style):
         yield warning
     if claim.exclusive and predicate.values == "many":
         yield f'exclusive is ignored: the configuration gives "{claim.predicate}" many values'
@@ -63,7 +67,7 @@ def _about_meta(claim: Claim) -> Iterator[str]:
     if any("modifiers" in source.meta for source in claim.sources):
         yield 'a source\'s "modifiers" went to meta: put them on the claim, where they apply to each of its sources'
     for key in sorted(claim.meta):
-        if slug(key) in SOURCE_FIELDS - {"meta", "name"}:
+        if slug(key) in SOURCE_FIELDS - {"date", "meta", "name"}:
             mapping = f'in a table, map it under [columns] as "source.{slug(key)}", or run debate init'
             yield f'"{key}" went to meta: to count as evidence it belongs to a source, in sources; {mapping}'
 

@@ -6,15 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import parse_qsl, unquote
 
+from orchestrator.match.addresses import address_key, is_address, is_at
 from orchestrator.partition import Partition
 from orchestrator.schema.claim import Source
 from orchestrator.text import content_id, fold, words
 
 _FILLER = frozenset({"the", "of", "and"})
 _LONGEST_YEAR = 60  # characters; it is repeated for every word of the author
-_URL = re.compile(r"(?:https?://|www\.|doi:|10\.\d{4,}/)\S+|[\w.-]+\.[a-z]{2,}/\S*")
 _PLACE_WORD = r"(?:(?:pp?|pg|ch|chap|bk|sec|col|fol|vol)(?:\. ?| )|(?:pages?|chapter|book|section|volume) |§+ ?)"
 _PLACE = r"[\divxlc]+[a-z]?(?:[.:,-] ?\d+[a-z]?)*(?: ?ff?\.?)?"
 _LOCATORS = (
@@ -27,6 +26,21 @@ _TITLE_THEN_NUMBER = re.compile(r"(.+, .*[^\W\d]\.?),? \d{1,3}(?:-\d+)?")  # Sue
 _CATALOGUE_ENTRY = re.compile(r"[A-Z]{2,}\b[^a-z]*\d")  # CIL 6.1284 is a thing of its own, not a page
 _AUTHOR_FIRST = re.compile(r"(.+?)(?:, | \(?\d{4}\b)")  # Syme, The Roman Revolution; Syme 1939
 _SITE = re.compile(r"(?:https?://)?(?:www\.)?((?:[\w-]+\.)+[a-z]{2,})/?")
+
+# Words that add nothing to a name. They must not govern the rest: the Encyclopedia of Science is not Science.
+_NEEDLESS = re.compile(
+    r"(?<=\w\w)(?:,? \(?(?:online|website|web site)(?: edition)?\)?|, the free encyclopa?edia)$"
+    r"|^(?:the )?encyclop(?:ae|æ|e)dia (?=[^\W\d]+(?: online)?$)|^english (?=wikipedia$)"
+)
+_GENRE = re.compile(r"(?<=\w\w) (?:encyclopa?edia|magazine|newspaper)$")
+_DOMAIN = re.compile(r"(?:https?://)?(?:www\.|en\.)?([a-z-]{4,})\.(?:com|org|net|edu|gov|co\.uk)/?")
+_ACRONYM = "~"  # opens the key of one, so that Ann is not the Asia News Network
+# British and American spellings, and doubled letters in a word too long to be another word without them.
+_VARIANTS = re.compile(
+    r"(?<=\w\w)[ao](?=e\w{3})|(?<=\w{3}o)u(?=rs?\b)|(?<=log)ue(?=s?\b)|(?<=\w{3}i)[sz](?=ation|ed\b)"
+)
+_DOUBLED = re.compile(r"([a-z])\1")
+_SHORT_WORD = 8
 
 
 class Work(NamedTuple):
@@ -70,6 +84,36 @@ def _bag(text: str) -> str:
     return " ".join(sorted(word for word in found if not word.isdecimal()) + numbers) or fold(text)
 
 
+@lru_cache(maxsize=16384)
+def _respelled(key: str) -> str:
+    """Equal for the keys of two spellings of a name. A word as short as a surname is left alone."""
+    if key.startswith("url "):
+        return key
+    key = key.replace("æ", "ae")
+    plain = (_VARIANTS.sub("", word) if len(word) > _SHORT_WORD else word for word in key.split())
+    singled = ((word, _DOUBLED.sub(r"\1", word)) for word in plain)
+    return " ".join(single if len(single) > _SHORT_WORD and word.isalpha() else word for word, single in singled)
+
+
+def _other_names(name: str) -> Iterator[str]:
+    """The keys that it has besides its own: `Encyclopaedia Britannica` and `Britannica Online` are `Britannica`."""
+    if not is_address(name):
+        yield _bag(_NEEDLESS.sub("", _without_locator(name)))
+    if re.fullmatch("[A-Z]{3,}", name):
+        yield _ACRONYM + name.lower()
+
+
+def _short_names(name: str) -> Iterator[str]:
+    """The keys of what may stand for it, or for another: `Time` for `Time magazine` or `time.com`, and initials."""
+    plain = _without_locator(name)
+    if found := _DOMAIN.fullmatch(plain):
+        yield _bag(found[1])
+    elif not is_address(name):
+        yield _bag(_GENRE.sub("", plain))
+        if re.fullmatch("[a-z ]+", plain):
+            yield _ACRONYM + "".join(word[0] for word in _plain_words(plain))
+
+
 def _without_locator(name: str) -> str:
     text = fold(name)
     if len(text) > 500 or _CATALOGUE_ENTRY.match(name):
@@ -81,18 +125,10 @@ def _without_locator(name: str) -> str:
     return found[1] if found else text
 
 
-def _url_key(url: str) -> str:
-    address, _, query = unquote(fold(url)).partition("#")[0].partition("?")
-    address = re.sub(r"^(?:https?://)?(?:www\.|m\.)?(?:(?:dx\.)?doi\.org/|doi:)?", "", address)
-    address = re.sub(r"(?:/index\.html?/*|(?<!/)/+)$", "", address.replace(".m.", ".", 1))
-    kept = sorted(pair for pair in parse_qsl(query) if not re.match(r"utm_|fbclid$|gclid$|ref$", pair[0]))
-    return f"url {fold(address)} {kept}"
-
-
 @lru_cache(maxsize=16384)
 def name_key(name: str) -> str:
     """Equal for two spellings, pages or URL forms of one name."""
-    return _url_key(name) if _URL.fullmatch(fold(name)) else _bag(_without_locator(name))
+    return address_key(name) if is_address(name) else _bag(_without_locator(name))
 
 
 def surnames(author: str) -> frozenset[str]:
@@ -110,17 +146,21 @@ def _keys(source: Identity) -> _Keys:
     elif source.name and ", " in source.name:
         author, _, title = _without_locator(source.name).partition(", ")
     # The address of a whole site does not make its works one.
-    if source.url and (not own or re.search(r"/|\[\(", _url_key(source.url))):
-        own.add(_url_key(source.url))
+    if source.url and (not own or re.search(r"/|\[\(", address_key(source.url))):
+        own.add(address_key(source.url))
     authors = {author, *surnames(author)} - {""}
     year = str(source.year or "")[:_LONGEST_YEAR]
     shorter = {*authors, *(f"{name} {year}" for name in authors if year), title} - {""}
+    answers_to = set(map(_bag, shorter))
+    if not author and (whole_name := source.name or title):
+        own.update(_other_names(whole_name))
+        answers_to.update(_short_names(whole_name))
     spelled = re.findall(r"\w+\.?", _without_locator(source.name or f"{author} {title}"))
     parents = frozenset(map(name_key, source.derived_from))
     return _Keys(
         frozenset(own),
         parents,
-        frozenset(map(_bag, shorter)),
+        frozenset(answers_to - own),
         _bag(title),
         surnames(author),
         tuple(spelled),
@@ -149,7 +189,8 @@ def goes_by(source: Identity, name: str) -> bool:
     authors = {_bag(source.author), *map(_bag, entry.author)} if source.author else set()
     if source.name and (found := _AUTHOR_FIRST.match(source.name)):
         authors.add(_bag(found[1]))
-    if (site := _SITE.fullmatch(fold(name))) and any(_is_at(key, site[1]) for key in entry.own | entry.parents):
+    addresses = [source.url or "", *filter(is_address, [source.name or "", *source.derived_from])]
+    if (site := _SITE.fullmatch(fold(name))) and any(is_at(address, site[1]) for address in addresses):
         return True
     if not meant.own.isdisjoint(entry.own | entry.parents | authors | ({entry.title} if source.title else set())):
         return True
@@ -158,10 +199,6 @@ def goes_by(source: Identity, name: str) -> bool:
     return len(entry.spelled) > 1 and (
         _abbreviates(entry.spelled, meant.spelled) or _abbreviates(meant.spelled, entry.spelled)
     )
-
-
-def _is_at(key: str, site: str) -> bool:
-    return re.match(rf"url (?:[\w-]+\.)*{re.escape(site)}[/ :]", key) is not None
 
 
 def may_be_short_for(sources: Iterable[Identity], fuller: Iterable[Identity]) -> Iterator[Identity]:
@@ -177,12 +214,17 @@ def _links(entries: set[_Keys]) -> Iterator[Iterable[str]]:
     It is then no further witness, and they stay independent of each other.
     """
     cited = {key for entry in entries for key in entry.own}
+    spellings = defaultdict(list)
+    for key in cited:
+        spellings[_respelled(key)].append(key)
+    yield from (keys for keys in spellings.values() if len(keys) > 1)
     meant, by_title, by_opening = defaultdict(list), defaultdict(list), defaultdict(list)
     for entry in entries:
         if entry.parents or len(entry.own) > 1:
             yield entry.own | (entry.parents - cited) | set(sorted(entry.parents & cited)[:1])
-        for key in (entry.answers_to & cited) - entry.own:
-            meant[key].append(min(entry.own))
+        for form in entry.answers_to:
+            if keys := spellings.get(_respelled(form)):
+                meant[min(keys)].append(min(entry.own))
         for surname in entry.author if entry.title else ():
             by_title[entry.title, surname].append(entry)
         by_opening[entry.opening].append(entry)

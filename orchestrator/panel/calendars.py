@@ -33,7 +33,7 @@ def reckoning(a: Position, b: Position) -> Step | None:
 def filled_in(suspect: Position, rival: Position) -> Step | None:
     """A guess that a date is less exact than it looks, where its rival gives only a year."""
     day, year = suspect.reading.span, rival.reading.span
-    if not day or not year or suspect.reading.kind != "date" or day.first != day.last:
+    if not day or not year or year.is_open or suspect.reading.kind != "date" or day.first != day.last:
         return None
     if calendar_day(day.first)[1:] != (1, 1) or year_of(year.last + 1) == year_of(year.last) or year.first == year.last:
         return None

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
-from orchestrator.schema.base import Frozen
+from orchestrator.schema.base import SPARSE, Frozen
 from orchestrator.text import tidy
 
 _SHARE = re.compile(r"(\d{0,30}[.,]?\d{1,30}(?:[eE][+-]?\d\d?)?) ?(%?)")
@@ -100,6 +100,8 @@ class Source(Frozen):
     """The title of the work."""
     year: Annotated[int | str | None, BeforeValidator(_year)] = None
     """When it was written: a number, negative for BCE, or a date such as `50 BCE`."""
+    date: Annotated[str | int | None, SPARSE] = None
+    """The day on which it was written, from which a date such as `yesterday` is counted."""
     locator: Text = None
     """The page, chapter or theorem."""
     url: Text = None
@@ -120,7 +122,20 @@ class Source(Frozen):
     def _from_name_or_fields(cls, given: object) -> object:
         if isinstance(given, (str, int)):
             return {"name": given}
-        return _sort_fields(given, SOURCE_FIELDS) if isinstance(given, Mapping) else given
+        if not isinstance(given, Mapping):
+            return given
+        date = given.get("date")
+        if isinstance(date, datetime.date):
+            given = {**given, "date": date.isoformat()}
+        elif date is not None and type(date) not in (str, int):  # such as the parts of a date in CSL-JSON
+            return _sort_fields(given, SOURCE_FIELDS - {"date"})
+        return _sort_fields(given, SOURCE_FIELDS)
+
+    @property
+    def written_on(self) -> str | None:
+        """Its date. Ledgers from before that was a field have it in `meta`."""
+        date = self.date or self.meta.get("date")
+        return str(date) if isinstance(date, str | int) else None
 
     @property
     def label(self) -> str:
@@ -205,7 +220,12 @@ class Claim(Frozen):
 
     def content(self) -> dict[str, Any]:
         """What it says, without its id. Defaults are left out so that a new field changes no hash."""
-        return self.model_dump(mode="json", exclude_defaults=True, exclude={"id"})
+        content = self.model_dump(mode="json", exclude_defaults=True, exclude={"id"})
+        for source in content.get("sources", ()):
+            # Stored claims have a source's date in `meta`, and must keep their ids when they are sent again.
+            if "date" in source and "date" not in source.get("meta", ()):
+                source.setdefault("meta", {})["date"] = source.pop("date")
+        return content
 
 
 def has_meta(claim: Claim) -> bool:

@@ -8,12 +8,29 @@ from pydantic import Field
 from orchestrator.schema.base import SPARSE, Frozen
 from orchestrator.schema.wording import Wording
 
+# An end that is not known, as in `before 1527`, lies this many days away: a thousand million years.
+OPEN_END = 372 * 10**9
+
+# What a date says of its calendar. The days of a Julian date have been moved to the Gregorian calendar.
+Calendar = Literal["julian", "gregorian", "year_zero_in_doubt"]
+
 
 class Span(NamedTuple):
     """The first and last day that a date may mean, numbered as in `match.dates`."""
 
     first: int
     last: int
+
+    @property
+    def is_open(self) -> bool:
+        return self.first <= -OPEN_END or self.last >= OPEN_END
+
+    @property
+    def known(self) -> "Span":
+        """Itself; or, if it is open, the one day at its known end."""
+        if self.first <= -OPEN_END:
+            return Span(self.last, self.last)
+        return Span(self.first, self.first) if self.last >= OPEN_END else self
 
     def contains(self, other: "Span") -> bool:
         return self.first <= other.first and other.last <= self.last
@@ -57,6 +74,7 @@ class Reading(Frozen):
     amount: Annotated[Amount | None, SPARSE] = None  # a plain whole number has none: its key says it all
     clock: Annotated[Clock | None, SPARSE] = None
     core: Annotated[str, SPARSE] = ""  # the key that it would have without a detail, such as a remark in brackets
+    calendar: Annotated[Calendar | None, SPARSE] = None
 
     def __hash__(self) -> int:
         return hash(self.key)

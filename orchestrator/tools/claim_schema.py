@@ -41,6 +41,7 @@ def _source(rubric: Rubric) -> JsonSchema:
         "author": {"type": "string"},
         "title": {"type": "string"},
         "year": {"type": "integer", "description": "When it was written; negative for BCE."},
+        "date": _text("The day on which it was written, if the claim gives a date such as 'yesterday'."),
         "locator": _text("The page, chapter or section."),
         "url": {"type": "string"},
         "name": _text("What to call a source that has no author and title."),

@@ -40,14 +40,14 @@ def _well_known(text: str, *, declared: bool) -> str | None:
         return f"id {found[1]}"
     # One in eleven numbers of ten digits would pass for an ISBN.
     if (found := _ISBN.fullmatch(folded)) and (declared or not re.fullmatch(r"[1-9]\d{9}", folded)):
-        isbn = _isbn_13(re.sub("[- ]", "", found[2]))
+        isbn = isbn_13(re.sub("[- ]", "", found[2]))
         return isbn and f"id {isbn}"
     if (found := _URL.fullmatch(text)) and found[1].lower() != "orcid.org":
         return f"url {found[1].lower()}{unquote(found[2]).rstrip('/')}"
     return None
 
 
-def _isbn_13(code: str) -> str | None:
+def isbn_13(code: str) -> str | None:
     """None if the check digit is wrong."""
     digits = [10 if digit == "x" else int(digit) for digit in code]
     if len(code) == 10 and sum(digit * (10 - place) for place, digit in enumerate(digits)) % 11 == 0:

@@ -1,28 +1,45 @@
-"""The months as spreadsheets write them in German, French, Spanish, Italian, Portuguese and Dutch."""
+"""The months of other languages, as the Unicode CLDR names them."""
 
 import re
+from collections import defaultdict
+from functools import cache
 
-from orchestrator.match.dates import MONTHS
+from orchestrator.match.dates import MONTH, MONTHS
+from orchestrator.text import fold
 
-_SPELLINGS = (
-    "januar jänner janvier janv enero ene gennaio gen janeiro januari",
-    "februar février févr fevrier febrero febbraio fevereiro fev februari",
-    "märz mär mrz mars marzo março maart mrt",
-    "avril avr abril abr aprile",
-    "mai mayo maggio mag maio mei",
-    "juni juin junio giugno giu junho",
-    "juli juillet juil julio luglio lug julho",
-    "août aout agosto ago augustus",
-    "septembre septiembre settembre setembro set",
-    "oktober okt octobre octubre ottobre ott outubro out",
-    "novembre noviembre novembro",
-    "dezember dez décembre déc decembre diciembre dic dicembre dezembro",
+# Not Croatian, whose `listopad` is October where the Polish and Czech one is November.
+_LANGUAGES = "bg ca cs da de de_AT el es fi fr hu id it la nb nl pl pt ro ru sk sl sv tr uk"
+_NAME = r"(?P<month>[^\W\d_]{3,})\.?"
+_YEAR = r"(?P<year>\d{4})(?: ?(?:г|р|r|года|року|roku)\.?)?"
+_ORDERS = (
+    re.compile(rf"(?:(?P<day>\d\d?)(?:er|o|\.)?(?: de | d'|[ /-]))?{_NAME}(?: del? |[ /-]){_YEAR}"),
+    re.compile(rf"{_YEAR}\. {_NAME}(?: (?P<day>\d\d?)\.?)?"),
 )
-_ENGLISH = {word: month.lower() for month, words in zip(MONTHS, _SPELLINGS, strict=True) for word in words.split()}
-_FOREIGN = re.compile(rf"(?:(\d\d?)(?:er|\.)?(?: de |[ /-]))?({'|'.join(_ENGLISH)})\.?(?: de |[ /-])(\d{{4}})")
+# Spreadsheets and typists write these, and the CLDR does not.
+_ALSO = {"mrz": 3, "aout": 8, "fevrier": 2, "decembre": 12}
+_ENGLISH = re.compile(MONTH)
 
 
 def in_english(folded: str) -> str:
     """`23 de abril de 1920` as `23 april 1920`; anything else as it is."""
-    found = _FOREIGN.fullmatch(folded)
-    return f"{found[1] or ''} {_ENGLISH[found[2]]} {found[3]}".strip() if found else folded
+    found = _ORDERS[0].fullmatch(folded) or _ORDERS[1].fullmatch(folded)
+    if not found or _ENGLISH.fullmatch(found["month"]) or not (month := _months().get(found["month"])):
+        return folded
+    return f"{found['day'] or ''} {MONTHS[month - 1].lower()} {found['year']}".strip()
+
+
+@cache
+def _months() -> dict[str, int]:
+    """Without any name that two of the languages give to different months."""
+    from babel.dates import get_month_names  # slow to load, and seldom needed
+
+    meanings = defaultdict(set)
+    for language in _LANGUAGES.split():
+        for names in (
+            get_month_names(width, context, language)
+            for width in ("wide", "abbreviated")
+            for context in ("format", "stand-alone")
+        ):
+            for number, name in names.items():
+                meanings[fold(name).rstrip(".").split()[-1].removeprefix("d'")].add(number)
+    return {name: numbers.pop() for name, numbers in meanings.items() if len(numbers) == 1} | _ALSO

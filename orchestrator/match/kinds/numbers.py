@@ -8,6 +8,7 @@ from orchestrator.match.dates import years
 from orchestrator.match.kinds.amounts import DIGITS
 from orchestrator.match.kinds.clutter import ABOUT, without_remarks
 from orchestrator.match.kinds.measures import Measure, read_measure
+from orchestrator.match.kinds.number_words import from_other_language, in_figures
 from orchestrator.match.kinds.unit_names import SCALES
 from orchestrator.match.kinds.units import Unit, currency, read_unit
 from orchestrator.match.style import Style
@@ -35,13 +36,18 @@ _FALL = re.compile(r"(?:[▼↓] ?|down (?!to))-?(.+)|([\d.,]+[.,]\d\d)-", re.IG
 _IN_BRACKETS = re.compile(r"([$€£]?)\(([$€£]?[\d.,]+ ?%?)\)(%?)")
 # Unless a number is declared, these are a seat, a code with leading zeros, and a title.
 _NO_NUMBER = re.compile(r"\d+[a-fA-F]|[+-]?0\d.*")
+_ORDINAL = re.compile(r"(?:the )?(\d+)(?:st|nd|rd|th)|第(\d+)", re.IGNORECASE)
 _TITLE = re.compile(r"[A-Z][a-z]")
 
 
 def read_number(text: str, style: Style, *, declared: bool = True) -> Reading | None:
     if (loss := _IN_BRACKETS.fullmatch(text)) and (declared or not loss[2].isdecimal()):
         text = "-" + "".join(loss.groups())  # as accounts write it
-    text = _CLUTTER.sub("", without_remarks(text, _belongs))
+    text = _CLUTTER.sub("", in_figures(without_remarks(text, _belongs)))
+    if not any(map(str.isdecimal, text)):
+        text = (declared and from_other_language(text)) or ""
+    if place := _ORDINAL.fullmatch(text):
+        text = place[1] or place[2]
     text = f"-{fall[1] or fall[2]}" if (fall := _FALL.fullmatch(text)) else _RISE.sub("", text)
     if not declared and _NO_NUMBER.fullmatch(text):
         return None

@@ -25,6 +25,7 @@ class NewSource(BaseModel):
     author: str | None = None
     title: str | None = None
     year: int | str | None = None
+    date: str | int | None = Field(None, description="The day from which a date such as `yesterday` is counted.")
     locator: str | None = Field(None, description="The page, chapter or theorem.")
     url: str | None = Field(None, description="It is stored, and never fetched.")
     tier: str | None = Field(None, description="As for a claim, which gives the default.")

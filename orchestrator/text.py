@@ -7,6 +7,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
@@ -21,6 +22,11 @@ _TYPOGRAPHY = str.maketrans(
 _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0eff])+")
 # JSON can carry these, but they cannot be stored or printed.
 NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
+_NOT_PLAIN_TEXT = (b"PK\x03\x04", b"%PDF", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")
+_NAME_THE_ENCODING = (
+    "save the file as UTF-8, or name its encoding with --encoding, or with encoding under [formats] in debate.toml "
+    "(such as windows-1252, windows-1250, windows-1251 or utf-16)"
+)
 _CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False)
 
 
@@ -31,38 +37,46 @@ class Stretch(NamedTuple):
     end: int
 
 
-def decode(data: bytes) -> str:
-    """Text as editors and spreadsheets save it: UTF-8, UTF-16 or Windows-1252.
+class Undecodable(ValueError):
+    """Bytes are not text in the encoding that they were to be read in."""
 
-    Stray bytes in a file that is otherwise UTF-8 come out as lone surrogates, for the reader to report.
+    def __init__(self, cause: str, remedy: str = _NAME_THE_ENCODING) -> None:
+        super().__init__(f"{cause}; {remedy}")
+        self.cause = cause
+
+
+def decode(data: bytes, encoding: str | None = None, *, configured: str | None = None) -> str:
+    """In the encoding named for this file, else the one configured for all, else UTF-8. Raises ValueError.
+
+    None is ever guessed, since a wrong guess misspells names and shows no sign of it.
     """
-    if wide := _wide_encoding(data):
-        try:
-            return data.decode(wide, "surrogatepass")
-        except UnicodeDecodeError:
-            raise ValueError(f"starts as {wide.upper()} but is damaged or cut short; save it again") from None
-    if data[:200].count(0) > 4 or data.startswith((b"PK\x03\x04", b"%PDF", b"\xd0\xcf\x11\xe0")):
+    if data.startswith(_NOT_PLAIN_TEXT):
         raise ValueError("not a text file")
+    name = "UTF-8" if data.startswith(codecs.BOM_UTF8) else encoding or configured or "UTF-8"
     try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        sound = data.decode("utf-8", "ignore")
-        strays, accented = len(data) - len(sound.encode()), len(sound) - len(sound.encode("ascii", "ignore"))
-        # Now and then two characters of Windows-1252, such as É”, happen to be valid UTF-8.
-        is_utf8 = data.startswith(codecs.BOM_UTF8) or 4 * accented >= strays
-        return data.decode("utf-8-sig" if is_utf8 else "cp1252", "surrogateescape")
+        text = data.decode(name)
+    except LookupError:
+        raise ValueError(f'there is no encoding "{clip(name, 40)}"; write one such as windows-1252') from None
+    except UnicodeDecodeError as error:
+        line = len(re.findall(r"\r\n?|\n", data[: error.start].decode(name, "replace"))) + 1
+        raise Undecodable(f"line {line}: not {name} text") from None
+    if text[:200].rstrip("\x00").count("\x00") > 4:  # as when UTF-16 is read a byte at a time
+        raise Undecodable(f"line 1: not {name} text")
+    if configured and not encoding and not data.isascii():
+        with suppress(UnicodeDecodeError):  # a setting made for one file must not garble the next
+            if data.decode() != text:
+                raise Undecodable(
+                    f"is valid UTF-8, which the configured {configured} would garble", "pass --encoding utf-8"
+                )
+    return text.removeprefix("\ufeff")
 
 
-def _wide_encoding(data: bytes) -> str | None:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    start = data[:200]
-    for encoding, high, low in (("utf-16-le", start[1::2], start[::2]), ("utf-16-be", start[::2], start[1::2])):
-        if high.count(0) > max(1, 0.2 * len(high), 5 * low.count(0)):
-            return encoding
-    return None
+def decode_utf8(data: bytes) -> str:
+    """For the files that have no other encoding: settings and transcripts."""
+    try:
+        return decode(data)
+    except Undecodable as error:
+        raise Undecodable(error.cause, "save the file as UTF-8") from None
 
 
 def mend(text: str) -> str:

@@ -59,7 +59,8 @@ def test_the_status_is_1_while_a_warning_stands_and_no_ledger_is_made(debate):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_a_file_reads_the_same_however_it_is_saved(debate, encoding):
     text = "# Marées\n\n" + PROOF
-    assert debate("check", write(text.replace("\n", "\r\n"), encoding=encoding)) == debate("check", write(text))
+    saved = debate("check", write(text.replace("\n", "\r\n"), encoding=encoding), "--encoding", encoding)
+    assert saved == debate("check", write(text))
 
 
 @pytest.mark.parametrize(

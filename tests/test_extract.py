@@ -244,7 +244,8 @@ def test_what_cannot_be_read_is_refused_before_any_work(extract, server, text, o
 @pytest.mark.parametrize(("encoding", "newline"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r")])
 def test_encoding_and_line_endings_change_nothing(extract, encoding, newline):
     text = "---\nauthor: Zoë\n---\n# Früh\n\nBrennus died in 279 BCE.\n"
-    plain, other = (extract(data, "--json") for data in (text, text.replace("\n", newline).encode(encoding)))
+    plain = extract(text, "--json")
+    other = extract(text.replace("\n", newline).encode(encoding), "--json", "--encoding", encoding)
     assert plain.json["extraction"] == other.json["extraction"]
     assert (sources(other)[0]["locator"], other.json["model_calls"]) == ("Früh, line 6", 0)
 

@@ -171,7 +171,7 @@ def test_a_stored_grade_costs_no_call(debate, server):
     server.answer = lambda prompt: prompt.grade(4.5)
     first = debate("grade", ARTICLE, *server.options, "--json").json
     Path("copy.txt").write_bytes(
-        ARTICLE.read_text().replace(", and\n", ",\nand ").replace("\n", "\r\n").encode("utf-16")
+        ARTICLE.read_text().replace(", and\n", ",\nand ").replace("\n", "\r\n").encode("utf-8-sig")
     )
     assert first["score"] == 4
     assert debate("grade", "copy.txt", *server.options, "--json").json == first

@@ -9,7 +9,7 @@ from tests.helpers import write_claims
 
 KINGS = (
     "Notes on the kings;;;\n\n"
-    "Person;Property;Value;Reference;Quality;Quote;Author;Title;Year;Shelf\n"
+    "Thing;Aspect;Value;Reference;Quality;Quote;Author;Title;Year;Shelf\n"
     "Numa;reign start;715 BC;Annals;Primary;Numa began to reign in 715 BC.;Aulus;Annals;20;B7\n"
     "Numa;reign start;716 BC;Primer;Tertiary;;;;;\n"
 )

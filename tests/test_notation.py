@@ -106,7 +106,7 @@ def test_two_symbols_can_change_places():
     assert translate("m < n", profile("- m -> n\n- n -> m")).text == "n < m"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 @pytest.mark.parametrize("rest", ["", "\n\n## Notation Conflicts Log\n\n## Thanks  \nTo Zoë"])
 def test_the_log_gains_each_entry_once_and_nothing_else_changes(encoding, newline, rest):
@@ -116,8 +116,7 @@ def test_the_log_gains_each_entry_once_and_nothing_else_changes(encoding, newlin
     for _ in range(2):
         log_conflicts(PROFILE, ["`a` written as `b`", "`a` written as `b`"])
         log_conflicts(PROFILE, ["`π` written as `p`"])
-    pi = "&#960;" if encoding == "cp1252" else "π"
-    log = f"\n\n## Notation Conflicts Log\n\n- `a` written as `b`\n- `{pi}` written as `p`\n"
+    log = "\n\n## Notation Conflicts Log\n\n- `a` written as `b`\n- `π` written as `p`\n"
     after = "# Café\n- r(T) -> rho(T)" + log + "\n## Thanks  \nTo Zoë" * bool(rest)
     assert PROFILE.read_bytes() == after.replace("\n", newline).encode(encoding)
     assert load_profile(PROFILE) == loaded

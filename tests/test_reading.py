@@ -40,16 +40,14 @@ LINES = "\n".join(map(json.dumps, CLAIMS))
     [
         ("plain.csv", TABLE.encode()),
         ("excel.csv", TABLE.encode("utf-8-sig")),
-        ("unicode.txt", TABLE.replace("0.85", "85%").encode("utf-16")),
-        ("german.csv", SEMICOLONS.encode("cp1252")),
+        ("percent.txt", TABLE.replace("0.85", "85%").encode()),
+        ("german.csv", SEMICOLONS.encode()),
         ("list.json", json.dumps(CLAIMS, indent=2).encode()),
         ("wrapped.json", json.dumps({"claims": CLAIMS}).encode("utf-8-sig")),
         ("misnamed.json", LINES.encode()),
         ("windows.jsonl", LINES.replace("\n", "\r\n\r\n").encode()),
         ("-", TABLE.encode()),
         ("declared.csv", b"sep=;\r\n" + SEMICOLONS.encode()),
-        ("wide.csv", TABLE.encode("utf-32")),
-        ("unmarked.csv", TABLE.encode("utf-16-le")),
         ("padded.csv", TABLE.replace('ia",', 'ia" , ').encode()),
         ("guarded.csv", TABLE.replace("1050", '="1050"').encode()),
         ("pasted.csv", TABLE.replace("Nero", "Subject,Predicate,Object,Source,Confidence,Modifiers\nNero").encode()),
@@ -93,7 +91,11 @@ def test_a_bad_line_is_named_and_the_rest_go_through(debate, line, cause):
 
 @pytest.mark.parametrize(
     ("row", "cause"),
-    [(b'"Open,primary', "quotation mark"), (b"One, two,primary", "3 cells under 2"), (b"Bad \xff,primary", "not text")],
+    [
+        (b'"Open,primary', "quotation mark"),
+        (b"One, two,primary", "3 cells under 2"),
+        (b"#REF!,primary", "the error #REF!"),
+    ],
 )
 def test_a_bad_row_swallows_no_other(debate, row, cause):
     Path("claims.csv").write_bytes(

@@ -15,7 +15,7 @@ def transcript(argued):
 
 
 def save(document):
-    Path("debate.json").write_text(json.dumps(document), encoding="utf-16")
+    Path("debate.json").write_text(json.dumps(document), encoding="utf-8-sig")
     return "debate.json"
 
 

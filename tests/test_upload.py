@@ -99,7 +99,7 @@ def test_warnings_need_no_terminal_and_their_advice_works(running):
     rows = "Nero,wife,Octavia,A,{0}\nNero,wife,Poppaea,B,{0}\n"
     others = "Otho,date of birth,03/04/1920,A,,Smith\n"
     others += "Marcus Aurelius,date of birth,121,A\nMarcus Aurelus,date of birth,121,B\n"
-    header = "subject,predicate,object,source,exclusive,author\n"
+    header = "subject,predicate,object,source,exclusive,year\n"
     said = text_of(upload(running, header + rows.format("") + others))
     assert "different values for “wife” (1 subject)" in said
     assert "Line 4: a value such as 03/04/1920" in said

@@ -27,8 +27,12 @@ def upload(running, content, name="claims.csv", client=None):
     """Gives the report."""
     sent = send(running, content, name, client)
     assert sent.status_code == 303, sent.text
+    return finished(client or running.client, sent.headers["location"])
+
+
+def finished(client, address):
     deadline = time.monotonic() + PATIENCE
-    while 'id="progress"' in (report := (client or running.client).get(sent.headers["location"])).text:
+    while 'id="progress"' in (report := client.get(address)).text:
         assert time.monotonic() < deadline
         time.sleep(0.02)
     return report

@@ -20,7 +20,7 @@ from orchestrator.graph.assembly import Assembly, ModelChoice
 from orchestrator.graph.controls import Controls, Progress
 from orchestrator.graph.engine import Engine
 from orchestrator.graph.pipeline import Run
-from orchestrator.read.rows import Place, open_rows
+from orchestrator.read.rows import ColumnUse, Place, open_rows
 from orchestrator.record.database import TEMPORARY, ledger_exists
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import topic_records, transcript_document
@@ -52,15 +52,22 @@ class Batch:
     results: Path | None
     transcripts: Path | None
     as_json: bool
+    encoding: str | None = None
 
 
 class Rows:
     """The contents of the files, to be read once. It keeps the place of each row, and the readers' warnings."""
 
-    def __init__(self, files: Iterable[str], config: Config) -> None:
+    def __init__(self, batch: Batch, config: Config) -> None:
         self.places: list[Place] = []
         self.notes: list[str] = []
-        self._rows = chain(*(open_rows(name, config, self.notes.append) for name in files))
+        self.columns = ColumnUse()
+        self._rows = chain(
+            *(
+                open_rows(name, config, self.notes.append, encoding=batch.encoding, use=self.columns)
+                for name in batch.files
+            )
+        )
 
     def __iter__(self) -> Iterator[object]:
         for row in self._rows:
@@ -71,7 +78,7 @@ class Rows:
 def run_batch(batch: Batch) -> Exit:
     # Whatever can be found wrong beforehand is, so that such a run leaves no trace.
     assembly = Assembly(load_settings(batch.config), batch.choice)
-    rows = Rows(batch.files, assembly.settings.config)
+    rows = Rows(batch, assembly.settings.config)
     check_outputs(batch)
     with open_ledger(batch) as ledger:
 
@@ -87,7 +94,7 @@ def conclude(
     batch: Batch, ledger: Ledger, run: Run, topics: dict[str, TopicRecord], rows: Rows, assembly: Assembly
 ) -> Exit:
     idle = [] if run.tally.rows or run.topics else ["there was nothing to do: no rows, and nothing pending"]
-    summary = summarise(ledger, run, topics, rows.places, [*rows.notes, *idle], assembly)
+    summary = summarise(ledger, run, topics, rows.places, [*rows.notes, *idle], assembly, rows.columns)
     return report(ledger, summary, topics, opening_lines(summary), as_json=batch.as_json)
 
 

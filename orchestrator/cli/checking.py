@@ -25,6 +25,7 @@ def check_file(
     notation: Path | None,
     location: str,
     config: Path | None,
+    encoding: str | None,
     *,
     store: bool,
     as_json: bool,
@@ -32,7 +33,7 @@ def check_file(
     settings = load_settings(config)
     notation = notation or _find_profile(file, settings, config)
     name = "standard input" if file == "-" else file
-    text = _read(file, name)
+    text = _read(file, name, encoding, settings)
     with ExitStack() as stack:
         ledger = None
         # A ledger that is named has to be there, or its overrides would be passed over in silence.
@@ -57,11 +58,13 @@ def check_file(
     return Exit.DONE if analysis.complete else Exit.CHECK_FAILED
 
 
-def _read(file: str, name: str) -> str:
+def _read(file: str, name: str, encoding: str | None, settings: Settings) -> str:
+    data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
     try:
-        return decode(sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes())
+        return decode(data, encoding, configured=settings.config.formats.encoding)
     except ValueError as error:
-        raise InputError(f"{name}: {error}; save it as Markdown or plain text") from None
+        hint = "; save it as Markdown or plain text" if "text file" in str(error) else ""
+        raise InputError(f"{name}: {error}{hint}") from None
 
 
 def _find_profile(file: str, settings: Settings, config: Path | None) -> Path | None:

@@ -17,6 +17,7 @@ from orchestrator.graph.kept_settings import ledger_settings
 from orchestrator.graph.pipeline import Run, run
 from orchestrator.record import jobs
 from orchestrator.record.ledger import Ledger
+from orchestrator.render.summary import reading_lines
 from orchestrator.schema.job import Job, Terms
 from orchestrator.settings.load import load_settings
 from orchestrator.text import count
@@ -29,7 +30,7 @@ def run_on_cluster(batch: Batch, address: str, takeover: float, *, detach: bool)
     if detach and (batch.results or batch.transcripts):
         raise InputError("--detach ends before there are results or transcripts; run the command again without it")
     assembly = Assembly(load_settings(batch.config), batch.choice, calls_models=False)
-    terms, rows = terms_of(assembly), Rows(batch.files, assembly.settings.config)
+    terms, rows = terms_of(assembly), Rows(batch, assembly.settings.config)
     check_outputs(batch)
     if batch.choice.concurrency:
         _warn("--concurrency has no effect here; give it to each `debate worker`")
@@ -126,13 +127,16 @@ def _onlooker(ledger: Ledger, terms: Terms) -> Assembly:
 def _report_handover(job: Job, done: Run, rows: Rows, *, as_json: bool) -> Exit:
     errors = problems(done, rows.places)
     claims, skipped = done.tally.claims, done.tally.decisions["skipped"]
+    spellings, columns = dict(done.tally.skipped.most_common()), rows.columns
     complain_of(errors)
     for note in rows.notes:
         _warn(note)
     if as_json:
         counts = {"claims": claims, "new_claims": done.new_claims, "skipped": skipped, "invalid": len(errors)}
         listed = [problem.model_dump(mode="json") for problem in errors]
-        say_json({"job": job.id, **counts, "warnings": rows.notes, "errors": listed})
+        read = {"skipped_values": spellings, "columns_read_as": columns.read_as, "unused_columns": columns.unused}
+        say_json({"job": job.id, **counts, **read, "warnings": rows.notes, "errors": listed})
     else:
         say([f"Stored {count(claims, 'claim')}. The cluster has them as {job.id}; {_ATTACH}."])
+        say(reading_lines(spellings, columns.read_as, columns.unused))
     return Exit.PARTLY_DONE if errors else Exit.DONE

@@ -19,20 +19,22 @@ from orchestrator.match.works import name_key
 from orchestrator.read.columns import Columns, states_a_claim
 from orchestrator.read.guesses import Guess, guess_columns, header_rank
 from orchestrator.read.intake import take
-from orchestrator.read.rows import Reader, Row, as_claims
+from orchestrator.read.rows import ColumnUse, Reader, Row, as_claims
 from orchestrator.render.draft import Draft, draft_text
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.config import Config, Formats, predicate_key
 from orchestrator.settings.load import DEFAULT_CONFIG, Settings, load_settings
-from orchestrator.text import NOT_TEXT, clip, count, fold, listing, mend, tidy
+from orchestrator.text import NOT_TEXT, clip, count, fold, listing, tidy
 
 _warn = partial(complain, "warning")
 
 
-def draft_config(files: list[str], config: Path | None, output: str | None, *, as_json: bool) -> None:
+def draft_config(
+    files: list[str], config: Path | None, output: str | None, encoding: str | None, *, as_json: bool
+) -> None:
     if output not in (None, "-") and Path(output or "").exists():
         raise InputError(f"{output}: exists already, and is never overwritten")
-    draft = _draft(files, load_settings(config))
+    draft = _draft(files, load_settings(config), encoding)
     text = draft_text(draft)
     written = None if output == "-" else _write_new(Path(output or DEFAULT_CONFIG), text)
     if as_json:
@@ -54,24 +56,27 @@ def _write_new(path: Path, text: str) -> str | None:
     return str(path)
 
 
-def _draft(files: list[str], settings: Settings) -> Draft:
+def _draft(files: list[str], settings: Settings, encoding: str | None) -> Draft:
     given = settings.config
     rank = partial(header_rank, Columns(given.columns))
-    rows = [row for name in files for row in Reader(name, given, rank, _warn).rows()]
+    rows = [row for name in files for row in Reader(name, given, rank, _warn, encoding=encoding).rows()]
     guesses = {guess.column: guess for guess in _guesses(rows, settings)}
     mapped = given.columns | {name: guess.field for name, guess in guesses.items()}
     config = Config(columns=mapped, formats=given.formats, aliases=given.aliases, sources=given.sources)
     columns = Columns(mapped)
     names = list(dict.fromkeys(name for row in rows if isinstance(row.content, dict) for name in row.content))
-    if names and not states_a_claim(map(columns.field, names)):
+    if names and not states_a_claim(map(columns.among(names).field, names)):
         raise InputError(f"{listing(files)}: {_unmapped(names)}")
-    rows = list(as_claims(rows, columns, config))
-    claims = _claims(rows, files)
+    use = ColumnUse()
+    rows = list(as_claims(rows, columns, config, use))
+    claims = _claims(rows, files, Matcher(given, settings.rubric))
 
     evidence = _format_evidence(rows)
     # The decimal point goes without saying, unless some value could be read either way.
     found = {shown.setting: shown.choice for shown in evidence if shown.choice != "." or shown.counts[OPEN]}
-    formats = Formats.model_validate(found | given.formats.model_dump(exclude_none=True))
+    formats = Formats.model_validate(
+        found | given.formats.model_dump(exclude_none=True) | ({"encoding": encoding} if encoding else {})
+    )
     config = config.model_copy(update={"formats": formats})
     matcher = Matcher(config, settings.rubric)
     claims = [claim.model_copy(update={"subject": config.canonical(claim.subject or "")}) for claim in claims]
@@ -80,7 +85,7 @@ def _draft(files: list[str], settings: Settings) -> Draft:
         claims=len(claims),
         config=config,
         column_reasons={name: guess.why for name, guess in guesses.items()},
-        other_columns=[mend(name) for name in names if not columns.is_settled(name)],
+        other_columns=use.unused,
         formats=evidence,
         predicates=_surveys(claims, matcher),
         aliases=_aliases(claims, config, matcher),
@@ -112,11 +117,11 @@ def _unmapped(names: Sequence[str]) -> str:
     )
 
 
-def _claims(rows: Sequence[Row], files: Sequence[str]) -> list[Claim]:
+def _claims(rows: Sequence[Row], files: Sequence[str], matcher: Matcher) -> list[Claim]:
     claims, problems = [], []
     for place, content in rows:
         try:
-            claims.append(take(content))
+            claims.append(take(content, matcher))
         except ClaimError as error:
             problems.append(f"{place}: {error}")
     if not any(claims):

@@ -12,7 +12,7 @@ from orchestrator.extract.citation import citation_warnings, cite
 from orchestrator.extract.document import read_document
 from orchestrator.graph.assembly import Assembly
 from orchestrator.graph.engine import Engine
-from orchestrator.read.rows import Place
+from orchestrator.read.rows import ColumnUse, Place
 from orchestrator.render.extraction import ExtractionSummary, extraction_lines, unread_lines
 from orchestrator.settings.load import DEFAULT_CONFIG, load_settings
 from orchestrator.text import NOT_TEXT
@@ -24,7 +24,7 @@ def extract_batch(batch: Batch, given: Mapping[str, str | None], agent: str) -> 
     assembly.seat_extractor()
     if NOT_TEXT.search(agent):
         raise InputError("--agent: holds bytes that are not text")
-    document = read_document(*batch.files)
+    document = read_document(batch.files[0], batch.encoding, assembly.settings.config.formats.encoding)
     # With no configuration of its own it keeps the ledger's, so that its claims meet those that are there.
     follow = batch.config is None and not DEFAULT_CONFIG.exists() and Path(batch.ledger).exists()
     if not follow:
@@ -44,7 +44,7 @@ def extract_batch(batch: Batch, given: Mapping[str, str | None], agent: str) -> 
         extraction = extractor.account(run)
         places = [Place(document.name, entry.lines[0]) for entry in extraction.submitted]
         summary = ExtractionSummary(
-            **dict(summarise(ledger, run, topics, places, early, engine.assembly)), extraction=extraction
+            **dict(summarise(ledger, run, topics, places, early, engine.assembly, ColumnUse())), extraction=extraction
         )
         for line in unread_lines(extraction):
             complain("error", line)

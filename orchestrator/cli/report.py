@@ -8,7 +8,7 @@ from orchestrator.cli.console import Exit, complain, say, say_json
 from orchestrator.graph.afterword import alias_suggestions, distinct_warnings, undeclared_predicates
 from orchestrator.graph.assembly import Assembly
 from orchestrator.graph.pipeline import Run
-from orchestrator.read.rows import Place
+from orchestrator.read.rows import ColumnUse, Place
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import statuses, topic_positions
 from orchestrator.render.summary import CONTESTS_SHOWN, Forecast, Problem, Summary, summary_lines
@@ -27,6 +27,7 @@ def summarise(
     places: Sequence[Place],
     file_warnings: Sequence[str],
     assembly: Assembly,
+    columns: ColumnUse,
 ) -> Summary:
     decisions = run.tally.decisions
     by_status: Counter[str] = Counter()
@@ -40,6 +41,9 @@ def summarise(
         claims=run.tally.claims,
         new_claims=run.new_claims,
         skipped=decisions["skipped"],
+        skipped_values=dict(run.tally.skipped.most_common()),
+        columns_read_as=columns.read_as,
+        unused_columns=columns.unused,
         invalid=decisions["invalid"],
         pending=sum(bool(topic.pending) for topic in topics.values()),
         debates=run.debates,

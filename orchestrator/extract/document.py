@@ -84,27 +84,27 @@ class Document:
         return {key.lower(): value for key, value in fields.items()} if isinstance(fields, dict) else {}
 
 
-def read_document(file: str) -> Document:
+def read_document(file: str, encoding: str | None, configured: str | None) -> Document:
     """`-` is standard input."""
     name = "standard input" if file == "-" else mend(file)
     try:
         if file == "-":
-            return Document(_decode(sys.stdin.buffer.read(MAX_TEXT_BYTES + 1)), name)
+            return Document(_decode(sys.stdin.buffer.read(MAX_TEXT_BYTES + 1), encoding, configured), name)
         with Path(file).open("rb") as opened:
-            return Document(_decode(opened.read(MAX_TEXT_BYTES + 1)), name)
+            return Document(_decode(opened.read(MAX_TEXT_BYTES + 1), encoding, configured), name)
     except OSError as error:
         raise InputError(f"{clip(name, 200)}: {error.strerror}") from None
     except ValueError as error:
         raise InputError(f"{name}: {error}{f'; {_CONVERT}' * ('text file' in str(error))}") from None
 
 
-def _decode(data: bytes) -> str:
+def _decode(data: bytes, encoding: str | None, configured: str | None) -> str:
     for signature, kind in _OTHER_FORMATS.items():
         if data.startswith(signature):
             raise ValueError(f"is {kind}, not a text file")
     if len(data) > MAX_TEXT_BYTES:
         raise ValueError(f"is over the limit of {MAX_TEXT_BYTES:,} bytes; split it into smaller files")
-    text = decode(data).rstrip("\x1a\x00")
+    text = decode(data, encoding, configured=configured).rstrip("\x1a\x00")
     if len(_CONTROL.findall(text)) > 1 + len(text) // 100:
         raise ValueError("not a text file")
     return text

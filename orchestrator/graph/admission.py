@@ -9,7 +9,7 @@ from orchestrator.errors import ClaimError
 from orchestrator.graph.file_versions import FileVersion
 from orchestrator.graph.matter import CLAIMS_KEPT
 from orchestrator.match.matcher import Matcher
-from orchestrator.read.intake import take
+from orchestrator.read.intake import skipped, take
 from orchestrator.read.origin import NO_ORIGIN, Origin
 from orchestrator.record.database import chunks
 from orchestrator.record.events import ClaimSubmitted, Event
@@ -19,7 +19,6 @@ from orchestrator.schema.interventions import Intervention
 from orchestrator.schema.outcome import Result
 
 _CLAIMS_PER_WRITE = 2000
-_SKIPPED = Result(decision="skipped", reason="It has no value, so it was not stored.")
 
 
 @dataclass
@@ -47,7 +46,7 @@ class Admission:
     def admit(self, given: Iterable[object], receipts: Receipts, progress: Callable[[int], None]) -> None:
         for origin, items in _by_origin(given):
             version = FileVersion(self._ledger, origin) if origin else None
-            pages = chunks(map(_take, items), _CLAIMS_PER_WRITE)
+            pages = chunks((_take(item, self._matcher) for item in items), _CLAIMS_PER_WRITE)
             for page in pages:
                 if version and any(isinstance(claim, Claim) and claim.premises for claim, _ in page):
                     page += (taken for later in pages for taken in later)  # a premise may name a later row
@@ -106,14 +105,14 @@ def _by_origin(given: Iterable[object]) -> Iterator[tuple[Origin | None, Iterato
         yield origin, (item for item in items if not isinstance(item, Origin))
 
 
-def _take(item: object) -> _Taken:
+def _take(item: object, matcher: Matcher) -> _Taken:
     given_id = item.get("id") if isinstance(item, Mapping) else getattr(item, "id", None)
     own_id = None if given_id is None else str(given_id).strip() or None
     try:
-        claim = take(item)
+        claim = take(item, matcher)
     except ClaimError as error:
         return _Taken(Result(decision="invalid", reason=str(error)), own_id)
-    return _Taken(claim, own_id and claim.id) if claim else _Taken(_SKIPPED, own_id)
+    return _Taken(claim, own_id and claim.id) if claim else _Taken(skipped(item), own_id)
 
 
 def _under_stored_ids(page: list[_Taken], version: FileVersion) -> list[Claim | Result]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from orchestrator.read.intake import Skipped
 from orchestrator.schema.outcome import Result
 
 
@@ -13,6 +14,7 @@ class Tally:
     rows: int = 0
     decisions: Counter[str] = field(default_factory=Counter)
     invalid: dict[int, str] = field(default_factory=dict)  # row: why
+    skipped: Counter[str] = field(default_factory=Counter)  # by what stood in place of a value
     warnings: Counter[str] = field(default_factory=Counter)
     first_warned: dict[str, int] = field(default_factory=dict)  # warning: row
 
@@ -25,6 +27,8 @@ class Tally:
         self.decisions[result.decision] += 1
         if result.decision == "invalid":
             self.invalid[self.rows] = result.reason
+        elif isinstance(result, Skipped):
+            self.skipped[result.spelling] += 1
         for warning in result.warnings:
             self.warnings[warning] += 1
             self.first_warned.setdefault(warning, self.rows)

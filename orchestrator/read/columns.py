@@ -1,25 +1,21 @@
 """Which field of a claim each column, or key of a JSON object, holds."""
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from functools import lru_cache
 from typing import Any
 
 from orchestrator.errors import ClaimError, SettingsError
+from orchestrator.read.familiar import TRIPLE, column_key, familiar_fields
 from orchestrator.schema.claim import CLAIM_FIELDS, SOURCE_FIELDS, as_list
-from orchestrator.text import clip, fold, listing, nearest, words
+from orchestrator.text import clip, listing, nearest
 
-TRIPLE = ("subject", "predicate", "object")
 INIT_HINT = "if the fields go by other names, `debate init FILE` drafts the [columns] of a debate.toml that map them"
 
 OF_PREDICATE = "predicate."  # then its name: the column holds that predicate's values
+_LISTS = ("source", "sources", "modifiers", "source.derived_from")
 _PART = "source."
 _TARGETS = sorted(CLAIM_FIELDS | {_PART + name for name in SOURCE_FIELDS - {"meta"}})
-
-
-@lru_cache(maxsize=4096)
-def column_key(name: str) -> str:
-    """The form in which `Valid From`, `validFrom` and `valid_from` are equal."""
-    return "".join(words(name)) or fold(name)
 
 
 _CLAIM_KEYS = {column_key(name): name for name in CLAIM_FIELDS}
@@ -51,16 +47,39 @@ class Columns:
         self._ignored = {key for key, field in chosen.items() if field == "meta"}
         self._fields = {key: field for key, field in (_CLAIM_KEYS | chosen).items() if key not in self._ignored}
         self._has_predicates = any(map(_predicate, chosen.values()))
+        self.familiar: dict[str, str] = {}  # the columns that are read only because their names are familiar
+        self._beside = lru_cache(maxsize=256)(self._with_familiar)
+
+    def among(self, names: Iterable[str]) -> "Columns":
+        """With the familiar ones among these names. What such a name means depends on those beside it."""
+        return self._beside(tuple(names))
+
+    def of_record(self, record: Mapping[str, Any]) -> "Columns":
+        """As `among`. A list or an object in JSON is not the text that a familiar name would stand for."""
+        columns = self.among(record)
+        nested = [
+            name
+            for name, field in columns.familiar.items()
+            if isinstance(record[name], dict | list) and field not in _LISTS
+        ]
+        return self.among(name for name in record if name not in nested) if nested else columns
+
+    def _with_familiar(self, names: tuple[str, ...]) -> "Columns":
+        held = set(filter(None, map(self.field, names)))
+        free = (name for name in names if not self.is_settled(name))
+        wider = copy(self)
+        wider.familiar = familiar_fields(free, held, has_statement=states_a_claim(held))
+        return wider
 
     def field(self, name: str) -> str | None:
-        return self._fields.get(column_key(name))
+        return self._fields.get(column_key(name)) or self.familiar.get(name)
 
     def is_settled(self, name: str) -> bool:
         return bool(self.field(name)) or column_key(name) in self._ignored
 
     def header_rank(self, cells: list[str]) -> int:
         """0 unless the cells name a claim's fields. A lone `text` may be a title, or split by the wrong separator."""
-        fields = set(filter(None, map(self.field, cells)))
+        fields = set(filter(None, map(self._with_familiar(tuple(cells)).field, cells)))
         return 1 + (len(fields) > 1) + (len(cells) > 1) if states_a_claim(fields) else 0
 
     def clash(self, names: Iterable[str]) -> str | None:
@@ -92,9 +111,10 @@ class Columns:
         """Adds the record to `fields`, with each field under its own name."""
         set_aside: dict[str, Any] = {}
         parts, sources = {}, []
+        left_out = self._parts_without_a_place(record) if self.familiar else ()
         for name, value in record.items():
             field = self.field(name)
-            if field is None:
+            if field is None or name in left_out:
                 (set_aside if column_key(name) in _CLAIM_KEYS else fields)[name] = value
             elif field == "source":
                 sources += [value] * (value not in (None, ""))
@@ -112,6 +132,13 @@ class Columns:
         if set_aside:
             fields["columns"] = set_aside  # for meta, where they are not taken for misspelled fields
         return fields | _sources(sources, fields.get("sources"), parts)
+
+    def _parts_without_a_place(self, record: Mapping[str, Any]) -> list[str]:
+        """Nothing says whose page or quotation it is in a row of several sources, so it is only kept under meta."""
+        parts = [name for name, field in self.familiar.items() if field.startswith(_PART)]
+        single = [value for name, value in record.items() if self.field(name) == "source" and value not in (None, "")]
+        several = next((value for name, value in record.items() if self.field(name) == "sources"), None)
+        return parts if parts and len(_sources(single, several, {}).get("sources", ())) > 1 else []
 
 
 def _sources(single: list[Any], several: Any, parts: dict[str, Any]) -> dict[str, Any]:

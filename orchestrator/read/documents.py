@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from orchestrator.errors import ClaimError
-from orchestrator.read.columns import column_key
+from orchestrator.read.familiar import column_key
 from orchestrator.read.limits import MAX_NESTING, MAX_ROWS, require_within
 
 _DECODER = json.JSONDecoder()

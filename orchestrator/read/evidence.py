@@ -37,7 +37,9 @@ class Claims(NamedTuple):
     warnings: list[str]
 
 
-def read_evidence(given: EvidenceSource | None, config: Config, text: str | None = None) -> str | Document | Claims:
+def read_evidence(
+    given: EvidenceSource | None, config: Config, text: str | None = None, *, encoding: str | None = None
+) -> str | Document | Claims:
     """Prose, JSON evidence or claims. A string given is the name of a file, and `-` is standard input."""
     if (given is None) == (text is None):
         raise InputError("give either the evidence or its text")
@@ -53,17 +55,17 @@ def read_evidence(given: EvidenceSource | None, config: Config, text: str | None
     if given == "-":
         with TemporaryDirectory() as folder:  # it may have to be read twice
             (path := Path(folder, "input")).write_bytes(sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
-            return _read_file(path, "standard input", config)
+            return _read_file(path, "standard input", config, encoding)
     if "\n" in os.fspath(given):
         raise InputError("that is not the name of a file; to grade text itself, pass it as text=")
-    return _read_file(Path(given), os.fspath(given), config)
+    return _read_file(Path(given), os.fspath(given), config, encoding)
 
 
-def _read_file(path: Path, label: str, config: Config) -> str | Document | Claims:
+def _read_file(path: Path, label: str, config: Config, encoding: str | None) -> str | Document | Claims:
     if (suffix := path.suffix.lower()) not in _TABLES:
         try:
             require_within(path.stat().st_size, MAX_FILE_BYTES, "bytes")
-            text = decode(path.read_bytes())
+            text = decode(path.read_bytes(), encoding, configured=config.formats.encoding)
         except OSError as error:
             raise InputError(f"{clip(label, 200)}: {error.strerror}") from None
         except ValueError as error:
@@ -79,7 +81,7 @@ def _read_file(path: Path, label: str, config: Config) -> str | Document | Claim
             return _limited(text, label)
     warnings: list[str] = []
     try:
-        rows = list(open_rows(str(path), config, warnings.append))
+        rows = list(open_rows(str(path), config, warnings.append, encoding=encoding))
     except InputError as error:
         raise InputError(str(error).replace(str(path), label, 1)) from None
     return Claims([row._replace(place=row.place._replace(file=label)) for row in rows], warnings)

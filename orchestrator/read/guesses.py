@@ -4,36 +4,35 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from orchestrator.read.columns import OF_PREDICATE, TRIPLE, Columns, column_key, states_a_claim
+from orchestrator.read.columns import OF_PREDICATE, Columns, states_a_claim
+from orchestrator.read.familiar import FAMILIAR, TRIPLE, column_key
 from orchestrator.text import fold, slug, words
 
 _SAMPLE = 500
 
-# For each field, the names that people give its column, the likeliest first. Earlier fields choose first.
-_NAMES = {
-    "subject": "entity subj person who item thing name topic head about subjekt sujet sujeto nom nombre title isbn",
-    "predicate": "property attribute relation relationship pred prop field fact aspect what question measure metric "
-    "variable event type key prädikat eigenschaft merkmal attribut prédicat propriété predicado propiedad",
-    "object": "value val obj answer tail target result objekt wert objet valeur objeto valor date year",
-    "text": "claim statement sentence assertion proposition fact finding aussage satz affirmation afirmación",
-    "source": "reference ref citation cite cited src references refs publication provider authority witness seller "
-    "website site origin quelle fuente fonte bron",
-    "tier": "sourcetier sourcetype sourcekind sourcequality sourceclass evidencetype",
+# Beyond the familiar names: those that only suggest a field, the likeliest first. Earlier fields choose first.
+_LIKELY = {
+    "subject": "thing topic about nom nombre title isbn",
+    "predicate": "fact aspect what question measure metric variable event type key",
+    "object": "answer target result date year",
+    "text": "proposition fact finding",
+    "source": "references refs publication provider authority witness seller website site origin",
+    "tier": "sourcetype sourcekind sourcequality sourceclass evidencetype",
     "confidence": "conf certainty probability prob likelihood konfidenz confiance confianza",
     "valid_from": "from start since begin startdate startyear fromdate fromyear datefrom von",
-    "valid_to": "to end until till enddate endyear todate toyear dateto validuntil bis",
+    "valid_to": "to end until till enddate endyear todate toyear dateto bis",
     "agent": "contributor submitter submittedby addedby enteredby claimedby recordedby researcher reporter",
     "id": "claimid statementid uuid",
     "reasoning": "rationale justification reason why",
-    "modifiers": "modifier",
-    "source.passage": "passage quote quotation excerpt extract snippet evidence zitat",
-    "source.author": "author authors autor auteur",
-    "source.title": "title work book titel titre",
-    "source.year": "publicationyear pubyear yearpublished published year jahr",
-    "source.locator": "locator page pages section chapter folio seite",
-    "source.url": "url link uri weblink",
-    "source.derived_from": "derivedfrom copiedfrom basedon",
-    "source.paraphrase": "paraphrase",
+    "source.passage": "extract evidence",
+    "source.title": "work book",
+    "source.year": "published",
+    "source.locator": "section chapter",
+    "source.url": "uri",
+    "source.derived_from": "basedon",
+}
+_NAMES = {
+    field: f"{FAMILIAR.get(field, '')} {_LIKELY.get(field, '')}" for field in _LIKELY | FAMILIAR if field != "sources"
 }
 _KEYS = {
     field: [

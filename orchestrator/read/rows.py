@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -12,10 +13,10 @@ from orchestrator.match.formats import OPEN, FormatEvidence
 from orchestrator.read.columns import INIT_HINT, Columns
 from orchestrator.read.delimited import splittings
 from orchestrator.read.documents import json_records
-from orchestrator.read.limits import MAX_FILE_BYTES, MAX_ROWS, require_within
+from orchestrator.read.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, require_within
 from orchestrator.read.tables import HeaderRank, Table, find_table, table_records
 from orchestrator.schema.config import Config
-from orchestrator.text import clip, decode
+from orchestrator.text import Undecodable, clip, decode, mend
 
 _NO_HEADER = "no header with a column named text, or columns named subject, predicate and object"
 
@@ -34,14 +35,52 @@ class Row(NamedTuple):
     content: object  # the fields, or the ClaimError that says why there are none
 
 
-def open_rows(name: str, config: Config, warn: Callable[[str], None], label: str = "") -> Iterator[Row]:
+class UndecodableFile(InputError):
+    """A file is not in the encoding that it was to be read in."""
+
+    def __init__(self, label: str, error: Undecodable) -> None:
+        super().__init__(f"{label}: {error}")
+        self.cause = f"{label}: {error.cause}"
+
+
+@dataclass
+class ColumnUse:
+    """What became of the columns, or JSON keys, that have neither a field's name nor a line under [columns]."""
+
+    read_as: dict[str, str] = field(default_factory=dict)
+    unused: list[str] = field(default_factory=list)
+    _noted: set[tuple[str, str | None]] = field(default_factory=set)
+
+    def note(self, record: dict[str, object], columns: Columns) -> None:
+        for name, value in record.items():
+            if (use := (name, columns.familiar.get(name))) in self._noted or len(self._noted) > MAX_COLUMNS:
+                continue
+            if value == "" and re.fullmatch(r"column \d+", name):  # it has no name, and so far no content
+                continue
+            self._noted.add(use)
+            shown = clip(mend(name.strip()), 80)
+            if name in columns.familiar:
+                self.read_as[shown] = columns.familiar[name]
+            elif not columns.is_settled(name) and shown not in self.unused:
+                self.unused.append(shown)
+
+
+def open_rows(
+    name: str,
+    config: Config,
+    warn: Callable[[str], None],
+    label: str = "",
+    *,
+    encoding: str | None = None,
+    use: ColumnUse | None = None,
+) -> Iterator[Row]:
     """Raises at once, before any row, if the file as a whole cannot be read. `-` is standard input.
 
-    `label` is what the user calls the file, if that is not where it lies.
+    `label` is what the user calls the file, if that is not where it lies. `use` is filled in as the rows are read.
     """
     columns = Columns(config.columns)
-    reader = Reader(name, config, lambda cells, _: columns.header_rank(cells), warn, label)
-    rows = as_claims(reader.rows(), columns, config)
+    reader = Reader(name, config, lambda cells, _: columns.header_rank(cells), warn, label, encoding=encoding)
+    rows = as_claims(reader.rows(), columns, config, use)
     return rows if config.formats.decimal else _watching_decimals(rows, reader, warn)
 
 
@@ -61,14 +100,17 @@ def _watching_decimals(rows: Iterator[Row], reader: "Reader", warn: Callable[[st
         )
 
 
-def as_claims(rows: Iterable[Row], columns: Columns, config: Config) -> Iterator[Row]:
+def as_claims(rows: Iterable[Row], columns: Columns, config: Config, use: ColumnUse | None = None) -> Iterator[Row]:
     """A row for each claim, with its fields under a claim's names for them."""
     for row in rows:
         if not isinstance(row.content, dict):
             yield row
             continue
+        own = columns.of_record(row.content)
+        if use:
+            use.note(row.content, own)
         try:
-            claims = columns.claims(row.content)
+            claims = own.claims(row.content)
         except ClaimError as error:
             yield Row(row.place, error)
             continue
@@ -89,12 +131,20 @@ class Reader:
     """Reads one file into rows whose fields go by the file's own names."""
 
     def __init__(
-        self, name: str, config: Config, rank: HeaderRank, warn: Callable[[str], None], label: str = ""
+        self,
+        name: str,
+        config: Config,
+        rank: HeaderRank,
+        warn: Callable[[str], None],
+        label: str = "",
+        *,
+        encoding: str | None = None,
     ) -> None:
         self._name = name
         self._label = label or ("standard input" if name == "-" else name)
         self._columns = Columns(config.columns)
         self._decimal = config.formats.decimal or "."
+        self._encoding, self._configured_encoding = encoding, config.formats.encoding
         self._rank = rank
         self._warn = warn
         self.has_semicolons = False
@@ -104,7 +154,11 @@ class Reader:
             data = self._bytes()
             if data.startswith(b"\xd0\xcf\x11\xe0"):
                 raise ValueError("is an old .xls workbook, or has a password; save it as CSV or as plain xlsx")
-            return self._workbook(data) if data.startswith(b"PK\x03\x04") else self._text(decode(data))
+            if data.startswith(b"PK\x03\x04"):
+                return self._workbook(data)
+            return self._text(decode(data, self._encoding, configured=self._configured_encoding))
+        except Undecodable as error:
+            raise UndecodableFile(self._label, error) from None
         except OSError as error:
             raise InputError(f"{self._label}: {error.strerror}") from None
         except ValueError as error:

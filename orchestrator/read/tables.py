@@ -1,15 +1,20 @@
 """Finds the header of a table, and names the cells below it."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from itertools import chain, islice
 from typing import NamedTuple
 
 from orchestrator.errors import ClaimError
-from orchestrator.read.columns import Columns, column_key
+from orchestrator.read.columns import Columns
+from orchestrator.read.familiar import column_key
 from orchestrator.read.limits import MAX_COLUMNS, require_within
 
 _HEADER_WITHIN = 100  # rows that are not empty, to allow for a title and notes above it
+
+# What a spreadsheet shows in place of a value, and writes into a CSV file too. `#N/A` only says that there is none.
+_ERROR = re.compile(r"#(?:DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!|WERT!|BEZUG!|ZAHL!|VALEUR!|#{4,})")
 
 # A row that is not empty: its number, and its cells or why it has none.
 Line = tuple[int, list[str] | ClaimError]
@@ -48,6 +53,7 @@ def table_records(table: Table, columns: Columns) -> Iterator[tuple[int, object]
     if clash := columns.clash(table.header):
         raise ValueError(clash)
     names = _distinct(table.header)
+    columns = columns.among(names)
     return (
         (number, cells if isinstance(cells, ClaimError) else _record(names, cells, columns))
         for number, cells in table.body
@@ -84,8 +90,10 @@ def _record(names: list[str], cells: list[str], columns: Columns) -> dict[str, s
         )
     record = dict(zip(names, cells, strict=False))
     for name, cell in record.items():
-        if isinstance(cell, Fault):
-            if columns.field(name):
-                return ClaimError(f"{name}: {cell}")
-            record[name] = ""
+        if isinstance(cell, Fault) or (cell[:1] == "#" and _ERROR.fullmatch(cell)):
+            field = columns.field(name)
+            if field not in (None, "confidence"):  # a tier may make the confidence unneeded
+                return ClaimError(f"{name}: {cell if isinstance(cell, Fault) else f'the cell holds the error {cell}'}")
+            if isinstance(cell, Fault):
+                record[name] = str(cell) if field else ""
     return record

@@ -9,12 +9,12 @@ from pydantic import ValidationError
 from orchestrator.errors import InputError
 from orchestrator.schema.base import explain
 from orchestrator.schema.transcript import TRANSCRIPT_VERSION, Transcript
-from orchestrator.text import decode
+from orchestrator.text import decode_utf8
 
 
 def read_document(path: Path) -> Any:
     try:
-        return json.loads(decode(path.read_bytes()))
+        return json.loads(decode_utf8(path.read_bytes()))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except (ValueError, RecursionError) as error:

@@ -66,7 +66,8 @@ def _columns(draft: Draft) -> Iterator[str]:
 
 
 def _formats(draft: Draft) -> list[str]:
-    lines = []
+    encoding = draft.config.formats.encoding
+    lines = [f"encoding = {_string(encoding)}"] if encoding else []
     for evidence in draft.formats:
         chosen, counts = getattr(draft.config.formats, evidence.setting), evidence.counts
         if not chosen and not counts[OPEN]:

@@ -1,6 +1,6 @@
 """What a run prints when it ends."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated
 
 from pydantic import Field
@@ -17,6 +17,7 @@ from orchestrator.text import count, figure, listing, short
 CONTESTS_SHOWN = 25
 _ALIASES_SHOWN = 30
 _ITEMS_SHOWN = 8
+_NAMES_SHOWN = 50
 _VALUES_SHOWN = 3
 
 
@@ -40,6 +41,9 @@ class Summary(Frozen):
     claims: int
     new_claims: int
     skipped: int
+    skipped_values: dict[str, int]  # by spelling, the commonest first
+    columns_read_as: dict[str, str]
+    unused_columns: list[str]
     invalid: int
     pending: int
     debates: int
@@ -89,10 +93,24 @@ def summary_lines(
 def opening_lines(summary: Summary) -> Iterator[str]:
     """What was read and, in a dry run, what to expect."""
     yield _rows(summary)
+    yield from reading_lines(summary.skipped_values, summary.columns_read_as, summary.unused_columns)
     if forecast := summary.dry_run:
         yield f"Expect {count(summary.debates, 'debate')}, with about {calls_expected(forecast)}."
         if forecast.calls:
             yield f"If every debate ran all its rounds: {count(forecast.most_calls, 'call')}. Retries come on top."
+
+
+def reading_lines(skipped: Mapping[str, int], read_as: Mapping[str, str], unused: Sequence[str]) -> Iterator[str]:
+    """What of the files was passed over, and what was read under another name."""
+    if skipped:
+        spellings = ((f'"{value}"' if value else "empty") + f" ({times:,})" for value, times in skipped.items())
+        yield f"Skipped as no value: {listing(spellings, _NAMES_SHOWN)}."
+    if read_as:
+        pairs = (f'"{name}" as {field}' for name, field in read_as.items())
+        yield f"Columns read by their names: {listing(pairs, _NAMES_SHOWN)}."
+    if unused:
+        names = listing((f'"{name}"' for name in unused), _NAMES_SHOWN)
+        yield f"Columns not used, and only kept under meta: {names}."
 
 
 def calls_expected(forecast: Forecast) -> str:

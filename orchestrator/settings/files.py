@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from orchestrator.errors import SettingsError
 from orchestrator.schema.base import explain
-from orchestrator.text import decode
+from orchestrator.text import decode_utf8
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -26,7 +26,7 @@ def collect(kind: str, suffix: str, own: Path | None) -> dict[str, Path]:
 
 def read_text(path: Path) -> str:
     try:
-        return decode(path.read_bytes())
+        return decode_utf8(path.read_bytes())
     except OSError as error:
         raise SettingsError(f"{path}: {error.strerror}") from None
     except ValueError as error:

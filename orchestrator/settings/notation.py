@@ -1,6 +1,5 @@
 """Loads a notation profile, and keeps its log."""
 
-import codecs
 import os
 import re
 import shutil
@@ -12,7 +11,7 @@ from orchestrator.errors import SettingsError
 from orchestrator.schema.notation import Convention, Profile, Symbol
 from orchestrator.settings.conventions import Line, entries
 from orchestrator.settings.files import read_text
-from orchestrator.text import decode, mend
+from orchestrator.text import decode_utf8, mend
 
 DEFAULT_PROFILE = Path("NOTATION.md")
 LOG_TITLE = "Notation Conflicts Log"
@@ -42,18 +41,15 @@ def log_conflicts(path: Path, entries: Iterable[str]) -> None:
         return
     try:
         data = path.read_bytes()
-        text = decode(data)
-        encoding = _encoding(data, text)
-        lines = _LINE.findall(text)
+        lines = _LINE.findall(decode_utf8(data))
         log = _log_lines(lines)
         logged = {lines[index].strip() for index in log}
-        spelled = [entry.encode(encoding, "xmlcharrefreplace").decode(encoding) for entry in wanted]
         # An entry that names no work adds nothing to one that does.
-        logged |= {entry.partition("`, from ")[0] + "`" for entry in (*logged, *spelled) if "`, from " in entry}
-        if new := [entry for entry in spelled if entry not in logged]:
+        logged |= {entry.partition("`, from ")[0] + "`" for entry in (*logged, *wanted) if "`, from " in entry}
+        if new := [entry for entry in wanted if entry not in logged]:
             end = max((index + 1 for index in log if lines[index].strip()), default=len(lines))
-            cut = len(data) - len("".join(lines[end:]).encode(encoding, "surrogateescape"))
-            _replace(path, data[:cut] + _addition(lines[:end], new, bool(log)).encode(encoding) + data[cut:])
+            cut = len(data) - len("".join(lines[end:]).encode())
+            _replace(path, data[:cut] + _addition(lines[:end], new, bool(log)).encode() + data[cut:])
     except OSError as error:
         raise SettingsError(f"{path}: cannot write its log: {error.strerror}") from None
     except ValueError as error:
@@ -88,14 +84,6 @@ def _addition(before: list[str], new: list[str], has_log: bool) -> str:
     gap = [""] if last.strip() and not (has_log and last.startswith("- ")) else []
     title = [] if has_log else [f"## {LOG_TITLE}", ""]
     return newline * (last[-1] not in "\r\n") + "".join(line + newline for line in (*gap, *title, *new))
-
-
-def _encoding(data: bytes, text: str) -> str:
-    """The one that `decode` found."""
-    for encoding, mark in (("utf-16-le", codecs.BOM_UTF16_LE), ("utf-16-be", codecs.BOM_UTF16_BE)):
-        if data and data.removeprefix(mark) == text.encode(encoding, "replace"):
-            return encoding
-    return "utf-8" if data.endswith(text.encode("utf-8", "surrogateescape")) else "cp1252"
 
 
 def _replace(path: Path, data: bytes) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from orchestrator.cli.console import DEFAULT_LEDGER, ConfigOption, JsonOption, LedgerOption
+from orchestrator.cli.file_options import EncodingOption
 
 
 def check(
@@ -21,9 +22,10 @@ def check(
     store: Annotated[bool, typer.Option("--store", help="Store the steps as claims, and print their ids.")] = False,
     ledger: LedgerOption = DEFAULT_LEDGER,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Check the [V], [S] and [~] steps of a proof or analysis. Exits with 1 while a step is speculative."""
     from orchestrator.cli.checking import check_file
 
-    raise typer.Exit(check_file(file, kind, format, notation, ledger, config, store=store, as_json=as_json))
+    raise typer.Exit(check_file(file, kind, format, notation, ledger, config, encoding, store=store, as_json=as_json))

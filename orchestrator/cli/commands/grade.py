@@ -14,6 +14,7 @@ from orchestrator.cli.console import (
     say,
     say_json,
 )
+from orchestrator.cli.file_options import EncodingOption
 
 
 def grade(
@@ -29,6 +30,7 @@ def grade(
     ] = None,
     base_url: Annotated[str | None, typer.Option(metavar="URL", help="Where that model is served.")] = None,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     ledger: LedgerOption = DEFAULT_LEDGER,
     as_json: JsonOption = False,
 ) -> None:
@@ -44,7 +46,7 @@ def grade(
     settings = load_settings(config)
     name, scale = load_anchored(rubric, settings)
     assembly = Assembly(settings, ModelChoice(model, base_url))
-    prepared = prepare(read_evidence(file, settings.config), settings)
+    prepared = prepare(read_evidence(file, settings.config, encoding=encoding), settings)
     with Ledger(ledger, create=True) as opened:
         report = give_grade(prepared, name, scale, opened, assembly.grader(opened))
     for warning in report.warnings:

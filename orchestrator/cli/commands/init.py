@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from orchestrator.cli.console import DEFAULT_LEDGER, JsonOption, LedgerOption
+from orchestrator.cli.file_options import EncodingOption
 
 
 def init(
@@ -20,10 +21,11 @@ def init(
         Path | None,
         typer.Option(metavar="FILE", help="Keep its columns, formats, sources and aliases. [default: debate.toml]"),
     ] = None,
+    encoding: EncodingOption = None,
     ledger: LedgerOption = DEFAULT_LEDGER,
     as_json: JsonOption = False,
 ) -> None:
     """Draft a debate.toml from the data, with the evidence as comments. Overwrites nothing, and opens no ledger."""
     from orchestrator.cli.drafting import draft_config
 
-    draft_config(files, config, output, as_json=as_json)
+    draft_config(files, config, output, encoding, as_json=as_json)

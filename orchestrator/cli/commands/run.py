@@ -7,6 +7,7 @@ import typer
 
 from orchestrator.cli.console import DEFAULT_LEDGER, ConfigOption, JsonOption, LedgerOption
 from orchestrator.cli.extras import require_cluster_extra
+from orchestrator.cli.file_options import EncodingOption
 from orchestrator.cli.model_options import (
     BaseUrlOption,
     ConcurrencyOption,
@@ -26,6 +27,7 @@ def run(
     ] = None,
     ledger: LedgerOption = DEFAULT_LEDGER,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     results: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write JSON Lines: a result for each valid row with a value.")
     ] = None,
@@ -63,7 +65,7 @@ def run(
 
     choice = ModelChoice(model, base_url, concurrency, max_calls, max_tokens, dry_run)
     outputs = (None, None) if dry_run else (results, transcripts)
-    batch = Batch(files or [], ledger, config, choice, *outputs, as_json)
+    batch = Batch(files or [], ledger, config, choice, *outputs, as_json, encoding)
     if (detach or cancel) and (cluster is None or dry_run):
         raise typer.BadParameter("--detach and --cancel need --cluster, and do not go with --dry-run")
     if cluster is None or dry_run:

@@ -20,6 +20,8 @@ from orchestrator.web.uploads.jobs import MOST_KEPT, MOST_UNFINISHED, Job, TooMa
 
 _MOMENT = 1  # seconds, in which a small file is done, and so needs no page of progress
 
+_BUSY = f"{MOST_UNFINISHED} files are being read or waiting. Try again when one of them is done."
+
 _TEMPLATE = """\ufeff\
 subject,predicate,object,text,source,tier,exclusive
 Hadrian,date of death,10 July 138,,"Historia Augusta, Hadrian",primary,yes
@@ -71,8 +73,7 @@ async def upload(request: Request, site: ThisSite, uploads: TheUploads, visitor:
         try:
             job = await run_in_threadpool(uploads.start, _plain_name(file.filename), file.file, visitor)
         except TooManyUploads:
-            busy = f"{MOST_UNFINISHED} files are being read or waiting. Try again when one of them is done."
-            return await run_in_threadpool(_form, request, site, visitor, 429, busy)
+            return await run_in_threadpool(_form, request, site, visitor, 429, _BUSY)
     await run_in_threadpool(job.ended.wait, _MOMENT)
     return redirect(f"/upload/{job.id}")
 
@@ -85,7 +86,20 @@ async def template(_: Agent) -> Response:
 
 @router.get("/upload/{id}")
 def report(request: Request, job: ThisJob) -> HTMLResponse:
-    return page(request, "upload_report.html" if job.ended.is_set() else "upload_progress.html", job=job)
+    if not job.ended.is_set():
+        return page(request, "upload_progress.html", job=job)
+    return page(request, "upload_encoding.html" if job.previews else "upload_report.html", job=job)
+
+
+@router.post("/upload/{id}/encoding")
+async def choose_encoding(request: Request, job: ThisJob, uploads: TheUploads) -> Response:
+    async with request.form(max_files=0, max_fields=8) as fields:
+        try:
+            uploads.read_as(job, fields.get("encoding"))
+        except TooManyUploads:
+            raise HTTPException(429, _BUSY) from None
+    await run_in_threadpool(job.ended.wait, _MOMENT)
+    return redirect(f"/upload/{job.id}")
 
 
 @router.get("/upload/{id}/bad-rows.csv")

@@ -15,9 +15,10 @@ from orchestrator.errors import InputError, OrchestratorError
 from orchestrator.graph.controls import Controls
 from orchestrator.llm.meter import INTERRUPTED
 from orchestrator.read.authorship import agent_of, signed
-from orchestrator.read.rows import Place, open_rows
+from orchestrator.read.rows import ColumnUse, Place, UndecodableFile, open_rows
 from orchestrator.schema.access import Visitor
 from orchestrator.web.site import Site
+from orchestrator.web.uploads.encodings import Preview, previews
 from orchestrator.web.uploads.outcome import Outcome, bad_rows_csv, for_the_browser, outcome_of
 
 MOST_UNFINISHED = 4
@@ -44,6 +45,8 @@ class Job:
     progress: tuple[str, int, int | None] = ("wait", 0, None)  # as `controls.Progress` gives it
     outcome: Outcome | None = None
     failure: str | None = None
+    previews: list[Preview] = field(default_factory=list)  # while it waits for its sender to choose an encoding
+    encoding: str | None = None
     ended: threading.Event = field(default_factory=threading.Event)
 
 
@@ -68,11 +71,11 @@ class Uploads:
     def start(self, name: str, content: BinaryIO, sender: Visitor) -> Job:
         job = Job(name, sender)
         with self._lock:
-            ended = [other for other in self._jobs.values() if other.ended.is_set()]
-            if len(self._jobs) - len(ended) >= MOST_UNFINISHED:
-                raise TooManyUploads
+            self._require_room()
             if len(self._jobs) >= MOST_KEPT:
-                self.bad_rows(self._jobs.pop(ended[0].id)).unlink(missing_ok=True)
+                oldest = self._jobs.pop(next(other.id for other in self._jobs.values() if other.ended.is_set()))
+                self.bad_rows(oldest).unlink(missing_ok=True)
+                self._file(oldest).unlink(missing_ok=True)
             self._jobs[job.id] = job
         try:
             with self._file(job).open("wb") as saved:
@@ -84,6 +87,16 @@ class Uploads:
             self._worker.submit(self._work, job)
         return job
 
+    def read_as(self, job: Job, encoding: object) -> None:
+        """Does nothing unless the job is waiting and offered this encoding, so a second click does no harm."""
+        with self._lock:
+            offered = next((preview for preview in job.previews if preview.encoding == encoding), None)
+            if offered and job.ended.is_set() and job.id in self._jobs:
+                self._require_room()
+                job.ended.clear()
+                job.encoding, job.previews, job.failure, job.progress = offered.encoding, [], None, ("wait", 0, None)
+                self._worker.submit(self._work, job)
+
     def seen_by(self, visitor: Visitor) -> dict[str, Job]:
         """Latest first. An agent sees only its own."""
         with self._lock:
@@ -93,6 +106,10 @@ class Uploads:
     def bad_rows(self, job: Job) -> Path:
         return Path(self._folder.name, f"{job.id}.csv")
 
+    def _require_room(self) -> None:
+        if sum(not job.ended.is_set() for job in self._jobs.values()) >= MOST_UNFINISHED:
+            raise TooManyUploads
+
     def _file(self, job: Job) -> Path:
         return Path(self._folder.name, job.id)
 
@@ -101,6 +118,11 @@ class Uploads:
             job.outcome = self._run(job)
         except _Stopped:
             job.failure = f"The server was stopped. {_SAFE}"
+        except UndecodableFile as error:
+            job.previews = previews(self._file(job).read_bytes())
+            job.failure = f"{error.cause}. Nothing was stored." + " Save it as UTF-8, and try again." * (
+                not job.previews
+            )
         except InputError as error:
             job.failure = f"{for_the_browser(str(error)).rstrip('.')}. Nothing was stored."
         except Exception as error:  # a full disk, say: the page has to tell of it
@@ -114,6 +136,7 @@ class Uploads:
         engine = self._site.engine
         notes: list[str] = []
         places: list[Place] = []
+        columns = ColumnUse()
 
         def progress(stage: str, done: int, total: int | None) -> None:
             if self._stop.is_set():
@@ -121,7 +144,9 @@ class Uploads:
             job.progress = stage, done, total
 
         progress("read", 0, None)
-        rows = open_rows(str(self._file(job)), engine.settings.config, notes.append, label=job.name)
+        rows = open_rows(
+            str(self._file(job)), engine.settings.config, notes.append, job.name, encoding=job.encoding, use=columns
+        )
 
         def claims() -> Iterator[object]:
             for row in rows:
@@ -133,7 +158,7 @@ class Uploads:
         with self.bad_rows(job).open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
             file.writelines(bad_rows_csv(done, places))
         with engine.reading() as ledger:
-            outcome = outcome_of(ledger, done, places, notes, engine.settings)
+            outcome = outcome_of(ledger, done, places, notes, columns, engine.settings)
             self._site.backlog.add(ledger.unfinished_among(done.topics))
         return outcome
 
@@ -142,5 +167,6 @@ class Uploads:
         return str(error).removeprefix(f"{db.path}: ").removeprefix(f"{db.name}: ")
 
     def _end(self, job: Job) -> None:
-        self._file(job).unlink(missing_ok=True)
+        if not job.previews:
+            self._file(job).unlink(missing_ok=True)
         job.ended.set()

@@ -11,10 +11,11 @@ from orchestrator.graph.afterword import alias_suggestions, distinct_warnings, u
 from orchestrator.graph.pipeline import Run
 from orchestrator.match.aliases import AliasSuggestion
 from orchestrator.read.columns import INIT_HINT
-from orchestrator.read.rows import Place
+from orchestrator.read.rows import ColumnUse, Place
 from orchestrator.record import queries
 from orchestrator.record.ledger import Ledger
 from orchestrator.render.exports.rows import inert_rows
+from orchestrator.render.summary import reading_lines
 from orchestrator.settings.load import Settings
 from orchestrator.text import clip
 
@@ -46,6 +47,7 @@ class Outcome:
     contested: int
     pending: list[tuple[str, int]]  # why, and how many debates
     undeclared: list[tuple[str, int]]  # predicates on which sources differ, and on how many subjects
+    reading: list[str]  # on the values that were skipped, and the columns
     warnings: list[str]
     aliases: list[AliasSuggestion]
     bad_rows: list[BadRow]
@@ -59,7 +61,9 @@ class Outcome:
         return self.rows - self.decisions["skipped"] - self.decisions["invalid"]
 
 
-def outcome_of(ledger: Ledger, run: Run, places: Sequence[Place], notes: list[str], settings: Settings) -> Outcome:
+def outcome_of(
+    ledger: Ledger, run: Run, places: Sequence[Place], notes: list[str], columns: ColumnUse, settings: Settings
+) -> Outcome:
     topics = queries.topic_records(ledger, run.topics).values()
     warnings = [*notes, *run.warnings, *_on_rows(run, places)]
     if run.settings_changed:
@@ -73,6 +77,7 @@ def outcome_of(ledger: Ledger, run: Run, places: Sequence[Place], notes: list[st
         contested=sum(status == "contested" for _, status in queries.statuses(ledger, run.topics)),
         pending=Counter(topic.pending for topic in topics if topic.pending).most_common(_NOTES_SHOWN),
         undeclared=undeclared_predicates(topics)[:_NOTES_SHOWN],
+        reading=list(reading_lines(dict(run.tally.skipped.most_common()), columns.read_as, columns.unused)),
         warnings=list(map(for_the_browser, warnings)),
         aliases=alias_suggestions(ledger, run.topics, settings)[:_NOTES_SHOWN],
         bad_rows=list(islice(_bad_rows(run, places), _ROWS_SHOWN)),

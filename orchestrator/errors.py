@@ -48,6 +48,10 @@ class LedgerError(OrchestratorError):
     """The ledger cannot be opened, read or written."""
 
 
+class DamagedLedger(LedgerError):
+    """The ledger does not hold what was written to it. Trying again will not help."""
+
+
 class BadReply(OrchestratorError):
     """A model's reply cannot be used. The message is sent back to the model."""
 

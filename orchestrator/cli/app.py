@@ -13,6 +13,7 @@ import typer
 from orchestrator.cli import commands
 from orchestrator.cli.console import Exit, complain
 from orchestrator.errors import OrchestratorError
+from orchestrator.record.damage import reporting_damage
 
 app = typer.Typer(
     help="Score claims from their sources, debate the close calls, and keep a record that anyone can replay.",
@@ -50,7 +51,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:
-        app(prog_name="debate")
+        with reporting_damage("the ledger"):
+            app(prog_name="debate")
     except OrchestratorError as error:
         complain("error", str(error))
         sys.exit(Exit.NOTHING_DONE)

@@ -60,7 +60,9 @@ class Outfit:
         models = Models(**{str(role): specs[wanted] for role, wanted in terms.models.items()})
         return replace(
             stored,
-            config=stored.config.model_copy(update={"models": models, "calls": terms.calls}),
+            config=stored.config.model_copy(
+                update={"models": models, "calls": terms.calls, "tracing": self.own.config.tracing}
+            ),
             experts=self.own.experts,
             folder=self.own.folder,
             notation_file=self.own.notation_file if self.own.notation == stored.notation else None,

@@ -80,7 +80,13 @@ class Assembly:
         return self._panel(ledger).name
 
     def caller(self, ledger: Ledger) -> Caller:
-        return Caller(self._clients, self.settings.config.calls, self.meter, LedgerJournal(ledger))
+        return Caller(
+            self._clients,
+            self.settings.config.calls,
+            self.meter,
+            LedgerJournal(ledger),
+            tracing=self.settings.config.tracing,
+        )
 
     def asker(self, ledger: Ledger) -> Asker:
         """The caller, or in a dry run what stands in for it."""

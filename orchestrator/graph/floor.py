@@ -2,8 +2,10 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any, Generic, Self, TypeVar
+
+from langchain_core.runnables.config import ContextThreadPoolExecutor
 
 from orchestrator.debate.proceedings import Adjourned, Debate, Panel
 from orchestrator.graph.controls import CANCELLED
@@ -20,7 +22,7 @@ class Floor:
 
     def __init__(self, panel: Panel, stop: threading.Event) -> None:
         self._panel, self._stop, self._is_closed = panel, stop, False
-        self._pool = ThreadPoolExecutor(panel.threads) if panel.threads else None
+        self._pool = ContextThreadPoolExecutor(panel.threads) if panel.threads else None
         self.turns = Questions[Turn](self._start)
         self.hearings = Questions[Hearing](self._start)
 

@@ -42,7 +42,8 @@ def build_graph(nodes: Nodes) -> Graph:
     graph.add_conditional_edges("mark", nodes.after_mark)
     graph.add_edge("report", END)
     # The ledger is the checkpoint: a run that is cut short is finished by running it again.
-    return Graph.of(graph.compile(checkpointer=False, name="orchestrator"))
+    compiled = graph.compile(checkpointer=False, name="orchestrator")
+    return Graph.of(compiled, nodes.ledger.db.name, tracing=nodes.settings.config.tracing)
 
 
 def run(

@@ -10,6 +10,7 @@ from orchestrator.debate.proceedings import Debate
 from orchestrator.graph.controls import Controls
 from orchestrator.graph.debate_loop import Sitting, build_debate_graph
 from orchestrator.graph.floor import Floor
+from orchestrator.llm.tracing import unseen
 from orchestrator.panel.recorded import RecordedPanel
 from orchestrator.resolve.standing import seat, settle
 from orchestrator.schema.outcome import Standing
@@ -91,7 +92,8 @@ class Replayer:
         )
         controls = Controls()
         sitting: Sitting = {"debates": [debate], "controls": controls, "floor": Floor(self._panel, controls.stop)}
-        replayed: Debate = self._graph.invoke(sitting)["debates"][0]
+        with unseen():
+            replayed: Debate = self._graph.invoke(sitting)["debates"][0]
         return replayed
 
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from orchestrator.errors import ModelsUnavailable
 from orchestrator.language.deberta import REQUIRED, Deberta
-from orchestrator.language.hub import fetch
+from orchestrator.language.hub import fetch, short_name
 from orchestrator.match.reader import Inference
 from orchestrator.text import clip
 
@@ -30,7 +30,7 @@ class TextModels:
 
     def __init__(self, embedder: str, nli: str) -> None:
         self._embedder, self._nli = embedder, nli
-        self.name = nli.rstrip("/\\").replace("\\", "/").rpartition("/")[2]
+        self.name = short_name(nli)
         self.embed = lru_cache(_REMEMBERED)(self._embed)
         self.infer = lru_cache(_REMEMBERED)(self._infer)
 

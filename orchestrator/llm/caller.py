@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import AbstractContextManager
+from contextvars import copy_context
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Protocol, TypeVar
 from weakref import WeakValueDictionary
@@ -26,6 +27,7 @@ from orchestrator.llm.breaker import Breaker
 from orchestrator.llm.failures import CallFailed, Kind, diagnose
 from orchestrator.llm.meter import INTERRUPTED, Meter, most_tokens
 from orchestrator.llm.providers import Client
+from orchestrator.llm.tracing import call_model
 from orchestrator.schema.calls import Call, CallRules, Message, Reply, Usage
 from orchestrator.schema.expert import Role
 from orchestrator.text import count, digest
@@ -71,7 +73,10 @@ def recall(replies: Sequence[Reply], parse: Callable[[Reply], T]) -> T:
 
 
 class Caller:
-    def __init__(self, clients: Mapping[Part, Client], rules: CallRules, meter: Meter, journal: Journal) -> None:
+    def __init__(
+        self, clients: Mapping[Part, Client], rules: CallRules, meter: Meter, journal: Journal, *, tracing: bool = False
+    ) -> None:
+        self._tracing = tracing
         self._clients = clients
         self._rules = rules
         self._meter = meter
@@ -221,12 +226,12 @@ class Caller:
 
         def work() -> None:
             try:
-                outcome.set_result(call())
+                outcome.set_result(call_model(call, allowed=self._tracing))
             except BaseException as error:
                 outcome.set_exception(error)
             ended.set()
 
-        threading.Thread(target=work, daemon=True).start()
+        threading.Thread(target=copy_context().run, args=(work,), daemon=True).start()
         deadline = time.monotonic() + self._rules.timeout
         # Not a wait on the meter, where the end of every call would wake every other.
         while (left := deadline - time.monotonic()) > 0 and not ended.wait(min(left, _INTERRUPT_SECONDS)):

@@ -1,8 +1,9 @@
 """Runs tasks that call models side by side. The meter decides how many calls are in flight."""
 
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
+
+from langchain_core.runnables.config import ContextThreadPoolExecutor
 
 from orchestrator.llm.meter import INTERRUPTED, Meter
 
@@ -16,7 +17,7 @@ def threads_for(meter: Meter) -> int:
 
 
 def side_by_side(work: Callable[[T], R], items: Iterable[T], meter: Meter) -> list[R]:
-    with ThreadPoolExecutor(threads_for(meter)) as pool:
+    with ContextThreadPoolExecutor(threads_for(meter)) as pool:
         try:
             return list(pool.map(work, items))
         except BaseException:

@@ -156,6 +156,8 @@ def _tame(model: BaseChatModel, rules: CallRules, *, limit_may_be_default: bool)
     fields = type(model).model_fields
     # The journal is the cache. LangChain's would answer each new try with the reply that could not be used.
     changes: dict[str, Any] = {"cache": False} | ({"max_retries": 0} if "max_retries" in fields else {})
+    if not getattr(model, "streaming", False):
+        changes["disable_streaming"] = True  # a caller's callbacks would turn it on, and a stream may report no usage
     limit = rules.reply_tokens
     # Given no limit, ChatAnthropic takes the most that the model can write, which would have to fit under every cap.
     ceiling = (model.profile or {}).get("max_output_tokens") if limit_may_be_default else None

@@ -1,11 +1,12 @@
 """Copies a ledger to another file or database, so that the copy is either whole and verified or not there."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from orchestrator.errors import InputError, LedgerError
 from orchestrator.record.backends import backend_for
+from orchestrator.record.backends.sqlite_files import PRIVATE, mark_as_ledger
 from orchestrator.record.database import Database
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.migrations import TABLES
@@ -26,6 +27,12 @@ def copy_ledger(source: Ledger, target: str) -> Verification:
             found = verify(source)
             if found.problems:
                 raise _Unsound(found)
+            if db.path:
+                with suppress(PermissionError):  # an empty file of someone else's, or a disk that keeps no modes
+                    for file in (Path(f"{db.path}{ending}") for ending in ("", *_SIDE_FILES)):
+                        if file.exists():
+                            file.chmod(PRIVATE)
+                mark_as_ledger(db.path)
             source.db.copy_to(db)
             copied = verify(Ledger(db))
             if copied != found or _counts(db) != _counts(source.db):
@@ -47,7 +54,7 @@ def _counts(db: Database) -> list[int]:
 
 @contextmanager
 def _drafted(path: Path | None) -> Iterator[Path | None]:
-    """A new file is made under another name, since one that was left empty would open as an empty ledger."""
+    """A new file is made under another name, so that a copy that is killed leaves nothing under this one."""
     if path is None or path.exists():
         yield None
         return

@@ -8,17 +8,20 @@ from itertools import islice
 from typing import Any, Self, TypeVar
 from weakref import WeakSet
 
-from orchestrator.errors import LedgerError
+from pydantic_core import SchemaValidator, core_schema
+
 from orchestrator.record.backends import backend_for
-from orchestrator.record.backends.interface import Backend, Connection, Mode, Row
+from orchestrator.record.backends.interface import Backend, Connection, Cursor, Mode, Row
 from orchestrator.record.backends.sqlite import TEMPORARY as TEMPORARY
 from orchestrator.record.backends.sqlite import SQLiteConnection
+from orchestrator.record.damage import is_from_stored_document, unreadable
 from orchestrator.record.migrations import TABLES
 from orchestrator.record.pool import Pool, Session
 
 T = TypeVar("T")
 
 _ROWS_AT_ONCE = 500
+_JSON = SchemaValidator(core_schema.typed_dict_schema({}))  # any object, of which it builds nothing
 
 
 def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -36,11 +39,18 @@ def ledger_exists(location: str | os.PathLike[str]) -> bool:
 class Database:
     """Threads may share one. A transaction belongs to the thread that began it, and inner ones are part of it."""
 
-    def __init__(self, location: str | os.PathLike[str], *, create: bool) -> None:
+    def __init__(self, location: str | os.PathLike[str], *, create: bool, to_verify: bool = False) -> None:
+        """With `to_verify`, it opens though an event or a view cannot be read."""
         backend = backend_for(location)
         self._attach(backend, backend.most_writers, lambda: backend.open(create=create))
-        with self._session():  # so that what cannot be opened is refused now
-            create = False  # a ledger that has gone by the next connection must not come back empty
+        try:
+            with self._session() as session:  # so that what cannot be opened is refused now
+                create = False  # a ledger that has gone by the next connection must not come back empty
+                if not (to_verify or backend.is_private) and session.connection.find_bad_document():
+                    raise unreadable(self.name)
+        except BaseException:
+            self.close()
+            raise
 
     @classmethod
     @contextmanager
@@ -90,6 +100,11 @@ class Database:
         with self._session() as session:
             return session.connection.size()
 
+    def check_pages(self) -> None:
+        """Reads the whole ledger. Raises `DamagedLedger` if the storage under its tables is not sound."""
+        with self._session() as session:
+            session.connection.check_pages(thoroughly=True)
+
     def copy_to(self, other: "Database") -> None:
         """Every table, as of one moment, into a ledger that is empty."""
         with self._session() as source, other._session() as target:
@@ -99,7 +114,7 @@ class Database:
                 return
             with self.transaction(), other.transaction(write=True):
                 for table in TABLES:
-                    for rows in chunks(self.stream(f"SELECT * FROM {table}"), _ROWS_AT_ONCE):
+                    for rows in chunks(self.stream(f"SELECT * FROM {table}", checked=False), _ROWS_AT_ONCE):
                         other.insert(table, rows)
                 theirs.draw_after(other.rows("SELECT coalesce(max(seq), 0) FROM head")[0][0])
 
@@ -167,13 +182,16 @@ class Database:
         with self._session() as session:
             return session.connection.draw(count, last)
 
-    def stream(self, sql: str, *values: object) -> Iterator[Any]:
-        """For more rows than memory should hold. One that starts in a transaction ends with it."""
+    def stream(self, sql: str, *values: object, checked: bool = True) -> Iterator[Any]:
+        """For more rows than memory should hold. One that starts in a transaction ends with it.
+
+        A document that is selected alone is `checked` to be JSON, since it may be passed on without being parsed.
+        """
         if (session := self._pool.held()) and session.mode:
-            yield from self._fetch(session, sql, values)
+            yield from self._fetch(session, sql, values, checked)
         else:
             with self._session() as session:
-                yield from self._fetch(session, sql, values)
+                yield from self._fetch(session, sql, values, checked)
 
     def rows(self, sql: str, *values: object) -> list[Any]:
         with self._session() as session:
@@ -202,7 +220,11 @@ class Database:
             finally:
                 self._pool.give_back(session)
         except self._backend.error as error:
-            raise _explained(self._backend, error) from error
+            raise self._backend.explain(error) from error
+        except (ValueError, KeyError, TypeError) as error:
+            if is_from_stored_document(error):
+                raise unreadable(self.name) from error
+            raise
 
     @contextmanager
     def _transacting(self, session: Session, mode: Mode, begin: Callable[[], None]) -> Iterator[None]:
@@ -226,13 +248,15 @@ class Database:
             with suppress(self._backend.error):
                 session.cursors.pop().close()
 
-    def _fetch(self, session: Session, sql: str, values: Row) -> Iterator[Any]:
+    def _fetch(self, session: Session, sql: str, values: Row, checked: bool) -> Iterator[Any]:
         with _errors(self._backend):
             cursor, is_in_transaction = session.connection.cursor(sql, values), session.mode is not None
             if is_in_transaction:
                 session.cursors.append(cursor)
             try:
-                while len(rows := cursor.fetchmany(_ROWS_AT_ONCE)) == _ROWS_AT_ONCE:
+                checked = checked and [column[0] for column in cursor.description] == ["document"]
+                fetch = partial(self._documents, cursor) if checked else cursor.fetchmany
+                while len(rows := fetch(_ROWS_AT_ONCE)) == _ROWS_AT_ONCE:
                     yield from rows
             finally:
                 if cursor in session.cursors:
@@ -242,14 +266,20 @@ class Database:
                     cursor.close()
         yield from rows
 
+    def _documents(self, cursor: Cursor, most: int) -> list[Any]:
+        rows = cursor.fetchmany(most)
+        try:
+            for (document,) in rows:
+                if document is not None:
+                    _JSON.validate_json(document)
+        except ValueError as error:
+            raise unreadable(self.name) from error
+        return rows
+
 
 @contextmanager
 def _errors(backend: Backend) -> Iterator[None]:
     try:
         yield
     except backend.error as error:
-        raise _explained(backend, error) from error
-
-
-def _explained(backend: Backend, error: Exception) -> LedgerError:
-    return LedgerError(f"{backend.name}: {backend.explain(error)}")
+        raise backend.explain(error) from error

@@ -7,6 +7,7 @@ from itertools import zip_longest
 
 from pydantic import ValidationError
 
+from orchestrator.errors import DamagedLedger
 from orchestrator.record.chains import START, Head, heads, joint
 from orchestrator.record.database import TEMPORARY, Database
 from orchestrator.record.events import EVENT_TYPES, link
@@ -33,7 +34,11 @@ class Verification:
 
 def verify(ledger: Ledger) -> Verification:
     with ledger.db.transaction():
-        broken = list(dict.fromkeys(_check_chains(ledger.db)))
+        ledger.db.check_pages()
+        try:
+            broken = list(dict.fromkeys(_check_chains(ledger.db)))
+        except (DamagedLedger, TypeError):  # bytes that are not text, or a value of another type than its column's
+            broken = ["the log holds an event that cannot be read"]
         [(events,)] = ledger.db.rows("SELECT count(*) FROM events")
         return Verification(events, ledger.head()[1], broken, [] if broken else list(_check_views(ledger)))
 
@@ -101,16 +106,19 @@ def _check_views(ledger: Ledger) -> Iterator[str]:
     with Ledger(TEMPORARY, create=True) as rebuilt, rebuilt.db.transaction(write=True):
         try:
             _replay_log(ledger, rebuilt.db)
-        except (KeyError, ValidationError) as error:
-            yield f"the log holds an event that cannot be read: {error}"
+        except (KeyError, ValidationError, DamagedLedger) as error:
+            yield f"the log holds an event that cannot be read: {error.__cause__ or error}"
             return
         for view in VIEWS:
             sql = f"SELECT * FROM {view} ORDER BY {_KEYS.get(view, 'id')}"
-            for actual, expected in zip_longest(ledger.db.stream(sql), rebuilt.db.stream(sql)):
-                if actual != expected and _mended(actual) != _mended(expected):
-                    key = min(str(row[0]) for row in (actual, expected) if row)
-                    yield f"the view {view} differs from the log, first at {key}"
-                    break
+            try:
+                for actual, expected in zip_longest(*(db.stream(sql, checked=False) for db in (ledger.db, rebuilt.db))):
+                    if actual != expected and _mended(actual) != _mended(expected):
+                        key = min(str(row[0]) for row in (actual, expected) if row)
+                        yield f"the view {view} differs from the log, first at {key}"
+                        break
+            except DamagedLedger:  # its pages are sound, so it holds bytes that are not text
+                yield f"the view {view} cannot be read"
 
 
 def _mended(row: Sequence[object] | None) -> list[object]:

@@ -33,7 +33,7 @@ class Formats(Frozen):
 
 
 class TextModelChoice(Frozen):
-    """Each is a model's name on the Hugging Face hub, or a folder that holds it."""
+    """Each is a model's name on the Hugging Face hub, which may end in @REVISION, or a folder that holds it."""
 
     embedder: str = "Xenova/all-MiniLM-L6-v2"
     nli: str = "cross-encoder/nli-deberta-v3-xsmall"
@@ -53,7 +53,7 @@ class Config(Frozen):
     models: Models = Models()
     calls: CallRules = CallRules()
     prices: dict[str, Price] = Field(default_factory=dict)
-    tracing: bool = False  # whether the command and the server may send their runs to LangSmith
+    tracing: bool = False  # whether runs go to LangSmith when its variables say so, outside a caller's own trace
 
     @model_validator(mode="after")
     def _is_unambiguous(self) -> Self:

@@ -8,6 +8,7 @@ from orchestrator.cli.console import DEFAULT_LEDGER, Exit, JsonOption, LedgerOpt
 from orchestrator.text import count
 
 _PROBLEMS_SHOWN = 20
+_MENDABLE = "The log itself is sound, so --rebuild can mend the views."
 
 
 def verify(
@@ -19,9 +20,11 @@ def verify(
 ) -> None:
     """Check the log's hash chains, and every view against the log. For a transcript file, use `debate replay`."""
     from orchestrator.record import verify as checks
+    from orchestrator.record.damage import RESTORE
+    from orchestrator.record.database import Database
     from orchestrator.record.ledger import Ledger
 
-    with Ledger(ledger) as opened:
+    with Ledger(Database(ledger, create=False, to_verify=True)) as opened:
         found = checks.verify(opened)
         if rebuilt := rebuild and bool(found.view_problems):
             checks.rebuild_views(opened)
@@ -38,7 +41,7 @@ def verify(
                 *(f"  {p}" for p in problems[:_PROBLEMS_SHOWN]),
             ]
         )
-        say(["The log itself is sound, so --rebuild can mend the views."] * (not found.log_problems))
+        say([f"The log cannot be mended: {RESTORE}." if found.log_problems else _MENDABLE])
     else:
         say(["Rebuilt the views from the log."] * rebuilt)
         say(

@@ -8,6 +8,7 @@ from orchestrator.errors import LedgerError
 from orchestrator.record.migrations import FORMAT_VERSION
 
 WAIT_SECONDS = 120  # for another writer
+DOCUMENTS = ("body", "document", "placement")  # the columns that hold JSON
 
 Mode = Literal["read", "shared", "exclusive"]
 Row = Sequence[object]
@@ -22,6 +23,9 @@ class Dialect(NamedTuple):
 
 
 class Cursor(Protocol):
+    @property
+    def description(self) -> Any: ...
+
     def fetchmany(self, size: int, /) -> list[Any]: ...
 
     def close(self) -> None: ...
@@ -65,6 +69,12 @@ class Connection(Protocol):
 
     def size(self) -> int: ...
 
+    def check_pages(self, *, thoroughly: bool) -> None:
+        """Raises `DamagedLedger` if the storage under the tables is not sound."""
+
+    def find_bad_document(self) -> bool:
+        """Whether an event or a view is no longer JSON, if that is quick to find out."""
+
     def format(self) -> int:
         """0 for an empty database. Raises `LedgerError` if it holds something other than a ledger."""
 
@@ -81,7 +91,7 @@ class Backend(Protocol):
     most_readers: int
     error: type[Exception]
 
-    def explain(self, error: Exception) -> str: ...
+    def explain(self, error: Exception) -> LedgerError: ...
 
     def exists(self) -> bool: ...
 

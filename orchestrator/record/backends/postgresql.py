@@ -9,10 +9,12 @@ from pathlib import Path
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
+from orchestrator.errors import LedgerError
 from orchestrator.record.backends.addresses import malformed, public_name
 from orchestrator.record.backends.interface import Dialect, no_ledger
 from orchestrator.record.backends.postgresql_connection import PostgreSQLConnection
 from orchestrator.record.backends.postgresql_tables import SUBJECT_START
+from orchestrator.record.damage import damaged
 from orchestrator.record.migrations import FORMAT_VERSION
 
 # Unless the URL says otherwise. A server that has vanished is given up after a minute.
@@ -51,8 +53,13 @@ class PostgreSQL:
         self._held: set[str] = set()
         self._turns = threading.Lock()
 
-    def explain(self, error: Exception) -> str:
+    def explain(self, error: Exception) -> LedgerError:
         assert isinstance(error, psycopg.Error)
+        if isinstance(error, psycopg.errors.DataCorrupted | psycopg.errors.IndexCorrupted):
+            return damaged(self.name, self._cause(error))
+        return LedgerError(f"{self.name}: {self._cause(error)}")
+
+    def _cause(self, error: psycopg.Error) -> str:
         if isinstance(error, psycopg.errors.LockNotAvailable):
             return "the ledger is locked by another writer"
         said = error.diag.message_primary or str(error).partition("\n")[0]

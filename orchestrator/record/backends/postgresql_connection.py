@@ -162,6 +162,12 @@ class PostgreSQLConnection:
     def size(self) -> int:
         return int(self.rows("SELECT pg_total_relation_size('events')")[0][0])
 
+    def check_pages(self, *, thoroughly: bool) -> None:
+        """The server looks after its own files."""
+
+    def find_bad_document(self) -> bool:
+        return False
+
     def format(self) -> int:
         if not (tables := self.rows(_TABLES, [self._schema])):
             return 0

@@ -1,20 +1,33 @@
 """A ledger in a SQLite file. It has one writer at a time, and so needs no finer locks and only one chain."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from orchestrator.errors import LedgerError
-from orchestrator.record.backends.interface import WAIT_SECONDS, Dialect, Mode, Row, no_ledger, readable_format
-from orchestrator.record.migrations import FORMAT_VERSION, MIGRATIONS
+from orchestrator.errors import DamagedLedger, LedgerError
+from orchestrator.record.backends import sqlite_files as files
+from orchestrator.record.backends.addresses import require_path
+from orchestrator.record.backends.interface import (
+    DOCUMENTS,
+    WAIT_SECONDS,
+    Dialect,
+    Mode,
+    Row,
+    no_ledger,
+    readable_format,
+)
+from orchestrator.record.damage import RESTORE, damaged, unreadable
+from orchestrator.record.migrations import FORMAT_VERSION, MIGRATIONS, VIEWS
 
 TEMPORARY = ""  # SQLite's name for a private file that goes when it is closed
 
 _APPLICATION_ID = int.from_bytes(b"DBTE")
 _KEYS_PER_QUERY = 500
+_QUICK_TO_CHECK = 16_000_000  # bytes; in a larger ledger, damage is found when it is read, or by `verify`
+_BAD_PAGES = "a part of the file is missing or overwritten"
 
 
 class SQLite:
@@ -31,56 +44,95 @@ class SQLite:
 
     def __init__(self, location: str) -> None:
         self.name = location.removeprefix("sqlite:///")
-        if "://" in self.name:
-            scheme = self.name.partition("://")[0]
-            raise LedgerError(f"{scheme}://: a ledger is the path of a SQLite file, or a postgresql:// URL")
+        require_path(self.name)
         self.is_private = self.name in (TEMPORARY, ":memory:")
         # Absolute, so that it can be opened again from any working folder.
         self.path = None if self.is_private else Path(self.name).resolve()
+        self._is_whole = False  # found so by the first connection
 
-    def explain(self, error: Exception) -> str:
-        if getattr(error, "sqlite_errorcode", None) in (sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE):
-            return f"{error} (no space left, a quota, a limit on the size of files, or a failing disk)"
-        return str(error)
+    def explain(self, error: Exception) -> LedgerError:
+        code, said = getattr(error, "sqlite_errorcode", 0), str(error)
+        if code == sqlite3.SQLITE_NOTADB:
+            return DamagedLedger(f"{self.name} is damaged, or is not a database; if it was a ledger, {RESTORE}")
+        if code & 0xFF == sqlite3.SQLITE_CORRUPT or said.startswith("unsupported file format"):
+            return damaged(self.name, _BAD_PAGES)
+        if said.startswith(("no such table", "no such column")):
+            return damaged(self.name, said)
+        if said.startswith(("Could not decode to UTF-8", "malformed JSON")):
+            return unreadable(self.name)
+        if code in (sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE):
+            said += " (no space left, a quota, a limit on the size of files, or a failing disk)"
+        return LedgerError(f"{self.name}: {said}")
 
     def exists(self) -> bool:
         return self.path is not None and self.path.is_file()
 
     def connect(self) -> "SQLiteConnection":
-        if self.path and not self.path.parent.is_dir():
-            raise LedgerError(f"{self.name}: the folder {Path(self.name).parent} does not exist")
-        return SQLiteConnection(str(self.path or self.name), self.name)
+        if self.path is None:
+            return SQLiteConnection(self.name, self.name)
+        with self._using_files(self.path):
+            files.create_privately(self.path)
+            self._require_whole(self.path)
+            connection = SQLiteConnection(str(self.path), self.name)
+            try:
+                self._require_whole(self.path, connection.rows("PRAGMA page_size")[0][0])
+            except BaseException:
+                connection.close()
+                raise
+        return connection
 
     def open(self, *, create: bool) -> "SQLiteConnection":
         if not create and not self.exists():
             raise no_ledger(self.name)
+        if self.path is None:
+            return self._open(create=create)
+        with self._using_files(self.path), ExitStack() as locks:
+            if not files.size_of(self.path):
+                # Whoever is making this ledger has the lock, so an empty file that is found under it is not theirs.
+                if create and (release := files.try_to_lock(self.path, "new", WAIT_SECONDS)):
+                    locks.callback(release)
+                is_empty = self.exists() and not files.size_of(self.path)
+                if is_empty and not (create and files.is_new_temporary_file(self.path)):
+                    raise DamagedLedger(
+                        f"{self.name} is damaged, or was never a ledger (the file is empty); "
+                        "put a backup in its place, or delete it to start a new ledger"
+                    )
+            return self._open(create=create)
+
+    def _open(self, *, create: bool) -> "SQLiteConnection":
         connection = self.connect()
         try:
-            if connection.format() < FORMAT_VERSION:
+            if not (version := connection.format()) and not create:
+                raise no_ledger(self.name)
+            if version and not self._is_whole and connection.size() <= _QUICK_TO_CHECK:
+                connection.check_pages(thoroughly=False)
+            if version < FORMAT_VERSION:
                 connection.upgrade()
         except BaseException:
             connection.close()
             raise
+        if self.path and create:
+            files.mark_as_ledger(self.path)
+        self._is_whole = True
         return connection
 
-    def try_to_hold(self, key: str) -> Callable[[], None] | None:
-        from filelock import FileLock, Timeout  # slow to import, and only a language model needs it
+    def _require_whole(self, path: Path, *page_size: int) -> None:
+        if not self._is_whole and path.is_file() and files.size_of(path) and files.is_cut_short(path, *page_size):
+            raise DamagedLedger(
+                f"{self.name} is damaged (it has been cut short), or is not a database; if it was a ledger, {RESTORE}"
+            )
 
-        if self.path is None:
-            return lambda: None
-        path = self.path.with_name(f".{self.path.name}-{key[:24]}.lock")
-        lock = FileLock(path)
-
-        def release() -> None:
-            with suppress(OSError):
-                path.unlink()  # while it is held: whoever locks the old file then sees that it is gone
-            lock.release()
-
+    @contextmanager
+    def _using_files(self, path: Path) -> Iterator[None]:
         try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            return None
-        return release
+            if not path.parent.is_dir():
+                raise LedgerError(f"{self.name}: the folder {Path(self.name).parent} does not exist")
+            yield
+        except OSError as error:
+            raise LedgerError(f"{self.name}: {error.strerror}") from error
+
+    def try_to_hold(self, key: str) -> Callable[[], None] | None:
+        return files.try_to_lock(self.path, key) if self.path else lambda: None
 
     def close(self) -> None:
         """It holds nothing but its connections."""
@@ -117,7 +169,10 @@ class SQLiteConnection:
         self._raw.rollback()
 
     def rows(self, sql: str, values: Row = ()) -> list[Any]:
-        return self._raw.execute(sql, values).fetchall()
+        try:
+            return self._raw.execute(sql, values).fetchall()
+        except UnicodeDecodeError as error:  # SQLite's message quotes the bytes that it could not make sense of
+            raise damaged(self._name, _BAD_PAGES) from error
 
     def rows_for(self, sql: str, keys: Iterable[str | int]) -> list[Any]:
         wanted, found = list(keys), []
@@ -155,6 +210,23 @@ class SQLiteConnection:
     def size(self) -> int:
         return int(self.rows("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")[0][0])
 
+    def check_pages(self, *, thoroughly: bool) -> None:
+        if self.rows(f"PRAGMA {'integrity' if thoroughly else 'quick'}_check(1)") != [("ok",)]:
+            raise damaged(self._name, _BAD_PAGES)
+
+    def find_bad_document(self) -> bool:
+        if self.size() > _QUICK_TO_CHECK:
+            return False
+        columns = self.rows(
+            "SELECT tables.name, columns.name FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns "
+            "WHERE tables.type = 'table'"
+        )
+        return any(
+            self.rows(f"SELECT 1 FROM {table} WHERE {column} NOT NULL AND NOT json_valid({column}) LIMIT 1")
+            for table, column in columns
+            if column in DOCUMENTS and table in ("events", *VIEWS)
+        )
+
     def back_up_to(self, other: "SQLiteConnection") -> None:
         self._raw.backup(other._raw)
 
@@ -164,6 +236,8 @@ class SQLiteConnection:
         )
         if application != _APPLICATION_ID and has_tables:
             raise LedgerError(f"{self._name}: a database, but not a ledger")
+        if has_tables and version < 1:
+            raise damaged(self._name, _BAD_PAGES)
         return readable_format(self._name, version)
 
     def migrate(self) -> None:

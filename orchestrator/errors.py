@@ -1,7 +1,5 @@
 """Errors that a user can put right. Each message names the cause and the place."""
 
-WORDS_ALONE = "Sentences are matched by their words alone"
-
 # As in pyproject.toml. The packages are named, because the project may have come from a wheel or a URL, and no index.
 EXTRAS = {
     "anthropic": ["langchain-anthropic>=1.9,<2"],
@@ -57,7 +55,7 @@ class BadReply(OrchestratorError):
 
 
 class ModelsUnavailable(OrchestratorError):
-    """A text model cannot be had. Sentences are then matched by their words."""
+    """A text model cannot be had. What needs it is left pending."""
 
 
 class JobError(OrchestratorError):

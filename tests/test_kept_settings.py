@@ -27,7 +27,8 @@ def configured(debate):
     Path("my.toml").write_text(CONFIG)
     Path("a.csv").write_text("Land,predicate,object,source\nGaul,capital,Lyon,Atlas\nGaul,capital,Metz,Blog\n")
     assert debate("run", "a.csv", "--config", "my.toml").status == 0
-    assert (before := verdicts(debate)) == {"Lyon": ("accepted", 0.925), "Metz": ("rejected", 0.5)}
+    before = verdicts(debate)
+    assert before == {"Lyon": ("accepted", 0.925), "Metz": ("rejected", 0.5)}
     return before
 
 

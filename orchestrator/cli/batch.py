@@ -4,8 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cache
-from itertools import chain
+from functools import cache, partial
 from pathlib import Path
 
 from pydantic_core import to_json
@@ -19,7 +18,9 @@ from orchestrator.errors import InputError, LedgerError
 from orchestrator.graph.assembly import Assembly, ModelChoice
 from orchestrator.graph.controls import Controls, Progress
 from orchestrator.graph.engine import Engine
+from orchestrator.graph.kept_settings import settings_for
 from orchestrator.graph.pipeline import Run
+from orchestrator.read.origin import NO_ORIGIN, Origin
 from orchestrator.read.rows import ColumnUse, Place, open_rows
 from orchestrator.record.database import TEMPORARY, ledger_exists
 from orchestrator.record.ledger import Ledger
@@ -28,7 +29,7 @@ from orchestrator.render.exports import json_line
 from orchestrator.render.summary import opening_lines
 from orchestrator.schema.config import Config
 from orchestrator.schema.outcome import Result, TopicRecord
-from orchestrator.settings.load import DEFAULT_CONFIG, load_settings
+from orchestrator.settings.load import DEFAULT_CONFIG, Settings, load_settings
 from orchestrator.text import listing, mend
 
 _STAGES = {
@@ -53,6 +54,25 @@ class Batch:
     transcripts: Path | None
     as_json: bool
     encoding: str | None = None
+    replace: bool = False
+    document: str | None = None  # the name of the one file's earlier version, if that is not where it lies now
+
+    def origin(self, file: str) -> Origin:
+        if self.document is not None and len(self.files) != 1:
+            raise InputError("--document names one file's earlier version, so it goes with exactly one file")
+        if file != "-":
+            return Origin.of_file(file, replace=self.replace, name=self.document)
+        if self.replace and self.document is None:
+            raise InputError("--replace with standard input needs --document NAME, to tell what it replaces")
+        return NO_ORIGIN if self.document is None else Origin.of_name(self.document, replace=self.replace)
+
+    def settings(self) -> Settings:
+        """Those that it was given, and else those that its ledger has."""
+        own = load_settings(self.config)
+        if own.is_given or not ledger_exists(self.ledger):
+            return own
+        with Ledger(self.ledger, create=bool(self.files)) as ledger:
+            return settings_for(ledger, own)
 
 
 class Rows:
@@ -62,22 +82,20 @@ class Rows:
         self.places: list[Place] = []
         self.notes: list[str] = []
         self.columns = ColumnUse()
-        self._rows = chain(
-            *(
-                open_rows(name, config, self.notes.append, encoding=batch.encoding, use=self.columns)
-                for name in batch.files
-            )
-        )
+        read = partial(open_rows, config=config, warn=self.notes.append, encoding=batch.encoding, use=self.columns)
+        self._files = [(read(name), batch.origin(name)) for name in batch.files]
 
     def __iter__(self) -> Iterator[object]:
-        for row in self._rows:
-            self.places.append(row.place)
-            yield row.content
+        for rows, origin in self._files:
+            yield origin
+            for row in rows:
+                self.places.append(row.place)
+                yield row.content
 
 
 def run_batch(batch: Batch) -> Exit:
     # Whatever can be found wrong beforehand is, so that such a run leaves no trace.
-    assembly = Assembly(load_settings(batch.config), batch.choice)
+    assembly = Assembly(batch.settings(), batch.choice)
     rows = Rows(batch, assembly.settings.config)
     check_outputs(batch)
     with open_ledger(batch) as ledger:

@@ -8,6 +8,7 @@ from pathlib import Path
 from orchestrator.cli.console import DEFAULT_LEDGER, Exit, complain, say_json
 from orchestrator.errors import InputError
 from orchestrator.graph.checking.check import check_analysis
+from orchestrator.graph.kept_settings import settings_for
 from orchestrator.record.database import ledger_exists
 from orchestrator.record.ledger import Ledger
 from orchestrator.schema.analysis import Format, Kind
@@ -39,6 +40,7 @@ def check_file(
         # A ledger that is named has to be there, or its overrides would be passed over in silence.
         if ledger_exists(location) or (location != DEFAULT_LEDGER and not store):
             ledger = stack.enter_context(Ledger(location))
+            settings = settings_for(ledger, settings)
         try:
             if store and not ledger:
                 check_analysis(text, settings)  # a file that cannot be checked leaves no ledger behind
@@ -79,8 +81,8 @@ def _submit(ledger: Ledger, settings: Settings, claims: list[Claim]) -> list[Res
     from orchestrator.graph.pipeline import run
 
     done = run(Assembly(settings, ModelChoice()).graph(ledger), claims)
-    if done.settings_changed:
-        complain("warning", "these are not the settings that the ledger had; `debate run` applies them to the rest")
+    for warning in done.warnings:
+        complain("warning", warning)
     if pending := sum(result.decision == "pending" for result in done.results):
-        complain("warning", f"{count(pending, 'step')} stored with a debate pending; `debate run` finishes the work")
+        complain("warning", f"{count(pending, 'step')} stored and still pending; `debate run` finishes the work")
     return done.results

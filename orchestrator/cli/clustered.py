@@ -6,7 +6,7 @@ from functools import partial
 
 from orchestrator.cli.batch import Batch, Rows, check_outputs, conclude, drive, name_of, open_ledger
 from orchestrator.cli.console import Exit, complain, say, say_json
-from orchestrator.cli.report import complain_of, problems
+from orchestrator.cli.report import complain_of, problems, replacement_lines
 from orchestrator.cluster.dispatch import Dispatch, require_same
 from orchestrator.cluster.terms import terms_of
 from orchestrator.errors import InputError, JobError
@@ -19,7 +19,6 @@ from orchestrator.record import jobs
 from orchestrator.record.ledger import Ledger
 from orchestrator.render.summary import reading_lines
 from orchestrator.schema.job import Job, Terms
-from orchestrator.settings.load import load_settings
 from orchestrator.text import count
 
 _ATTACH = "`debate run --cluster` with no file attaches to it, and --cancel stops it"
@@ -29,7 +28,7 @@ _warn = partial(complain, "warning")
 def run_on_cluster(batch: Batch, address: str, takeover: float, *, detach: bool) -> Exit:
     if detach and (batch.results or batch.transcripts):
         raise InputError("--detach ends before there are results or transcripts; run the command again without it")
-    assembly = Assembly(load_settings(batch.config), batch.choice, calls_models=False)
+    assembly = Assembly(batch.settings(), batch.choice, calls_models=False)
     terms, rows = terms_of(assembly), Rows(batch, assembly.settings.config)
     check_outputs(batch)
     if batch.choice.concurrency:
@@ -54,7 +53,7 @@ def run_on_cluster(batch: Batch, address: str, takeover: float, *, detach: bool)
             return done
         assert handover.job
         if detach:
-            return _report_handover(handover.job, done[0], rows, as_json=batch.as_json)
+            return _report_handover(ledger, handover.job, done[0], rows, as_json=batch.as_json)
         return conclude(batch, ledger, *done, rows, assembly)
 
 
@@ -105,7 +104,7 @@ class _Handover:
         done = run(assembly.graph(self._ledger), rows, finish=True, controls=replace(controls, part=part))
         assert self.job
         assembly.meter.usage.update(self.job.totals.usage)
-        return replace(done, debates=self.job.totals.debates, warnings=warnings)
+        return replace(done, debates=self.job.totals.debates, warnings=[*done.warnings, *warnings])
 
 
 def _given(choice: ModelChoice) -> tuple[str, ...]:
@@ -124,19 +123,20 @@ def _onlooker(ledger: Ledger, terms: Terms) -> Assembly:
     return Assembly(settings, ModelChoice("builtin" if terms.models else None))
 
 
-def _report_handover(job: Job, done: Run, rows: Rows, *, as_json: bool) -> Exit:
+def _report_handover(ledger: Ledger, job: Job, done: Run, rows: Rows, *, as_json: bool) -> Exit:
     errors = problems(done, rows.places)
     claims, skipped = done.tally.claims, done.tally.decisions["skipped"]
     spellings, columns = dict(done.tally.skipped.most_common()), rows.columns
     complain_of(errors)
-    for note in rows.notes:
+    for note in (notes := [*rows.notes, *done.warnings]):
         _warn(note)
     if as_json:
         counts = {"claims": claims, "new_claims": done.new_claims, "skipped": skipped, "invalid": len(errors)}
         listed = [problem.model_dump(mode="json") for problem in errors]
         read = {"skipped_values": spellings, "columns_read_as": columns.read_as, "unused_columns": columns.unused}
-        say_json({"job": job.id, **counts, **read, "warnings": rows.notes, "errors": listed})
+        say_json({"job": job.id, **counts, **read, "warnings": notes, "errors": listed})
     else:
         say([f"Stored {count(claims, 'claim')}. The cluster has them as {job.id}; {_ATTACH}."])
         say(reading_lines(spellings, columns.read_as, columns.unused))
+        say(replacement_lines(ledger, done.replacements))
     return Exit.PARTLY_DONE if errors else Exit.DONE

@@ -1,7 +1,6 @@
 """The extraction job: a batch job whose claims a model finds in a text."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
 from orchestrator.cli.batch import Batch, check_outputs, drive, open_ledger
 from orchestrator.cli.console import Exit, complain
@@ -14,27 +13,22 @@ from orchestrator.graph.assembly import Assembly
 from orchestrator.graph.engine import Engine
 from orchestrator.read.rows import ColumnUse, Place
 from orchestrator.render.extraction import ExtractionSummary, extraction_lines, unread_lines
-from orchestrator.settings.load import DEFAULT_CONFIG, load_settings
 from orchestrator.text import NOT_TEXT
 
 
 def extract_batch(batch: Batch, given: Mapping[str, str | None], agent: str) -> Exit:
     # Whatever can be found wrong beforehand is, so that such a run leaves no trace.
-    assembly = Assembly(load_settings(batch.config), batch.choice)
+    assembly = Assembly(batch.settings(), batch.choice)
     assembly.seat_extractor()
     if NOT_TEXT.search(agent):
         raise InputError("--agent: holds bytes that are not text")
     document = read_document(batch.files[0], batch.encoding, assembly.settings.config.formats.encoding)
-    # With no configuration of its own it keeps the ledger's, so that its claims meet those that are there.
-    follow = batch.config is None and not DEFAULT_CONFIG.exists() and Path(batch.ledger).exists()
-    if not follow:
-        cite(document, given, assembly.settings)
+    source, origin = cite(document, given, assembly.settings), batch.origin(batch.files[0])
     check_outputs(batch)
 
     with open_ledger(batch) as ledger:
-        engine = Engine(assembly, ledger, follow=follow)
-        source = cite(document, given, engine.settings)
-        extractor = Extractor(engine, document, source, agent)
+        engine = Engine(assembly, ledger)
+        extractor = Extractor(engine, document, source, agent, origin)
         early = [*document.warnings, *citation_warnings(source)]
         for warning in early:  # while there is still time to interrupt
             complain("warning", warning)

@@ -1,6 +1,5 @@
 """Carries out a person's act from the command line, and says how things then stand."""
 
-import getpass
 import shlex
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from orchestrator.cli.lookup import identify
 from orchestrator.errors import InputError, UnknownId
 from orchestrator.graph.last_word import interventions
 from orchestrator.graph.upkeep import resolve_again
+from orchestrator.read.authorship import login_name
 from orchestrator.record import queries
 from orchestrator.record.ledger import Ledger
 from orchestrator.render.interventions import intervention_lines, reach_lines
@@ -79,16 +79,18 @@ class Desk(NamedTuple):
             return
         say([*intervention_lines(now), "", *_standing(sections, now.topic_count)])
         if not now.undone:
-            name = self.ledger.db.name
-            where = f" --ledger {shlex.quote(name)}" * (name != DEFAULT_LEDGER)
-            say([f"To take it back: debate undo {now.number}{where}"])
+            say([how_to_undo(now.number, self.ledger)])
+
+
+def how_to_undo(number: int, ledger: Ledger) -> str:
+    where = f" --ledger {shlex.quote(ledger.db.name)}" * (ledger.db.name != DEFAULT_LEDGER)
+    return f"To take it back: debate undo {number}{where}"
 
 
 def signer(who: str | None) -> str:
-    try:
-        return mend(who or "").strip() or getpass.getuser()
-    except (KeyError, OSError):
-        raise InputError("there is no login name to record: pass --who NAME") from None
+    if who := mend(who or "").strip() or login_name():
+        return who
+    raise InputError("there is no login name to record: pass --who NAME")
 
 
 def topic_named(ledger: Ledger, name: str) -> str:

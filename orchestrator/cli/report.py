@@ -5,14 +5,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import get_args
 
 from orchestrator.cli.console import Exit, complain, say, say_json
+from orchestrator.cli.intervening import how_to_undo
 from orchestrator.graph.afterword import alias_suggestions, distinct_warnings, undeclared_predicates
 from orchestrator.graph.assembly import Assembly
 from orchestrator.graph.pipeline import Run
 from orchestrator.read.rows import ColumnUse, Place
 from orchestrator.record.ledger import Ledger
 from orchestrator.record.queries import statuses, topic_positions
-from orchestrator.render.summary import CONTESTS_SHOWN, Forecast, Problem, Summary, summary_lines
+from orchestrator.render.summary import CONTESTS_SHOWN, Forecast, Problem, Summary, forecast_lines, summary_lines
 from orchestrator.schema.calls import Usage, cost_of
+from orchestrator.schema.interventions import Intervention
 from orchestrator.schema.outcome import Decision, Status, TopicRecord
 from orchestrator.text import count, listing
 
@@ -59,12 +61,14 @@ def summarise(
         contested_topics=len(contested),
         contests=contested[:CONTESTS_SHOWN],
         review=sum(bool(topic.concerns) for topic in topics.values()),
+        changed_verdicts=run.changed_verdicts,
+        replacements=run.replacements,
         alias_suggestions=alias_suggestions(ledger, topics, assembly.settings),
         warnings=[
             *file_warnings,
             *run.warnings,
             *_panel_warnings(assembly, topics.values()),
-            *_run_warnings(run, topics.values()),
+            *_undeclared_warnings(topics.values()),
             *_claim_warnings(run, places),
         ],
         errors=problems(run, places),
@@ -96,14 +100,15 @@ def report(
     if len(summary.warnings) > _WARNINGS_SHOWN:
         complain("warning", f"{len(summary.warnings) - _WARNINGS_SHOWN:,} more; --json lists them all")
     for reason, times in list(summary.pending_reasons.items())[:_WARNINGS_SHOWN]:
-        complain("error", f"{count(times, 'debate')} pending: {reason}")
+        complain("error", f"{count(times, 'question')} pending: {reason}")
 
     if as_json:
         say_json(summary.model_dump(mode="json"))
     elif summary.dry_run:
-        say(["Dry run: no model was called, and nothing was stored.", *opening])
+        say(["Dry run: no model was called, and nothing was stored.", *opening, *forecast_lines(summary)])
     else:
         say(opening)
+        say(replacement_lines(ledger, summary.replacements))
         say(summary_lines(summary, topics, {topic: topic_positions(ledger, topic) for topic in summary.contests}))
         if topics:
             say(
@@ -113,6 +118,10 @@ def report(
                 ]
             )
     return Exit.PARTLY_DONE if summary.invalid or summary.pending else Exit.DONE
+
+
+def replacement_lines(ledger: Ledger, replacements: Iterable[Intervention]) -> Iterator[str]:
+    return (f"{done.summary} {how_to_undo(done.number, ledger)}" for done in replacements)
 
 
 def _forecast(assembly: Assembly) -> Forecast | None:
@@ -132,9 +141,7 @@ def _panel_warnings(assembly: Assembly, topics: Iterable[TopicRecord]) -> Iterat
         yield f"no cost is given, because [prices] lacks {listing(unpriced)}"
 
 
-def _run_warnings(run: Run, topics: Iterable[TopicRecord]) -> Iterator[str]:
-    if run.settings_changed:
-        yield "the settings or the release differ from the last run's, so the whole ledger was resolved again"
+def _undeclared_warnings(topics: Iterable[TopicRecord]) -> Iterator[str]:
     if undeclared := undeclared_predicates(topics):
         names = listing((f'"{name}" ({count(times, "subject")})' for name, times in undeclared), 12)
         yield (

@@ -14,7 +14,6 @@ from orchestrator.llm.meter import INTERRUPTED
 from orchestrator.panel.model import debates_affordable
 from orchestrator.record import jobs
 from orchestrator.record.database import chunks
-from orchestrator.record.index import Index
 from orchestrator.record.ledger import Ledger
 
 # The least and the most topics in a share. Small shares end together, and large ones cost Temporal less.
@@ -53,9 +52,6 @@ class Crew:
         done = self._run(("compare", "learn"), {}, progress, finish=True)
         jobs.add_topics(self.ledger, done.topics, batch, is_asked=True)
         jobs.add_topics(self.ledger, set(self.ledger.unfinished_topics()) - done.topics, batch, is_asked=False)
-        lacks_models = not self._job.terms.words_only and not self._assembly.settings.text_models
-        if lacks_models and Index(self.ledger).is_needed():
-            done.warnings.append("a worker is set to match sentences by their words alone, and did so")
         return Prepared(Scope(self._job.id, batch), done.warnings)
 
     def plan(self, cursor: Cursor, window: int) -> Plan:

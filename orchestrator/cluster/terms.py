@@ -28,7 +28,7 @@ def terms_of(assembly: Assembly) -> Terms:
         models=models,
         calls=settings.config.calls.model_copy(update={"concurrency": CallRules().concurrency}),  # each worker's own
         instructions=_instructions(settings, list(models.values())),
-        words_only=settings.text_models is None,
+        words_only=settings.words_only,
         max_calls=choice.max_calls,
         max_tokens=choice.max_tokens,
         prices=settings.config.prices,
@@ -58,11 +58,11 @@ class Outfit:
         stored = ledger_settings(ledger)
         specs = {wanted: self._spec(wanted) for wanted in terms.models.values()}
         models = Models(**{str(role): specs[wanted] for role, wanted in terms.models.items()})
+        sentences = stored.config.sentences.model_copy(update={"words_only": terms.words_only})
+        changes = {"models": models, "calls": terms.calls, "tracing": self.own.config.tracing, "sentences": sentences}
         return replace(
             stored,
-            config=stored.config.model_copy(
-                update={"models": models, "calls": terms.calls, "tracing": self.own.config.tracing}
-            ),
+            config=stored.config.model_copy(update=changes),
             experts=self.own.experts,
             folder=self.own.folder,
             notation_file=self.own.notation_file if self.own.notation == stored.notation else None,
@@ -70,9 +70,10 @@ class Outfit:
         )
 
     def _text_models(self, stored: Settings, ledger: Ledger) -> tuple[str, str] | None:
-        if self.own.config.sentences == stored.config.sentences:  # a folder is relative to the configuration
+        wanted = stored.config.sentences.model_copy(update={"words_only": False})
+        if self.own.config.sentences == wanted:  # a folder is relative to the configuration
             return self.own.text_models
-        return locate_text_models(stored.config.sentences, Path(), ledger.db.name)
+        return locate_text_models(wanted, Path(), ledger.db.name)
 
     def _spec(self, wanted: WantedModel) -> ModelSpec:
         known: list[ModelSpec] = [spec for _, spec in self.own.config.models if spec] + [ModelSpec(name=wanted.name)]

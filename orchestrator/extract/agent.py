@@ -12,6 +12,7 @@ from orchestrator.graph.controls import Controls, Progress
 from orchestrator.graph.engine import Engine
 from orchestrator.graph.pipeline import Run
 from orchestrator.llm.pool import side_by_side
+from orchestrator.read.origin import Origin
 from orchestrator.render.extraction import Extraction, Submitted, Unread
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.text import Stretch
@@ -22,8 +23,8 @@ _PIECES_IN_A_PROMPT = 4  # a piece is kept well below `prompt_chars`, since its 
 class Extractor:
     """For one text."""
 
-    def __init__(self, engine: Engine, document: Document, source: Source, agent: str) -> None:
-        self._engine, self._document, self._source = engine, document, source
+    def __init__(self, engine: Engine, document: Document, source: Source, agent: str, origin: Origin) -> None:
+        self._engine, self._document, self._source, self._origin = engine, document, source, origin
         settings = engine.settings
         model = engine.assembly.seat_extractor()
         size = settings.config.calls.prompt_chars // _PIECES_IN_A_PROMPT
@@ -52,7 +53,7 @@ class Extractor:
             ],
         )
 
-    def _claims(self, progress: Progress) -> Iterator[Claim]:
+    def _claims(self, progress: Progress) -> Iterator[Origin | Claim]:
         """A generator, so that the calls fall inside the run: they count to its cost, and a halt holds for it."""
         asker, finished = self._engine.assembly.asker(self._engine.ledger), count(1)
 
@@ -65,4 +66,7 @@ class Extractor:
         parts = side_by_side(read, self._pieces, self._engine.assembly.meter)
         self._readings = [reading for readings in parts for reading in readings]
         self._vetted = self._vetter.vet(self._readings)
+        # What a text no longer claims is known only when all of it has been read.
+        if not (self._engine.assembly.dry_run or any(reading.failure for reading in self._readings)):
+            yield self._origin
         yield from (found.claim for found in self._vetted.kept)

@@ -35,8 +35,10 @@ from orchestrator.schema.transcript import BUILT_IN
 from orchestrator.score.position import score_topic
 from orchestrator.settings.load import Settings
 from orchestrator.settings.notation import log_conflicts
+from orchestrator.text import count
 
 _MODELS_RETRY_SECONDS = 30
+_RESOLVED_AGAIN = "the settings or the release differ from the last run's, so the whole ledger was resolved again"
 _WITHOUT_MODELS = (
     "Claims that need the text models are pending until a run has them. "
     "To match sentences by their words instead, set words_only = true under [sentences]"
@@ -205,7 +207,10 @@ class Nodes:
                 (controls.receive or kept.append)(result)
             before = state["verdicts_before"]
             changed = changed_since(before, self.ledger) if before else []
-        return {"results": kept, "tally": tally, "changed_verdicts": changed}
+        warnings = state["warnings"]
+        if before:
+            warnings = [f"{_RESOLVED_AGAIN}: {count(len(changed), 'verdict')} changed", *warnings]
+        return {"results": kept, "tally": tally, "changed_verdicts": changed, "warnings": warnings}
 
     def after_learn(self, state: State) -> Literal["match", "mark"]:
         return "match" if state["queue"] else "mark"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from orchestrator.errors import WORDS_ALONE, ClaimError, ModelsUnavailable
+from orchestrator.errors import ClaimError, ModelsUnavailable
 from orchestrator.language.models import text_models
 from orchestrator.match.matcher import Matcher
 from orchestrator.match.prose.comparison import compare
@@ -23,7 +23,7 @@ class Pairs:
             return compare(*statements, self._matcher.style, self._models)
         except ModelsUnavailable as error:
             self._models = None
-            self._warn(f"{error}. {WORDS_ALONE}")
+            self._warn(f"{error}. The two sentences are compared by their words alone")
             return compare(*statements, self._matcher.style, None)
 
     def _statement(self, text: str) -> Statement:

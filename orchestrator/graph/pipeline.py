@@ -11,7 +11,9 @@ from orchestrator.graph.nesting import Graph as Graph
 from orchestrator.graph.nodes import Nodes
 from orchestrator.graph.state import Input, Output, State
 from orchestrator.graph.tally import Tally
+from orchestrator.schema.interventions import Intervention
 from orchestrator.schema.outcome import Result
+from orchestrator.schema.run import ChangedVerdict
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,8 @@ class Run:
     new_claims: int
     tally: Tally
     debates: int
-    settings_changed: bool
+    changed_verdicts: list[ChangedVerdict]  # by other settings, or by a release that reads claims otherwise
+    replacements: list[Intervention]
     warnings: list[str]
 
 
@@ -54,8 +57,8 @@ def run(
     reopened: Iterable[str] = (),
     controls: Controls | None = None,
 ) -> Run:
-    wanted = ["results", "touched", "receipts", "tally", "held", "settings_changed", "warnings"]
+    wanted = ["results", "touched", "receipts", "tally", "held", "changed_verdicts", "warnings"]
     given: Input = {"claims": claims, "finish": finish, "reopened": reopened, "controls": controls or Controls()}
     state = graph.invoke(given, output_keys=wanted)
-    results, touched, receipts, *rest = (state[key] for key in wanted)
-    return Run(results, touched, receipts.new, *rest)
+    results, touched, receipts, tally, held, changed, warnings = (state[key] for key in wanted)
+    return Run(results, touched, receipts.new, tally, held, changed, receipts.replacements, warnings)

@@ -1,9 +1,11 @@
 """Who made a claim, when a server knows better than the claim does."""
 
+import getpass
 from collections.abc import Mapping
 
 from orchestrator.schema.access import Visitor
 from orchestrator.schema.claim import Claim
+from orchestrator.text import mend
 
 
 def agent_of(visitor: Visitor) -> str | None:
@@ -18,3 +20,10 @@ def signed(claim: object, agent: str | None) -> object:
     if isinstance(claim, Claim):
         return claim.model_copy(update={"agent": agent})
     return {**claim, "agent": agent} if isinstance(claim, Mapping) else claim
+
+
+def login_name() -> str | None:
+    try:
+        return mend(getpass.getuser())
+    except (KeyError, OSError):  # as in a container whose user has no name
+        return None

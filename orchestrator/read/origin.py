@@ -1,17 +1,17 @@
 """Where a batch of claims comes from."""
 
-import getpass
 import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 from orchestrator.errors import InputError
-from orchestrator.read.authorship import agent_of
+from orchestrator.read.authorship import agent_of, login_name
 from orchestrator.schema.access import Visitor
 from orchestrator.text import content_id, mend
 
 LONGEST_FILE_NAME = 255
+_UNNAMED = "an unnamed user"
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,13 @@ class Origin:
     @classmethod
     def of_file(cls, path: str, *, replace: bool, name: str | None = None) -> Self:
         key = content_id("f", ["path", os.fsencode(Path(path).resolve()).hex()])
-        return cls(_checked(name or Path(path).name), key, _login_name(), replace, is_named=bool(name))
+        return cls(_checked(name or Path(path).name), key, login_name() or _UNNAMED, replace, is_named=bool(name))
 
     @classmethod
     def of_name(cls, name: str, *, replace: bool, visitor: Visitor | None = None) -> Self:
         """For claims that come from no path: from a program, or from a server's `visitor`."""
         name, agent = _checked(name), visitor and agent_of(visitor)
-        who = (visitor and visitor.name) or _login_name()
+        who = (visitor and visitor.name) or login_name() or _UNNAMED
         return cls(name, content_id("f", ["name", name, agent]), who, replace, is_named=True, is_private=bool(agent))
 
 
@@ -46,13 +46,6 @@ def origin_of(document: str | None, *, replace: bool, visitor: Visitor | None = 
     if document is None and replace:
         raise InputError("replace needs the name of the document whose earlier version it replaces")
     return [] if document is None else [Origin.of_name(document, replace=replace, visitor=visitor)]
-
-
-def _login_name() -> str:
-    try:
-        return mend(getpass.getuser())
-    except (KeyError, OSError):  # as in a container whose user has no name
-        return "an unnamed user"
 
 
 def _checked(name: str) -> str:

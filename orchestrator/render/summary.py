@@ -11,7 +11,9 @@ from orchestrator.render.draft import alias_line
 from orchestrator.render.positions import backers
 from orchestrator.schema.base import SPARSE, Frozen
 from orchestrator.schema.calls import Usage
+from orchestrator.schema.interventions import Intervention
 from orchestrator.schema.outcome import PositionRecord, TopicRecord
+from orchestrator.schema.run import ChangedVerdict, Verdict
 from orchestrator.text import count, figure, listing, short
 
 CONTESTS_SHOWN = 25
@@ -59,6 +61,8 @@ class Summary(Frozen):
     contested_topics: int
     contests: list[str] = Field(exclude=True)  # those of them that are printed
     review: int
+    changed_verdicts: list[ChangedVerdict]
+    replacements: list[Intervention]
     alias_suggestions: list[AliasSuggestion]
     warnings: list[str]
     errors: list[Problem]
@@ -83,7 +87,7 @@ def summary_lines(
         yield from _alias_offers(summary.alias_suggestions)
     if summary.pending:
         yield ""
-        yield f"Pending: {count(summary.pending, 'debate')}. Nothing is lost: run again to finish."
+        yield f"Pending: {count(summary.pending, 'question')}. Nothing is lost: run again to finish."
         for reason, times in list(summary.pending_reasons.items())[:_ITEMS_SHOWN]:
             questions = sorted(topic.question for topic in topics.values() if topic.pending == reason)
             yield f"  {times:,} because {reason}"
@@ -98,6 +102,18 @@ def opening_lines(summary: Summary) -> Iterator[str]:
         yield f"Expect {count(summary.debates, 'debate')}, with about {calls_expected(forecast)}."
         if forecast.calls:
             yield f"If every debate ran all its rounds: {count(forecast.most_calls, 'call')}. Retries come on top."
+
+
+def forecast_lines(summary: Summary) -> Iterator[str]:
+    """What a real run would do to the claims that are stored already."""
+    yield from (f"It would record this: {done.summary}" for done in summary.replacements)
+    if changes := summary.changed_verdicts:
+        yield f"Under these settings, {count(len(changes), 'verdict')} would change:"
+        yield from (f"  {change.text}: {_verdict(change.before)} -> {_verdict(change.after)}" for change in changes)
+
+
+def _verdict(verdict: Verdict) -> str:
+    return f"{verdict.status} at {figure(verdict.score)}{', leading' * verdict.leading}"
 
 
 def reading_lines(skipped: Mapping[str, int], read_as: Mapping[str, str], unused: Sequence[str]) -> Iterator[str]:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from orchestrator.cli.console import DEFAULT_LEDGER, ConfigOption, JsonOption, LedgerOption
-from orchestrator.cli.file_options import EncodingOption
+from orchestrator.cli.file_options import DocumentOption, EncodingOption, ReplaceOption
 from orchestrator.cli.model_options import BaseUrlOption, ConcurrencyOption, MaxCallsOption, MaxTokensOption
 
 
@@ -34,6 +34,8 @@ def extract(
     ledger: LedgerOption = DEFAULT_LEDGER,
     config: ConfigOption = None,
     encoding: EncodingOption = None,
+    replace: ReplaceOption = False,
+    document: DocumentOption = None,
     results: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the submitted claims' results as JSON Lines.")
     ] = None,
@@ -51,6 +53,8 @@ def extract(
     from orchestrator.graph.assembly import ModelChoice
 
     choice = ModelChoice(model, base_url, concurrency, max_calls, max_tokens, dry_run)
-    batch = Batch([file], ledger, config, choice, None if dry_run else results, None, as_json, encoding)
+    batch = Batch(
+        [file], ledger, config, choice, None if dry_run else results, None, as_json, encoding, replace, document
+    )
     given = {"name": source, "author": author, "title": title, "year": year, "url": url}
     raise typer.Exit(extract_batch(batch, given | {"locator": locator, "tier": tier}, agent))

@@ -7,7 +7,7 @@ import typer
 
 from orchestrator.cli.console import DEFAULT_LEDGER, ConfigOption, JsonOption, LedgerOption
 from orchestrator.cli.extras import require_cluster_extra
-from orchestrator.cli.file_options import EncodingOption
+from orchestrator.cli.file_options import DocumentOption, EncodingOption, ReplaceOption
 from orchestrator.cli.model_options import (
     BaseUrlOption,
     ConcurrencyOption,
@@ -28,6 +28,8 @@ def run(
     ledger: LedgerOption = DEFAULT_LEDGER,
     config: ConfigOption = None,
     encoding: EncodingOption = None,
+    replace: ReplaceOption = False,
+    document: DocumentOption = None,
     results: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write JSON Lines: a result for each valid row with a value.")
     ] = None,
@@ -65,7 +67,9 @@ def run(
 
     choice = ModelChoice(model, base_url, concurrency, max_calls, max_tokens, dry_run)
     outputs = (None, None) if dry_run else (results, transcripts)
-    batch = Batch(files or [], ledger, config, choice, *outputs, as_json, encoding)
+    batch = Batch(files or [], ledger, config, choice, *outputs, as_json, encoding, replace, document)
+    if (replace or document) and not files:
+        raise typer.BadParameter("--replace and --document need a file")
     if (detach or cancel) and (cluster is None or dry_run):
         raise typer.BadParameter("--detach and --cancel need --cluster, and do not go with --dry-run")
     if cluster is None or dry_run:

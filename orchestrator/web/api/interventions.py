@@ -1,6 +1,5 @@
 """The last word: a reviewer's acts, their history, and their undoing."""
 
-import getpass
 from functools import reduce
 from operator import or_
 from typing import Annotated, Any, get_args
@@ -9,6 +8,7 @@ from fastapi import Query, Response
 from pydantic import BaseModel, Field, NonNegativeInt, TypeAdapter, create_model
 
 from orchestrator.graph.last_word import interventions
+from orchestrator.read.authorship import login_name
 from orchestrator.schema.access import Visitor
 from orchestrator.schema.base import Frozen
 from orchestrator.schema.interventions import NO_REASON, Act, Intervention, Who, Why, read_act
@@ -54,10 +54,9 @@ class Signed(Frozen):
     )
 
     def signer(self, visitor: Visitor) -> str:
-        try:
-            return visitor.name or self.who or getpass.getuser()
-        except (KeyError, OSError):
-            raise refusal(422, "who: is missing, and there is no login name to record") from None
+        if who := visitor.name or self.who or login_name():
+            return who
+        raise refusal(422, "who: is missing, and there is no login name to record")
 
 
 class Undo(Signed):

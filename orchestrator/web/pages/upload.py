@@ -71,7 +71,8 @@ async def upload(request: Request, site: ThisSite, uploads: TheUploads, visitor:
         if not isinstance(file, UploadFile) or not file.filename:
             return await run_in_threadpool(_form, request, site, visitor, 422, "Choose a file first.")
         try:
-            job = await run_in_threadpool(uploads.start, _plain_name(file.filename), file.file, visitor)
+            name, replace = _plain_name(file.filename), "replace" in fields
+            job = await run_in_threadpool(uploads.start, name, file.file, visitor, replace=replace)
         except TooManyUploads:
             return await run_in_threadpool(_form, request, site, visitor, 429, _BUSY)
     await run_in_threadpool(job.ended.wait, _MOMENT)
@@ -123,6 +124,6 @@ def _form(request: Request, site: Site, visitor: Visitor, status: int = 200, pro
 
 
 def _plain_name(sent: str) -> str:
-    """Only ever shown. Some browsers send the folders too, and all send a quotation mark as %22."""
+    """Never a path. Some browsers send the folders too, and all send a quotation mark as %22."""
     name = mend(re.split(r"[/\\]", sent)[-1]).replace("%22", '"').strip() or "the file"
     return name if len(name) <= 120 else clip(name, 110) + name[-10:]

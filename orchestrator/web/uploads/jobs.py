@@ -15,6 +15,7 @@ from orchestrator.errors import InputError, OrchestratorError
 from orchestrator.graph.controls import Controls
 from orchestrator.llm.meter import INTERRUPTED
 from orchestrator.read.authorship import agent_of, signed
+from orchestrator.read.origin import Origin
 from orchestrator.read.rows import ColumnUse, Place, UndecodableFile, open_rows
 from orchestrator.schema.access import Visitor
 from orchestrator.web.site import Site
@@ -41,6 +42,7 @@ class _Stopped(Exception):
 class Job:
     name: str  # of the file, as its sender calls it: never a path
     sender: Visitor
+    replace: bool  # the earlier upload of this name
     id: str = field(default_factory=lambda: secrets.token_hex(12))
     progress: tuple[str, int, int | None] = ("wait", 0, None)  # as `controls.Progress` gives it
     outcome: Outcome | None = None
@@ -68,8 +70,8 @@ class Uploads:
         self._worker.shutdown(cancel_futures=True)
         self._folder.cleanup()
 
-    def start(self, name: str, content: BinaryIO, sender: Visitor) -> Job:
-        job = Job(name, sender)
+    def start(self, name: str, content: BinaryIO, sender: Visitor, *, replace: bool) -> Job:
+        job = Job(name, sender, replace)
         with self._lock:
             self._require_room()
             if len(self._jobs) >= MOST_KEPT:
@@ -149,6 +151,7 @@ class Uploads:
         )
 
         def claims() -> Iterator[object]:
+            yield Origin.of_name(job.name, replace=job.replace, visitor=job.sender)
             for row in rows:
                 places.append(row.place)
                 yield signed(row.content, agent_of(job.sender))

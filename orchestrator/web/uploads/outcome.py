@@ -16,6 +16,7 @@ from orchestrator.record import queries
 from orchestrator.record.ledger import Ledger
 from orchestrator.render.exports.rows import inert_rows
 from orchestrator.render.summary import reading_lines
+from orchestrator.schema.interventions import Intervention
 from orchestrator.settings.load import Settings
 from orchestrator.text import clip
 
@@ -28,6 +29,9 @@ _ADVICE = {
     r"\(in debate\.toml, under \[formats\], set dates [^)]*\)": "(write it as 3 April 1920, or as 1920-04-03)",
     r"\(in debate\.toml, under \[formats\], set decimal [^)]*\)": "(whoever runs the server can set the mark)",
     r'under \[columns\], map one of them to "meta"': "rename or remove one of them",
+    r'run it with --replace --document (".*")': r"give it the name \1, and upload it with “Replace” ticked",
+    "run it again with --replace": "upload it again with “Replace” ticked",
+    "run it with --replace": "upload it with “Replace” ticked; if it is another file, give it another name",
 }
 
 
@@ -48,6 +52,7 @@ class Outcome:
     pending: list[tuple[str, int]]  # why, and how many debates
     undeclared: list[tuple[str, int]]  # predicates on which sources differ, and on how many subjects
     reading: list[str]  # on the values that were skipped, and the columns
+    replacements: list[Intervention]
     warnings: list[str]
     aliases: list[AliasSuggestion]
     bad_rows: list[BadRow]
@@ -66,8 +71,6 @@ def outcome_of(
 ) -> Outcome:
     topics = queries.topic_records(ledger, run.topics).values()
     warnings = [*notes, *run.warnings, *_on_rows(run, places)]
-    if run.settings_changed:
-        warnings.insert(0, "The settings have changed since the last run, so every question was decided again")
     if (more := len(warnings) - _NOTES_SHOWN) > 1:
         warnings[_NOTES_SHOWN:] = [f"{more:,} more warnings are on the pages of their claims"]
     return Outcome(
@@ -78,6 +81,7 @@ def outcome_of(
         pending=Counter(topic.pending for topic in topics if topic.pending).most_common(_NOTES_SHOWN),
         undeclared=undeclared_predicates(topics)[:_NOTES_SHOWN],
         reading=list(reading_lines(dict(run.tally.skipped.most_common()), columns.read_as, columns.unused)),
+        replacements=run.replacements,
         warnings=list(map(for_the_browser, warnings)),
         aliases=alias_suggestions(ledger, run.topics, settings)[:_NOTES_SHOWN],
         bad_rows=list(islice(_bad_rows(run, places), _ROWS_SHOWN)),

@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from typing import Any, NamedTuple
-from xml.etree.ElementTree import iterparse
+from xml.etree.ElementTree import fromstring, iterparse
 from zipfile import BadZipFile, ZipFile
 
 from openpyxl import load_workbook
@@ -26,7 +26,8 @@ from orchestrator.read.tables import Fault, Line
 from orchestrator.text import clip
 
 _SMALL = 10_000_000  # bytes, unpacked: harmless however tightly packed
-_NOT_COMPUTED = Fault("its formula has no stored result; open the workbook in a spreadsheet program and save it")
+_MAIN_PART = re.compile(r"xl/workbook\d*\.xml")
+_NOT_COMPUTED = Fault("its formula was never calculated; recalculate the workbook in a spreadsheet program and save it")
 
 
 class Sheet(NamedTuple):
@@ -41,9 +42,9 @@ def read_sheets(data: bytes, decimal: str) -> list[Sheet]:
     with warnings.catch_warnings(action="ignore"):  # openpyxl remarks on every feature that it does not keep
         try:
             book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-            tally = _Tally()
+            tally, calculated = _Tally(), _was_calculated(data)
             return [
-                Sheet(sheet.title, sheet.sheet_state != "visible", _lines(sheet, decimal, tally))
+                Sheet(sheet.title, sheet.sheet_state != "visible", _lines(sheet, decimal, tally, calculated))
                 for sheet in book.worksheets
             ]
         except TooLarge:
@@ -57,11 +58,18 @@ def _check_archive(data: bytes) -> None:
         parts = ZipFile(io.BytesIO(data)).infolist()
     except (BadZipFile, NotImplementedError):
         raise ValueError("the workbook is damaged or cut short; save it again, or save it as CSV") from None
-    if not any(re.fullmatch(r"xl/workbook\d*\.xml", part.filename) for part in parts):
+    if not any(_MAIN_PART.fullmatch(part.filename) for part in parts):
         raise ValueError("is an archive, but no xlsx workbook; save it as CSV or xlsx")
     # No part yields more than its declared size.
     allowed = min(MAX_FILE_BYTES, max(_SMALL, MAX_PACKING * len(data)))
     require_within(sum(part.file_size for part in parts), allowed, "bytes when unpacked")
+
+
+def _was_calculated(data: bytes) -> bool:
+    """A library that writes formulas stores 0 as their result, and asks the spreadsheet program to calculate them."""
+    archive = ZipFile(io.BytesIO(data))
+    found = fromstring(archive.read(next(filter(_MAIN_PART.fullmatch, archive.namelist())))).find("{*}calcPr")
+    return found is not None and found.get("fullCalcOnLoad") not in ("1", "true")
 
 
 class _Tally:
@@ -77,18 +85,20 @@ class _Tally:
         require_within(self._cells, MAX_CELLS, "cells")
 
 
-def _lines(sheet: Any, decimal: str, tally: _Tally) -> list[Line]:
+def _lines(sheet: Any, decimal: str, tally: _Tally, calculated: bool) -> list[Line]:
     sheet.reset_dimensions()  # some programs state them wrongly
     rows: dict[int, dict[int, str]] = {}
     for number, cells in enumerate(sheet.iter_rows(), 1):
         require_within(number, MAX_SHEET_ROWS, "rows on a sheet")
         tally.add(1, len(cells))
-        texts = {cell.column: _text(cell, decimal) for cell in cells if cell.value is not None}
+        texts = {cell.column: cell_text(cell, sheet.parent.epoch, decimal) for cell in cells if cell.value is not None}
         if any(texts.values()):
             rows[number] = {column: text for column, text in texts.items() if text}
-    for tag, (column, top, _, bottom) in _merges_and_bare_formulas(sheet):
+    for tag, (column, top, last_column, bottom) in _merges_and_bare_formulas(sheet, calculated):
         if tag == "c":
-            rows.setdefault(top, {})[column] = _NOT_COMPUTED
+            tally.add(0, (bottom - top) * (last_column - column + 1))
+            for number in range(top, bottom + 1):
+                rows.setdefault(number, {}).update(dict.fromkeys(range(column, last_column + 1), _NOT_COMPUTED))
         elif text := rows.get(top, {}).get(column):
             # Merged downwards, a cell speaks for each of its rows. Merged across, it is only a heading.
             tally.add(0, bottom - top)
@@ -100,13 +110,7 @@ def _lines(sheet: Any, decimal: str, tally: _Tally) -> list[Line]:
     return [(number, [rows[number].get(column, "") for column in range(1, width + 1)]) for number in sorted(rows)]
 
 
-def _text(cell: Any, decimal: str) -> str:
-    if cell.data_type == "e" and cell.value != "#N/A":
-        return Fault(f"the cell holds the error {cell.value}")
-    return cell_text(cell.value, cell.number_format or "General", decimal)
-
-
-def _merges_and_bare_formulas(sheet: Any) -> Iterator[tuple[str, Any]]:
+def _merges_and_bare_formulas(sheet: Any, calculated: bool) -> Iterator[tuple[str, Any]]:
     """What openpyxl tells only when it loads a sheet whole, which has no bound on time or memory."""
     with sheet._get_source() as source:
         xml = source.read()
@@ -116,8 +120,10 @@ def _merges_and_bare_formulas(sheet: Any) -> Iterator[tuple[str, Any]]:
         tag = element.tag.rpartition("}")[2]
         if tag == "mergeCell":
             yield tag, range_boundaries(element.attrib["ref"])
-        elif tag == "c" and element.find("{*}f") is not None and "r" in element.attrib:
-            if not element.findtext("{*}v") and element.get("t") != "str":
-                yield tag, range_boundaries(element.attrib["r"])
+        elif tag == "c" and (formula := element.find("{*}f")) is not None and "r" in element.attrib:
+            result = element.findtext("{*}v") or ""
+            if (not result and element.get("t") != "str") if calculated else result in ("", "0", "0.0"):
+                filled = formula.get("ref") if formula.get("t") == "array" else None
+                yield tag, range_boundaries(filled or element.attrib["r"])
         elif tag == "row":
             element.clear()

@@ -26,7 +26,7 @@ from benchmarks.timing import machine
 # By the last event that was stored when the fault struck.
 STAGES = {
     "start": (None, "settings_adopted"),
-    "claims": ("claim_submitted",),
+    "claims": ("claim_submitted", "file_read"),
     "learn": ("statements_compared", "track_records_learned"),
     "model": ("model_called",),
     "resolve": ("debate_held", "topic_resolved", "topics_confirmed", "run_finished"),

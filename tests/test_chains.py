@@ -9,6 +9,7 @@ import pytest
 
 from orchestrator import ClaimError, Orchestrator
 from orchestrator.graph.admission import Admission, Receipts
+from orchestrator.graph.adoption import Adoption
 from orchestrator.match.matcher import Matcher
 from orchestrator.record.credits import file_more
 from orchestrator.record.ledger import Ledger
@@ -25,10 +26,10 @@ def half_written(database, *claims):
     """A writer that has appended these claims, and commits only when the block ends. Gives a pool for the others."""
     settings = load_settings(None)
     with ThreadPoolExecutor() as pool, Ledger(database, create=True) as ledger:
-        admission = Admission(ledger, settings, Matcher(settings.config, settings.rubric))
-        admission.adopt_settings()
+        matcher = Matcher(settings.config, settings.rubric)
+        (adoption := Adoption(ledger, settings, matcher)).adopt()
         with ledger.db.transaction(write=True, shared=True):
-            admission.admit(claims, receipts := Receipts())
+            Admission(ledger, matcher, adoption.require).admit(claims, receipts := Receipts(), lambda _: None)
             assert receipts.new == len(claims)
             yield pool
 

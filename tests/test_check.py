@@ -17,7 +17,7 @@ from orchestrator.record.events import MarkerOverridden
 from orchestrator.record.ledger import Ledger
 from orchestrator.schema.marks import Override
 from orchestrator.settings.load import load_settings
-from tests.helpers import ROOT, cited, write_claims
+from tests.helpers import ROOT, write_claims
 
 CITED = "(Hale, On Tides, 1990, paraphrase)"
 PROOF = f"1. [V] The sea rises {CITED}\n2. [~] Boats float\n3. [S] By steps 1 and 2, boats rise\n"
@@ -118,7 +118,8 @@ def test_an_override_in_the_ledger_is_shown_and_followed_until_it_is_undone(deba
 def test_what_rests_on_a_step_that_was_pushed_out_is_speculative(debate):
     write(f"1. [V] Caesar died in 43 BCE {CITED}\n2. [S] By step 1, he outlived the Ides")
     assert debate("check", "proof.md", "--store").status == 0
-    debate("run", write_claims([{"text": "Caesar died in 44 BCE", "sources": [cited("Fasti")]}]))
+    Path("debate.toml").write_text('sources.Fasti.tier = "primary"')
+    debate("run", write_claims([{"text": "Caesar died in 44 BCE", "sources": ["Fasti"]}]))
     assert "- Step 2: it rests on step 1, which was pushed out" in debate("check", "proof.md").out
 
 

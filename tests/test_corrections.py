@@ -51,7 +51,7 @@ def test_positions_of_two_topics_become_one_and_bring_their_rivals(debate):
     submit(SENTENCES[1] | {"id": "d"}, config={"aliases": {"Marcus Antonius": ["Antony"]}})
     assert standing(debate) == joined
     assert position(debate, "a")["claims"] == ["a", "b", "d"]
-    submit()
+    submit(config={})
     debate("undo", 1)
     assert (standing(debate), [position(debate, claim)["topic"] for claim in "abc"]) == before
     assert debate("verify").status == debate("verify", "--rebuild").status == 0

@@ -222,7 +222,7 @@ def test_without_a_model_it_says_what_to_pass(debate, options):
         (b"%PDF-1.7\n1 0 obj", [], "is a PDF, not a text file; save it as plain text"),
         (b"PK\x03\x04word/document.xml", [], "is a Word"),
         (b"{\\rtf1 Sulla died}", [], "is an RTF"),
-        (bytes(range(1, 256)) * 4, [], "not a text file"),
+        (bytes(range(1, 256)) * 4, [], "not UTF-8 text"),
         (b"", [], "there is no text"),
         ("---\ntitle: Lives\n---\n \n", [], "there is no text"),
         (b"word " * 1_000_001, [], "over the limit of 5,000,000 bytes"),
@@ -286,3 +286,9 @@ def test_the_prompt_follows_the_settings_and_can_be_replaced(extract, server):
     assert {"- `gossip`: heard at the baths", "- mint (name)"} <= set(shipped.splitlines())
     assert "`primary`" not in shipped
     assert own == "Only coins, up to tertiary."
+
+
+def test_a_corrected_text_replaces_what_it_claimed(extract, debate):
+    extract("Sulla died in 87 BCE.")
+    assert extract("Sulla died in 78 BCE.", "--replace").status == 0
+    assert [position["object"] for position in debate("export", "--all").rows] == ["78 BCE"]

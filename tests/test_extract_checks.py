@@ -13,6 +13,7 @@ from orchestrator.extract.pieces import cut, halves
 from orchestrator.graph.assembly import ModelChoice
 from orchestrator.graph.controls import Controls
 from orchestrator.graph.engine import Engine
+from orchestrator.read.origin import NO_ORIGIN
 from orchestrator.testing import ScriptedModel
 from orchestrator.text import Stretch
 from tests.extracting import died, obituaries, proposes, write_text
@@ -23,7 +24,8 @@ CITATION = {"author": "A. Writer", "title": "Lives", "year": "1990", "tier": "se
 def read(text, *proposals, model=None, **citation):
     model, document = model or ScriptedModel(extractor=proposes(*proposals)), Document(text, "text.md")
     with Engine.open(":memory:", None, ModelChoice(model)) as engine:
-        extractor = Extractor(engine, document, cite(document, CITATION | citation, engine.settings), "reader")
+        source = cite(document, CITATION | citation, engine.settings)
+        extractor = Extractor(engine, document, source, "reader", NO_ORIGIN)
         return extractor.account(extractor.run(Controls()))
 
 
@@ -143,15 +145,17 @@ def test_a_guess_does_not_weaken_what_the_text_states_outright():
         died("Sulla", "78 BCE"),
         died("Cinna", "84 BCE", "Cinna may have died in 84 BCE", tier="inference"),
     )
-    assert [entry.result.score for entry in found.submitted] == [0.825, 0.4]
-    assert [entry.statement for entry in found.dropped] == ["Sulla, date of death: March 78 BCE"]
+    assert [entry.result.score for entry in found.submitted] == [0.825, 0.2, 0.4]
 
 
 def test_one_statement_from_one_place_is_one_claim_at_its_lower_tier():
     text = "Sulla died in 78 BCE.\n\nThe year of his death was 78 BCE."
     again = died("sulla", "78 BC", "died in 78 BCE", tier="tertiary")
     found = read(text, died("Sulla", "78 BCE"), again, died("Sulla", "78 BCE", "The year of his death was 78 BCE"))
-    assert [(entry.lines, entry.result.score) for entry in found.submitted] == [((1, 1), 0.6), ((3, 3), 0.6)]
+    assert [(entry.lines, entry.claim.sources[0].tier) for entry in found.submitted] == [
+        ((1, 1), "tertiary"),
+        ((3, 3), "secondary_academic"),
+    ]
     assert found.repeats == 1
 
 

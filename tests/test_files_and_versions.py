@@ -7,6 +7,7 @@ import pytest
 from orchestrator import Orchestrator, OrchestratorError
 from tests.backends import on_both
 from tests.helpers import death, outcome, write_claims
+from tests.uploading import finished
 
 FULL = {"author": "R. Syme", "title": "Tacitus", "year": 1958, "paraphrase": True}
 
@@ -119,3 +120,22 @@ def test_python_replaces_a_document(orchestrator):
     assert [position.object for position in orchestrator.positions()] == ["44 BCE"]
     with pytest.raises(OrchestratorError, match="needs the name of the document"):
         orchestrator.submit_many([], replace=True)
+
+
+def test_over_http_an_agent_replaces_only_its_own_document(serve, debate):
+    site = serve()
+    ada, bob = site.as_("agent", "ada"), site.as_("agent", "bob")
+    ada.post("/v1/claims?document=notes", json=[death("440 BCE")])
+    bob.post("/v1/claims?document=notes&replace=true", json=[death("14 CE", subject="Augustus")])
+    assert graph(debate) == ["14 CE", "440 BCE"]
+    ada.post("/v1/claims?document=notes&replace=true", json=[death("44 BCE")])
+    assert graph(debate) == ["14 CE", "44 BCE"]
+    assert ada.post("/v1/claims?replace=true", json=[]).status_code == 422
+
+
+def test_an_upload_replaces_its_earlier_version(serve, debate):
+    site = serve()
+    for years, fields in (((901, 9002), {}), ((901, 902), {"replace": "on"})):
+        sent = site.post_form("/upload", fields, files={"file": ("kings.csv", Path(kings(*years)).read_bytes())})
+        finished(site.client, sent.headers["location"])
+    assert graph(debate) == ["901", "902"]

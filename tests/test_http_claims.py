@@ -174,7 +174,7 @@ def test_a_wrong_guess_at_the_api_is_refused_with_the_right_one(serve):
     assert (refused.status_code, events_in()) == (422, stored)
     assert "POST /v1/preview" in refused.json()["detail"]
     assert "limit and cursor" in client.get("/v1/positions?offset=100").json()["detail"]
-    assert "the keys are who, id, to, why and undo" in client.post("/v1/overrides", json={"claim": "c1"}).text
+    assert "the keys are who, seen, id, to, why and undo" in client.post("/v1/overrides", json={"claim": "c1"}).text
     wrong = client.put("/v1/interventions")
     assert (wrong.status_code, wrong.headers["Allow"]) == (405, "GET, POST")
     assert client.head("/healthz").status_code == 200

@@ -158,7 +158,7 @@ def test_values_compare_by_meaning(kind, one, other, expected):
         ("number", "5", "a handful", "cannot be read as a number"),
         ("number", "5", "1,2,3", "cannot be read as a number"),
         ("number", "5 m", "5 m**9**9**9", "cannot be read as a number"),
-        ("id", "A1", "...", "cannot be read as an identifier"),
+        ("id", "A1", "#", "cannot be read as an identifier"),
         ("date", "1920", "7419", "spreadsheet"),
         ("date", "1920", "23/04/20", "no century"),
         ("date", "1920", "1921 (or never)", "cannot be read as a date"),

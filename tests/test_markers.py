@@ -89,7 +89,7 @@ def test_a_premise_that_arrives_later_is_picked_up(orchestrator):
 
 def test_pushing_out_a_premise_demotes_all_that_rests_on_it_until_it_returns(orchestrator):
     orchestrator.submit_many(CHAIN)
-    orchestrator.submit(death("40 BCE", cited("Dio"), subject="a"))
+    orchestrator.submit(death("40 BCE", FULL | {"author": "Dio", "tier": "primary"}, subject="a"))
     assert [(p.marker, p.marker_reason) for p in orchestrator.positions()[:2]] == [
         ("[~]", 'it rests on "a", which was pushed out'),
         ("[~]", 'it rests on "b", which is speculative'),

@@ -198,6 +198,7 @@ def test_links_lapse_with_the_alias_that_made_them(debate, tmp_path):
     claims = write_claims([{"text": "Augustus died in AD 14"}, {"text": "Octavian passed away in 15 CE"}])
     (tmp_path / "with.toml").write_text('aliases.Augustus = ["Octavian"]')
     assert debate("run", claims, "--config", "with.toml", "--json").json["topics"] == 1
+    (tmp_path / "debate.toml").touch()
     debate("run")
     assert [position["status"] for position in debate("export").rows] == ["provisional"] * 2
     assert debate("verify").status == 0

@@ -240,7 +240,7 @@ def test_text_in_a_claim_cannot_close_its_fence():
         death("40 BCE", cited("B"), subject=hostile),
         model=model,
     )
-    assert [(result.score, result.status) for result in results] == [(0.925, "accepted")] * 2
+    assert [(result.score, result.status) for result in results] == [(0.925, "provisional"), (0.925, "accepted")]
     for prompt in model.prompts:
         assert (prompt.text.count("</case_file>"), prompt.text.count("<task>"), "```" in prompt.text) == (1, 1, False)
         assert [hostile] in [position["sources"][0].get("passages") for position in prompt.positions]

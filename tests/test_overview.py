@@ -48,7 +48,7 @@ def test_the_overview_has_the_figures_of_the_run_and_leads_to_their_lists(serve,
 @on_both
 def test_what_is_pending_comes_with_its_reason(serve):
     running = serve(model=ModelChoice(ScriptedModel(), max_calls=0))
-    assert "2 debates pending: the cap of 0 calls" in text_of(upload(running, lines_of(close_calls(2))))
+    assert "2 questions pending: the cap of 0 calls" in text_of(upload(running, lines_of(close_calls(2))))
     overview = running.client.get("/")
     assert "Pending 2 questions" in text_of(overview)
     assert "2 debates: The cap of 0 calls was reached. Person" in text_of(overview)

@@ -78,7 +78,7 @@ def test_a_topic_says_what_leads_by_which_rule_and_how_each_score_came_about(ser
     assert re.search(r"0.60 Base: Primer.*−0.15 Weak consensus.*0.45 The score.", page)
     assert "It is worn. <mark>Caesar died in 44 BCE.</mark> The rest is lost." in html
     assert "Supports it" in page
-    assert "A source of tier primary: +0.325" in page
+    assert "A source of tier primary: +0.475" in page
 
 
 @pytest.mark.parametrize(

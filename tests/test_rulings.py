@@ -51,7 +51,7 @@ def test_both_stand_and_the_later_ruling_holds(debate):
         (death("44 BCE", cited("Plutarch")), '"44 BCE" has gained the support of Plutarch'),
         (STRONG | {"id": "dig", "modifiers": ["archaeological_support"]}, "has risen from 0.925 to 1.00"),
         (death("41 BCE", cited("Dio")), '"41 BCE" has been claimed, from Dio'),
-        (WEAK | {"id": "doubt", "modifiers": ["weak_consensus"]}, '"43 BCE" has fallen from 0.60 to 0.45'),
+        (WEAK | {"id": "doubt", "modifiers": ["weak_consensus"]}, None),
         (STRONG, None),
         (death("44 BCE", cited("Suetonius, p. 82"), agent="another"), None),
         (death("43 BCE", cited("Livy")), None),

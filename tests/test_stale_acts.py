@@ -168,12 +168,14 @@ def test_a_caller_who_names_what_it_saw_gets_the_same_check(desk):
 
 def test_a_change_that_came_from_another_question_is_told(desk):
     rests = death("37 CE", cited("Dio", "tertiary"), subject="Tiberius", id="rests", premises=["elsewhere"])
+    rests["reasoning"] = "He reigned for 23 years."
     desk.act("override", target="elsewhere", marker="V")
     assert desk.client.post("/v1/claims", json=rests).json()["marker"] == "[S]"
     seen = desk.seen()
     desk.act("withdraw_claim", claim="elsewhere")
     refusal = desk.act("override", target="rests", marker="V", seen=seen)
-    assert (refusal.status_code, "marked [~]" in refusal.text) == (409, True)
+    assert refusal.status_code == 409
+    assert "marked [~]" in refusal.text
 
 
 @pytest.mark.parametrize("pair", ["ab", "ba"])

@@ -17,18 +17,30 @@ SENTENCES = [
 ]
 
 
-def run_without_a_hub(dead_end, *arguments, command=COMMAND):
+def run_without_a_hub(dead_end, *arguments, command=COMMAND, status=0):
     environment = os.environ | {"HF_ENDPOINT": dead_end, "HF_HUB_CACHE": "empty", "DEBATE_WORDS_ONLY": "0"}
-    return subprocess.run([*command, *arguments], env=environment, capture_output=True, text=True, check=True)
+    finished = subprocess.run([*command, *arguments], env=environment, capture_output=True, text=True)
+    assert finished.returncode == status, finished.stderr
+    return finished
 
 
-def test_offline_there_is_one_warning_and_words_decide(dead_end):
-    finished = run_without_a_hub(dead_end, "run", write_claims(SENTENCES), "--json")
-    summary = json.loads(finished.stdout)
-    [warning] = summary["warnings"]
-    assert "by their words alone" in warning
-    assert finished.stderr.splitlines() == [f"warning: {warning}"]
-    assert summary["statuses"] == {"provisional": 2, "contested": 2}
+def test_offline_sentences_wait_unless_the_user_chose_words(dead_end, debate):
+    finished = run_without_a_hub(dead_end, "run", write_claims([*SENTENCES, death("9 CE", subject="Varus")]), status=3)
+    assert finished.stderr.count("pending until a run has them") == 1
+    assert [position["object"] for position in debate("export", "--all").rows] == ["9 CE"]
+    Path("debate.toml").write_text("sentences.words_only = true")
+    run_without_a_hub(dead_end, "run")
+    assert sorted(position["status"] for position in debate("export").rows) == ["contested"] * 2 + ["provisional"] * 3
+
+
+def test_offline_what_was_found_stays_in_force_under_other_settings(dead_end, debate, text_models):
+    debate("run", write_claims([SENTENCES[0] | {"tier": "primary"}, SENTENCES[1]]))
+    before = debate("export", "--all").rows
+    assert [position["status"] for position in before] == ["accepted", "rejected"]
+    for change in ('predicates.height.values = "one"', 'formats.dates = "day-first"'):
+        Path("debate.toml").write_text(change)
+        assert "0 verdicts changed" in run_without_a_hub(dead_end, "run").stderr
+        assert debate("export", "--all").rows == before
 
 
 def test_a_run_of_triples_loads_no_model(dead_end):
@@ -69,4 +81,4 @@ def test_python_warns_once_of_a_damaged_model(monkeypatch):
         pytest.warns(RuntimeWarning, match="could not be loaded") as caught,
     ):
         decisions = [orchestrator.submit(claim).decision for claim in SENTENCES]
-    assert (len(caught), decisions) == (1, ["accept", "accept", "accept", "additive"])
+    assert (len(caught), decisions) == (1, ["pending"] * 4)

@@ -93,7 +93,9 @@ def test_without_a_token_only_the_public_routes_answer(serve):
     assert answering == {"/healthz", "/sign-in", "/sign-out", "/static/x"}
 
 
-@pytest.mark.parametrize(("role", "allowed"), [("reader", ()), ("agent", ("/v1/claims", "/v1/preview", "/upload"))])
+@pytest.mark.parametrize(
+    ("role", "allowed"), [("reader", ()), ("agent", ("/v1/claims", "/v1/preview", "/upload", "/upload/x/encoding"))]
+)
 def test_a_role_can_write_through_its_own_routes_alone(serve, role, allowed):
     client = serve().as_(role)
     headers = {"X-CSRF-Token": csrf(client)}

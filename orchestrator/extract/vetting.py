@@ -1,7 +1,7 @@
 """Makes claims of a model's proposals, or says why not."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -15,7 +15,6 @@ from orchestrator.match.quotations import Quotations, is_too_short
 from orchestrator.read.intake import take
 from orchestrator.render.extraction import Dropped, line_range, statement
 from orchestrator.schema.claim import Claim, Source
-from orchestrator.schema.topic import Topic
 from orchestrator.settings.load import Settings
 from orchestrator.text import Stretch, clip, mend, slug
 
@@ -56,14 +55,8 @@ class Vetter:
         for entry in found.values():
             understood = self._matcher.understand(entry.claim)
             topics[understood.home].append(understood)
-        kept = []
-        for home, claims in topics.items():
-            for entry, fault in self._sift(self._matcher.build_topic(home, claims), found):
-                if fault:
-                    said = entry.claim.content() | {"passage": self._document[entry.passage]}
-                    dropped.append(self._dropped(said, entry.passage, fault))
-                else:
-                    kept.append(entry)
+        positions = (p for home, claims in topics.items() for p in self._matcher.build_topic(home, claims).positions)
+        kept = [entry for p in positions for entry in self._distinct(found[claim] for claim in p.claims)]
         kept.sort(key=lambda entry: entry.passage)
         dropped.sort(key=lambda entry: entry.lines)
         return Vetted(kept, dropped, len(proposed) - len(kept) - len(dropped))
@@ -102,38 +95,14 @@ class Vetter:
         known = self._rubric.tiers.get(tier or "")
         return known.base if known else self._rubric.score.untiered_base
 
-    def _sift(self, topic: Topic, found: Mapping[str | None, Found]) -> Iterator[tuple[Found, str | None]]:
-        """Each distinct claim, and why it has to go if it does.
-
-        A work counts for a position at the lowest tier that it is cited with, there or for a finer value. So
-        "in 44 BCE, perhaps in March" would leave the year as weak as the month, unless the month is let go.
-        """
-        distinct = {
-            position.id: self._distinct(map(found.__getitem__, position.claims)) for position in topic.positions
-        }
-        stated: dict[str, Found] = {}
-        for position in topic.positions:
-            if firm := next((entry for entry in distinct[position.id] if not self._is_guess(entry)), None):
-                stated |= dict.fromkeys((supporter.id for supporter in topic.supporters(position)), firm)
-        for key, entries in distinct.items():
-            for entry in entries:
-                if key in stated and self._is_guess(entry):
-                    outright = statement(stated[key].claim.content())
-                    yield entry, f'it is a guess, and would pull the tier of "{outright}" down to its own'
-                else:
-                    yield entry, None
-
     def _distinct(self, alike: Iterable[Found]) -> list[Found]:
-        """One for each place in the text that says so: that of the lowest tier, as the ledger would count it."""
+        """One for each place in the text that says so: that of the lowest tier, since the model was in two minds."""
         places: list[list[Found]] = []
         for entry in sorted(alike, key=lambda entry: entry.passage):
             if not places or entry.passage.start >= places[-1][0].passage.end:
                 places.append([])
             places[-1].append(entry)
         return [min(place, key=lambda entry: self._base(entry.claim.sources[0].tier)) for place in places]
-
-    def _is_guess(self, entry: Found) -> bool:
-        return self._base(entry.claim.sources[0].tier) < self._base(None)
 
     def _dropped(self, proposal: object, place: Stretch, reason: str) -> Dropped:
         said = proposal if isinstance(proposal, Mapping) else {"text": proposal}

@@ -143,7 +143,7 @@ def _with_doubt(
                 }
             )
     score = scores[position.id]
-    if score.is_verified and score.value >= rules.accepted_from and not is_leading:
+    if score.is_verified and not is_leading:
         best = next(standing.conflicting(position))
         if scores[best.id].rank > score.rank and is_label_against_citation(scores[best.id], score, rules):
             doubt = f'"{position.label}" is cited in full, yet "{best.label}" outranks it on the word of its own claim.'

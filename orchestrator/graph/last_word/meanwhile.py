@@ -153,4 +153,4 @@ def _standings(ledger: Ledger, seen: versions.Seen, topic: str) -> Iterator[str]
 def _standing(position: dict[str, Any]) -> str:
     label, claims = clip(position["label"], 200), count(len(position["claims"]), "claim")
     leads = ", and leads" * position["leading"]
-    return f'"{label}" is now {position["status"]} and marked [{position["marker"]}], on {claims}{leads}.'
+    return f'"{label}" is now {position["status"]} and marked {position["marker"]}, on {claims}{leads}.'

@@ -3,6 +3,7 @@
 import os
 import shutil
 import sqlite3
+import subprocess
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -15,7 +16,7 @@ from orchestrator.errors import LedgerError
 from orchestrator.record.backends import sqlite
 from orchestrator.testing import ScriptedModel
 from tests.backends import query, tamper
-from tests.helpers import EXAMPLE, close_calls, death
+from tests.helpers import COMMAND, EXAMPLE, close_calls, death, write_claims
 
 LEDGER, PAGE = Path("ledger.db"), 4096
 COMMANDS = [
@@ -205,3 +206,8 @@ def test_an_address_is_never_a_files_name_and_is_not_quoted(debate, address):
 def test_an_odd_name_is_still_a_file(name):
     Orchestrator(name).close()
     assert Path(name).is_file()
+
+
+def test_a_finished_run_leaves_all_of_the_ledger_in_its_one_file():
+    subprocess.run([*COMMAND, "run", write_claims(close_calls(1))], check=True, capture_output=True)
+    assert [path.name for path in Path().glob("ledger.db*")] == ["ledger.db"]

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
 from typing import Any, Self, TypeVar
-from weakref import WeakSet
+from weakref import WeakSet, finalize
 
 from pydantic_core import SchemaValidator, core_schema
 
@@ -86,6 +86,7 @@ class Database:
         )
         twin._is_twin = True
         self._twins.add(twin)
+        finalize(twin, twin._pool.close)  # while a connection is open, SQLite leaves commits in a side file
         return twin
 
     def close(self) -> None:

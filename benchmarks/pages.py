@@ -15,10 +15,10 @@ from tempfile import TemporaryDirectory
 
 from fastapi.testclient import TestClient
 
-from orchestrator.graph.assembly import ModelChoice
 from orchestrator.graph.controls import Controls
-from orchestrator.graph.engine import Engine
-from orchestrator.record.credits import file_more
+from orchestrator.ledger.attributions import file_more
+from orchestrator.services.engine import Engine
+from orchestrator.services.setup import ModelChoice
 from orchestrator.web.app import create_app
 
 PAGES = {

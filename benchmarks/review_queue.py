@@ -4,10 +4,10 @@ import sys
 import time
 from collections.abc import Iterator
 
-from orchestrator.graph.assembly import ModelChoice
-from orchestrator.graph.engine import Engine
-from orchestrator.graph.queue import review_queue
-from orchestrator.record.database import TEMPORARY
+from orchestrator.ledger.database import TEMPORARY
+from orchestrator.review.queue import review_queue
+from orchestrator.services.engine import Engine
+from orchestrator.services.setup import ModelChoice
 
 
 def ties(numbers: range) -> Iterator[dict[str, str]]:

@@ -12,17 +12,13 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict
 
 from langchain_core.language_models import BaseChatModel
 
+from orchestrator.deciding.results import recall_results
+from orchestrator.documents.grading.evidence import EvidenceSource, read_evidence
+from orchestrator.documents.grading.grade import give_grade, prepare
 from orchestrator.errors import ClaimError
-from orchestrator.graph.assembly import ModelChoice
-from orchestrator.graph.engine import Engine
-from orchestrator.graph.grading import give_grade, prepare
 from orchestrator.graph.pipeline import Graph, Run
-from orchestrator.graph.results import recall_results
-from orchestrator.graph.threads import Threads
-from orchestrator.graph.upkeep import update_track_records
-from orchestrator.read.evidence import EvidenceSource, read_evidence
+from orchestrator.ledger.queries import position_documents
 from orchestrator.read.origin import origin_of
-from orchestrator.record.queries import position_documents
 from orchestrator.schema.calls import Usage
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.evidence import GradeReport
@@ -30,13 +26,17 @@ from orchestrator.schema.links import Comparison
 from orchestrator.schema.live import DebateEvent, Decided, Event
 from orchestrator.schema.outcome import Approach, PositionRecord, Result
 from orchestrator.score.approach import chain_reasons
+from orchestrator.services.engine import Engine
+from orchestrator.services.setup import ModelChoice
+from orchestrator.services.threads import Threads
+from orchestrator.services.upkeep import update_track_records
 from orchestrator.settings.anchored import RubricSource, load_anchored
 from orchestrator.settings.load import ConfigSource, load_rubric
 
 if TYPE_CHECKING:
     from langchain_core.tools import BaseTool
 
-    from orchestrator.graph.pairs import Pairs
+    from orchestrator.services.sentence_pairs import Pairs
 
 ClaimLike = Claim | Mapping[str, Any]
 
@@ -148,7 +148,7 @@ class Orchestrator:
 
     @cached_property
     def _pairs(self) -> "Pairs":
-        from orchestrator.graph.pairs import Pairs  # NumPy is slow to import
+        from orchestrator.services.sentence_pairs import Pairs  # NumPy is slow to import
 
         return Pairs(self._engine.settings, _warn)
 

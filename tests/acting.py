@@ -3,11 +3,11 @@
 import json
 
 from orchestrator import Orchestrator
-from orchestrator.graph.engine import Engine
-from orchestrator.graph.last_word import interventions
-from orchestrator.graph.upkeep import update_track_records
-from orchestrator.record import queries
-from orchestrator.schema.interventions import read_act
+from orchestrator.ledger import queries
+from orchestrator.review import acts
+from orchestrator.schema.acts import read_act
+from orchestrator.services.engine import Engine
+from orchestrator.services.upkeep import update_track_records
 from tests.helpers import outcome
 
 SIGNED = ["--why", "I have seen the stone", "--who", "Ada"]
@@ -40,12 +40,12 @@ class Bench:
         self.engine, self.ledger = engine, engine.ledger
 
     def act(self, **fields):
-        done = interventions.carry_out(self.ledger, read_act({"why": "so", **fields}), "Ada")
+        done = acts.carry_out(self.ledger, read_act({"why": "so", **fields}), "Ada")
         self.engine.run(reopened=done.topics)
         return done.intervention.number
 
     def undo(self, number):
-        self.engine.run(reopened=interventions.undo(self.ledger, number, "Ada").topics)
+        self.engine.run(reopened=acts.undo(self.ledger, number, "Ada").topics)
 
     def outcome(self):
         update_track_records(self.ledger)

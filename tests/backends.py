@@ -15,7 +15,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from orchestrator.record import database as storage
+from orchestrator.ledger import database as storage
 from tests.postgres import NoPostgres, PostgresServer
 
 on_both = pytest.mark.on_both

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, settings
 from orchestrator import Orchestrator
 from orchestrator.cli.app import main
 from orchestrator.errors import ModelsUnavailable
-from orchestrator.language.hub import fetch
+from orchestrator.models.text.hub import fetch
 from orchestrator.schema.config import TextModelChoice
 from tests.helpers import ROOT
 from tests.temporal import MISSING, temporal_command

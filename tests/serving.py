@@ -19,10 +19,10 @@ from pathlib import Path
 import httpx
 import pytest
 
-from orchestrator.graph.assembly import ModelChoice
-from orchestrator.graph.engine import Engine
-from orchestrator.record.ledger import Ledger
-from orchestrator.record.tokens import create_token
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.tokens import create_token
+from orchestrator.services.engine import Engine
+from orchestrator.services.setup import ModelChoice
 from orchestrator.web.access.policy import Policy
 from orchestrator.web.app import create_app
 from orchestrator.web.server import Server, listen, url_of

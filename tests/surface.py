@@ -18,15 +18,15 @@ from orchestrator import testing
 from orchestrator.api import Recommendation
 from orchestrator.cli.app import app
 from orchestrator.cli.console import Exit
-from orchestrator.graph.assembly import ModelChoice
-from orchestrator.graph.engine import Engine
-from orchestrator.render.summary import Summary
+from orchestrator.explain.summary import Summary
 from orchestrator.schema.calls import Usage
 from orchestrator.schema.config import Config
 from orchestrator.schema.evidence import GradeReport
 from orchestrator.schema.links import Comparison, Relation
 from orchestrator.schema.outcome import PositionRecord
 from orchestrator.schema.rubric import Rubric
+from orchestrator.services.engine import Engine
+from orchestrator.services.setup import ModelChoice
 from orchestrator.tools.toolkit import toolkit
 from orchestrator.web.app import create_app
 

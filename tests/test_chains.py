@@ -8,11 +8,11 @@ from contextlib import contextmanager
 import pytest
 
 from orchestrator import ClaimError, Orchestrator
-from orchestrator.graph.admission import Admission, Receipts
-from orchestrator.graph.adoption import Adoption
+from orchestrator.intake.admission import Admission, Receipts
+from orchestrator.intake.adoption import Adoption
+from orchestrator.ledger.attributions import file_more
+from orchestrator.ledger.ledger import Ledger
 from orchestrator.match.matcher import Matcher
-from orchestrator.record.credits import file_more
-from orchestrator.record.ledger import Ledger
 from orchestrator.settings.load import load_settings
 from orchestrator.testing import ScriptedModel
 from tests.backends import query, tamper

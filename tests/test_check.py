@@ -11,10 +11,10 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from orchestrator.documents.checking.check import check_analysis
 from orchestrator.errors import InputError
-from orchestrator.graph.checking.check import check_analysis
-from orchestrator.record.events import MarkerOverridden
-from orchestrator.record.ledger import Ledger
+from orchestrator.ledger.events import MarkerOverridden
+from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.marks import Override
 from orchestrator.settings.load import load_settings
 from tests.helpers import ROOT, write_claims

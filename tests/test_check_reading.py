@@ -2,8 +2,8 @@
 
 import pytest
 
-from orchestrator.graph.checking.check import check_analysis
-from orchestrator.read.citations.finder import find_citations
+from orchestrator.documents.checking.check import check_analysis
+from orchestrator.documents.citations.finder import find_citations
 from orchestrator.settings.load import load_settings
 
 SETTINGS = load_settings({"sources": {"MRR": {"author": "Broughton", "title": "Magistrates", "year": 1951}}})

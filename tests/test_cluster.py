@@ -25,9 +25,9 @@ from orchestrator.cluster import dispatch
 from orchestrator.cluster.activities import Activities
 from orchestrator.cluster.connection import queue_of
 from orchestrator.cluster.terms import Outfit, terms_of
-from orchestrator.graph.assembly import Assembly, ModelChoice
-from orchestrator.record.jobs import open_job
-from orchestrator.record.ledger import Ledger
+from orchestrator.ledger.jobs import open_job
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.services.setup import Assembly, ModelChoice
 from orchestrator.settings.load import load_settings
 from tests.helpers import COMMAND, ROOT, cited, death, write_claims
 from tests.temporal import TemporalServer, Worker

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from orchestrator.record.database import Database, ledger_exists
+from orchestrator.ledger.database import Database, ledger_exists
 from tests.backends import sql, tamper
 from tests.helpers import EXAMPLE, ROOT, death, write_claims
 

@@ -13,7 +13,7 @@ import pytest
 
 from orchestrator import Orchestrator
 from orchestrator.errors import LedgerError
-from orchestrator.record.backends import sqlite
+from orchestrator.ledger.backends import sqlite
 from orchestrator.testing import ScriptedModel
 from tests.backends import query, tamper
 from tests.helpers import COMMAND, EXAMPLE, close_calls, death, write_claims

@@ -13,9 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from orchestrator.record.events import SettingsAdopted
-from orchestrator.record.ledger import Ledger
-from orchestrator.render.exports.markdown import escape
+from orchestrator.export.markdown import escape
+from orchestrator.ledger.events import SettingsAdopted
+from orchestrator.ledger.ledger import Ledger
 from tests.exporting import HOSTILE, hostile_claims, needs, quarrel, submit
 from tests.helpers import EXAMPLE, ROOT, cited, close_calls, death
 

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 
-from orchestrator.record.ledger import Ledger
+from orchestrator.ledger.ledger import Ledger
 from tests.extracting import CITED, died, finds_deaths, obituaries, proposes, write_text
 from tests.helpers import COMMAND, EXAMPLE, ROOT, cited, death, write_claims
 from tests.wire import error_reply, openai_reply

@@ -10,10 +10,10 @@ from orchestrator.extract.agent import Extractor
 from orchestrator.extract.citation import cite
 from orchestrator.extract.document import Document
 from orchestrator.extract.pieces import cut, halves
-from orchestrator.graph.assembly import ModelChoice
 from orchestrator.graph.controls import Controls
-from orchestrator.graph.engine import Engine
 from orchestrator.read.origin import NO_ORIGIN
+from orchestrator.services.engine import Engine
+from orchestrator.services.setup import ModelChoice
 from orchestrator.testing import ScriptedModel
 from orchestrator.text import Stretch
 from tests.extracting import died, obituaries, proposes, write_text

@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 
-from orchestrator.record.ledger import Ledger
+from orchestrator.ledger.ledger import Ledger
 from orchestrator.web.access.guard import Guard
 from orchestrator.web.access.limits import Rates
 from orchestrator.web.access.policy import Policy

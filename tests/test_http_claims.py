@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import pytest
 
-from orchestrator.record.ledger import Ledger
+from orchestrator.ledger.ledger import Ledger
 from tests.helpers import EXAMPLE, cited, death, decide
 from tests.serving import serving
 

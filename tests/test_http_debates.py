@@ -11,12 +11,12 @@ import pytest
 
 from orchestrator import Orchestrator
 from orchestrator.debate.live import events_of
-from orchestrator.graph.assembly import ModelChoice
-from orchestrator.graph.backlog import Backlog
 from orchestrator.graph.controls import Controls
-from orchestrator.graph.engine import Engine
-from orchestrator.record.ledger import Ledger
-from orchestrator.record.queries import debate_ids
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.queries import debate_ids
+from orchestrator.services.backlog import Backlog
+from orchestrator.services.engine import Engine
+from orchestrator.services.setup import ModelChoice
 from orchestrator.testing import ScriptedModel
 from tests.helpers import cited, close_calls, death
 from tests.serving import PATIENCE

@@ -142,7 +142,7 @@ def test_an_act_that_takes_long_is_answered_before_it_is_resolved(serve, monkeyp
     running.client.post("/v1/claims", json=[STRONG, WEAK])
     run = running.engine.run
     monkeypatch.setattr(running.engine, "run", lambda *a, **k: answered.wait(PATIENCE) and run(*a, **k))
-    monkeypatch.setattr("orchestrator.web.api.interventions.PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("orchestrator.web.api.acts.PATIENCE_SECONDS", 0)
     reply = act(running.client, "withdraw_source", source="Suetonius")
     answered.set()
     assert (reply.status_code, reply.json()["number"]) == (202, 1)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from orchestrator.record.ledger import Ledger
+from orchestrator.ledger.ledger import Ledger
 from orchestrator.web.api import upkeep
 from tests.backends import on_both
 from tests.helpers import EXAMPLE, cited, close_calls, death

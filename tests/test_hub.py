@@ -10,8 +10,8 @@ import pytest
 from huggingface_hub import constants, hf_hub_download
 
 from orchestrator.errors import ModelsUnavailable
-from orchestrator.language.hub import fetch
-from orchestrator.language.models import TextModels
+from orchestrator.models.text.hub import fetch
+from orchestrator.models.text.models import TextModels
 from orchestrator.schema.config import TextModelChoice
 
 DEFAULT = TextModelChoice()

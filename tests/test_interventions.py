@@ -13,13 +13,13 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from orchestrator.errors import CannotBeDone, InvalidAct, UnknownId
-from orchestrator.graph.assembly import ModelChoice
-from orchestrator.graph.engine import Engine
-from orchestrator.graph.last_word import interventions
-from orchestrator.record import queries
-from orchestrator.record.ledger import Ledger
-from orchestrator.record.verify import verify
-from orchestrator.schema.interventions import read_act
+from orchestrator.ledger import queries
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.verify import verify
+from orchestrator.review import acts
+from orchestrator.schema.acts import read_act
+from orchestrator.services.engine import Engine
+from orchestrator.services.setup import ModelChoice
 from tests.acting import SIGNED, Bench, position, standing, submit
 from tests.backends import on_both
 from tests.helpers import EXAMPLE, ROOT, cited, death
@@ -94,7 +94,7 @@ def test_claims_may_come_before_an_act_or_after_it(early, late, pick):
     first, last = bench_with(early), bench_with([*late, *early])
     with first.engine, last.engine:
         assume(number := attempt(first, early, pick))
-        act = interventions.find(first.ledger, number).act
+        act = acts.find(first.ledger, number).act
         assume(len(getattr(act, "ids", "ab")) > 1)  # a topic stands for the positions that it has at the time
         first.engine.run(late)
         last.act(**act.model_dump())
@@ -107,7 +107,7 @@ def test_claims_may_come_before_an_act_or_after_it(early, late, pick):
 def test_an_act_that_was_cut_short_is_finished_by_the_next_run(debate):
     submit(death("44 BCE", cited("Dio"), id="a"))
     with Ledger("ledger.db") as ledger:
-        interventions.carry_out(ledger, read_act({"action": "withdraw_claim", "claim": "a", "why": "so"}), "Ada")
+        acts.carry_out(ledger, read_act({"action": "withdraw_claim", "claim": "a", "why": "so"}), "Ada")
     assert "1 topic unresolved" in debate("export").err
     debate("run")
     assert standing(debate) == {}
@@ -157,7 +157,7 @@ def test_a_bad_act_writes_nothing(fields, who, error):
     with Ledger("ledger.db") as ledger:
         head = ledger.head()
         with pytest.raises(error):
-            interventions.carry_out(ledger, read_act({"why": "so"} | fields), who)
+            acts.carry_out(ledger, read_act({"why": "so"} | fields), who)
         assert ledger.head() == head
 
 

@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from orchestrator.errors import LedgerError
-from orchestrator.record.journal import LedgerJournal
-from orchestrator.record.ledger import Ledger
+from orchestrator.ledger.journal import LedgerJournal
+from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.calls import Call, Reply
 
 REPLY = Reply(model="m", text="{}", finish="complete", input_tokens=1, output_tokens=1)

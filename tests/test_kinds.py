@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from orchestrator.match.kinds.times import times_in
-from orchestrator.match.kinds.unit_names import UNITS
-from orchestrator.match.quantities import quantities_in
-from orchestrator.match.style import Style
-from orchestrator.match.values import finer_values, read_value, relate_values
 from orchestrator.schema.reading import Reading
+from orchestrator.values.kinds import finer_values, read_value, relate_values
+from orchestrator.values.numbers.in_prose import quantities_in
+from orchestrator.values.numbers.unit_names import UNITS
+from orchestrator.values.style import Style
+from orchestrator.values.times.reading import times_in
 from tests.helpers import ROOT, cited, decide, write_claims
 from tests.relating import relation
 

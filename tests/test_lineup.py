@@ -5,10 +5,10 @@ import random
 import pytest
 
 from orchestrator.match import relations
-from orchestrator.match.lineup import Lineup
 from orchestrator.match.matcher import Matcher
+from orchestrator.match.position_index import Lineup
 from orchestrator.match.relations import conflicting, overlapping, relate
-from orchestrator.read.intake import take
+from orchestrator.read.validation import take
 from orchestrator.schema.links import Comparison, Relation
 from orchestrator.settings.load import load_settings
 from tests.helpers import cited, decide

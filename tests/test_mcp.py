@@ -19,8 +19,8 @@ from mcp.client.streamable_http import streamable_http_client
 
 from orchestrator import Orchestrator
 from orchestrator.cli.mcp_serving import guarded_app
-from orchestrator.graph.assembly import ModelChoice
-from orchestrator.graph.engine import Engine
+from orchestrator.services.engine import Engine
+from orchestrator.services.setup import ModelChoice
 from orchestrator.testing import ScriptedModel
 from orchestrator.web.access.policy import Policy
 from tests.helpers import COMMAND, EXAMPLE, ROOT, close_calls, decide

@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 
 from benchmarks.copiers import World, config
 from orchestrator import Orchestrator
-from orchestrator.graph.assembly import ModelChoice
 from orchestrator.graph.controls import Controls
-from orchestrator.render.pictures.lineage import lineages
-from orchestrator.render.pictures.scatter import scatter
 from orchestrator.schema.track import Copying, TrackRecord
+from orchestrator.services.setup import ModelChoice
 from orchestrator.testing import ScriptedModel
+from orchestrator.web.html.pictures.lineage import lineages
+from orchestrator.web.html.pictures.scatter import scatter
 from tests.backends import on_both
 from tests.helpers import EXAMPLE, close_calls, death
 from tests.uploading import lines_of, text_of, upload

@@ -11,11 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orchestrator import Orchestrator
-from orchestrator.match.passages import is_quoted
-from orchestrator.record import timeline
-from orchestrator.render.html.addresses import claim_url
-from orchestrator.render.html.quotations import excerpt
+from orchestrator.ledger import timeline
+from orchestrator.match.passages.by_words import is_quoted
 from orchestrator.testing import ScriptedModel
+from orchestrator.web.html.addresses import claim_url
+from orchestrator.web.html.quotations import excerpt
 from tests.backends import on_both
 from tests.helpers import EXAMPLE, ROOT, cited, death, write_claims
 

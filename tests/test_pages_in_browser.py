@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from orchestrator import Orchestrator
-from orchestrator.render.html.addresses import claim_url
 from orchestrator.testing import ScriptedModel
+from orchestrator.web.html.addresses import claim_url
 from tests.browsing import MARKUP, assert_accessible, assert_fits_a_phone, assert_no_markup
 from tests.helpers import cited, death
 

@@ -8,15 +8,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from orchestrator import Orchestrator
+from orchestrator.documents.citations.finder import find_citations
 from orchestrator.errors import SettingsError
-from orchestrator.match.periods import period_bounds, periods_overlap, read_period
-from orchestrator.match.style import Style
-from orchestrator.match.values import is_finer, read_value, relate_values
-from orchestrator.match.works import Identity, goes_by, group_works
-from orchestrator.read.citations.finder import find_citations
+from orchestrator.identify.works import Identity, goes_by, group_works
 from orchestrator.score.notation import translate
 from orchestrator.settings.notation import load_profile, log_conflicts
 from orchestrator.testing import ScriptedModel
+from orchestrator.values.kinds import is_finer, read_value, relate_values
+from orchestrator.values.periods import period_bounds, periods_overlap, read_period
+from orchestrator.values.style import Style
 from tests.extracting import CITED, died, write_text
 from tests.helpers import cited, close_calls, death, decide
 from tests.relating import relation

@@ -11,11 +11,11 @@ import pytest
 
 from orchestrator import Orchestrator
 from orchestrator.errors import LedgerError
-from orchestrator.graph import engine
-from orchestrator.record.credits import file_more
-from orchestrator.record.ledger import Ledger
-from orchestrator.record.migrations import TABLES
-from orchestrator.record.search import Search, find_positions
+from orchestrator.ledger.attributions import file_more
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.migrations import TABLES
+from orchestrator.ledger.search import Search, find_positions
+from orchestrator.services import engine
 from tests.backends import query, sql
 from tests.helpers import EXAMPLE, cited, close_calls, death, write_claims
 
@@ -35,7 +35,7 @@ def contents(database):
 def test_sqlite_never_imports_psycopg_and_without_it_a_url_says_what_to_install():
     script = (
         "import sys\n"
-        "from orchestrator.record.ledger import Ledger\n"
+        "from orchestrator.ledger.ledger import Ledger\n"
         "Ledger('ledger.db', create=True)\n"
         "assert 'psycopg' not in sys.modules\n"
         "sys.modules['psycopg'] = None\n"

@@ -134,7 +134,7 @@ def test_a_claim_in_a_wrapper_is_told_so(orchestrator):
 
 @pytest.mark.parametrize(("ledger", "quick_to_copy"), [("ledger.db", 10**7), ("ledger.db", 0), (":memory:", 0)])
 def test_a_preview_is_the_result_to_come(ledger, quick_to_copy, monkeypatch):
-    monkeypatch.setattr("orchestrator.graph.engine._QUICK_TO_COPY", quick_to_copy)
+    monkeypatch.setattr("orchestrator.services.engine._QUICK_TO_COPY", quick_to_copy)
     with Orchestrator(ledger) as orchestrator:
         for claim in [*close_calls(1), death("41 BCE", cited("Dio"), subject="Person 0")]:
             standing = orchestrator.positions("Person 0")

@@ -3,12 +3,12 @@
 import pytest
 
 from orchestrator.errors import CannotBeDone, UnknownId
-from orchestrator.graph.last_word.interventions import carry_out
-from orchestrator.graph.upkeep import resolve_again
-from orchestrator.record import track
-from orchestrator.record.acts import replaced_claims
-from orchestrator.record.ledger import Ledger
-from orchestrator.schema.interventions import Replace
+from orchestrator.ledger import track_records
+from orchestrator.ledger.acts import replaced_claims
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.review.acts import carry_out
+from orchestrator.schema.acts import Replace
+from orchestrator.services.upkeep import resolve_again
 from tests.acting import SIGNED, standing, submit
 from tests.backends import on_both
 from tests.helpers import cited, death
@@ -27,7 +27,7 @@ def test_it_withdraws_just_its_claims_and_is_undone_exactly(debate):
     before = debate("export", "--all").rows
     with Ledger("ledger.db") as ledger:
         replace(ledger, claims=["typo"])
-        assert track.last_evidence(ledger) == track.last_act(ledger, ["replace"])
+        assert track_records.last_evidence(ledger) == track_records.last_act(ledger, ["replace"])
     assert standing(debate) == {"44 BCE": "provisional*"}
     assert "new version of kings.csv no longer makes it" in debate("show", "typo", "--json").json["reason"]
     [done] = debate("history", "--json").json["interventions"]

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from orchestrator.graph.last_word.interventions import history
+from orchestrator.review.acts import history
 from tests.helpers import cited, close_calls, death
 from tests.serving import serving
 

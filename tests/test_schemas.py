@@ -7,7 +7,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from orchestrator import ClaimError
-from orchestrator.read.intake import take
+from orchestrator.read.validation import take
 from schemas.generate import FOLDER, documents
 from tests.helpers import EXAMPLE, ROOT, death
 

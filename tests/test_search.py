@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from orchestrator import Orchestrator
-from orchestrator.record import credits
-from orchestrator.record.ledger import Ledger
-from orchestrator.record.search import Search, find_positions
+from orchestrator.ledger import attributions
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.search import Search, find_positions
 from tests.helpers import EXAMPLE, ROOT, cited, death
 from tests.serving import PATIENCE, serving
 
@@ -157,7 +157,7 @@ def test_the_cache_changes_no_answer(tmp_path_factory, credited, source, agent, 
     searches = [Search(source=source, whole_names=whole), Search(agent=agent), Search(source=source, agent=agent)]
     with Ledger(path) as ledger:
         before = [find_positions(ledger, search, 0, 10) for search in searches]
-        assert credits.file_more(ledger)
+        assert attributions.file_more(ledger)
         assert [find_positions(ledger, search, 0, 10) for search in searches] == before
 
 

@@ -6,8 +6,8 @@ import socket
 
 import pytest
 
-from orchestrator.record.ledger import Ledger
-from orchestrator.record.tokens import revoke_tokens
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.tokens import revoke_tokens
 from orchestrator.web.access.policy import Policy
 from tests.helpers import ROOT, close_calls
 from tests.serving import bearer, make_token

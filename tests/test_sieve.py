@@ -5,13 +5,13 @@ from itertools import chain
 
 import pytest
 
-from orchestrator.language.sieve import Sieve
 from orchestrator.match.matcher import Matcher
-from orchestrator.match.prose.comparison import compare, compare_by_words
-from orchestrator.match.prose.parts import parts_of
-from orchestrator.match.prose.traits import traits_of
 from orchestrator.match.reader import Inference
-from orchestrator.read.intake import take
+from orchestrator.match.sentences.comparison import compare, compare_by_words
+from orchestrator.match.sentences.parts import parts_of
+from orchestrator.match.sentences.traits import traits_of
+from orchestrator.models.text.sieve import Sieve
+from orchestrator.read.validation import take
 from orchestrator.schema.links import Relation
 from orchestrator.settings.load import load_settings
 from tests.test_lineup import PATTERNS, some_sentence

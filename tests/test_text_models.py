@@ -50,7 +50,7 @@ def test_a_run_of_triples_loads_no_model(dead_end):
     command = [sys.executable, "-X", "importtime", *COMMAND[1:]]
     finished = run_without_a_hub(dead_end, "run", claims, "--json", command=command)
     assert json.loads(finished.stdout)["warnings"] == []
-    assert "orchestrator.language" not in finished.stderr
+    assert "orchestrator.models.text" not in finished.stderr
 
 
 def test_models_come_from_folders_beside_the_configuration(downloaded, dead_end):

@@ -12,8 +12,8 @@ from typing import get_args
 import openpyxl
 import pytest
 
+from orchestrator.export.formats import FILE_TYPES, Format
 from orchestrator.read.columns import INIT_HINT
-from orchestrator.render.exports.formats import FILE_TYPES, Format
 from orchestrator.testing import ScriptedModel
 from orchestrator.web.uploads.jobs import MOST_KEPT, MOST_UNFINISHED
 from tests.helpers import EXAMPLE, cited, close_calls, death, outcome

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orchestrator import Orchestrator
-from orchestrator.match.calendars import may_be_one_day
-from orchestrator.match.style import Style
-from orchestrator.match.values import read_value, relate_values
+from orchestrator.values.dates.calendars import may_be_one_day
+from orchestrator.values.kinds import read_value, relate_values
+from orchestrator.values.style import Style
 from tests.helpers import decide
 from tests.relating import relation
 

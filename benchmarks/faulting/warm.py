@@ -11,7 +11,7 @@ from orchestrator.schema.base import Frozen
 
 _USED_LATE = (
     *("benchmarks.faulting.round", "orchestrator.cli.batch", "orchestrator.cli.lookup", "orchestrator.cli.upkeep"),
-    *("orchestrator.graph.export", "orchestrator.record.verify", "orchestrator.record.backends.postgresql"),
+    *("orchestrator.export.ledger_export", "orchestrator.ledger.verify", "orchestrator.ledger.backends.postgresql"),
     *("orchestrator.cli.clustered", "orchestrator.cli.working", "langchain_openai", "openai.resources", "jinja2"),
     "filelock",
 )

@@ -13,7 +13,7 @@ import typer
 from orchestrator.cli import commands
 from orchestrator.cli.console import Exit, complain
 from orchestrator.errors import OrchestratorError
-from orchestrator.record.damage import reporting_damage
+from orchestrator.ledger.damage import reporting_damage
 
 app = typer.Typer(
     help="Score claims from their sources, debate the close calls, and keep a record that anyone can replay.",

@@ -15,20 +15,20 @@ from rich.progress import Progress as ProgressBar
 from orchestrator.cli.console import Exit, complain
 from orchestrator.cli.report import report, summarise
 from orchestrator.errors import InputError, LedgerError
-from orchestrator.graph.assembly import Assembly, ModelChoice
+from orchestrator.explain.summary import opening_lines
+from orchestrator.export import json_line
 from orchestrator.graph.controls import Controls, Progress
-from orchestrator.graph.engine import Engine
-from orchestrator.graph.kept_settings import settings_for
 from orchestrator.graph.pipeline import Run
+from orchestrator.ledger.database import TEMPORARY, ledger_exists
+from orchestrator.ledger.kept_settings import settings_for
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.queries import topic_records, transcript_document
 from orchestrator.read.origin import NO_ORIGIN, Origin
 from orchestrator.read.rows import ColumnUse, Place, open_rows
-from orchestrator.record.database import TEMPORARY, ledger_exists
-from orchestrator.record.ledger import Ledger
-from orchestrator.record.queries import topic_records, transcript_document
-from orchestrator.render.exports import json_line
-from orchestrator.render.summary import opening_lines
 from orchestrator.schema.config import Config
 from orchestrator.schema.outcome import Result, TopicRecord
+from orchestrator.services.engine import Engine
+from orchestrator.services.setup import Assembly, ModelChoice
 from orchestrator.settings.load import DEFAULT_CONFIG, Settings, load_settings
 from orchestrator.text import listing, mend
 

@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 
 from orchestrator.cli.console import DEFAULT_LEDGER, Exit, complain, say_json
+from orchestrator.documents.checking.check import check_analysis
 from orchestrator.errors import InputError
-from orchestrator.graph.checking.check import check_analysis
-from orchestrator.graph.kept_settings import settings_for
-from orchestrator.record.database import ledger_exists
-from orchestrator.record.ledger import Ledger
+from orchestrator.ledger.database import ledger_exists
+from orchestrator.ledger.kept_settings import settings_for
+from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.analysis import Format, Kind
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.outcome import Result
@@ -77,8 +77,8 @@ def _find_profile(file: str, settings: Settings, config: Path | None) -> Path | 
 
 def _submit(ledger: Ledger, settings: Settings, claims: list[Claim]) -> list[Result]:
     # Importing LangGraph takes longer than a check does.
-    from orchestrator.graph.assembly import Assembly, ModelChoice
     from orchestrator.graph.pipeline import run
+    from orchestrator.services.setup import Assembly, ModelChoice
 
     done = run(Assembly(settings, ModelChoice()).graph(ledger), claims)
     for warning in done.warnings:

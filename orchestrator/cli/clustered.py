@@ -10,15 +10,15 @@ from orchestrator.cli.report import complain_of, problems, replacement_lines
 from orchestrator.cluster.dispatch import Dispatch, require_same
 from orchestrator.cluster.terms import terms_of
 from orchestrator.errors import InputError, JobError
-from orchestrator.graph.admission import Receipts
-from orchestrator.graph.assembly import Assembly, ModelChoice
+from orchestrator.explain.summary import reading_lines
 from orchestrator.graph.controls import Controls, Part
-from orchestrator.graph.kept_settings import ledger_settings
 from orchestrator.graph.pipeline import Run, run
-from orchestrator.record import jobs
-from orchestrator.record.ledger import Ledger
-from orchestrator.render.summary import reading_lines
+from orchestrator.intake.admission import Receipts
+from orchestrator.ledger import jobs
+from orchestrator.ledger.kept_settings import ledger_settings
+from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.job import Job, Terms
+from orchestrator.services.setup import Assembly, ModelChoice
 from orchestrator.text import count
 
 _ATTACH = "`debate run --cluster` with no file attaches to it, and --cancel stops it"

@@ -9,10 +9,10 @@ from orchestrator.errors import InputError
 from orchestrator.extract.agent import Extractor
 from orchestrator.extract.citation import citation_warnings, cite
 from orchestrator.extract.document import read_document
-from orchestrator.graph.assembly import Assembly
-from orchestrator.graph.engine import Engine
+from orchestrator.extract.report import ExtractionSummary, extraction_lines, unread_lines
 from orchestrator.read.rows import ColumnUse, Place
-from orchestrator.render.extraction import ExtractionSummary, extraction_lines, unread_lines
+from orchestrator.services.engine import Engine
+from orchestrator.services.setup import Assembly
 from orchestrator.text import NOT_TEXT
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from starlette.types import ASGIApp
 
 from orchestrator.cli.console import complain
-from orchestrator.record.ledger import Ledger
+from orchestrator.ledger.ledger import Ledger
 from orchestrator.web.access.policy import Policy, is_loopback
 from orchestrator.web.server import Server, listen, url_of
 

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from orchestrator.cli.console import complain
 from orchestrator.errors import InputError
+from orchestrator.explain.acts import intervention_blocks, intervention_lines
+from orchestrator.explain.debates import transcript_analysis
+from orchestrator.explain.outline import Analysis, plain_lines
+from orchestrator.explain.positions import claim_lines, marker_lines, position_lines, topic_lines
+from orchestrator.explain.topics import Section, claim_blocks, position_steps, topic_blocks
+from orchestrator.explain.track_records import support_lines
+from orchestrator.ledger import act_history, overrides, queries
+from orchestrator.ledger.database import ledger_exists
+from orchestrator.ledger.ledger import Ledger
 from orchestrator.read.transcripts import parse_transcript, read_document
-from orchestrator.record import interventions, overrides, queries
-from orchestrator.record.database import ledger_exists
-from orchestrator.record.ledger import Ledger
-from orchestrator.render.debates import transcript_analysis
-from orchestrator.render.interventions import intervention_blocks, intervention_lines
-from orchestrator.render.outline import Analysis, plain_lines
-from orchestrator.render.positions import claim_lines, marker_lines, position_lines, topic_lines
-from orchestrator.render.sources import support_lines
-from orchestrator.render.topics import Section, claim_blocks, position_steps, topic_blocks
 from orchestrator.text import count, fold, listing, nearest, words
 
 _TOPICS_SHOWN = 200
@@ -92,7 +92,7 @@ def _why_it_leads(ledger: Ledger, section: Section) -> list[str]:
     """The weights drift with every batch, so they are worked out here and not stored."""
     if not any("weight of support" in (position.lead_reason or "") for position in section.positions):
         return []
-    from orchestrator.graph.recall import recall_support
+    from orchestrator.deciding.recall import recall_support
 
     return list(support_lines(section.positions, *recall_support(ledger, section.topic.id)))
 
@@ -115,8 +115,8 @@ def _position(ledger: Ledger, key: str) -> Found:
 
 
 def _claim(ledger: Ledger, key: str) -> Found:
-    from orchestrator.graph.recall import claim_markers
-    from orchestrator.graph.results import recall_results
+    from orchestrator.deciding.recall import claim_markers
+    from orchestrator.deciding.results import recall_results
 
     claim, result = ledger.claims([key])[key], recall_results(ledger, [key])[key]
     own, past = claim_markers(ledger, [key])[key], overrides.history(ledger, [key])
@@ -164,8 +164,8 @@ def _subject(ledger: Ledger, name: str) -> Found:
 
 def _with_acts(found: Found, ledger: Ledger, topics: list[str]) -> Found:
     """With the interventions in force on these topics."""
-    numbers = {number for topic in topics for number in interventions.numbers_on(ledger, topic)}
-    acts = [act for act in interventions.read(ledger, numbers) if not act.undone]
+    numbers = {number for topic in topics for number in act_history.numbers_on(ledger, topic)}
+    acts = [act for act in act_history.read(ledger, numbers) if not act.undone]
     if not acts or not isinstance(found.data, dict):
         return found
     data = found.data | {"in_force": [act.model_dump(mode="json") for act in acts]}

@@ -8,8 +8,8 @@ from starlette.types import ASGIApp
 
 from orchestrator.cli.console import complain, say, say_json
 from orchestrator.cli.listening import serve_until_stopped
-from orchestrator.graph.engine import Engine
-from orchestrator.record.tokens import ever_had_tokens
+from orchestrator.ledger.tokens import ever_had_tokens
+from orchestrator.services.engine import Engine
 from orchestrator.tools.mcp import mcp_server, serve_stdio
 from orchestrator.web.access.guard import Guard
 from orchestrator.web.access.policy import MEGABYTE, Policy

@@ -3,19 +3,19 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from orchestrator.cli.acting import signer
 from orchestrator.cli.console import say, say_json
-from orchestrator.cli.intervening import signer
 from orchestrator.cli.lookup import identify
+from orchestrator.deciding.recall import claim_markers
 from orchestrator.errors import InputError
-from orchestrator.graph.last_word import interventions
-from orchestrator.graph.last_word.overriding import undo_last_override
-from orchestrator.graph.recall import claim_markers
-from orchestrator.graph.upkeep import resolve_again
-from orchestrator.record import overrides, queries
-from orchestrator.record.ledger import Ledger
-from orchestrator.render.positions import marker_lines
-from orchestrator.schema.interventions import NO_REASON, read_act
+from orchestrator.explain.positions import marker_lines
+from orchestrator.ledger import overrides, queries
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.review import acts
+from orchestrator.review.overriding import undo_last_override
+from orchestrator.schema.acts import NO_REASON, read_act
 from orchestrator.schema.topic import Marker
+from orchestrator.services.upkeep import resolve_again
 from orchestrator.text import mend
 
 _MARKERS: dict[str, Marker] = {"v": "V", "verified": "V", "s": "S", "suggested": "S", "~": "~", "speculative": "~"}
@@ -38,7 +38,7 @@ def carry_out(request: Request, location: str, *, as_json: bool) -> None:
         target, claims = _claims(ledger, request.name)
         if marker:
             act = read_act({"action": "override", "target": target, "marker": marker, "why": why})
-            resolve_again(ledger, interventions.carry_out(ledger, act, signer(request.who)).topics)
+            resolve_again(ledger, acts.carry_out(ledger, act, signer(request.who)).topics)
         elif request.undo:
             undo_last_override(ledger, claims, signer(request.who), why or NO_REASON)
         results, now = queries.results(ledger, claims), claim_markers(ledger, claims)

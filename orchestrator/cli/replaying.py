@@ -10,12 +10,12 @@ from typing import Any
 from orchestrator.cli.console import Exit, complain, say, say_json
 from orchestrator.cli.lookup import identify
 from orchestrator.errors import InputError
-from orchestrator.graph.replay import Replayer, beyond_replay
+from orchestrator.explain.debates import ending, sides
+from orchestrator.ledger import queries
+from orchestrator.ledger.ledger import Ledger
 from orchestrator.read.transcripts import parse_transcript, read_document
-from orchestrator.record import queries
-from orchestrator.record.ledger import Ledger
-from orchestrator.render.debates import ending, sides
 from orchestrator.schema.transcript import Transcript
+from orchestrator.services.replay import Replayer, beyond_replay
 from orchestrator.settings.load import amend_rubric
 from orchestrator.text import count, listing, short
 

@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import get_args
 
+from orchestrator.cli.acting import how_to_undo
 from orchestrator.cli.console import Exit, complain, say, say_json
-from orchestrator.cli.intervening import how_to_undo
-from orchestrator.graph.afterword import alias_suggestions, distinct_warnings, undeclared_predicates
-from orchestrator.graph.assembly import Assembly
+from orchestrator.explain.summary import CONTESTS_SHOWN, Forecast, Problem, Summary, forecast_lines, summary_lines
 from orchestrator.graph.pipeline import Run
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.queries import statuses, topic_positions
 from orchestrator.read.rows import ColumnUse, Place
-from orchestrator.record.ledger import Ledger
-from orchestrator.record.queries import statuses, topic_positions
-from orchestrator.render.summary import CONTESTS_SHOWN, Forecast, Problem, Summary, forecast_lines, summary_lines
+from orchestrator.schema.acts import Intervention
 from orchestrator.schema.calls import Usage, cost_of
-from orchestrator.schema.interventions import Intervention
 from orchestrator.schema.outcome import Decision, Status, TopicRecord
+from orchestrator.services.run_notes import alias_suggestions, distinct_warnings, undeclared_predicates
+from orchestrator.services.setup import Assembly
 from orchestrator.text import count, listing
 
 _WARNINGS_SHOWN = 20

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from orchestrator.cli.console import say, say_json
 from orchestrator.cli.listening import serve_until_stopped
-from orchestrator.graph.engine import Engine
-from orchestrator.record.tokens import ever_had_tokens
+from orchestrator.ledger.tokens import ever_had_tokens
+from orchestrator.services.engine import Engine
 from orchestrator.web.access.policy import Policy
 from orchestrator.web.app import create_app
 

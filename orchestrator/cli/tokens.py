@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from orchestrator.cli.console import complain, say, say_json
-from orchestrator.record.ledger import Ledger
-from orchestrator.record.tokens import all_tokens, create_token, ever_had_tokens, revoke_tokens
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.tokens import all_tokens, create_token, ever_had_tokens, revoke_tokens
 from orchestrator.schema.access import AccessRole, Token
 from orchestrator.text import mend
 

@@ -2,8 +2,8 @@
 
 from orchestrator.cli.console import complain
 from orchestrator.errors import LedgerError
-from orchestrator.graph.upkeep import update_track_records
-from orchestrator.record.ledger import Ledger
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.services.upkeep import update_track_records
 
 
 def bring_up_to_date(ledger: Ledger) -> bool:

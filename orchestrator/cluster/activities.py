@@ -13,12 +13,12 @@ from typing import TypeVar
 from temporalio import activity
 from temporalio.exceptions import ApplicationError
 
-from orchestrator.cluster.crew import Abandoned, Crew
+from orchestrator.cluster.job_runner import Abandoned, Crew
 from orchestrator.cluster.messages import Cursor, Headway, Plan, Prepared, Scope, Share
 from orchestrator.cluster.terms import Outfit
 from orchestrator.errors import LedgerError, OrchestratorError
 from orchestrator.graph.controls import Progress
-from orchestrator.record.ledger import Ledger
+from orchestrator.ledger.ledger import Ledger
 
 T = TypeVar("T")
 

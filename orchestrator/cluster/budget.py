@@ -3,9 +3,9 @@
 import time
 
 from orchestrator.debate.proceedings import Adjourned
-from orchestrator.llm.meter import Caps, Meter, Ticket
-from orchestrator.record.jobs import change_job, load_job
-from orchestrator.record.ledger import Ledger
+from orchestrator.ledger.jobs import change_job, load_job
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.models.chat.meter import Caps, Meter, Ticket
 from orchestrator.schema.calls import Usage
 from orchestrator.schema.job import Job
 

@@ -9,8 +9,8 @@ from temporalio.runtime import LoggingConfig, Runtime, TelemetryConfig, Telemetr
 from temporalio.service import RPCError, RPCStatusCode
 
 from orchestrator.errors import JobError
-from orchestrator.record.jobs import ledger_identity
-from orchestrator.record.ledger import Ledger
+from orchestrator.ledger.jobs import ledger_identity
+from orchestrator.ledger.ledger import Ledger
 from orchestrator.text import clip
 
 _CONNECT_SECONDS = 10

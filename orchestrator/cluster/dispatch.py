@@ -18,11 +18,11 @@ from orchestrator.cluster.connection import connect, queue_of
 from orchestrator.cluster.messages import Headway, Order
 from orchestrator.cluster.workflow import JobWorkflow
 from orchestrator.errors import JobError
-from orchestrator.graph.admission import Receipts
 from orchestrator.graph.controls import Progress
-from orchestrator.record import jobs
-from orchestrator.record.ledger import Ledger
-from orchestrator.record.locks import holding
+from orchestrator.intake.admission import Receipts
+from orchestrator.ledger import jobs
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.locks import holding
 from orchestrator.schema.job import Job, Terms
 from orchestrator.text import digest, listing
 

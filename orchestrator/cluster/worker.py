@@ -13,12 +13,12 @@ from temporalio.worker import Worker
 
 from orchestrator.cluster.activities import Activities
 from orchestrator.cluster.connection import connect, queue_of
-from orchestrator.cluster.crew import SHARE_SIZES
+from orchestrator.cluster.job_runner import SHARE_SIZES
 from orchestrator.cluster.messages import debate_queue
 from orchestrator.cluster.terms import Outfit
 from orchestrator.cluster.workflow import JobWorkflow
 from orchestrator.errors import JobError
-from orchestrator.record.ledger import Ledger
+from orchestrator.ledger.ledger import Ledger
 
 _COMPUTING_SLOTS = 2  # one has the core while the other waits for the ledger
 _CALLS_AT_ONCE_PER_DEBATE = 2

@@ -10,12 +10,12 @@ from datetime import date
 from rapidfuzz import fuzz
 
 from orchestrator.debate.differences import difference
-from orchestrator.match.dates import calendar_day, year_of
-from orchestrator.match.person import full_words, is_initial, may_be, name_words, person_of
 from orchestrator.match.relations import name_difference
 from orchestrator.schema.reading import Span
 from orchestrator.schema.topic import Position
 from orchestrator.text import count, fold, listing
+from orchestrator.values.dates.spans import calendar_day, year_of
+from orchestrator.values.names.person import full_words, is_initial, may_be, name_words, person_of
 
 _MOST_PERSONS = 30
 _MISSPELT_FROM = 80  # likeness of two names, out of 100

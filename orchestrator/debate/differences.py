@@ -1,13 +1,13 @@
 """Puts into words how two overlapping positions differ."""
 
-from orchestrator.match.dates import year_name, year_of
-from orchestrator.match.kinds.amounts import amount_of, are_amounts
-from orchestrator.match.kinds.clocks import DAY, HOUR, seconds_apart
 from orchestrator.match.relations import name_difference, relate
 from orchestrator.schema.links import Relation
 from orchestrator.schema.reading import Amount
 from orchestrator.schema.topic import Position
 from orchestrator.text import count, listing, words
+from orchestrator.values.dates.spans import year_name, year_of
+from orchestrator.values.numbers.amounts import amount_of, are_amounts
+from orchestrator.values.times.clocks import DAY, HOUR, seconds_apart
 
 
 def difference(a: Position, b: Position) -> str:

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from orchestrator.debate.differences import difference, slip
-from orchestrator.match.dates import parse_date, year_name, year_of
-from orchestrator.match.lineup import Lineup
-from orchestrator.match.passages import bearing
-from orchestrator.match.works import surnames
+from orchestrator.identify.works import surnames
+from orchestrator.match.passages.by_words import bearing
+from orchestrator.match.position_index import Lineup
 from orchestrator.resolve.standing import strongest_first
 from orchestrator.schema.case import Fact
 from orchestrator.schema.links import Bearing
@@ -16,6 +15,7 @@ from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position, Topic
 from orchestrator.score.position import Score, Scores, WeighedWork
 from orchestrator.text import clip, count, figure, has_phrase, listing, words
+from orchestrator.values.dates.spans import parse_date, year_name, year_of
 
 # A passage is searched for the values of this many of the strongest rivals.
 _RIVALS_SEARCHED = 8

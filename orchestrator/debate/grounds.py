@@ -6,7 +6,7 @@ judge. So no judge, however pliant, can move a score on evidence that is beside 
 
 from collections.abc import Iterable
 
-from orchestrator.match.passages import bearing, cued, sentences_around
+from orchestrator.match.passages.by_words import bearing, cued, sentences_around
 from orchestrator.schema.argument import Motion, Reference
 from orchestrator.schema.case import CaseFile, Fact
 from orchestrator.schema.rubric import AMBIGUOUS, CONFLICTING, CONTEMPORARY, LATER, MULTIPLE_SOURCES, Rubric

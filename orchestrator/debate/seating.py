@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from orchestrator.debate.proceedings import Debate
-from orchestrator.match.lineup import Lineup
-from orchestrator.match.passages import cue_pattern
+from orchestrator.match.passages.by_words import cue_pattern
+from orchestrator.match.position_index import Lineup
 from orchestrator.match.relations import can_relate
 from orchestrator.resolve.table import is_weak
 from orchestrator.schema.expert import Expert

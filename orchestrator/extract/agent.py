@@ -7,14 +7,14 @@ from pathlib import Path
 from orchestrator.extract.document import Document
 from orchestrator.extract.pieces import cut
 from orchestrator.extract.reader import Reader, Reading
+from orchestrator.extract.report import Extraction, Submitted, Unread
 from orchestrator.extract.vetting import Vetted, Vetter
 from orchestrator.graph.controls import Controls, Progress
-from orchestrator.graph.engine import Engine
 from orchestrator.graph.pipeline import Run
-from orchestrator.llm.pool import side_by_side
+from orchestrator.models.chat.pool import side_by_side
 from orchestrator.read.origin import Origin
-from orchestrator.render.extraction import Extraction, Submitted, Unread
 from orchestrator.schema.claim import Claim, Source
+from orchestrator.services.engine import Engine
 from orchestrator.text import Stretch
 
 _PIECES_IN_A_PROMPT = 4  # a piece is kept well below `prompt_chars`, since its reply is the longer of the two

@@ -7,8 +7,8 @@ from typing import Any
 
 from orchestrator.errors import InputError
 from orchestrator.extract.document import Document
-from orchestrator.match.citations import Citer
-from orchestrator.match.works import name_key
+from orchestrator.identify.citations import Citer
+from orchestrator.identify.works import name_key
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.settings.load import Settings
 from orchestrator.text import NOT_TEXT, clip, listing, nearest, slug

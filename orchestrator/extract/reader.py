@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 from orchestrator.debate.proceedings import Adjourned
 from orchestrator.extract.document import Document
 from orchestrator.extract.pieces import halves
-from orchestrator.llm.caller import Request
-from orchestrator.llm.meter import likely_tokens
+from orchestrator.models.chat.caller import Request
+from orchestrator.models.chat.meter import likely_tokens
+from orchestrator.panel.dry_run import WouldCall
 from orchestrator.panel.exhibits import fence
 from orchestrator.panel.model import Asker
-from orchestrator.panel.rehearsal import WouldCall
 from orchestrator.panel.replies import parse_proposals
 from orchestrator.panel.reply_schemas import claims_schema
 from orchestrator.schema.calls import Message, Reply

@@ -9,14 +9,14 @@ from orchestrator.errors import ClaimError
 from orchestrator.extract.document import Document
 from orchestrator.extract.pieces import whole_sentences
 from orchestrator.extract.reader import Reading, facets_of
-from orchestrator.match.blanks import is_no_value
+from orchestrator.extract.report import Dropped, line_range, statement
 from orchestrator.match.matcher import Matcher
-from orchestrator.match.quotations import Quotations, is_too_short
-from orchestrator.read.intake import take
-from orchestrator.render.extraction import Dropped, line_range, statement
+from orchestrator.match.passages.quotations import Quotations, is_too_short
+from orchestrator.read.validation import take
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.settings.load import Settings
 from orchestrator.text import Stretch, clip, mend, slug
+from orchestrator.values.blanks import is_no_value
 
 # All that a model may say of a claim, beside its passage, tier and facet.
 _STATEMENT = ("text", "subject", "predicate", "object", "valid_from", "valid_to")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
-from orchestrator.graph.admission import Receipts
+from orchestrator.intake.admission import Receipts
 from orchestrator.schema.live import DebateEvent
 from orchestrator.schema.outcome import Result
 

@@ -18,7 +18,7 @@ from orchestrator.debate.merge import merge
 from orchestrator.debate.proceedings import Adjourned, Debate, Panel
 from orchestrator.debate.rulings import dockets, rescore
 from orchestrator.graph.controls import Controls
-from orchestrator.graph.floor import Floor, Questions
+from orchestrator.panel.calls import Floor, Questions
 from orchestrator.schema.transcript import Hearing, Round
 
 T = TypeVar("T")

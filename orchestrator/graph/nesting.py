@@ -16,8 +16,8 @@ from pydantic import BaseModel
 
 from orchestrator.graph.controls import Controls
 from orchestrator.graph.state import Input, Output, State
-from orchestrator.llm.tracing import as_one_async_run, as_one_run
-from orchestrator.record.damage import reporting_damage
+from orchestrator.ledger.damage import reporting_damage
+from orchestrator.models.chat.tracing import as_one_async_run, as_one_run
 from orchestrator.schema.base import Frozen
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.outcome import Result

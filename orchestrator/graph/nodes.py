@@ -7,29 +7,29 @@ from functools import partial
 from typing import Literal
 
 from orchestrator.debate.proceedings import Panel
+from orchestrator.deciding.conclusion import Conclusion
+from orchestrator.deciding.findings import unread_claims
+from orchestrator.deciding.learning import Learning, is_due, is_urgent, learn_again
+from orchestrator.deciding.marking import mark_again
+from orchestrator.deciding.recording import write_conclusions
+from orchestrator.deciding.results import advise, each_result
+from orchestrator.deciding.seating import Clerk
+from orchestrator.deciding.tally import Tally
+from orchestrator.deciding.working_topic import TOPICS_PER_PAGE, Matter
 from orchestrator.errors import ModelsUnavailable, SettingsError
-from orchestrator.graph.admission import Admission, Receipts
-from orchestrator.graph.adoption import Adoption
-from orchestrator.graph.conclusion import Conclusion
 from orchestrator.graph.controls import Controls, Step
-from orchestrator.graph.findings import unread_claims
-from orchestrator.graph.floor import Floor
-from orchestrator.graph.last_word.regrouping import rejoin
-from orchestrator.graph.learning import Learning, is_due, is_urgent, learn_again
-from orchestrator.graph.marking import mark_again
-from orchestrator.graph.matter import TOPICS_PER_PAGE, Matter
 from orchestrator.graph.nesting import for_this_run
-from orchestrator.graph.recording import write_conclusions
-from orchestrator.graph.results import advise, each_result
-from orchestrator.graph.seating import Clerk
 from orchestrator.graph.state import State
-from orchestrator.graph.tally import Tally
-from orchestrator.graph.verdicts import changed_since
+from orchestrator.intake.admission import Admission, Receipts
+from orchestrator.intake.adoption import Adoption
+from orchestrator.intake.verdicts import changed_since
+from orchestrator.ledger import track_records
+from orchestrator.ledger.index import Index
+from orchestrator.ledger.ledger import Ledger
 from orchestrator.match.matcher import Matcher
-from orchestrator.record import track
-from orchestrator.record.index import Index
-from orchestrator.record.ledger import Ledger
+from orchestrator.panel.calls import Floor
 from orchestrator.resolve.standing import seat
+from orchestrator.review.regrouping import rejoin
 from orchestrator.schema.outcome import Result
 from orchestrator.schema.transcript import BUILT_IN
 from orchestrator.score.position import score_topic
@@ -105,7 +105,7 @@ class Nodes:
 
     def _catch_up(self, models: tuple[str, str], touched: set[str], controls: Controls, *, again: bool) -> None:
         """Findings are made `again` in one transaction, so that the old ones stay if the models fail."""
-        from orchestrator.graph.comparing import Comparer  # NumPy is slow to import
+        from orchestrator.deciding.comparing import Comparer  # NumPy is slow to import
 
         with self.ledger.db.transaction(write=True) if again else nullcontext():
             if again and Index(self.ledger).is_outdated():
@@ -144,7 +144,7 @@ class Nodes:
         return {"page": page, "queue": state["queue"][TOPICS_PER_PAGE:]}
 
     def score(self, state: State) -> State:
-        learned_at, records = track.in_force(self.ledger)
+        learned_at, records = track_records.in_force(self.ledger)
         for matter in state["page"]:
             matter.learned_at, matter.records = learned_at, records
             matter.scores = score_topic(matter.topic, self._rubric)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from langgraph.graph import END, START, StateGraph
 
+from orchestrator.deciding.tally import Tally
 from orchestrator.graph.controls import Controls
 from orchestrator.graph.debate_loop import build_debate_graph
 from orchestrator.graph.nesting import Graph as Graph
 from orchestrator.graph.nodes import Nodes
 from orchestrator.graph.state import Input, Output, State
-from orchestrator.graph.tally import Tally
-from orchestrator.schema.interventions import Intervention
+from orchestrator.schema.acts import Intervention
 from orchestrator.schema.outcome import Result
 from orchestrator.schema.run import ChangedVerdict
 

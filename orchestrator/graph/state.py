@@ -6,12 +6,12 @@ from typing import Annotated, TypedDict, get_origin
 from langgraph.channels import LastValue
 
 from orchestrator.debate.proceedings import Debate
-from orchestrator.graph.admission import Receipts
+from orchestrator.deciding.tally import Tally
+from orchestrator.deciding.working_topic import Matter
 from orchestrator.graph.controls import Controls
-from orchestrator.graph.floor import Floor
-from orchestrator.graph.matter import Matter
-from orchestrator.graph.tally import Tally
-from orchestrator.graph.verdicts import Verdicts
+from orchestrator.intake.admission import Receipts
+from orchestrator.intake.verdicts import Verdicts
+from orchestrator.panel.calls import Floor
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.outcome import Result
 from orchestrator.schema.run import ChangedVerdict

@@ -6,7 +6,7 @@ from functools import cache
 from orchestrator.match.corrections import Anchored
 from orchestrator.match.matcher import statement_id
 from orchestrator.match.understood import Understood
-from orchestrator.schema.interventions import SignedAct
+from orchestrator.schema.acts import SignedAct
 from orchestrator.schema.topic import Position, Topic
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from orchestrator.match.passages import bearing, passage_key
+from orchestrator.match.passages.by_words import bearing, passage_key
 from orchestrator.match.positions import with_bearings
 from orchestrator.match.relations import explain, refinements, relate
-from orchestrator.schema.interventions import BothStand, NoConflict, Rule, Same, SignedAct
+from orchestrator.schema.acts import BothStand, NoConflict, Rule, Same, SignedAct
 from orchestrator.schema.links import BY_A_PERSON, Comparison, Relation
 from orchestrator.schema.topic import Position
 

@@ -4,20 +4,15 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 
-from orchestrator.match.citations import Cited, Citer, works_cited
+from orchestrator.identify.citations import Cited, Citer, works_cited
 from orchestrator.match.corrections import Anchored, correct
-from orchestrator.match.kinds.clutter import unmarked
-from orchestrator.match.kinds.relative_dates import counted_from, is_relative
-from orchestrator.match.periods import period_key, read_period
 from orchestrator.match.positions import make_position, with_passages
-from orchestrator.match.prose.grouping import Web, group
-from orchestrator.match.prose.statements import Statement, sentence_text, triple_text
-from orchestrator.match.prose.wording import Sentence, read_sentence
 from orchestrator.match.relations import refinements
+from orchestrator.match.sentences.grouping import Web, group
+from orchestrator.match.sentences.statements import Statement, sentence_text, triple_text
+from orchestrator.match.sentences.wording import Sentence, read_sentence
 from orchestrator.match.spelling import best_spelled, question_of
-from orchestrator.match.style import Style
 from orchestrator.match.understood import Understood
-from orchestrator.match.values import read_value
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.config import Config, Predicate, predicate_key
 from orchestrator.schema.links import Bearing, Link
@@ -25,6 +20,11 @@ from orchestrator.schema.reading import Reading
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import RULES_EDITION, Position, Topic
 from orchestrator.text import content_id, fold
+from orchestrator.values.clutter import unmarked
+from orchestrator.values.dates.relative import counted_from, is_relative
+from orchestrator.values.kinds import read_value
+from orchestrator.values.periods import period_key, read_period
+from orchestrator.values.style import Style
 
 # Raise this when the same claims would be matched differently: ledgers then match theirs again.
 MATCHING_VERSION = 3

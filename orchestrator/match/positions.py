@@ -4,13 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 
-from orchestrator.match.citations import merge_citations
-from orchestrator.match.mentions import weigh_bearings
-from orchestrator.match.passages import bearing, passage_key
+from orchestrator.identify.citations import merge_citations
+from orchestrator.identify.works import Identity, Work
+from orchestrator.match.passages.by_words import bearing, passage_key
+from orchestrator.match.passages.mentions import weigh_bearings
 from orchestrator.match.spelling import label_of
-from orchestrator.match.style import Style
 from orchestrator.match.understood import Understood
-from orchestrator.match.works import Identity, Work
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.config import Predicate
 from orchestrator.schema.links import Bearing
@@ -18,6 +17,7 @@ from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position
 from orchestrator.score.markers import best_marker
 from orchestrator.text import slug
+from orchestrator.values.style import Style
 
 
 def make_position(

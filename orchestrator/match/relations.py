@@ -8,12 +8,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import inf
 
-from orchestrator.match.periods import period_bounds, period_key, periods_overlap
-from orchestrator.match.prose.by_words import compare_wordings, relate_sentences
-from orchestrator.match.values import finer_values, relate_values
+from orchestrator.match.sentences.by_words import compare_wordings, relate_sentences
 from orchestrator.partition import Partition
 from orchestrator.schema.links import BY_A_PERSON, Comparison, Relation
 from orchestrator.schema.topic import Position
+from orchestrator.values.kinds import finer_values, relate_values
+from orchestrator.values.periods import period_bounds, period_key, periods_overlap
 
 
 def relate(a: Position, b: Position) -> Relation:

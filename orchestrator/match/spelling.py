@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from orchestrator.match.dates import describe
-from orchestrator.match.people import clutter
 from orchestrator.match.understood import Understood
 from orchestrator.schema.topic import Position
 from orchestrator.text import clip, tidy
+from orchestrator.values.dates.spans import describe
+from orchestrator.values.names.reading import clutter
 
 
 def best_spelled(alike: Sequence[Understood]) -> Understood:

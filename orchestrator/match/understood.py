@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from orchestrator.match.citations import Cited
+from orchestrator.identify.citations import Cited
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.reading import Reading
 from orchestrator.schema.topic import Period

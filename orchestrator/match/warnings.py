@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
 
-from orchestrator.match.kinds.relative_dates import UNCOUNTED
 from orchestrator.match.matcher import Matcher
-from orchestrator.match.periods import period_warning
 from orchestrator.match.understood import Understood
-from orchestrator.match.values import value_warning
 from orchestrator.schema.claim import CLAIM_FIELDS, SOURCE_FIELDS, Claim, has_meta
 from orchestrator.schema.outcome import Breakdown
 from orchestrator.schema.rubric import Rubric
 from orchestrator.text import clip, figure, nearest, slug
+from orchestrator.values.dates.relative import UNCOUNTED
+from orchestrator.values.kinds import value_warning
+from orchestrator.values.periods import period_warning
 
 
 def claim_warnings(

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from orchestrator.match.citations import Cited
+from orchestrator.identify.citations import Cited
+from orchestrator.identify.works import Identity, goes_by
 from orchestrator.match.understood import Understood
-from orchestrator.match.works import Identity, goes_by
-from orchestrator.schema.interventions import Replacement, SignedAct, WithdrawAgent, WithdrawClaim, WithdrawSource
+from orchestrator.schema.acts import Replacement, SignedAct, WithdrawAgent, WithdrawClaim, WithdrawSource
 from orchestrator.text import fold
 
 

@@ -2,9 +2,9 @@
 
 from datetime import date
 
-from orchestrator.match.dates import calendar_day, year_of
 from orchestrator.schema.argument import Step
 from orchestrator.schema.topic import Position
+from orchestrator.values.dates.spans import calendar_day, year_of
 
 _REFORM = 1582  # of the calendar, by Gregory XIII
 _LAST_JULIAN = 1923  # Greece gave it up

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from orchestrator.match.passages import bearing, cued, sentences_of
+from orchestrator.match.passages.by_words import bearing, cued, sentences_of
 from orchestrator.schema.case import CaseFile
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position

@@ -3,14 +3,14 @@
 from orchestrator.debate.facts import year_written
 from orchestrator.debate.grounds import groundless
 from orchestrator.debate.proceedings import Docket, Point, by_position
-from orchestrator.match.dates import year_name
-from orchestrator.match.passages import bearing, cued
+from orchestrator.match.passages.by_words import bearing, cued
 from orchestrator.schema.anchored import Grade
 from orchestrator.schema.argument import Reference, Ruling, Verdict
 from orchestrator.schema.case import Fact
 from orchestrator.score.grades import Witness, count_sources, grade_by_conditions
 from orchestrator.score.position import Score, score_position
 from orchestrator.text import clip, words
+from orchestrator.values.dates.spans import year_name
 
 
 def give_verdict(docket: Docket) -> Verdict:

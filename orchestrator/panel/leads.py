@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from orchestrator.debate.proceedings import Debate
-from orchestrator.match.passages import cued
+from orchestrator.match.passages.by_words import cued
 from orchestrator.schema.argument import Action, Motion, Reference, Step
 from orchestrator.schema.case import Fact
 from orchestrator.schema.rubric import AMBIGUOUS, CONFLICTING, CONTEMPORARY, LATER, MULTIPLE_SOURCES

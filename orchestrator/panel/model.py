@@ -6,9 +6,9 @@ from typing import Any, Protocol, TypeVar
 
 from orchestrator.debate.proceedings import Debate, Docket
 from orchestrator.debate.seating import JUDGE, seat_bench
-from orchestrator.llm.caller import Request
-from orchestrator.llm.meter import INTERRUPTED, Meter
-from orchestrator.llm.pool import threads_for
+from orchestrator.models.chat.caller import Request
+from orchestrator.models.chat.meter import INTERRUPTED, Meter
+from orchestrator.models.chat.pool import threads_for
 from orchestrator.panel.briefs import Brief, judge_brief, speaker_brief
 from orchestrator.panel.builtin import BuiltInPanel
 from orchestrator.panel.replies import parse_argument, parse_verdict

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from orchestrator.errors import ClaimError, InputError
-from orchestrator.match.formats import OPEN, FormatEvidence
 from orchestrator.read.columns import INIT_HINT, Columns
 from orchestrator.read.delimited import splittings
-from orchestrator.read.documents import json_records
+from orchestrator.read.json_files import json_records
 from orchestrator.read.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, require_within
 from orchestrator.read.tables import HeaderRank, Table, find_table, table_records
 from orchestrator.schema.config import Config
 from orchestrator.text import Undecodable, clip, decode, mend
+from orchestrator.values.formats import OPEN, FormatEvidence
 
 _NO_HEADER = "no header with a column named text, or columns named subject, predicate and object"
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import islice
 from typing import NamedTuple
 
-from orchestrator.match.lineup import Lineup
+from orchestrator.match.position_index import Lineup
 from orchestrator.match.relations import circles, relate
 from orchestrator.resolve.table import is_close, wins
 from orchestrator.schema.links import Relation

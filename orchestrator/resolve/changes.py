@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from orchestrator.identify.works import Identity
 from orchestrator.match.corrections import Anchored
 from orchestrator.match.relations import conflicting
-from orchestrator.match.works import Identity
+from orchestrator.resolve.choices import Rulings
 from orchestrator.resolve.records import contradictions
-from orchestrator.resolve.rulings import Rulings
-from orchestrator.schema.interventions import BothStand, SignedAct
+from orchestrator.schema.acts import BothStand, SignedAct
 from orchestrator.schema.outcome import Concern
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position, Topic

@@ -3,9 +3,9 @@
 from bisect import insort
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from orchestrator.match.lineup import Lineup
+from orchestrator.match.position_index import Lineup
 from orchestrator.match.relations import arenas, circles
-from orchestrator.resolve.rulings import NO_RULINGS, Rulings
+from orchestrator.resolve.choices import NO_RULINGS, Rulings
 from orchestrator.resolve.standing import beaters, strongest_first
 from orchestrator.resolve.table import wins
 from orchestrator.schema.outcome import STANDING, Decision, Standing

@@ -1,10 +1,10 @@
 """What keeps a conflict from pushing a position out, though the scores would."""
 
-from orchestrator.match.calendars import may_be_one_day
 from orchestrator.resolve.table import wins
 from orchestrator.schema.rubric import Resolution
 from orchestrator.schema.topic import FIRST_EDITION, Position
 from orchestrator.score.position import Score, Scores
+from orchestrator.values.dates.calendars import may_be_one_day
 
 
 def find_doubt(winner: Position, loser: Position, scores: Scores, rules: Resolution) -> str | None:

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from orchestrator.match.lineup import Lineup
+from orchestrator.match.position_index import Lineup
 from orchestrator.match.relations import conflicting, relate
 from orchestrator.resolve.table import is_protected
+from orchestrator.schema.acts import SignedAct
 from orchestrator.schema.anchored import Grades
-from orchestrator.schema.interventions import SignedAct
 from orchestrator.schema.links import Relation
 from orchestrator.schema.rubric import Resolution
 from orchestrator.schema.topic import Position

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from orchestrator.match.corrections import Anchored
-from orchestrator.match.lineup import Lineup
-from orchestrator.match.passages import bearing
+from orchestrator.match.passages.by_words import bearing
+from orchestrator.match.position_index import Lineup
 from orchestrator.match.relations import can_relate, circles, explain
 from orchestrator.match.understood import Understood
 from orchestrator.resolve.marking import Shown
+from orchestrator.schema.acts import NoConflict, Same
 from orchestrator.schema.claim import Source
-from orchestrator.schema.interventions import NoConflict, Same
 from orchestrator.schema.marks import tag
 from orchestrator.schema.notation import Translation
 from orchestrator.schema.outcome import PositionRecord, RelationRecord, Standing, Support, WorkRecord

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterable, Iterator
 from itertools import takewhile
 
-from orchestrator.match.lineup import Lineup
+from orchestrator.match.position_index import Lineup
 from orchestrator.match.relations import arenas, circles, conflicting, name_difference, overlapping
+from orchestrator.resolve.choices import NO_RULINGS, Rulings
 from orchestrator.resolve.doubts import find_doubt, is_label_against_citation
 from orchestrator.resolve.leading import choose_leaders, impose_leaders
-from orchestrator.resolve.rulings import NO_RULINGS, Rulings
 from orchestrator.resolve.table import beats, is_close, is_weak, wins
+from orchestrator.schema.acts import Rule, SignedAct
 from orchestrator.schema.anchored import Grades
-from orchestrator.schema.interventions import Rule, SignedAct
 from orchestrator.schema.outcome import Standing
 from orchestrator.schema.rubric import Resolution
 from orchestrator.schema.topic import FIRST_EDITION, Position, Topic

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from orchestrator.render.positions import label
-from orchestrator.render.topics import Section, question
+from orchestrator.explain.positions import label
+from orchestrator.explain.topics import Section, question
 from orchestrator.schema.base import SPARSE, Frozen
 from orchestrator.schema.outcome import STANDING, PositionRecord, Status
 from orchestrator.text import clip

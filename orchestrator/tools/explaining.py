@@ -6,20 +6,20 @@ from typing import Annotated
 
 from pydantic import Field
 
+from orchestrator.deciding.recall import claim_markers
+from orchestrator.deciding.results import recall_results
 from orchestrator.errors import InputError
-from orchestrator.graph.engine import Engine
-from orchestrator.graph.recall import claim_markers
-from orchestrator.graph.results import recall_results
-from orchestrator.record import queries
-from orchestrator.record.ledger import Ledger
-from orchestrator.record.whereabouts import Pending, unfinished
-from orchestrator.render.debates import transcript_analysis
-from orchestrator.render.outline import plain_lines
-from orchestrator.render.positions import claim_lines, position_lines
-from orchestrator.render.topics import Section
+from orchestrator.explain.debates import transcript_analysis
+from orchestrator.explain.outline import plain_lines
+from orchestrator.explain.positions import claim_lines, position_lines
+from orchestrator.explain.topics import Section
+from orchestrator.ledger import queries
+from orchestrator.ledger.debate_status import Pending, unfinished
+from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.base import SPARSE, Frozen
 from orchestrator.schema.outcome import Result
 from orchestrator.score.markers import preamble
+from orchestrator.services.engine import Engine
 from orchestrator.text import clip, count, listing
 from orchestrator.tools.digest import TopicDigest, digest
 from orchestrator.tools.tool import ONLY_DATA, Arguments, Phrase, Tool, parameters_of, parse

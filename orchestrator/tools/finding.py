@@ -6,13 +6,13 @@ from typing import Annotated
 from pydantic import Field
 from rapidfuzz import fuzz, process
 
-from orchestrator.graph.engine import Engine
-from orchestrator.match.prose.lexicon import OPENERS
-from orchestrator.record import queries
-from orchestrator.record.ledger import Ledger
-from orchestrator.record.search import Search, find_positions, similar_subject
-from orchestrator.render.topics import Section
+from orchestrator.explain.topics import Section
+from orchestrator.ledger import queries
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.search import Search, find_positions, similar_subject
+from orchestrator.match.sentences.lexicon import OPENERS
 from orchestrator.schema.base import SPARSE, Frozen
+from orchestrator.services.engine import Engine
 from orchestrator.text import clip, fold, words
 from orchestrator.tools.digest import TopicDigest, digest
 from orchestrator.tools.tool import ONLY_DATA, Arguments, Phrase, Tool, parameters_of, parse

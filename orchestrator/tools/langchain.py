@@ -5,7 +5,7 @@ from typing import Any
 from langchain_core.tools import BaseTool, ToolException
 from pydantic import PrivateAttr
 
-from orchestrator.graph.engine import Engine
+from orchestrator.services.engine import Engine
 from orchestrator.tools.tool import Tool, has_failed
 from orchestrator.tools.toolkit import toolkit
 

@@ -14,11 +14,11 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from orchestrator.errors import OrchestratorError
-from orchestrator.graph.backlog import Backlog
-from orchestrator.graph.engine import Engine
 from orchestrator.read.authorship import agent_of
 from orchestrator.schema.access import Visitor
 from orchestrator.schema.outcome import Result
+from orchestrator.services.backlog import Backlog
+from orchestrator.services.engine import Engine
 from orchestrator.text import clip, listing, mend
 from orchestrator.tools.submitting import wants_preview
 from orchestrator.tools.tool import ONLY_DATA, Arguments, Mistake, Tool, has_failed

@@ -6,13 +6,13 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from pydantic import TypeAdapter, ValidationError
 
 from orchestrator.errors import ClaimError
-from orchestrator.graph.engine import Engine
 from orchestrator.graph.pipeline import Run
 from orchestrator.read.authorship import signed
-from orchestrator.read.intake import take
+from orchestrator.read.validation import take
 from orchestrator.schema.claim import CLAIM_FIELDS, SOURCE_FIELDS, Claim
 from orchestrator.schema.outcome import Result
 from orchestrator.schema.rubric import Rubric
+from orchestrator.services.engine import Engine
 from orchestrator.text import clip, nearest, slug
 from orchestrator.tools.claim_schema import claim_schema
 from orchestrator.tools.tool import ONLY_DATA, Arguments, Tool

@@ -1,6 +1,6 @@
 """The tools. None can override, rule or withdraw: that is for people."""
 
-from orchestrator.graph.engine import Engine
+from orchestrator.services.engine import Engine
 from orchestrator.tools.explaining import explain
 from orchestrator.tools.finding import look_up
 from orchestrator.tools.submitting import Submit, submit_claim

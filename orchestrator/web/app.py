@@ -9,8 +9,8 @@ from types import ModuleType
 
 from fastapi import APIRouter, FastAPI
 
-from orchestrator.graph.backlog import Backlog
-from orchestrator.graph.engine import Engine
+from orchestrator.services.backlog import Backlog
+from orchestrator.services.engine import Engine
 from orchestrator.web import api, pages, refusals
 from orchestrator.web.access.guard import Guard
 from orchestrator.web.access.policy import Policy

@@ -7,9 +7,9 @@ from typing import Any, cast
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 
-from orchestrator.render.html.addresses import url
 from orchestrator.web.access.guard import bearer_token, is_api, json_refusal
 from orchestrator.web.api import errors
+from orchestrator.web.html.addresses import url
 from orchestrator.web.pages.rendering import error_page, redirect
 
 Handler = Callable[[Request, Any], Awaitable[Response]]

@@ -12,8 +12,8 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from orchestrator.errors import SettingsError
-from orchestrator.record.ledger import Ledger
-from orchestrator.record.tokens import all_tokens
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.tokens import all_tokens
 from orchestrator.web.access.policy import Policy, is_loopback
 
 _GRACE_SECONDS = 3

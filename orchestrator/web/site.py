@@ -5,8 +5,8 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from orchestrator.graph.backlog import Backlog
-from orchestrator.graph.engine import Engine
+from orchestrator.services.backlog import Backlog
+from orchestrator.services.engine import Engine
 from orchestrator.web.access.policy import Policy
 from orchestrator.web.access.sessions import Sessions
 

@@ -15,7 +15,7 @@ def compare(
     as_json: JsonOption = False,
 ) -> None:
     """Tell how two sentences relate, and why. Nothing is stored."""
-    from orchestrator.graph.pairs import Pairs
+    from orchestrator.services.sentence_pairs import Pairs
     from orchestrator.settings.load import load_settings
 
     found = Pairs(load_settings(config), lambda warning: complain("warning", warning)).compare(a, b)

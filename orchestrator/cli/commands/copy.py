@@ -20,9 +20,9 @@ def copy(
     as_json: JsonOption = False,
 ) -> None:
     """Copy a ledger between SQLite and PostgreSQL, and verify both."""
-    from orchestrator.record.backends import backend_for
-    from orchestrator.record.copying import copy_ledger
-    from orchestrator.record.ledger import Ledger
+    from orchestrator.ledger.backends import backend_for
+    from orchestrator.ledger.copying import copy_ledger
+    from orchestrator.ledger.ledger import Ledger
 
     if target is None:
         source, target = ledger, source

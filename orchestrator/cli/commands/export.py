@@ -7,7 +7,7 @@ import typer
 
 from orchestrator.cli.console import DEFAULT_LEDGER, JsonOption, LedgerOption
 from orchestrator.errors import InputError
-from orchestrator.render.exports.formats import Format
+from orchestrator.export.formats import Format
 
 
 def export(
@@ -20,8 +20,8 @@ def export(
     """Write the graph to standard output."""
     from orchestrator.cli.lookup import warn_if_unfinished
     from orchestrator.cli.upkeep import bring_up_to_date
-    from orchestrator.graph.export import Export
-    from orchestrator.record.ledger import Ledger
+    from orchestrator.export.ledger_export import Export
+    from orchestrator.ledger.ledger import Ledger
 
     if as_json and format not in ("jsonl", "jsonld"):
         raise InputError(f"--json means --format jsonl, so it cannot go with --format {format}")

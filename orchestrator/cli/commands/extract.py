@@ -50,7 +50,7 @@ def extract(
     """Have a model find the claims in a text, and submit those whose passage is really there."""
     from orchestrator.cli.batch import Batch
     from orchestrator.cli.extracting import extract_batch
-    from orchestrator.graph.assembly import ModelChoice
+    from orchestrator.services.setup import ModelChoice
 
     choice = ModelChoice(model, base_url, concurrency, max_calls, max_tokens, dry_run)
     batch = Batch(

@@ -35,11 +35,11 @@ def grade(
     as_json: JsonOption = False,
 ) -> None:
     """Grade an article, an analysis or a file of claims on an anchored rubric."""
-    from orchestrator.graph.assembly import Assembly, ModelChoice
-    from orchestrator.graph.grading import give_grade, prepare
-    from orchestrator.read.evidence import read_evidence
-    from orchestrator.record.ledger import Ledger
-    from orchestrator.render.grades import grade_lines
+    from orchestrator.cli.grade_lines import grade_lines
+    from orchestrator.documents.grading.evidence import read_evidence
+    from orchestrator.documents.grading.grade import give_grade, prepare
+    from orchestrator.ledger.ledger import Ledger
+    from orchestrator.services.setup import Assembly, ModelChoice
     from orchestrator.settings.anchored import load_anchored
     from orchestrator.settings.load import load_settings
 

@@ -16,13 +16,13 @@ def history(
     as_json: JsonOption = False,
 ) -> None:
     """List what people have ruled, corrected, withdrawn and overridden, newest first."""
-    from orchestrator.cli.intervening import topic_named
-    from orchestrator.graph.last_word import interventions
-    from orchestrator.record.ledger import Ledger
-    from orchestrator.render.interventions import intervention_lines
+    from orchestrator.cli.acting import topic_named
+    from orchestrator.explain.acts import intervention_lines
+    from orchestrator.ledger.ledger import Ledger
+    from orchestrator.review import acts
 
     with Ledger(ledger) as opened:
-        found = interventions.history(opened, topic=None if name is None else topic_named(opened, name), limit=limit)
+        found = acts.history(opened, topic=None if name is None else topic_named(opened, name), limit=limit)
     if as_json:
         say_json(found.model_dump(mode="json"))
     elif not found.total:

@@ -26,6 +26,6 @@ def init(
     as_json: JsonOption = False,
 ) -> None:
     """Draft a debate.toml from the data, with the evidence as comments. Overwrites nothing, and opens no ledger."""
-    from orchestrator.cli.drafting import draft_config
+    from orchestrator.cli.init.drafting import draft_config
 
     draft_config(files, config, output, encoding, as_json=as_json)

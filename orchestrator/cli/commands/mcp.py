@@ -44,8 +44,8 @@ def mcp(
         raise InputError("--host, --port, --allow-host, --max-body and --rate go with --http")
 
     from orchestrator.cli.mcp_serving import over_http, over_stdio
-    from orchestrator.graph.assembly import ModelChoice
-    from orchestrator.graph.engine import Engine
+    from orchestrator.services.engine import Engine
+    from orchestrator.services.setup import ModelChoice
 
     with Engine.open(ledger, config, ModelChoice(model, base_url, concurrency, max_calls, max_tokens)) as engine:
         if http:

@@ -22,8 +22,8 @@ def relate(
     as_json: JsonOption = False,
 ) -> None:
     """Correct how two positions relate."""
-    from orchestrator.cli.intervening import Desk
-    from orchestrator.record.ledger import Ledger
+    from orchestrator.cli.acting import Desk
+    from orchestrator.ledger.ledger import Ledger
 
     if same == no_conflict:
         raise InputError("pass one of --same and --no-conflict; `debate compare` tells how two statements relate")

@@ -15,9 +15,9 @@ def review(
 ) -> None:
     """List the questions that need a person, most consequential first."""
     from orchestrator.cli.upkeep import bring_up_to_date
-    from orchestrator.graph.queue import one_group, review_queue
-    from orchestrator.record.ledger import Ledger
-    from orchestrator.render.review import item_lines, queue_lines
+    from orchestrator.explain.queue import item_lines, queue_lines
+    from orchestrator.ledger.ledger import Ledger
+    from orchestrator.review.queue import one_group, review_queue
 
     with Ledger(ledger) as opened:
         bring_up_to_date(opened)

@@ -25,8 +25,8 @@ def rule(
     as_json: JsonOption = False,
 ) -> None:
     """Rule for a position, or that both stand. No debate undoes it."""
-    from orchestrator.cli.intervening import Desk, topic_named
-    from orchestrator.record.ledger import Ledger
+    from orchestrator.cli.acting import Desk, topic_named
+    from orchestrator.ledger.ledger import Ledger
 
     if both_stand and keep:
         raise InputError("pass --both-stand or --keep, not both")

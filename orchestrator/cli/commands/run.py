@@ -63,7 +63,7 @@ def run(
 ) -> None:
     """Decide a batch of claims. Run again, it finishes what was left."""
     from orchestrator.cli.batch import Batch, run_batch
-    from orchestrator.graph.assembly import ModelChoice
+    from orchestrator.services.setup import ModelChoice
 
     choice = ModelChoice(model, base_url, concurrency, max_calls, max_tokens, dry_run)
     outputs = (None, None) if dry_run else (results, transcripts)

@@ -34,8 +34,8 @@ def serve(
 ) -> None:
     """Serve the pages for review, and the HTTP API."""
     from orchestrator.cli.serving import serve_site
-    from orchestrator.graph.assembly import ModelChoice
-    from orchestrator.graph.engine import Engine
+    from orchestrator.services.engine import Engine
+    from orchestrator.services.setup import ModelChoice
 
     policy = Policy(host, tuple(allow_host or ()), max_body, max_upload, rate)
     with Engine.open(ledger, config, ModelChoice(model, base_url, concurrency, max_calls, max_tokens)) as engine:

@@ -22,8 +22,8 @@ def show(
 ) -> None:
     """Show a claim, position, topic or debate: what stands, and why."""
     from orchestrator.cli.lookup import look_up
-    from orchestrator.render.exports.latex import latex
-    from orchestrator.render.exports.markdown import markdown
+    from orchestrator.export.latex import latex
+    from orchestrator.export.markdown import markdown
     from orchestrator.score.markers import preamble
 
     if as_json and format != "text":
@@ -34,7 +34,7 @@ def show(
     elif format == "text":
         say([*preamble(found.analysis.steps), "", *found.lines])
     elif format == "html":
-        from orchestrator.cli.mailing import as_html
+        from orchestrator.cli.html_file import as_html
 
         sys.stdout.write(as_html(found.data, name, ledger))
     else:

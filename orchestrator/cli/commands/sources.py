@@ -21,9 +21,9 @@ def sources(
 ) -> None:
     """Show each source's track record, and whom it seems to copy."""
     from orchestrator.cli.upkeep import bring_up_to_date
-    from orchestrator.record.ledger import Ledger
-    from orchestrator.record.track import full_report
-    from orchestrator.render.sources import find_source, source_lines, sources_lines
+    from orchestrator.explain.track_records import find_source, source_lines, sources_lines
+    from orchestrator.ledger.ledger import Ledger
+    from orchestrator.ledger.track_records import full_report
 
     with Ledger(ledger) as opened:
         if not bring_up_to_date(opened):

@@ -16,8 +16,8 @@ def undo(
     as_json: JsonOption = False,
 ) -> None:
     """Take back a ruling, correction, withdrawal or override."""
-    from orchestrator.cli.intervening import Desk
-    from orchestrator.record.ledger import Ledger
+    from orchestrator.cli.acting import Desk
+    from orchestrator.ledger.ledger import Ledger
 
     with Ledger(ledger) as opened:
         Desk(opened, why, who, as_json).undo(number)

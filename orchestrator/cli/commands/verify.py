@@ -19,10 +19,10 @@ def verify(
     as_json: JsonOption = False,
 ) -> None:
     """Check the log's hash chains, and every view against the log. For a transcript file, use `debate replay`."""
-    from orchestrator.record import verify as checks
-    from orchestrator.record.damage import RESTORE
-    from orchestrator.record.database import Database
-    from orchestrator.record.ledger import Ledger
+    from orchestrator.ledger import verify as checks
+    from orchestrator.ledger.damage import RESTORE
+    from orchestrator.ledger.database import Database
+    from orchestrator.ledger.ledger import Ledger
 
     with Ledger(Database(ledger, create=False, to_verify=True)) as opened:
         found = checks.verify(opened)

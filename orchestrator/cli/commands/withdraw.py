@@ -20,8 +20,8 @@ def withdraw(
     as_json: JsonOption = False,
 ) -> None:
     """Withdraw a claim, or all from an agent or a source. It stays in the ledger, and counts nowhere."""
-    from orchestrator.cli.intervening import Desk
-    from orchestrator.record.ledger import Ledger
+    from orchestrator.cli.acting import Desk
+    from orchestrator.ledger.ledger import Ledger
 
     named = {"claim": claim, "agent": agent, "source": source}
     given = [(kind, name) for kind, name in named.items() if name is not None]

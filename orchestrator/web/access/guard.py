@@ -12,8 +12,8 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from orchestrator.errors import LedgerError
-from orchestrator.record.ledger import Ledger
-from orchestrator.record.tokens import ever_had_tokens, hash_of, live_token
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.tokens import ever_had_tokens, hash_of, live_token
 from orchestrator.schema.access import Visitor
 from orchestrator.web.access.forms import checked_form
 from orchestrator.web.access.limits import Rates, bounded_body

@@ -6,7 +6,7 @@ import secrets
 from starlette.requests import Request
 from starlette.responses import Response
 
-from orchestrator.record.tokens import hash_of
+from orchestrator.ledger.tokens import hash_of
 
 OWNER = "owner"  # in place of a token's hash, for the person who opened the link that `debate serve` printed
 

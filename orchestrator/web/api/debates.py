@@ -7,8 +7,8 @@ from fastapi import Depends, Header, HTTPException
 from fastapi.responses import JSONResponse
 from fastapi.sse import EventSourceResponse
 
-from orchestrator.record.queries import transcript_document
-from orchestrator.record.whereabouts import Lapsed, Pending, debated, unfinished
+from orchestrator.ledger.debate_status import Lapsed, Pending, debated, unfinished
+from orchestrator.ledger.queries import transcript_document
 from orchestrator.schema.transcript import Transcript
 from orchestrator.web.access.roles import Reader
 from orchestrator.web.api.errors import no_such

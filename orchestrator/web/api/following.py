@@ -9,9 +9,9 @@ from fastapi.sse import ServerSentEvent
 from starlette.concurrency import run_in_threadpool
 
 from orchestrator.debate.live import events_of
-from orchestrator.graph.backlog import QUEUED
-from orchestrator.record.whereabouts import Lapsed, Pending, debated, unfinished
+from orchestrator.ledger.debate_status import Lapsed, Pending, debated, unfinished
 from orchestrator.schema.live import DebateEvent, Interrupted
+from orchestrator.services.backlog import QUEUED
 from orchestrator.web.site import Site
 
 _LISTEN_SECONDS = 0.1  # between looks at the debates that run here, which are in memory

@@ -4,19 +4,19 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
-from orchestrator.graph.last_word.interventions import carry_out
-from orchestrator.graph.last_word.meanwhile import require_seen, scope_of_target
-from orchestrator.graph.last_word.overriding import undo_last_override
-from orchestrator.graph.recall import claim_markers
-from orchestrator.record import overrides, queries
-from orchestrator.record.ledger import Ledger
-from orchestrator.schema.interventions import NO_REASON, Id, SetMarker, Why
+from orchestrator.deciding.recall import claim_markers
+from orchestrator.ledger import overrides, queries
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.review.acts import carry_out
+from orchestrator.review.meanwhile import require_seen, scope_of_target
+from orchestrator.review.overriding import undo_last_override
+from orchestrator.schema.acts import NO_REASON, Id, SetMarker, Why
 from orchestrator.schema.marks import Override
 from orchestrator.schema.topic import Marker
 from orchestrator.web.access.roles import Reviewer
+from orchestrator.web.api.acts import ACT_REFUSED, Signed
 from orchestrator.web.api.bodies import Json, checked
 from orchestrator.web.api.errors import no_such
-from orchestrator.web.api.interventions import ACT_REFUSED, Signed
 from orchestrator.web.api.openapi import json_body, resource
 from orchestrator.web.site import ThisSite
 

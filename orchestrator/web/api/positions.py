@@ -5,10 +5,10 @@ from typing import Annotated, get_args
 from fastapi import Query, Response
 from pydantic import Field, TypeAdapter
 
-from orchestrator.record import queries
-from orchestrator.record.ledger import Ledger
-from orchestrator.record.paging import Place, place_of, position_page
-from orchestrator.record.track import full_report
+from orchestrator.ledger import queries
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.paging import Place, place_of, position_page
+from orchestrator.ledger.track_records import full_report
 from orchestrator.schema.outcome import STANDING, PositionRecord, Status, TopicRecord
 from orchestrator.schema.track import TrackRecords
 from orchestrator.web.access.roles import Reader

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Query, Response
 from pydantic import Field, NonNegativeInt, TypeAdapter
 
-from orchestrator.graph.queue import one_group, review_queue
+from orchestrator.review.queue import one_group, review_queue
 from orchestrator.schema.review import ReviewGroup, ReviewItem
 from orchestrator.web.access.roles import Reader
 from orchestrator.web.api.openapi import resource

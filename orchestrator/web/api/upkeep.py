@@ -8,8 +8,8 @@ from weakref import WeakKeyDictionary
 from fastapi import Response
 
 from orchestrator.errors import OrchestratorError
-from orchestrator.graph.upkeep import update_track_records
-from orchestrator.record.ledger import Ledger
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.services.upkeep import update_track_records
 from orchestrator.web.api.openapi import Responses
 
 PATIENCE_SECONDS = 20

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from fastapi import Response
 
-from orchestrator.record.ledger import Ledger
-from orchestrator.record.versions import version
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.versions import version
 from orchestrator.web.site import Site
 
 

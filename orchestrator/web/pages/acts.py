@@ -6,17 +6,17 @@ from typing import Annotated, NamedTuple
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 
 from orchestrator.errors import CannotBeDone, InputError, UnknownId
-from orchestrator.graph.last_word import interventions
-from orchestrator.graph.last_word.meanwhile import Stale, doings, meanwhile, scope_of_undo
-from orchestrator.graph.queue import review_queue
-from orchestrator.record.interventions import last_number, read
-from orchestrator.record.ledger import Ledger
-from orchestrator.record.queries import topic_records
-from orchestrator.record.versions import version
-from orchestrator.render.html.addresses import url
-from orchestrator.schema.interventions import Intervention, WithdrawAgent, WithdrawSource
+from orchestrator.ledger.act_history import last_number, read
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.queries import topic_records
+from orchestrator.ledger.versions import version
+from orchestrator.review import acts
+from orchestrator.review.meanwhile import Stale, doings, meanwhile, scope_of_undo
+from orchestrator.review.queue import review_queue
+from orchestrator.schema.acts import Intervention, WithdrawAgent, WithdrawSource
 from orchestrator.text import digest
 from orchestrator.web.access.roles import Reviewer
+from orchestrator.web.html.addresses import url
 from orchestrator.web.pages.confirming import confirmation, reach_shown
 from orchestrator.web.pages.forms import Decision, UndoForm, remember_name
 from orchestrator.web.pages.rendering import JustDone, page, redirect
@@ -65,11 +65,11 @@ def undo(request: Request, site: ThisSite, visitor: Reviewer, form: Annotated[Un
         with site.engine.reading() as ledger:
             if not 1 <= form.number <= last_number(ledger):
                 raise HTTPException(404, f"This ledger has no decision {form.number}")
-            done = interventions.find(ledger, form.number)
+            done = acts.find(ledger, form.number)
         try:
             who = form.signer(request, visitor)
             if not (done.undone and done.undone.who == who):  # or else the form was sent twice
-                done, topics = interventions.undo(site.engine.ledger, form.number, who, form.reason, seen=form.seen)
+                done, topics = acts.undo(site.engine.ledger, form.number, who, form.reason, seen=form.seen)
                 site.backlog.submit(reopened=topics)
         except InputError as error:
             return _refused_undo(request, site, form, error)
@@ -79,7 +79,7 @@ def undo(request: Request, site: ThisSite, visitor: Reviewer, form: Annotated[Un
 
 def _refused_undo(request: Request, site: Site, form: UndoForm, error: InputError) -> Response:
     with site.engine.reading() as ledger:
-        done, seen = interventions.find(ledger, form.number), version(ledger)
+        done, seen = acts.find(ledger, form.number), version(ledger)
         news = meanwhile(ledger, form.seen, scope_of_undo(ledger, done)) if form.seen else []
     context = {"problem": _problem(error), "form": form, "done": done, "news": news, "seen": seen}
     return page(request, "acts/refused_undo.html", _STATUSES.get(type(error), 422), **context)
@@ -127,9 +127,9 @@ def _carry_out(site: Site, form: Decision, who: str) -> _Landing | None:
         if isinstance(act, WithdrawAgent | WithdrawSource):
             if not form.reach:
                 return None
-            if form.reach != reach_shown(interventions.reach(ledger, act)):
+            if form.reach != reach_shown(acts.reach(ledger, act)):
                 raise CannotBeDone("The numbers have changed since you were shown them. Please look again.")
-        done, topics = interventions.carry_out(ledger, act, who)
+        done, topics = acts.carry_out(ledger, act, who)
         written = version(ledger)
     site.backlog.submit(reopened=topics)
     seen = _version_left(site, done, written)

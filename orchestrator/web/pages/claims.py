@@ -4,12 +4,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from orchestrator.graph.viewing.claims import view_claim
-from orchestrator.record.versions import version
-from orchestrator.render.html.addresses import claim_url
+from orchestrator.ledger.versions import version
 from orchestrator.web.access.roles import Reader
+from orchestrator.web.html.addresses import claim_url
 from orchestrator.web.pages.rendering import missing, page
 from orchestrator.web.site import ThisSite
+from orchestrator.web.viewing.claims import view_claim
 
 router = APIRouter()
 

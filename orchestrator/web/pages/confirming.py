@@ -5,17 +5,17 @@ from contextlib import suppress
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from orchestrator.errors import InputError
-from orchestrator.graph.last_word.interventions import reach
-from orchestrator.graph.queue import review_queue
-from orchestrator.record import queries
-from orchestrator.record.ledger import Ledger
-from orchestrator.record.versions import version
-from orchestrator.render.html.seen import group_seen
-from orchestrator.render.positions import statement
-from orchestrator.schema.interventions import Reach, WithdrawAgent, WithdrawSource
+from orchestrator.explain.positions import statement
+from orchestrator.ledger import queries
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.versions import version
+from orchestrator.review.acts import reach
+from orchestrator.review.queue import review_queue
+from orchestrator.schema.acts import Reach, WithdrawAgent, WithdrawSource
 from orchestrator.schema.outcome import PositionRecord
 from orchestrator.text import clip, mend
 from orchestrator.web.access.roles import Reviewer
+from orchestrator.web.html.seen import group_seen
 from orchestrator.web.pages.forms import Decision
 from orchestrator.web.pages.rendering import PageNumber, page
 from orchestrator.web.pages.staleness import news_for, scope_of_form

@@ -2,13 +2,13 @@
 
 from fastapi import APIRouter, Request, Response
 
-from orchestrator.graph.viewing.debates import view_debate
-from orchestrator.record.whereabouts import unfinished
-from orchestrator.render.html.addresses import topic_url
-from orchestrator.render.html.documents import document
+from orchestrator.ledger.debate_status import unfinished
 from orchestrator.web.access.roles import Reader
+from orchestrator.web.html.addresses import topic_url
+from orchestrator.web.html.documents import document
 from orchestrator.web.pages.rendering import error_page, missing, page, redirect
 from orchestrator.web.site import ThisSite
+from orchestrator.web.viewing.debates import view_debate
 
 router = APIRouter()
 

@@ -13,12 +13,12 @@ from fastapi.responses import HTMLResponse, StreamingResponse
 from starlette.requests import ClientDisconnect
 
 from orchestrator.errors import LedgerError
-from orchestrator.graph.engine import Engine
-from orchestrator.graph.export import Export
-from orchestrator.graph.upkeep import update_track_records
-from orchestrator.record.database import chunks
-from orchestrator.record.tallies import has_positions
-from orchestrator.render.exports.formats import FILE_TYPES, Format
+from orchestrator.export.formats import FILE_TYPES, Format
+from orchestrator.export.ledger_export import Export
+from orchestrator.ledger.database import chunks
+from orchestrator.ledger.tallies import has_positions
+from orchestrator.services.engine import Engine
+from orchestrator.services.upkeep import update_track_records
 from orchestrator.web.access.guard import is_stopping
 from orchestrator.web.access.roles import Reader
 from orchestrator.web.pages.rendering import page

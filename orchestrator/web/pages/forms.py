@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from orchestrator.errors import InvalidAct
 from orchestrator.schema.access import Visitor
-from orchestrator.schema.interventions import LONGEST_NAME, LONGEST_REASON, Act, read_act
+from orchestrator.schema.acts import LONGEST_NAME, LONGEST_REASON, Act, read_act
 from orchestrator.schema.review import ReviewItem
 from orchestrator.web.pages.rendering import NAME_COOKIE, remembered_name
 

@@ -4,10 +4,10 @@ from math import ceil
 
 from fastapi import APIRouter, Request, Response
 
-from orchestrator.graph.last_word.interventions import history
-from orchestrator.record.interventions import last_number
-from orchestrator.record.queries import topic_records
-from orchestrator.record.versions import version
+from orchestrator.ledger.act_history import last_number
+from orchestrator.ledger.queries import topic_records
+from orchestrator.ledger.versions import version
+from orchestrator.review.acts import history
 from orchestrator.web.access.roles import Reader
 from orchestrator.web.pages.rendering import PageNumber, page
 from orchestrator.web.site import ThisSite

@@ -3,10 +3,10 @@
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
-from orchestrator.graph.queue import review_queue
-from orchestrator.record import queries, tallies
-from orchestrator.render.review import heading
-from orchestrator.render.topics import Section
+from orchestrator.explain.queue import heading
+from orchestrator.explain.topics import Section
+from orchestrator.ledger import queries, tallies
+from orchestrator.review.queue import review_queue
 from orchestrator.schema.calls import cost_of
 from orchestrator.schema.outcome import STANDING
 from orchestrator.web.access.roles import Reader

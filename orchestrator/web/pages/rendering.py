@@ -8,9 +8,9 @@ from fastapi import Query, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import BaseModel, ValidationError
 
-from orchestrator.render.html.environment import render
 from orchestrator.text import clip, mend
 from orchestrator.web.access.forms import csrf_token
+from orchestrator.web.html.environment import render
 
 PageNumber = Annotated[int, Query(alias="page")]
 

@@ -5,14 +5,14 @@ from math import ceil
 
 from fastapi import APIRouter, Request, Response
 
-from orchestrator.graph.queue import review_queue
-from orchestrator.record.queries import positions_by_topic, topic_records
-from orchestrator.record.tallies import count_claims
-from orchestrator.record.versions import version
-from orchestrator.render.html.addresses import topic_url
-from orchestrator.render.review import heading, other_concerns
+from orchestrator.explain.queue import heading, other_concerns
+from orchestrator.ledger.queries import positions_by_topic, topic_records
+from orchestrator.ledger.tallies import count_claims
+from orchestrator.ledger.versions import version
+from orchestrator.review.queue import review_queue
 from orchestrator.schema.review import ReviewItem, Row
 from orchestrator.web.access.roles import Reader
+from orchestrator.web.html.addresses import topic_url
 from orchestrator.web.pages.rendering import PageNumber, page, redirect
 from orchestrator.web.site import ThisSite
 

@@ -12,11 +12,11 @@ from fastapi.responses import HTMLResponse
 from pydantic import AfterValidator, BaseModel, Field, ValidationInfo, field_validator
 
 from orchestrator.errors import LedgerError
-from orchestrator.graph.engine import Engine
-from orchestrator.record import queries
-from orchestrator.record.credits import file_more
-from orchestrator.record.search import Search, find_positions, similar_subject
+from orchestrator.ledger import queries
+from orchestrator.ledger.attributions import file_more
+from orchestrator.ledger.search import Search, find_positions, similar_subject
 from orchestrator.schema.outcome import PUSHED_OUT, STANDING, PositionRecord, Status
+from orchestrator.services.engine import Engine
 from orchestrator.text import fold, mend
 from orchestrator.web.access.roles import Reader
 from orchestrator.web.pages.rendering import page

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from orchestrator.record.tokens import hash_of, live_token
+from orchestrator.ledger.tokens import hash_of, live_token
 from orchestrator.web.access.sessions import OWNER
 from orchestrator.web.pages.rendering import page, redirect
 from orchestrator.web.site import Site, ThisSite

@@ -7,21 +7,21 @@ from typing import Literal
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, Response
 
-from orchestrator.graph.learning import is_due
-from orchestrator.match.works import name_key
-from orchestrator.record import interventions
-from orchestrator.record.acts import acts_in_force
-from orchestrator.record.ledger import Ledger
-from orchestrator.record.track import full_report
-from orchestrator.record.versions import version
-from orchestrator.render import sources as wording
-from orchestrator.render.html.addresses import url
-from orchestrator.render.pictures.lineage import lineages
-from orchestrator.render.pictures.scatter import scatter
-from orchestrator.schema.interventions import Intervention, WithdrawSource
+from orchestrator.deciding.learning import is_due
+from orchestrator.explain import track_records as wording
+from orchestrator.identify.works import name_key
+from orchestrator.ledger import act_history
+from orchestrator.ledger.acts import acts_in_force
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.track_records import full_report
+from orchestrator.ledger.versions import version
+from orchestrator.schema.acts import Intervention, WithdrawSource
 from orchestrator.schema.track import LEAST_QUESTIONS, TrackRecord
 from orchestrator.text import fold
 from orchestrator.web.access.roles import Reader
+from orchestrator.web.html.addresses import url
+from orchestrator.web.html.pictures.lineage import lineages
+from orchestrator.web.html.pictures.scatter import scatter
 from orchestrator.web.pages.rendering import PageNumber, page
 from orchestrator.web.site import ThisSite
 
@@ -113,4 +113,4 @@ def _withdrawals(ledger: Ledger, name: str) -> list[Intervention]:
         for signed in acts_in_force(ledger.db, "withdraw_source")
         if isinstance(signed.act, WithdrawSource) and name_key(signed.act.source) == name_key(name)
     ]
-    return interventions.read(ledger, numbers)
+    return act_history.read(ledger, numbers)

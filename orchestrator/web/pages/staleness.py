@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from orchestrator.errors import InvalidAct
-from orchestrator.graph.last_word.meanwhile import Scope, acts_meanwhile, meanwhile, scope_of
-from orchestrator.record.ledger import Ledger
-from orchestrator.render.html.seen import group_seen
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.review.meanwhile import Scope, acts_meanwhile, meanwhile, scope_of
 from orchestrator.schema.review import ReviewItem
 from orchestrator.text import count
+from orchestrator.web.html.seen import group_seen
 from orchestrator.web.pages.forms import Decision
 
 STALE = "This has changed since your page was drawn. Please look again."

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, HTTPException, Response
 
-from orchestrator.render.html.assets import assets
+from orchestrator.web.html.assets import assets
 
 router = APIRouter()
 

@@ -2,13 +2,13 @@
 
 from fastapi import APIRouter, Request, Response
 
-from orchestrator.graph.viewing.topics import POSITIONS_PER_PAGE, view_topic
-from orchestrator.record import queries, timeline
-from orchestrator.record.versions import version
-from orchestrator.render.html.addresses import topic_url, url
+from orchestrator.ledger import queries, timeline
+from orchestrator.ledger.versions import version
 from orchestrator.web.access.roles import Reader
+from orchestrator.web.html.addresses import topic_url, url
 from orchestrator.web.pages.rendering import PageNumber, missing, page, redirect
 from orchestrator.web.site import ThisSite
+from orchestrator.web.viewing.topics import POSITIONS_PER_PAGE, view_topic
 
 router = APIRouter()
 

@@ -13,7 +13,7 @@ from typing import BinaryIO, Self
 
 from orchestrator.errors import InputError, OrchestratorError
 from orchestrator.graph.controls import Controls
-from orchestrator.llm.meter import INTERRUPTED
+from orchestrator.models.chat.meter import INTERRUPTED
 from orchestrator.read.authorship import agent_of, signed
 from orchestrator.read.origin import Origin
 from orchestrator.read.rows import ColumnUse, Place, UndecodableFile, open_rows

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from orchestrator.graph.afterword import alias_suggestions, distinct_warnings, undeclared_predicates
+from orchestrator.explain.summary import reading_lines
+from orchestrator.export.rows import inert_rows
 from orchestrator.graph.pipeline import Run
-from orchestrator.match.aliases import AliasSuggestion
+from orchestrator.ledger import queries
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.match.alias_suggestions import AliasSuggestion
 from orchestrator.read.columns import INIT_HINT
 from orchestrator.read.rows import ColumnUse, Place
-from orchestrator.record import queries
-from orchestrator.record.ledger import Ledger
-from orchestrator.render.exports.rows import inert_rows
-from orchestrator.render.summary import reading_lines
-from orchestrator.schema.interventions import Intervention
+from orchestrator.schema.acts import Intervention
+from orchestrator.services.run_notes import alias_suggestions, distinct_warnings, undeclared_predicates
 from orchestrator.settings.load import Settings
 from orchestrator.text import clip
 

@@ -1,0 +1,1 @@
+"""Drafts a configuration from files of claims, for `debate init`."""

@@ -1,0 +1,186 @@
+"""Resolves a topic with its debate's rulings, if any, and makes an event of what differs from the ledger."""
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from itertools import chain
+
+from orchestrator.debate.proceedings import upheld
+from orchestrator.deciding.concerns import premise_faults, topic_concerns
+from orchestrator.deciding.working_topic import WAITS_FOR_MODELS, Matter
+from orchestrator.ledger.events import TopicResolved
+from orchestrator.match.matcher import Matcher
+from orchestrator.match.understood import Understood
+from orchestrator.match.warnings import claim_warnings
+from orchestrator.match.withdrawals import why_withdrawn
+from orchestrator.resolve.decisions import read_decisions
+from orchestrator.resolve.marking import Shown, best, claim_marker
+from orchestrator.resolve.records import (
+    contradictions,
+    correction_notes,
+    disputed,
+    passage_support,
+    position_record,
+    relation_records,
+    sources_differ,
+    tier_warnings,
+)
+from orchestrator.resolve.standing import settle
+from orchestrator.schema.marks import standing_overrides
+from orchestrator.schema.notation import Translation
+from orchestrator.schema.outcome import PUSHED_OUT, Decision, Placement, PositionRecord, Support, TopicRecord
+from orchestrator.schema.topic import Position
+from orchestrator.score.notation import translate
+from orchestrator.score.position import score_topic
+from orchestrator.settings.load import Settings
+
+
+class Conclusion:
+    def __init__(self, matter: Matter, matcher: Matcher, settings: Settings) -> None:
+        self.matter, self._matcher, self._rubric = matter, matcher, settings.rubric
+        topic, transcript, rules = matter.topic, matter.transcript, settings.rubric.resolve
+        carried = upheld(transcript.rounds) if transcript else []
+        self._scores = score_topic(topic, settings.rubric, carried) if carried else matter.scores
+        self._seated = set(matter.seated)
+        debated, pending = ((), matter.seated) if matter.pending else (matter.seated, ())
+        grades = transcript.rounds[-1].grades if transcript else None
+        support = matter.weigh(self._scores)
+        self._outcome = settle(
+            topic,
+            self._scores,
+            rules,
+            debated=debated,
+            pending=pending,
+            grades=grades,
+            support=support,
+            rulings=matter.rulings,
+        )
+        self._claims = {entry.id: entry for entry in matter.claims}
+        self._decisions, self._superseded = read_decisions(
+            topic, self._scores, self._outcome, list(self._claims), pending, rules, matter.rulings
+        )
+        self._overrides = standing_overrides(matter.stored.overrides)
+        self._faults = premise_faults(matter, self._overrides)
+        profile = settings.notation
+        self._translations = {p.id: translate(p.text, profile) for p in topic.positions} if profile.conventions else {}
+
+    @cached_property
+    def event(self) -> TopicResolved:
+        topic, stored = self.matter.topic, self.matter.stored
+        changed = tuple(record for record in self._records() if record != stored.positions.get(record.id))
+        # A decision is history, unless new settings have just rewritten the topic.
+        placements = chain(self._placements(decide_again=stored.state == "stale" and bool(changed)), self._withdrawn())
+        return TopicResolved(
+            topic=self._topic_record(),
+            positions=changed,
+            dropped=tuple(sorted(stored.positions.keys() - topic.by_id.keys())),
+            placements={claim: placed for claim, placed in placements if placed != stored.placements.get(claim)},
+        )
+
+    def notation_log(self) -> Iterator[str]:
+        for position, translation in self._translations.items():
+            best_source = self._scores[position].counted[0]
+            yield from translation.log_entries(best_source.name if best_source.named else None)
+
+    def _topic_record(self) -> TopicRecord:
+        matter, topic = self.matter, self.matter.topic
+        predicate = topic.positions[0].predicate if topic.positions else None
+        is_undeclared = self._matcher.predicate(predicate).values is None
+        return TopicRecord(
+            id=topic.id,
+            question=topic.question,
+            debate=matter.debate,
+            panel=matter.panel,
+            seated=matter.seated,
+            pending=matter.pending or (WAITS_FOR_MODELS if matter.has_unread else None),
+            concerns=topic_concerns(matter, self._outcome, self._faults, self._rubric),
+            undeclared=predicate if is_undeclared and sources_differ(topic) else None,
+            discounts=any(work.discounted for score in self._scores.values() for work in score.works.values()),
+            interventions=tuple(sorted({*matter.stored.seen, *matter.withdrawn.numbers})),
+        )
+
+    def _records(self) -> Iterator[PositionRecord]:
+        topic, transcript = self.matter.topic, self.matter.transcript
+        opposed, relations = disputed(topic) | self._seated, relation_records(topic)
+        corrections = correction_notes(topic, self.matter.acts)
+        for position in topic.positions:
+            before, standing = self._before(position), self._outcome[position.id]
+            if standing.status == "rejected" and before and before.status in PUSHED_OUT:
+                standing = standing.model_copy(update={"status": before.status})
+            elif position.id in self._superseded:
+                standing = standing.model_copy(update={"status": "superseded"})
+            debates = before.debates if before else ()
+            if transcript and position.id in self._seated and transcript.id not in debates:
+                debates += (transcript.id,)
+            yield position_record(
+                topic.id,
+                position,
+                self._scores[position.id],
+                standing,
+                self._rubric,
+                marker=self._marker(position),
+                translation=self._translations.get(position.id) or Translation(text=position.text),
+                relations=relations.get(position.id, ()),
+                has_conflicting_views=position.id in opposed,
+                debates=debates,
+                corrections=corrections.get(position.id, ()),
+                ruled_by=self.matter.rulings.ruled_by(position.id),
+            )
+
+    def _before(self, position: Position) -> PositionRecord | None:
+        """Its last record. That has another id if a new wording has come to stand for it."""
+        stored = self.matter.stored
+        former = (stored.placements[claim].position for claim in position.claims if claim in stored.placements)
+        return stored.positions.get(position.id) or next(filter(None, map(stored.positions.get, former)), None)
+
+    def _marker(self, position: Position) -> Shown:
+        entries = [self._claims[claim] for claim in position.claims]
+        if not self._overrides and not any(entry.claim.premises for entry in entries):
+            return Shown(position.marker, position.marker_reason)
+        marks = self.matter.stored.marks
+        return best(
+            claim_marker(e, passage_support(e, position, self._rubric), marks.get(e.id), self._overrides.get(e.id))
+            for e in entries
+        )
+
+    def _placements(self, *, decide_again: bool) -> Iterator[tuple[str, Placement]]:
+        stored = self.matter.stored
+        may_all_differ = stored.state == "stale" or stored.acts or (stored.record and stored.record.interventions)
+        for position in self.matter.topic.positions:
+            debate = self.matter.debate if position.id in self._seated else None
+            has_passages = any(citation.source.passage for citation in position.citations)
+            for claim in position.claims:
+                entry, before = self._claims[claim], stored.placements.get(claim)
+                decided = before if before and before.decision != "pending" and not decide_again else None
+                may_differ = may_all_differ or entry.claim.premises or (before and before.passages)
+                if decided and decided.position == position.id and not may_differ:
+                    continue
+                fate = (decided.decision, decided.debate) if decided else (self._decisions[claim], debate)
+                passages = passage_support(entry, position, self._rubric) if has_passages else ()
+                yield claim, _placement(position.id, *fate, passages, tuple(self._warnings(entry, position, passages)))
+
+    def _withdrawn(self) -> Iterator[tuple[str, Placement]]:
+        """Each keeps its decision for an undo. One that was withdrawn as it came has yet to get one."""
+        for claim, signed in self.matter.withdrawn.claims.items():
+            before = self.matter.stored.placements.get(claim) or Placement(position="", decision="pending")
+            yield claim, before.model_copy(update={"withdrawn": why_withdrawn(signed)})
+
+    def _warnings(self, entry: Understood, position: Position, passages: tuple[Support, ...]) -> Iterator[str]:
+        score = self._scores[position.id]
+        yield from claim_warnings(entry, self._matcher, score.breakdown, score.value, self._rubric)
+        yield from tier_warnings(entry, score)
+        if "contradicts" in passages:
+            for name, difference in contradictions((cited.source for cited in entry.sources), position, self._rubric):
+                yield f"the passage from {name} contradicts the claim{difference}"
+        for signed in self.matter.withdrawn.sources.get(entry.id, ()):
+            yield f"one of its sources no longer counts. {why_withdrawn(signed).removesuffix('.')}"
+        if fault := self._faults.get(entry.id):
+            yield f"it is marked [~] because {fault}"
+        if translation := self._translations.get(position.id):
+            yield from translation.refusals
+
+
+@lru_cache(maxsize=256)  # the claims of a position mostly share theirs
+def _placement(
+    position: str, decision: Decision, debate: str | None, passages: tuple[Support, ...], warnings: tuple[str, ...]
+) -> Placement:
+    return Placement(position=position, decision=decision, debate=debate, passages=passages, warnings=warnings)

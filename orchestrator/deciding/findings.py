@@ -1,0 +1,73 @@
+"""What the text models have found stays in force without them, and a claim that they have not read waits."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from orchestrator.ledger.events import StatementsCompared
+from orchestrator.ledger.index import Index
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.match.matcher import Matcher
+from orchestrator.match.sentences.statements import Statement
+from orchestrator.match.understood import Understood
+from orchestrator.partition import Partition
+from orchestrator.schema.claim import Claim
+from orchestrator.schema.links import Bearing, Link
+
+
+def findings_event(
+    links: Sequence[tuple[Link, str, str]], bearings: dict[str, dict[str, Bearing]], topic_of: Mapping[str, str]
+) -> StatementsCompared:
+    """Each link comes with the homes of its two statements. `topic_of` has the topic that each home is in now."""
+    joined = Partition()
+    for _, *homes in links:
+        joined.join(topic_of[home] for home in homes)
+    by_topic: dict[str, list[Link]] = {}
+    for link, home, _ in links:
+        by_topic.setdefault(joined.first(topic_of[home]), []).append(link)
+    merged = {topic: joined.first(topic) for topic in sorted(topic_of.values()) if joined.first(topic) != topic}
+    return StatementsCompared(links=by_topic, merged=merged, bearings=bearings)
+
+
+def carry_over(ledger: Ledger, before: Matcher, after: Matcher) -> tuple[StatementsCompared, bool]:
+    """The stored findings, for the statements that the same claims make under other settings.
+
+    Also whether the models would be shown just what they were shown before.
+    """
+    now: dict[str, Statement] = {}  # by the id that it had
+    are_alike = True
+    for claim, _ in ledger.every_claim():
+        old, new = before.understand(claim), after.understand(claim)
+        was, is_now = before.statement(old), after.statement(new)
+        now.setdefault(was.id, is_now)
+        are_alike = are_alike and (was, _passages(old)) == (is_now, _passages(new))
+
+    index, links = Index(ledger), []
+    for link in index.links():
+        a, b = now.get(link.a), now.get(link.b)
+        if a and b and a.id != b.id:
+            a, b, found = (a, b, link.comparison) if a.id < b.id else (b, a, link.comparison.reversed())
+            links.append((Link(a=a.id, b=b.id, comparison=found), a.home, b.home))
+    homes = {home: home for _, *both in links for home in both}
+    return findings_event(links, index.bearings(), homes), are_alike
+
+
+def _passages(entry: Understood) -> list[str]:
+    return [cited.source.passage for cited in entry.sources if cited.source.passage]
+
+
+def unread_claims(ledger: Ledger, matcher: Matcher, topics: Iterable[str]) -> set[str]:
+    """The undecided claims of these topics that need the text models, and that those have not come to."""
+    index = Index(ledger)
+    if not index.is_needed():
+        return set()
+    claims = ledger.claims(index.beyond_reach(topics))
+    return {key for key, claim in claims.items() if _needs_models(claim, matcher, index)}
+
+
+def _needs_models(claim: Claim, matcher: Matcher, index: Index) -> bool:
+    entry = matcher.understand(claim)
+    if not claim.is_triple or (claim.text and _passages(entry)):
+        return True
+    from orchestrator.models.text.keys import triple_keys  # NumPy is slow to import
+
+    neighbours, _ = index.filed_under(triple_keys(entry.subject or "").sought)
+    return any(neighbour.vector for neighbour in neighbours)

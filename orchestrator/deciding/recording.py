@@ -1,0 +1,48 @@
+"""Writes what became of some topics, unless another writer has got there first."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+
+from orchestrator.deciding.conclusion import Conclusion
+from orchestrator.ledger import track_records
+from orchestrator.ledger.events import DebateHeld, Event, TopicResolved, TopicsConfirmed
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.topics import StoredTopic
+
+
+def write_conclusions(
+    ledger: Ledger, conclusions: Sequence[Conclusion], guard: Callable[[], None]
+) -> tuple[int, list[str]]:
+    """Returns how many debates were stored, and the topics that changed meanwhile. `guard` checks the settings."""
+    if not conclusions:
+        return 0, []
+    resolved = [(conclusion.matter, conclusion.event) for conclusion in conclusions]
+    topics = [matter.topic.id for matter, _ in resolved]
+    with ledger.db.transaction(write=True, shared=True):
+        # After a change of settings, one topic may drop a position that another takes in.
+        positions = (key for _, event in resolved for key in (*event.dropped, *(p.id for p in event.positions)))
+        ledger.db.lock(chain(topics, positions))
+        guard()
+        revisions, earlier = ledger.revisions(topics), ledger.debates_by_case(topics)
+        events: list[Event] = [
+            DebateHeld(case=matter.case, transcript=matter.transcript)
+            for matter, _ in resolved
+            if matter.case and matter.transcript and matter.debate not in earlier.get(matter.case, ())
+        ]
+        learned_at = track_records.last_learned(ledger)
+        held, confirmed, overtaken = len(events), [], []
+        for matter, event in resolved:
+            stored = matter.stored
+            if (revisions.get(stored.id), learned_at) != (stored.revision, matter.learned_at):
+                overtaken.append(stored.id)
+            elif _says_something_new(event, stored):
+                events.append(event)
+            elif stored.state in ("open", "stale"):
+                confirmed.append(stored.id)
+        ledger.append(events + ([TopicsConfirmed(topics=tuple(confirmed))] if confirmed else []))
+    return held, overtaken
+
+
+def _says_something_new(event: TopicResolved, stored: StoredTopic) -> bool:
+    changes = event.positions or event.dropped or event.placements or event.topic != stored.record
+    return bool(changes or (event.topic.pending and stored.state != "pending"))

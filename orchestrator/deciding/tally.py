@@ -1,0 +1,35 @@
+"""What a summary needs to know of a run's results, which may be too many to keep."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from orchestrator.read.validation import Skipped
+from orchestrator.schema.outcome import Result
+
+
+@dataclass
+class Tally:
+    """Rows count from 0, in the order in which they were handed in."""
+
+    rows: int = 0
+    decisions: Counter[str] = field(default_factory=Counter)
+    invalid: dict[int, str] = field(default_factory=dict)  # row: why
+    skipped: Counter[str] = field(default_factory=Counter)  # by what stood in place of a value
+    warnings: Counter[str] = field(default_factory=Counter)
+    first_warned: dict[str, int] = field(default_factory=dict)  # warning: row
+
+    @property
+    def claims(self) -> int:
+        """The rows that are in the ledger."""
+        return self.rows - self.decisions["skipped"] - self.decisions["invalid"]
+
+    def add(self, result: Result) -> None:
+        self.decisions[result.decision] += 1
+        if result.decision == "invalid":
+            self.invalid[self.rows] = result.reason
+        elif isinstance(result, Skipped):
+            self.skipped[result.spelling] += 1
+        for warning in result.warnings:
+            self.warnings[warning] += 1
+            self.first_warned.setdefault(warning, self.rows)
+        self.rows += 1

@@ -1,0 +1,116 @@
+"""One topic on its way through the graph."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from orchestrator.debate.proceedings import Debate
+from orchestrator.ledger.topics import StoredTopic
+from orchestrator.match.anchors import anchor
+from orchestrator.match.corrections import Anchored
+from orchestrator.match.matcher import Matcher
+from orchestrator.match.understood import Understood
+from orchestrator.match.withdrawals import Withdrawn, sift, source_names, without_sources
+from orchestrator.resolve.changes import Changes, Evidence, compare
+from orchestrator.resolve.choices import NO_RULINGS, Rulings
+from orchestrator.schema.acts import BothStand, Keep, Rule, SignedAct
+from orchestrator.schema.rubric import Rubric
+from orchestrator.schema.topic import Topic
+from orchestrator.schema.track import TrackRecords, Weights
+from orchestrator.schema.transcript import Transcript
+from orchestrator.score.position import Scores
+
+TOPICS_PER_PAGE = 100
+WAITS_FOR_MODELS = "it waits for the text models"
+CLAIMS_KEPT = 50_000  # in memory, from one step of a run to the next
+
+
+@dataclass
+class Matter:
+    stored: StoredTopic
+    claims: list[Understood]  # less what is withdrawn
+    topic: Topic
+    withdrawn: Withdrawn = field(default_factory=Withdrawn)
+    acts: Sequence[Anchored] = ()  # those that name positions
+    rulings: Rulings = NO_RULINGS
+    changes: Changes | None = None  # since a person last looked, if one has
+    scores: Scores = field(default_factory=dict)  # undebated
+    records: TrackRecords = field(default_factory=TrackRecords)
+    learned_at: int = 0  # the event that holds `records`
+    seated: tuple[str, ...] = ()
+    case: str | None = None
+    debate: str | None = None
+    panel: str | None = None
+    to_hold: Debate | None = None
+    transcript: Transcript | None = None
+    pending: str | None = None  # why its debate is unfinished
+    has_unread: bool = False  # claims that are left out until the text models have read them
+    _weighed: tuple[Scores, Weights] | None = None
+
+    @classmethod
+    def of(cls, stored: StoredTopic, matcher: Matcher) -> Self:
+        claims = [matcher.understand(claim) for claim in stored.claims]
+        if not stored.acts:
+            return cls(stored, claims, matcher.build_topic(stored.id, claims, stored.links, stored.bearings))
+        counted, withdrawn = sift(claims, stored.acts, stored.seen)
+        topic, acts = _build(stored, claims, counted, matcher)
+        if not counted:  # it still needs a name
+            topic = topic.model_copy(update={"question": _build(stored, claims, claims, matcher)[0].question})
+        return cls(stored, counted, topic, withdrawn, acts, Rulings.of(topic, acts))
+
+    def less_unread(self, unread: set[str], matcher: Matcher) -> Self:
+        read = [claim for claim in self.stored.claims if claim.id not in unread]
+        if len(read) == len(self.stored.claims):
+            return self
+        matter = self.of(replace(self.stored, claims=read), matcher) if read else replace(self, claims=[])
+        if not matter.claims:  # it still needs its name
+            matter.topic = self.topic.model_copy(update={"positions": ()})
+        matter.has_unread = True
+        return matter
+
+    @property
+    def last_look(self) -> SignedAct | None:
+        """The latest act in which a person weighed the whole topic."""
+        return next((s for s in reversed(self.stored.acts) if isinstance(s.act, Rule | BothStand | Keep)), None)
+
+    def find_changes(self, matcher: Matcher, rubric: Rubric) -> Changes | None:
+        """The topic as it was then is matched under today's settings, so that only evidence makes a difference."""
+        if (look := self.last_look) is None:
+            return None
+        stored, seen = self.stored, self.stored.seen[look.number]
+        if seen == {entry.id for entry in self.claims} and look.sources_out == source_names(stored.acts):
+            return Changes()
+        claims = [matcher.understand(claim) for claim in stored.claims]
+        counted = [left for e in claims if e.id in seen and (left := without_sources(e, look.sources_out))]
+        then = Evidence(*_build(stored, claims, counted, matcher), rubric)
+        return compare(then, Evidence(self.topic, self.acts, rubric))
+
+    @property
+    def needs_no_debate(self) -> bool:
+        """A person has decided all that it seats, and there is nothing new for them to weigh."""
+        return self.rulings.decide(self.seated) and not (self.changes and self.changes.against_rulings)
+
+    def weigh(self, scores: Scores) -> Weights:
+        """Empty where nothing has been learned, or there is nothing to choose between."""
+        if not self.records.enough_data or len(self.topic.positions) == 1:
+            return {}
+        if self._weighed is None or self._weighed[0] is not scores:  # a debate and its conclusion ask alike
+            from orchestrator.trust.weights import weigh  # NumPy is slow to import
+
+            self._weighed = scores, weigh(self.topic, scores, self.records)
+        return self._weighed[1]
+
+    def defer(self, reason: str) -> None:
+        """Leave its debate pending. One that was adjourned keeps the reason for that."""
+        before = self.stored.record
+        self.to_hold, self.pending = None, (before and before.debate == self.debate and before.pending) or reason
+
+
+def _build(
+    stored: StoredTopic, claims: Sequence[Understood], counted: Sequence[Understood], matcher: Matcher
+) -> tuple[Topic, list[Anchored]]:
+    def build(entries: Sequence[Understood], acts: Sequence[Anchored]) -> Topic:
+        return matcher.build_topic(stored.id, entries, stored.links, stored.bearings, acts)
+
+    acts = anchor(stored.acts, claims, counted, build)
+    return build(counted, acts), acts

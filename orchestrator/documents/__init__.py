@@ -1,0 +1,1 @@
+"""Checks marked proofs and analyses, and grades articles."""

@@ -1,0 +1,1 @@
+"""Anchored grades for articles and other evidence, outside a debate."""

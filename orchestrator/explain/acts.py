@@ -1,0 +1,38 @@
+"""What people have done, as lines of text and as an outline."""
+
+from collections.abc import Iterable, Iterator
+
+from orchestrator.explain.outline import Block
+from orchestrator.schema.acts import NO_REASON, Intervention, Reach
+from orchestrator.text import clip, count, fold, listing
+
+
+def intervention_lines(done: Intervention) -> Iterator[str]:
+    yield f"{done.number}. {done.summary}{' (undone)' * bool(done.undone)}"
+    yield f"    {done.when}  {done.who}: {done.why}"
+    if done.undone:
+        why = f": {done.undone.why}" * (done.undone.why != NO_REASON)
+        yield f"    {done.undone.when}  {done.undone.who} undid it{why}"
+
+
+def intervention_blocks(acts: Iterable[Intervention]) -> Iterator[Block]:
+    yield Block("heading", "Interventions in force")
+    for done in acts:
+        yield Block("text", f"Number {done.number}: {done.summary} By {done.who}, {done.when}: {done.why}")
+
+
+def reach_lines(reach: Reach, name: str) -> Iterator[str]:
+    yield f"This would withdraw {count(reach.claims, 'claim')}, on {count(reach.topics, 'topic')}."
+    if reach.weakened:
+        yield f"{count(reach.weakened, 'other claim')} would lose this source, and keep the rest."
+    yield f"{count(reach.positions, 'position')} would be left with no claim."
+    yield from sources_reached(reach, name, limit=20)
+
+
+def sources_reached(reach: Reach, name: str, limit: int = 4) -> Iterator[str]:
+    """A name may mean more than a person had in mind, or less."""
+    named, similar = ([f'"{clip(source, 80)}"' for source in some] for some in (reach.sources, reach.not_included))
+    if any(fold(source) != fold(name) for source in reach.sources):
+        yield f"That covers {listing(named, limit)}."
+    if similar:
+        yield f"It does not cover {listing(similar, limit)}, which may be the same."

@@ -1,0 +1,165 @@
+"""A transcript as an outline."""
+
+from collections.abc import Iterator
+
+from orchestrator.explain.outline import Analysis, Block, Steps
+from orchestrator.schema.anchored import Grade
+from orchestrator.schema.argument import Motion, Step, StepCheck
+from orchestrator.schema.case import CaseFile
+from orchestrator.schema.topic import Position
+from orchestrator.schema.transcript import BUILT_IN, Contribution, Round, Seat, Stop, Transcript, Turn
+from orchestrator.text import clip, count, figure, listing
+
+STOPS: dict[Stop, str] = {
+    "nothing_new": "the round upheld nothing new",
+    "concession": "a side conceded",
+    "budget": "the budget of rounds was spent",
+}
+
+
+def describe_motion(motion: Motion, case: CaseFile) -> str:
+    label = f'"{case.by_id[motion.position].label}"' if motion.position in case.by_id else motion.position
+    target = f"{case.name(motion.source)} for {label}" if motion.source else label
+    modifier, tier = motion.modifier or "an unnamed modifier", motion.tier or "an unnamed tier"
+    return {
+        "add_modifier": f"add {modifier} to {target}",
+        "remove_modifier": f"remove {modifier} from {target}",
+        "retier": f"re-tier {target} as {tier}",
+        "discount": f"discount {target}",
+        "concede": f"concede {label}",
+    }[motion.action]
+
+
+def sides(transcript: Transcript) -> list[Position]:
+    """The seated positions: the leader, and then by the scores with which they ended."""
+    seated = (transcript.case_file.by_id[position] for position in transcript.case_file.seated)
+    return sorted(seated, key=lambda p: (not transcript.outcome[p.id].leading, -transcript.scores_after[p.id].score))
+
+
+def ending(transcript: Transcript, position: Position) -> str:
+    before, after = (figure(side[position.id].score) for side in (transcript.scores_before, transcript.scores_after))
+    standing = transcript.outcome[position.id]
+    leading = ", leading" * (standing.leading and len(transcript.case_file.seated) > 1)
+    return f"{position.label}  {f'{before} -> ' * (before != after)}{after} {standing.status}{leading}"
+
+
+def transcript_analysis(transcript: Transcript) -> Analysis:
+    page = _Page(transcript)
+    blocks = list(page.blocks())  # numbers the steps, which the preamble then counts
+    return Analysis(page.steps, blocks)
+
+
+class _Page:
+    """Steps are numbered through the whole debate, so that the warning can point at them."""
+
+    def __init__(self, transcript: Transcript) -> None:
+        self._transcript = transcript
+        self._case = transcript.case_file
+        self._last_quote = ""
+        self.steps: Steps = []
+
+    def blocks(self) -> Iterator[Block]:
+        transcript = self._transcript
+        yield Block("title", f"Debate {transcript.id}: {self._case.question}")
+        how = " (it argues by fixed rules, with no language model)" * (transcript.panel.name == BUILT_IN)
+        yield Block("item", f"Panel: {transcript.panel.name}{how}")
+        for position in sides(transcript):
+            yield Block("item", ending(transcript, position), indent=2, marker=f"[{position.marker}]")
+            yield Block("detail", self._provenance(position), indent=6)
+        for number, held in enumerate(transcript.rounds, 1):
+            yield Block("heading", f"Round {number}: {'openings' if number == 1 else 'rebuttals'}")
+            yield from self._round(held, is_last=number == len(transcript.rounds))
+        yield Block("text", f"Stopped after {count(len(transcript.rounds), 'round')}: {STOPS[transcript.stopped]}.")
+        yield Block("heading", "Synthesis")
+        offset = len(self.steps)
+        for step in transcript.synthesis:
+            yield from self._step(step, StepCheck(marker=step.marker), offset)
+        for concern in transcript.concerns:
+            yield Block("text", f"Needs a look: {concern.text}", indent=2)
+
+    def _provenance(self, position: Position) -> str:
+        sources = listing(dict.fromkeys(citation.name for citation in position.citations), 3)
+        authors = listing((f"{claim} by {agent}" if agent else claim for claim, agent in position.claims.items()), 2)
+        unheard = "" if position.id in self._transcript.panel.heard else "; left out, with no advocate"
+        return f"from {sources} (claimed in {authors}{unheard})"
+
+    def _label(self, position: str) -> str:
+        return f'"{self._case.by_id[position].label}"'
+
+    def _speaker(self, seat: Seat) -> str:
+        if seat.position:
+            return f"{seat.title}, for {self._label(seat.position)}"
+        return f"{seat.title}, against {listing(map(self._label, seat.opposes))}"
+
+    def _round(self, held: Round, *, is_last: bool) -> Iterator[Block]:
+        for turn in held.turns:
+            if turn.argument.steps or turn.argument.motions:
+                yield Block("subheading", self._speaker(self._transcript.panel.speakers[turn.speaker]), indent=2)
+                yield from conditions_of(turn)
+                yield from self._turn(turn)
+        judge = self._transcript.panel.judge.title + ", in both orders" * (len(held.hearings) > 1)
+        yield Block("subheading", judge, indent=2)
+        yield from dict.fromkeys(block for hearing in held.hearings for block in conditions_of(hearing))
+        for ruling in held.rulings:
+            motion = describe_motion(ruling.motion, self._case)
+            yield _item(f"{'Upheld' if ruling.upheld else 'Denied'}: {motion}. {ruling.reason}")
+        if not held.rulings:
+            yield _item("No motion to rule on.")
+        for position, score in held.scores.items():
+            grades = held.grades.get(position, {}) if is_last else {}
+            results = [f"score {figure(score)}", *(grade_text(*entry) for entry in grades.items())]
+            yield _item(f"{self._label(position)}: {'; '.join(results)}")
+
+    def _turn(self, turn: Turn) -> Iterator[Block]:
+        offset = len(self.steps)
+        for step, check in zip(turn.argument.steps, turn.check.steps, strict=True):
+            yield from self._step(step, check, offset)
+        for motion, ruled in zip(turn.argument.motions, turn.check.motions, strict=True):
+            void = f" Void: {ruled.reason}." if ruled.void else ""
+            yield _item(f"Moves to {describe_motion(motion, self._case)}{_from_steps(motion.steps, offset)}.{void}")
+
+    def _step(self, step: Step, check: StepCheck, offset: int) -> Iterator[Block]:
+        self.steps.append((check.marker, clip(check.reason or step.doubt or step.text, 200)))
+        text = step.text + _from_steps(step.premises, offset)
+        yield Block("item", text, indent=4, marker=f"[{check.marker}]", number=len(self.steps))
+        for cite in step.cites:
+            fact = self._case.fact.get(cite.ref)
+            if fact and fact.text != step.text and fact.kind != "support":
+                yield _detail(f"Case file: {fact.text}")
+            quote = cite.quote or (fact and fact.quote)
+            if quote and quote != self._last_quote:
+                self._last_quote = quote
+                speaker = self._case.name(fact.source or fact.id if fact else cite.ref)
+                yield _detail(f'{speaker}{" (unverified)" * (check.marker == "~")}: "{quote}"')
+        if check.marker != step.marker:
+            yield _detail(f"Demoted from [{step.marker}]: {check.reason}.")
+        if check.marker == "~" and step.to_verify:
+            yield _detail(f"To verify: {step.to_verify}")
+
+
+def _item(text: str) -> Block:
+    return Block("item", text, indent=4)
+
+
+def _detail(text: str) -> Block:
+    return Block("detail", text, indent=9)
+
+
+def conditions_of(contribution: Contribution) -> Iterator[Block]:
+    if contribution.left_out:
+        omissions = listing((f"{name}: {number:,}" for name, number in contribution.left_out.items()), 9)
+        yield _item(f"(Left out of the prompt: {omissions}.)")
+    if len(contribution.replies) > 1:
+        unusable = count(len(contribution.replies) - 1, "unusable reply", "unusable replies")
+        yield _item(f"(Asked again after {unusable}.)")
+
+
+def _from_steps(numbers: tuple[int, ...], offset: int) -> str:
+    return f" (from {', '.join(str(number + offset) for number in numbers)})" if numbers else ""
+
+
+def grade_text(rubric: str, grade: Grade) -> str:
+    if grade.score is None:
+        return f"{rubric} not graded ({listing(grade.nulls_with_reasons.values())})"
+    label = grade.anchor_applied.description.partition(".")[0] if grade.anchor_applied else ""
+    return f"{rubric} {float(grade.score):g} ({label})"

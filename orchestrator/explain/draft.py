@@ -1,0 +1,130 @@
+"""A drafted `debate.toml`, with the evidence for each line as a comment."""
+
+import json
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from orchestrator.cli.init.survey import Survey
+from orchestrator.match.alias_suggestions import AliasSuggestion
+from orchestrator.schema.config import Config
+from orchestrator.schema.rubric import Rubric
+from orchestrator.text import count, figure, listing
+from orchestrator.values.formats import OPEN, FormatEvidence
+
+# TOML forbids some of these even in a comment, and the others would break or reverse a line on a screen.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CHOICES = {"dates": ("day-first", "month-first"), "decimal": (",", ".")}
+_SOURCES_SHOWN = 40
+
+
+class Draft(NamedTuple):
+    files: list[str]
+    claims: int
+    config: Config  # the columns, formats, sources and aliases under which the files were read
+    column_reasons: dict[str, str]
+    other_columns: list[str]
+    formats: list[FormatEvidence]
+    predicates: list[Survey]
+    aliases: list[AliasSuggestion]
+    untiered: Counter[str]  # the sources that have no tier, and how often each is cited
+    rubric: Rubric
+
+
+def alias_line(name: str, aliases: Iterable[str]) -> str:
+    return f"{_string(name)} = [{', '.join(map(_string, aliases))}]"
+
+
+def draft_text(draft: Draft) -> str:
+    opening = _comment(
+        f"Drafted from {count(draft.claims, 'claim')} in {listing(draft.files)}. A case is one subject in one period."
+    )
+    opening.append('# Check each line: the values of a predicate conflict only where it has values = "one".')
+    predicates = map(_predicate, draft.predicates)
+    sections = [opening, _columns(draft), _formats(draft), *predicates, _sources(draft), _aliases(draft)]
+    return "\n\n".join(filter(None, map("\n".join, sections))) + "\n"
+
+
+def _string(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(text, ensure_ascii=False))
+
+
+def _comment(text: str) -> list[str]:
+    return [f"# {line}" for line in textwrap.wrap(_UNPRINTABLE.sub(" ", text), 118, break_on_hyphens=False)]
+
+
+def _columns(draft: Draft) -> Iterator[str]:
+    if draft.config.columns:
+        yield "[columns]"
+    for name, field in draft.config.columns.items():
+        yield f"{_string(name)} = {_string(field)}  # {draft.column_reasons.get(name, 'as configured')}"
+    if draft.other_columns:
+        names = listing(map(_string, draft.other_columns), 20)
+        yield from _comment(f"Kept under meta, and not used as evidence: {names}.")
+
+
+def _formats(draft: Draft) -> list[str]:
+    encoding = draft.config.formats.encoding
+    lines = [f"encoding = {_string(encoding)}"] if encoding else []
+    for evidence in draft.formats:
+        chosen, counts = getattr(draft.config.formats, evidence.setting), evidence.counts
+        if not chosen and not counts[OPEN]:
+            continue
+        for choice in (*_CHOICES[evidence.setting], OPEN):
+            if counts[choice]:
+                verdict = "could be read either way" if choice == OPEN else f'can only be read with "{choice}"'
+                lines += _comment(f'{count(counts[choice], "value")} {verdict}, such as "{evidence.examples[choice]}".')
+        if chosen:
+            lines.append(f'{evidence.setting} = "{chosen}"')
+        else:
+            lines += ["# The data does not settle it. Take the # from one of these:"]
+            lines += [f'# {evidence.setting} = "{choice}"' for choice in _CHOICES[evidence.setting]]
+    return ["[formats]", *lines] if lines else []
+
+
+def _predicate(found: Survey) -> Iterator[str]:
+    yield f"[predicates.{_string(found.predicate)}]  # {count(found.claims, 'claim')}"
+    yield from _comment(found.values.why)
+    yield f'values = "{found.values.choice}"' if found.values.choice else '# values = "one"  # or "many"'
+    yield from _comment(found.kind.why)
+    if found.kind.choice:
+        yield f'kind = "{found.kind.choice}"'
+
+
+def _sources(draft: Draft) -> Iterator[str]:
+    if draft.config.sources or draft.untiered:
+        yield "[sources]"
+    for name, source in draft.config.sources.items():
+        parts = (f"{key} = {_value(part)}" for key, part in source.model_dump(exclude_defaults=True).items())
+        yield f"{_string(name)} = {{ {', '.join(parts)} }}"
+    if not draft.untiered:
+        return
+    base = figure(draft.rubric.score.untiered_base)
+    yield f"# A source with no tier scores {base}, however good it is. The tiers are:"
+    for name, tier in draft.rubric.tiers.items():
+        yield _UNPRINTABLE.sub(" ", f"#   {name:<20}{figure(tier.base):<7}{tier.typical}")
+    yield "# For each source, fill in its tier and take the # from the line. Author, title and year can go beside it."
+    for name, times in draft.untiered.most_common(_SOURCES_SHOWN):
+        where = "; add it to the line above for this name" if name in draft.config.sources else ""
+        yield f'# {_string(name)} = {{ tier = "" }}  # {count(times, "claim")}{where}'
+    if len(draft.untiered) > _SOURCES_SHOWN:
+        yield f"# And {len(draft.untiered) - _SOURCES_SHOWN:,} more. For so many, add a column named tier to the data."
+
+
+def _value(part: object) -> str:
+    if isinstance(part, tuple):
+        return f"[{', '.join(map(_value, part))}]"
+    return _string(part) if isinstance(part, str) else json.dumps(part)
+
+
+def _aliases(draft: Draft) -> Iterator[str]:
+    if draft.config.aliases or draft.aliases:
+        yield "[aliases]"
+    yield from (alias_line(name, others) for name, others in draft.config.aliases.items())
+    if draft.aliases:
+        yield "# These subjects are probably one. Nothing is merged until you take the # from a line."
+    for offer in draft.aliases:
+        replaces = "; it replaces the line above for this name" if offer.name in draft.config.aliases else ""
+        yield f"# {alias_line(offer.name, offer.aliases)}  # {offer.why}{replaces}"

@@ -1,0 +1,74 @@
+"""A ledger in any of the export formats, piece by piece. Call it within a transaction, for one snapshot."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from orchestrator.explain.outline import Analysis
+from orchestrator.explain.topics import Section, position_steps, topic_blocks
+from orchestrator.export.cypher import cypher
+from orchestrator.export.formats import Format
+from orchestrator.export.gathering import debates_withdrawn, dossiers
+from orchestrator.export.latex import latex
+from orchestrator.export.markdown import markdown
+from orchestrator.export.rdf import graph
+from orchestrator.export.rdf.syntax import jsonld, turtle
+from orchestrator.export.rows import csv_rows, json_line
+from orchestrator.ledger import queries
+from orchestrator.ledger.database import chunks
+from orchestrator.ledger.kept_settings import ledger_settings
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.schema.outcome import STANDING, PositionRecord
+
+_TOPICS_PER_PAGE = 500
+
+
+@dataclass(frozen=True)
+class Export:
+    """Each format has a method. By default it holds the graph."""
+
+    ledger: Ledger
+    everything: bool = False
+    leading: bool = False
+
+    def written_as(self, format: Format) -> Iterator[str]:
+        pieces: Iterator[str] = getattr(self, format)()
+        return pieces
+
+    def jsonl(self) -> Iterator[str]:
+        return map(json_line, self._documents())
+
+    def csv(self) -> Iterator[str]:
+        return csv_rows(self._documents())
+
+    def turtle(self) -> Iterator[str]:
+        return turtle(graph(dossiers(self.ledger, self._wants)))
+
+    def jsonld(self) -> Iterator[str]:
+        return jsonld(graph(dossiers(self.ledger, self._wants)))
+
+    def cypher(self) -> Iterator[str]:
+        former, config = queries.former_positions(self.ledger), ledger_settings(self.ledger).config
+        return cypher(dossiers(self.ledger, self._wants), former, debates_withdrawn(self.ledger), config)
+
+    def markdown(self) -> Iterator[str]:
+        return markdown(self._analysis())
+
+    def latex(self) -> Iterator[str]:
+        return latex(self._analysis())
+
+    def _documents(self) -> Iterator[str]:
+        return queries.position_documents(self.ledger, everything=self.everything, leading=self.leading)
+
+    def _wants(self, position: PositionRecord) -> bool:
+        return (self.everything or position.status in STANDING) and (position.leading or not self.leading)
+
+    def _analysis(self) -> Analysis:
+        """Reads the positions twice, since the warning that counts them comes first."""
+        return Analysis(position_steps(self._sections()), topic_blocks(self._sections()))
+
+    def _sections(self) -> Iterator[Section]:
+        for page in chunks(queries.resolved_topics(self.ledger), _TOPICS_PER_PAGE):
+            topics = queries.topic_records(self.ledger, page)
+            for key in page:
+                if positions := list(filter(self._wants, queries.topic_positions(self.ledger, key))):
+                    yield Section(topics[key], positions)

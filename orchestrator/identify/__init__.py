@@ -1,0 +1,1 @@
+"""Tells when two names, or two citations, are one thing."""

@@ -1,0 +1,144 @@
+"""Turns the sources of claims into the citations of a position."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from orchestrator.identify.works import Identity, Work, group_works, name_key, work_id
+from orchestrator.schema.claim import Claim, Source
+from orchestrator.schema.config import Config
+from orchestrator.schema.rubric import Rubric
+from orchestrator.schema.topic import Citation
+from orchestrator.text import slug, words
+from orchestrator.values.blanks import is_no_value
+
+_BLANK = Source()
+_PLACEHOLDER = re.compile(
+    r"(?:(?:an?|the|unknown|unnamed|unspecified|unidentified|anonymous|no|some|various|multiple|other|placeholder) )*"
+    r"(?:sources?|src|references?|refs?|citations?)"
+    r"(?: ?(?:no |number )?\d+| [a-z]| one| two| three| unknown| needed| not (?:given|known|stated|specified))?"
+    r"|none|various|anonymous|unsourced"
+)
+
+
+class Cited(NamedTuple):
+    """One source of one claim: completed, and with a tier of the rubric or none."""
+
+    source: Source
+    identity: Identity | None  # if it names anything
+    document: str  # equal for sources that are cited alike
+    given_tier: str | None
+    tier_is_configured: bool
+    modifiers: tuple[str, ...]
+    agent: str | None
+    claim: str
+
+
+class Citer:
+    def __init__(self, config: Config, rubric: Rubric) -> None:
+        self._rubric = rubric
+        self._known = {name_key(name): source for source in config.sources.values() for name in _full_names(source)}
+        self._known |= {name_key(name): source for name, source in config.sources.items()}
+        self._by_name = lru_cache(maxsize=16384)(lambda name, tier: self._prepare(Source(name=name), tier))
+
+    def cite(self, claim: Claim) -> list[Cited]:
+        """A claim with no source gets a blank one, which stands for its agent."""
+        prepared = [
+            self._by_name(given.name, claim.tier) if given.is_bare else self._prepare(given, claim.tier)
+            for given in claim.sources or (_BLANK,)
+        ]
+        modifiers: tuple[str, ...] = ()
+        if claim.modifiers:
+            modifiers = self._of_sources(claim.modifiers, names_a_source=any(source[1] for source in prepared))
+        return [Cited(*source, modifiers, claim.agent, claim.id or "") for source in prepared]
+
+    def _of_sources(self, modifiers: Iterable[str], *, names_a_source: bool) -> tuple[str, ...]:
+        """All but the gains that a sourced claim earns for its whole position. So no claim weakens another's source."""
+        declared = set(map(slug, modifiers))
+        return tuple(
+            name
+            for name, rule in self._rubric.modifiers.items()
+            if name in declared and (rule.scope == "source" or rule.value < 0 or not names_a_source)
+        )
+
+    def _prepare(self, given: Source, claim_tier: str | None) -> tuple[Source, Identity | None, str, str | None, bool]:
+        source, known = _without_placeholders(given), None
+        if self._known:
+            known = self._look_up(given)  # the owner may have a source that is really called "Source 1"
+            source = self._complete(given if known else source, known)
+        configured = known.tier if known else None
+        given_tier = configured or source.tier or claim_tier
+        tier = slug(given_tier or "")
+        source = source.model_copy(update={"tier": tier if tier in self._rubric.tiers else None})
+        identity = Identity.of(source) if source.label else None
+        return source, identity, source.model_dump_json(exclude_defaults=True), given_tier, bool(configured)
+
+    def _look_up(self, source: Source) -> Source | None:
+        names = filter(None, [source.label, *_full_names(source), source.title])
+        return next(filter(None, (self._known.get(name_key(name)) for name in names)), None)
+
+    def _complete(self, source: Source, known: Source | None) -> Source:
+        if known:
+            source = source.model_copy(update={key: value for key, value in known if not getattr(source, key)})
+        # The configuration may know what a parent was in turn derived from.
+        ancestors = list(source.derived_from)
+        for name in ancestors:
+            if parent := self._known.get(name_key(name)):
+                ancestors += [older for older in parent.derived_from if older not in ancestors]
+        return source.model_copy(update={"derived_from": tuple(ancestors)})
+
+
+def _full_names(source: Source) -> list[str]:
+    """What identifies a work besides its name."""
+    return list(filter(None, [source.author and source.title and f"{source.author}, {source.title}", source.url]))
+
+
+def _names_nothing(text: str | None) -> bool:
+    return not text or is_no_value(text) or bool(_PLACEHOLDER.fullmatch(" ".join(words(text))))
+
+
+def _without_placeholders(source: Source) -> Source:
+    """`unknown` and `source 1` are no witnesses. An anonymous author of a real title is one."""
+    blank = ["name"] * _names_nothing(source.name)
+    blank += ["author", "title"] * (_names_nothing(source.author) and _names_nothing(source.title))
+    return source.model_copy(update={field: None for field in blank if getattr(source, field)})
+
+
+def works_cited(sources: Iterable[Cited]) -> dict[Identity, Work]:
+    """The work behind each citation. One claim cannot make a copy of a work that another cites as an original."""
+    labels = {cited.identity: cited.source.label for cited in sources if cited.identity}
+    if not any(identity.derived_from for identity in labels):
+        return group_works(labels)
+    plain = {identity: identity._replace(derived_from=()) for identity in labels}
+    apart = group_works({plain[identity]: label for identity, label in labels.items()})
+    originals = {apart[identity] for identity in labels if not identity.derived_from}
+    counted = {identity: bare if apart[bare] in originals else identity for identity, bare in plain.items()}
+    works = group_works({counted[identity]: label for identity, label in labels.items()})
+    return {identity: works[counted[identity]] for identity in labels}
+
+
+def merge_citations(sources: Iterable[Cited], works: Mapping[Identity, Work]) -> tuple[Citation, ...]:
+    """One citation for each distinct way of citing, in an order taken from content."""
+    alike = defaultdict(list)
+    for cited in sources:
+        if cited.identity:
+            work = works[cited.identity]
+        else:
+            # Nothing says that two claims with no agent are by one author, so those of two tiers count as two.
+            name = f"agent {cited.agent}" if cited.agent else "an unnamed agent"
+            work = Work(work_id(f"agent: {cited.agent or [cited.source.tier]}"), name)
+        alike[work, cited.document, cited.modifiers].append(cited)
+    return tuple(
+        Citation(
+            work=work.id,
+            name=work.name,
+            named=group[0].identity is not None,
+            source=group[0].source,
+            tier_is_configured=any(cited.tier_is_configured for cited in group),
+            modifiers=modifiers,
+            by=tuple(sorted({cited.agent or cited.claim for cited in group})),
+        )
+        for (work, _, modifiers), group in sorted(alike.items())
+    )

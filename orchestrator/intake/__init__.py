@@ -1,0 +1,1 @@
+"""Takes claims and settings into a ledger, before anything is decided."""

@@ -1,0 +1,98 @@
+"""Finds claims by their source or agent. The table is a cache, which a batch never pays for: a server fills it."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from orchestrator.identify.works import name_key
+from orchestrator.ledger.events import ClaimSubmitted
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.schema.claim import Source
+from orchestrator.text import fold
+
+CONTAINS = r"LIKE ? ESCAPE '\'"
+
+_CACHE = "credits"
+_CLAIMS_PER_STEP = 2000
+_REMEMBERED = 4096  # claims share their backers, so few have to be read
+_MOST_LOOKED_UP = 60_000  # past this many claims, reading them all in order is quicker
+
+_CLAIMS_AFTER = """
+    SELECT seq, json_extract(body, '$.claim.id'), json_extract(body, '$.claim.agent'),
+        json_extract(body, '$.claim.sources')
+    FROM events WHERE type = ? AND seq > ? ORDER BY seq
+"""
+
+# `source` is a name as it was written, and `work` what its spellings have in common.
+Kind = Literal["agent", "source", "work"]
+
+
+class Credit(NamedTuple):
+    kind: Kind
+    name: str
+    whole: bool = True  # or else any name that holds this one
+
+    def covers(self, other: "Credit") -> bool:
+        return self.kind == other.kind and (self.name == other.name if self.whole else self.name in other.name)
+
+
+def containing(text: str) -> str:
+    """The pattern for `CONTAINS` in which every character stands for itself."""
+    return "%" + text.replace("\\", r"\\").replace("%", r"\%").replace("_", r"\_") + "%"
+
+
+def file_more(ledger: Ledger) -> bool:
+    """Take in the next claims, in one short transaction. False if there was nothing to do."""
+    if (reach := ledger.bookmark(_CACHE)) >= ledger.head()[0]:
+        return False
+    head = ledger.watermark()
+    claims = ledger.db.rows(f"{_CLAIMS_AFTER} LIMIT ?", ClaimSubmitted.type, reach, _CLAIMS_PER_STEP)
+    reach = min(claims[-1][0], head) if len(claims) == _CLAIMS_PER_STEP else head
+    rows = sorted({(kind, name, claim) for _, claim, *backers in claims for kind, name, _ in _credits(*backers)})
+    with ledger.db.transaction(write=True, shared=True):
+        ledger.db.lock([_CACHE])
+        ledger.db.write("INSERT INTO credits VALUES (?, ?, ?) ON CONFLICT DO NOTHING", rows)
+        ledger.set_bookmark(_CACHE, max(reach, ledger.bookmark(_CACHE)))
+    return True
+
+
+def credited_positions(ledger: Ledger, wanted: Sequence[Sequence[Credit]]) -> set[str]:
+    """The positions of the claims that have one credit from each of these groups."""
+    claims = set.intersection(*({claim for credit in group for claim in _filed(ledger, credit)} for group in wanted))
+    claims.update(_unfiled(ledger, wanted))
+    rows: Iterable[tuple[str, str | None]] = (
+        ledger.db.stream("SELECT id, position FROM claims")
+        if len(claims) > _MOST_LOOKED_UP
+        else ledger.db.rows_for("SELECT id, position FROM claims WHERE id IN (?)", sorted(claims))
+    )
+    return {position for claim, position in rows if position and claim in claims}
+
+
+def _filed(ledger: Ledger, credit: Credit) -> list[str]:
+    test, name = ("= ?", credit.name) if credit.whole else (CONTAINS, containing(credit.name))
+    rows = ledger.db.stream(f"SELECT claim FROM credits WHERE kind = ? AND name {test}", credit.kind, name)
+    return [claim for (claim,) in rows]
+
+
+def _unfiled(ledger: Ledger, wanted: Sequence[Sequence[Credit]]) -> Iterator[str]:
+    """Among the claims that came since the cache was filled: all of them, in a ledger that cannot be written."""
+
+    @lru_cache(maxsize=_REMEMBERED)
+    def has_all(agent: str | None, sources: str | None) -> bool:
+        own = list(_credits(agent, sources))
+        return all(any(credit.covers(other) for credit in group for other in own) for group in wanted)
+
+    rows = ledger.db.stream(_CLAIMS_AFTER, ClaimSubmitted.type, ledger.bookmark(_CACHE))
+    return (claim for _, claim, agent, sources in rows if has_all(agent, sources))
+
+
+def _credits(agent: str | None, sources: str | None) -> Iterator[Credit]:
+    """From a claim's agent, and its sources as JSON."""
+    if agent:
+        yield Credit("agent", fold(agent))
+    for source in map(Source.model_validate, json.loads(sources or "[]")):
+        if source.label:
+            yield Credit("work", name_key(source.label))
+            parts = (source.name, ", ".join(filter(None, (source.author, source.title))), source.url)
+            yield Credit("source", fold(" ".join(filter(None, parts))))

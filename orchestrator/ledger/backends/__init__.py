@@ -1,0 +1,20 @@
+"""The two kinds of database that can hold a ledger. All that differs between them is in this package."""
+
+import os
+
+from orchestrator.errors import LedgerError, needs_extra
+from orchestrator.ledger.backends.addresses import is_postgresql, public_name
+from orchestrator.ledger.backends.interface import Backend
+from orchestrator.ledger.backends.sqlite import SQLite
+
+
+def backend_for(location: str | os.PathLike[str]) -> Backend:
+    """Connects to nothing yet."""
+    name = os.fspath(location)
+    if not is_postgresql(name):
+        return SQLite(name)
+    try:
+        from orchestrator.ledger.backends.postgresql import PostgreSQL
+    except ImportError as error:
+        raise LedgerError(f"{public_name(name)}: a PostgreSQL ledger {needs_extra('postgresql')}") from error
+    return PostgreSQL(name)

@@ -1,0 +1,35 @@
+"""Which file made which claims."""
+
+from typing import NamedTuple
+
+from orchestrator.ledger.ledger import Ledger
+
+_OTHERS = """
+    SELECT files.id, name, (SELECT count(*) FROM file_claims WHERE file = files.id AND is_current = 1)
+    FROM files WHERE files.id != ? AND (name = ? OR files.id IN (
+        SELECT theirs.file FROM file_claims AS own JOIN file_claims AS theirs USING (claim) WHERE own.file = ?))
+    ORDER BY files.id
+"""
+
+
+class StoredFile(NamedTuple):
+    id: str
+    name: str
+    size: int  # how many claims it makes
+
+
+def claims_of(ledger: Ledger, file: str) -> dict[str, bool]:
+    """All that any version of it has claimed, each with whether no replacement has dropped it."""
+    rows = ledger.db.stream("SELECT claim, is_current FROM file_claims WHERE file = ?", file)
+    return {claim: bool(is_current) for claim, is_current in rows}
+
+
+def related_files(ledger: Ledger, file: str, name: str) -> list[StoredFile]:
+    """The other files that have this name, or share a claim with this one."""
+    return [StoredFile(*row) for row in ledger.db.rows(_OTHERS, file, name, file)]
+
+
+def made_elsewhere(ledger: Ledger, claims: set[str], files: set[str]) -> set[str]:
+    """Those of the claims that a file other than these makes."""
+    rows = ledger.db.rows_for("SELECT claim, file FROM file_claims WHERE is_current = 1 AND claim IN (?)", claims)
+    return {claim for claim, file in rows if file not in files}

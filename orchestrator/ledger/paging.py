@@ -1,0 +1,42 @@
+"""Positions a page at a time, in the order of the export. A page starts after a key, so any page is as quick."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.queries import subject_key
+from orchestrator.schema.outcome import PositionRecord, Status
+
+
+class Place(NamedTuple):
+    """Where a position sorts."""
+
+    subject: str = ""
+    wording: str = ""
+    id: str = ""
+
+
+def position_page(
+    ledger: Ledger, after: Place, limit: int, *, subject: str | None, statuses: Collection[Status], leading: bool
+) -> list[tuple[Place, PositionRecord]]:
+    tests: dict[str, Collection[str]] = {f"status IN ({', '.join('?' * len(statuses))})": statuses}
+    if subject is None:
+        tests["(subject, wording, id) > (?, ?, ?)"] = after
+        if from_subject := ledger.db.dialect.from_subject:
+            tests[from_subject] = [after.subject]
+    else:
+        tests["subject = ? AND (wording, id) > (?, ?)"] = (subject_key(ledger, subject), after.wording, after.id)
+    if leading:
+        tests["is_leading = 1"] = ()
+    rows = ledger.db.rows(
+        f"SELECT subject, wording, id, document FROM positions WHERE {' AND '.join(tests)} "
+        f"ORDER BY {ledger.db.dialect.position_order} LIMIT ?",
+        *(value for values in tests.values() for value in values),
+        limit,
+    )
+    return [(Place(*key), PositionRecord.model_validate_json(document)) for *key, document in rows]
+
+
+def place_of(ledger: Ledger, position: str) -> Place | None:
+    rows = ledger.db.rows("SELECT subject, wording, id FROM positions WHERE id = ?", position)
+    return Place(*rows[0]) if rows else None

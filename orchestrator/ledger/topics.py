@@ -1,0 +1,77 @@
+"""Loads all that the ledger holds on some topics."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from orchestrator.ledger.acts import BLANKET, acts_in_force, anchors_in
+from orchestrator.ledger.database import Database
+from orchestrator.ledger.events import ClaimSubmitted
+from orchestrator.ledger.views import BEARINGS
+from orchestrator.schema.acts import SignedAct
+from orchestrator.schema.claim import Claim
+from orchestrator.schema.links import Bearing, Link
+from orchestrator.schema.marks import Mark, Override
+from orchestrator.schema.outcome import Placement, PositionRecord, TopicRecord
+
+_CLAIMS = """
+    SELECT topic, claims.id, body, placement, bearings.document, marks.document
+    FROM claims JOIN events USING (seq) LEFT JOIN bearings USING (id) LEFT JOIN marks USING (id)
+    WHERE topic IN (?) ORDER BY topic, seq
+"""
+_OVERRIDES = """
+    SELECT topic, document FROM claims JOIN overrides ON target = claims.id WHERE topic IN (?) ORDER BY overrides.id
+"""
+
+
+@dataclass(frozen=True)
+class StoredTopic:
+    """A topic as the ledger had it at `revision`."""
+
+    id: str
+    revision: int
+    state: str
+    record: TopicRecord | None
+    claims: list[Claim] = field(default_factory=list)  # in order of arrival, withdrawn ones too
+    placements: dict[str, Placement] = field(default_factory=dict)
+    positions: dict[str, PositionRecord] = field(default_factory=dict)
+    links: list[Link] = field(default_factory=list)
+    bearings: dict[str, dict[str, Bearing]] = field(default_factory=dict)
+    marks: dict[str, Mark] = field(default_factory=dict)
+    overrides: list[Override] = field(default_factory=list)  # undone ones too, oldest first
+    acts: list[SignedAct] = field(default_factory=list)  # the other acts in force, oldest first
+    seen: dict[int, set[str]] = field(default_factory=dict)  # the claims that each is anchored in, by its number
+
+
+def load_topics(db: Database, ids: Sequence[str], at_hand: Mapping[str, Claim]) -> list[StoredTopic]:
+    """The claims that are `at_hand` need not be parsed."""
+    with db.transaction():
+        topics = db.rows_for("SELECT id, revision, state, document FROM topics WHERE id IN (?) ORDER BY id", ids)
+        claims, overrides = db.rows_for(_CLAIMS, ids), db.rows_for(_OVERRIDES, ids)
+        positions = db.rows_for("SELECT topic, id, document FROM positions WHERE topic IN (?)", ids)
+        links = db.rows_for("SELECT topic, document FROM links WHERE topic IN (?)", ids)
+        blanket, (anchors, acts) = acts_in_force(db, *BLANKET), anchors_in(db, ids)
+    stored = {
+        topic: StoredTopic(topic, revision, state, document and TopicRecord.model_validate_json(document))
+        for topic, revision, state, document in topics
+    }
+    for topic, claim, body, placement, bearings, mark in claims:
+        stored[topic].claims.append(at_hand.get(claim) or ClaimSubmitted.model_validate_json(body).claim)
+        if placement:
+            stored[topic].placements[claim] = Placement.model_validate_json(placement)
+        if bearings:
+            stored[topic].bearings[claim] = BEARINGS.validate_json(bearings)
+        if mark:
+            stored[topic].marks[claim] = Mark.model_validate_json(mark)
+    for topic, position, document in positions:
+        stored[topic].positions[position] = PositionRecord.model_validate_json(document)
+    for topic, document in links:
+        stored[topic].links.append(Link.model_validate_json(document))
+    for topic, document in overrides:
+        stored[topic].overrides.append(Override.model_validate_json(document))
+    for topic, number, claim in anchors:
+        stored[topic].seen.setdefault(number, set()).add(claim)
+    for found in stored.values() if blanket or acts else ():
+        found.acts.extend(
+            sorted((*blanket, *(acts[number] for number in found.seen)), key=lambda signed: signed.number)
+        )
+    return list(stored.values())

@@ -1,0 +1,84 @@
+"""Track records in the ledger. What decides leaders is in the log; the polls and the full report are a cache."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from orchestrator.ledger.acts import WITHDRAWALS
+from orchestrator.ledger.events import (
+    ClaimSubmitted,
+    SettingsAdopted,
+    StatementsCompared,
+    TopicsRegrouped,
+    TrackRecordsLearned,
+)
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.schema.track import Poll, TrackRecords
+
+_EVIDENCE = (ClaimSubmitted.type, StatementsCompared.type, SettingsAdopted.type)
+_CORRECTIONS = ("same", "no_conflict", *WITHDRAWALS)
+_NEW_CLAIMS_OR_ACTS = """
+    SELECT topic FROM claims WHERE seq > ? UNION
+    SELECT topic FROM interventions JOIN anchors ON intervention = interventions.id JOIN claims ON claims.id = claim
+    WHERE revision > ?
+"""
+_EVENTS_SINCE = "SELECT body FROM events WHERE type = ? AND seq > ?"
+_NOTHING_LEARNED = TrackRecords()
+
+
+def last_learned(ledger: Ledger) -> int:
+    """The event that holds the track records in force."""
+    return next((seq for (seq,) in ledger.db.rows("SELECT seq FROM track_records")), 0)
+
+
+def in_force(ledger: Ledger) -> tuple[int, TrackRecords]:
+    rows = ledger.db.rows("SELECT seq, body FROM track_records JOIN events USING (seq)")
+    return next(((seq, _parse(body)) for seq, body in rows), (0, _NOTHING_LEARNED))
+
+
+@lru_cache(maxsize=4)  # a process may have several ledgers open
+def _parse(body: str) -> TrackRecords:
+    return TrackRecordsLearned.model_validate_json(body).records
+
+
+def full_report(ledger: Ledger) -> TrackRecords:
+    """Also has the sources that are too little known to count differently."""
+    rows = ledger.db.rows("SELECT document FROM source_report")
+    return TrackRecords.model_validate_json(rows[0][0]) if rows else in_force(ledger)[1]
+
+
+def last_evidence(ledger: Ledger) -> int:
+    """The latest event that could change a poll."""
+    latest = (ledger.db.rows("SELECT max(seq) FROM events WHERE type = ?", kind)[0][0] or 0 for kind in _EVIDENCE)
+    return max(*latest, last_act(ledger, _CORRECTIONS))
+
+
+def last_act(ledger: Ledger, actions: Iterable[str]) -> int:
+    """The latest event in which a person did or undid one of these."""
+    rows = ledger.db.rows_for("SELECT max(revision) FROM interventions WHERE action IN (?)", actions)
+    return int(rows[0][0] or 0)
+
+
+def topics_changed(ledger: Ledger, since: int) -> list[str]:
+    """Those whose evidence has changed after this event. To have been resolved again is no such change."""
+    if ledger.db.rows("SELECT 1 FROM settings WHERE seq > ?", since):
+        return [topic for (topic,) in ledger.db.rows("SELECT id FROM topics ORDER BY id")]
+    changed = {topic for (topic,) in ledger.db.rows(_NEW_CLAIMS_OR_ACTS, since, since)}
+    for (body,) in ledger.db.rows(_EVENTS_SINCE, StatementsCompared.type, since):
+        changed.update(StatementsCompared.model_validate_json(body).links)
+    for (body,) in ledger.db.rows(_EVENTS_SINCE, TopicsRegrouped.type, since):
+        changed.update(TopicsRegrouped.model_validate_json(body).homes.values())
+    return sorted(ledger.revisions(set(ledger.topics_at(changed).values())))
+
+
+def polls(ledger: Ledger) -> dict[str, Poll]:
+    rows = ledger.db.stream("SELECT id, polls.document FROM polls JOIN topics USING (id)")
+    return {topic: Poll.model_validate_json(document) for topic, document in rows}
+
+
+def keep(ledger: Ledger, taken: Mapping[str, Poll | None], report: TrackRecords, reach: int) -> None:
+    ledger.db.write("DELETE FROM polls WHERE id = ?", [(topic,) for topic in taken])
+    documents = [(topic, poll.model_dump_json()) for topic, poll in taken.items() if poll]
+    ledger.db.write("INSERT INTO polls VALUES (?, ?)", documents)
+    ledger.db.write("DELETE FROM source_report")
+    ledger.db.write("INSERT INTO source_report VALUES (?)", [(report.model_dump_json(exclude_defaults=True),)])
+    ledger.set_bookmark("polls", reach)

@@ -1,1 +1,0 @@
-"""One reader for each kind of value, and what they share."""

@@ -1,0 +1,1 @@
+"""What a passage says of the claim that cites it."""

@@ -1,0 +1,90 @@
+"""Positions in some order, searched for those that bear on one without trying them all.
+
+A topic can hold thousands of periods or dated sentences, of which each has to do with a few.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from orchestrator.match.intervals import Stretch, places_in, size_of, whole
+from orchestrator.match.relations import conflicting, overlapping
+from orchestrator.match.statement_index import Shelves
+from orchestrator.schema.topic import Position
+
+_FEW = 24  # these are tried sooner than shelved
+_SORTED_FOR_A_TRY = 64  # sorting this many numbers costs about as much as relating two positions
+
+
+class Lineup:
+    """Each search keeps the order. `within` limits it to a range of places, which may run backwards."""
+
+    def __init__(self, positions: Iterable[Position] = ()) -> None:
+        self.positions = list(positions)
+        self._shelves: Shelves | None = None
+        self._shelved = 0
+        self._places: dict[str, int] = {}
+        self._exclusive: list[int] = []
+
+    def append(self, position: Position) -> None:
+        self.positions.append(position)
+
+    def conflicting(self, position: Position, within: range | None = None) -> Iterator[Position]:
+        return conflicting(position, self.may_conflict(position, within))
+
+    def overlapping(self, position: Position, within: range | None = None) -> Iterator[Position]:
+        return overlapping(position, self.may_relate(position, within))
+
+    def may_conflict(self, position: Position, within: range | None = None) -> Iterable[Position]:
+        if len(self.positions) <= _FEW:
+            return self._at(within)
+        return self._in_order(self._near(position, conflicts_only=True), within)
+
+    def may_relate(self, position: Position, within: range | None = None) -> Iterable[Position]:
+        if len(self.positions) <= _FEW:
+            return self._at(within)
+        return self._in_order(self._near(position), within)
+
+    def may_compete(self, position: Position) -> Iterable[Position]:
+        """Itself, and those that may relate to it where one of the two has to be the only answer."""
+        if len(self.positions) <= _FEW or position.exclusive:
+            return self.may_relate(position)
+        near = self._near(position)
+        exclusive = [whole(self._exclusive), whole(self._places_of([position.id]))]
+        return self._in_order(min(near, exclusive, key=size_of), None)
+
+    def named(self, ids: Iterable[str]) -> list[Position]:
+        """Those of them that have these ids."""
+        if len(self.positions) <= _FEW:
+            wanted = set(ids)
+            return [position for position in self.positions if position.id in wanted]
+        return [self.positions[place] for place in sorted(self._places_of(ids))]
+
+    def _at(self, places: Iterable[int] | None) -> Iterable[Position]:
+        return self.positions if places is None else map(self.positions.__getitem__, places)
+
+    def _in_order(self, found: list[Stretch], within: range | None) -> Iterator[Position]:
+        """Where many were found, a search mostly ends among the first few of all, before any sorting."""
+        places = range(len(self.positions)) if within is None else within
+        tried = size_of(found) // _SORTED_FOR_A_TRY
+        yield from self._at(places[:tried])
+        rest = places[tried:]
+        yield from self._at(sorted(filter(rest.__contains__, places_in(found)), reverse=places.step < 0))
+
+    def _near(self, position: Position, *, conflicts_only: bool = False) -> list[Stretch]:
+        found = self._shelve().near(position, conflicts_only=conflicts_only)
+        return [*found, whole(self._places_of(position.links))] if position.links else found
+
+    def _places_of(self, ids: Iterable[str]) -> list[int]:
+        self._shelve()
+        return [self._places[key] for key in ids if key in self._places]
+
+    def _shelve(self) -> Shelves:
+        """Not before a search needs it, since most lineups are short."""
+        shelves = self._shelves = self._shelves or Shelves()
+        for place in range(self._shelved, len(self.positions)):
+            position = self.positions[place]
+            shelves.add(position, place)
+            self._places[position.id] = place
+            if position.exclusive:
+                self._exclusive.append(place)
+        self._shelved = len(self.positions)
+        return shelves

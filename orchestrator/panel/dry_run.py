@@ -1,0 +1,77 @@
+"""A dry run: builds every prompt and counts it, then lets the built-in panel answer in the model's place."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from orchestrator.debate.proceedings import Debate, Docket
+from orchestrator.errors import BadReply
+from orchestrator.models.chat.caller import Journal, Request, recall
+from orchestrator.models.chat.meter import Meter, likely_tokens
+from orchestrator.panel.model import ModelPanel
+from orchestrator.schema.calls import Reply, Usage
+from orchestrator.schema.expert import Role
+from orchestrator.schema.transcript import Hearing, Turn
+from orchestrator.settings.load import Settings
+from orchestrator.settings.prompts import Prompt
+
+T = TypeVar("T")
+
+
+class WouldCall(Exception):
+    """A dry run has come to a question that the journal cannot answer."""
+
+
+class Rehearsal:
+    """Stands in for the caller: answers from the journal, and counts what it would have had to ask."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._lock = threading.Lock()
+        self.expected: dict[str, Usage] = defaultdict(Usage)
+        self.most_calls = 0  # if every debate ran all its rounds
+
+    def start_over(self) -> None:
+        self.expected.clear()
+        self.most_calls = 0
+
+    def ask(self, request: Request, parse: Callable[[Reply], T]) -> tuple[T, tuple[Reply, ...]]:
+        replies = self._journal.replies(request.turn)
+        in_debate = request.role != "extractor"  # then the panel has counted it beforehand
+        with self._lock:
+            try:
+                answer = recall(replies, parse)
+            except BadReply:
+                read = sum(likely_tokens(message.content) for message in request.messages)
+                usage = Usage(calls=1, input_tokens=read, output_tokens=request.likely_reply)
+                self.expected[request.model] += usage
+                self.most_calls += not in_debate
+                raise WouldCall from None
+            self.most_calls -= in_debate
+        return answer, tuple(replies)
+
+
+class RehearsalPanel(ModelPanel):
+    def __init__(
+        self, settings: Settings, prompts: Mapping[str, Prompt], models: Mapping[Role, str], rehearsal: Rehearsal
+    ) -> None:
+        super().__init__(settings, prompts, models, rehearsal, Meter(settings.config.calls.concurrency))
+        self._rehearsal, self.threads = rehearsal, 0
+
+    def argue(self, debate: Debate, speaker: int) -> Turn:
+        assert debate.bench
+        if not debate.rounds and debate.bench.speakers[speaker].model:
+            self._rehearsal.most_calls += debate.rubric.debate.rounds
+        try:
+            return super().argue(debate, speaker)
+        except WouldCall:
+            return self._built_in.argue(debate, speaker)
+
+    def judge(self, docket: Docket) -> Hearing:
+        if docket.round == 1 and self._models["judge"] != self._built_in.name:
+            self._rehearsal.most_calls += docket.rubric.debate.rounds
+        try:
+            return super().judge(docket)
+        except WouldCall:
+            return self._built_in.judge(docket)

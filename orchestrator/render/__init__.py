@@ -1,1 +1,0 @@
-"""Records as text for people and as rows for other programs."""

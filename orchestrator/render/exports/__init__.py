@@ -1,5 +1,0 @@
-"""The export formats, one to a module. Each yields its output piece by piece."""
-
-from orchestrator.render.exports.rows import json_line
-
-__all__ = ["json_line"]

@@ -1,0 +1,64 @@
+"""Joins the topics of two positions that a person called the same, and parts them when that is undone."""
+
+from collections.abc import Collection, Iterable
+
+from orchestrator.ledger.acts import acts_in_force
+from orchestrator.ledger.events import TopicsRegrouped
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.match.matcher import Matcher, statement_id
+from orchestrator.partition import Partition
+from orchestrator.schema.links import Link
+
+
+def rejoin(ledger: Ledger, matcher: Matcher) -> set[str]:
+    """A change of settings sends every claim back to its own topic. Returns the topics that are joined again."""
+    if not _pairs(ledger):
+        return set()
+    with ledger.db.transaction(write=True):
+        pairs = _pairs(ledger)
+        topics = ledger.topics_of({claim for pair in pairs for claim in pair})
+        apart = {topics[claim] for a, b in pairs if topics[a] != topics[b] for claim in (a, b)}
+        return regroup(ledger, matcher, apart)
+
+
+def regroup(ledger: Ledger, matcher: Matcher, topics: Collection[str]) -> set[str]:
+    """Sort these topics' claims by their links and the acts in force. Returns their topics, if any has moved."""
+    stored = ledger.load_topics(sorted(topics))
+    entries = [matcher.understand(claim) for topic in stored for claim in topic.claims]
+    homes, statements = {e.id: e.home for e in entries}, {statement_id(e): e.home for e in entries}
+    links = [link for topic in stored for link in topic.links if link.a in statements and link.b in statements]
+    joined = Partition()
+    for link in links:
+        joined.join([statements[link.a], statements[link.b]])
+    for pair in _pairs(ledger):
+        joined.join(homes[claim] for claim in pair if claim in homes)
+    now = {claim: joined.first(home) for claim, home in homes.items()}
+    moved = {claim: now[claim] for claim, topic in sorted(ledger.topics_of(homes).items()) if topic != now[claim]}
+    if not moved:
+        return set()
+    remaining = set(now.values())
+    positions = {
+        key: joined.first(statements[key]) if key in statements else now.get(record.claims[0], min(remaining))
+        for topic in stored
+        for key, record in sorted(topic.positions.items())
+    }
+    event = TopicsRegrouped(
+        homes={home: joined.first(home) for home in sorted(set(homes.values()))},
+        claims=moved,
+        positions=positions,
+        links=_by_topic((joined.first(statements[link.a]), link) for link in links),
+        emptied=tuple(sorted(set(topics) - remaining)),
+    )
+    ledger.append([event])
+    return remaining
+
+
+def _pairs(ledger: Ledger) -> list[tuple[str, str]]:
+    return [(signed.sides[0], signed.sides[1]) for signed in acts_in_force(ledger.db, "same")]
+
+
+def _by_topic(links: Iterable[tuple[str, Link]]) -> dict[str, list[Link]]:
+    found: dict[str, list[Link]] = {}
+    for topic, link in links:
+        found.setdefault(topic, []).append(link)
+    return found

@@ -1,0 +1,114 @@
+"""A ledger with its graph: what the command, Python, HTTP and MCP all submit to. Threads may share one."""
+
+import os
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Self
+
+from orchestrator.graph.controls import Controls
+from orchestrator.graph.pipeline import Graph, Run, run
+from orchestrator.ledger.database import TEMPORARY
+from orchestrator.ledger.events import RunFinished
+from orchestrator.ledger.kept_settings import settings_for
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.schema.calls import cost_of
+from orchestrator.schema.run import RunRecord
+from orchestrator.services.setup import Assembly, ModelChoice
+from orchestrator.settings.load import ConfigSource, Settings, load_settings
+
+_PREVIEW = Controls(defer="a preview calls no model", trial=True)
+_QUICK_TO_COPY = 10_000_000  # bytes of a file
+_SLOWER_FROM_A_SERVER = 30
+_FEW_CLAIMS = 20
+
+
+class Engine:
+    def __init__(self, assembly: Assembly, ledger: Ledger) -> None:
+        """Unless the assembly's settings were given, it works under whatever settings the ledger has."""
+        self.assembly, self.ledger, self._own = assembly, ledger, assembly.settings
+        self._graph, self._followed = assembly.graph(ledger), 0
+        self._lock = threading.Lock()
+        # Apart from the readers, whose snapshots may be old, and who may all be busy.
+        self._readers, self._watcher = ledger.twin(), ledger.twin(1)
+
+    @classmethod
+    def open(cls, location: str | os.PathLike[str], config: ConfigSource, choice: ModelChoice) -> Self:
+        assembly = Assembly(load_settings(config), choice)
+        return cls(assembly, Ledger(location, create=True))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.ledger.db.close()
+
+    @property
+    def graph(self) -> Graph:
+        self._follow_ledger()
+        return self._graph
+
+    @property
+    def settings(self) -> Settings:
+        self._follow_ledger()
+        return self.assembly.settings
+
+    def run(
+        self,
+        claims: Iterable[object] = (),
+        *,
+        finish: bool = False,
+        reopened: Iterable[str] = (),
+        controls: Controls | None = None,
+    ) -> Run:
+        return run(self.graph, claims, finish=finish, reopened=reopened, controls=controls)
+
+    def run_batch(self, name: str, claims: Iterable[object], controls: Controls, *, finish: bool = True) -> Run:
+        """A run that is listed in the ledger, with what it cost, if it did anything."""
+        started, before = time.monotonic(), self.assembly.meter.by_model()
+        done = self.run(claims, finish=finish, controls=controls)
+        usage = self.assembly.meter.by_model(since=before)
+        if done.new_claims or done.debates or usage:
+            record = RunRecord(
+                name=name,
+                claims=done.tally.claims,
+                new_claims=done.new_claims,
+                debates=done.debates,
+                seconds=round(time.monotonic() - started, 1),
+                usage=usage,
+                cost=cost_of(usage, self.assembly.settings.config.prices),
+            )
+            self.ledger.append([RunFinished(run=record)])
+        return done
+
+    def preview(self, claims: Iterable[object]) -> Run:
+        """The same run, taken back. It is made on a copy, unless that would take longer than writers have to wait."""
+        self._follow_ledger()
+        claims = list(claims)
+        with self.reading() as ledger:
+            db = ledger.db
+            size = 0 if db.is_private else db.size() * (1 if db.path else _SLOWER_FROM_A_SERVER)
+            if len(claims) <= _FEW_CLAIMS and size > _QUICK_TO_COPY:
+                scratch = self.ledger.twin(1)
+            else:
+                scratch = Ledger(TEMPORARY, create=True)
+                db.copy_to(scratch.db)
+        with scratch:
+            graph = self.assembly.graph(scratch)
+            with scratch.db.trial():
+                return run(graph, claims, controls=_PREVIEW)
+
+    @contextmanager
+    def reading(self) -> Iterator[Ledger]:
+        """One snapshot, on a connection of its own so that it waits for no writer. Use it in one thread."""
+        with self._readers.db.transaction():
+            yield self._readers
+
+    def _follow_ledger(self) -> None:
+        if self._own.is_given:
+            return
+        with self._lock:
+            if (adopted_at := self._watcher.settings_adopted_at()) != self._followed:
+                self.assembly = self.assembly.under(settings_for(self._watcher, self._own))
+                self._graph, self._followed = self.assembly.graph(self.ledger), adopted_at

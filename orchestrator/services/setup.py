@@ -1,0 +1,168 @@
+"""Puts a graph together from a ledger, the settings and a choice of model. Every surface starts here."""
+
+from dataclasses import dataclass
+from typing import get_args
+
+from langchain_core.language_models import BaseChatModel
+
+from orchestrator.debate.proceedings import Panel
+from orchestrator.errors import SettingsError
+from orchestrator.graph.nodes import Nodes
+from orchestrator.graph.pipeline import Graph, build_graph
+from orchestrator.ledger.journal import LedgerJournal
+from orchestrator.ledger.kept_settings import outcome_digest, to_stored
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.models.chat.caller import Caller, Part
+from orchestrator.models.chat.meter import Meter
+from orchestrator.models.chat.providers import Client, check_name, connect, name_of
+from orchestrator.panel.builtin import BuiltInPanel
+from orchestrator.panel.dry_run import Rehearsal, RehearsalPanel
+from orchestrator.panel.grader import ModelGrader
+from orchestrator.panel.model import Asker, ModelPanel
+from orchestrator.schema.calls import Models, ModelSpec
+from orchestrator.schema.expert import Role
+from orchestrator.schema.transcript import BUILT_IN
+from orchestrator.settings.load import Settings
+from orchestrator.settings.prompts import render_prompts
+
+Model = ModelSpec | BaseChatModel
+_ROLES: tuple[Role, ...] = get_args(Role)
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    """What the caller asked for, over and above the configuration."""
+
+    model: str | BaseChatModel | None = None
+    base_url: str | None = None
+    concurrency: int | None = None
+    max_calls: int | None = None
+    max_tokens: int | None = None
+    dry_run: bool = False
+
+
+class Assembly:
+    """Made before the ledger is opened, so that a missing key or extra is found before any work."""
+
+    def __init__(
+        self, settings: Settings, choice: ModelChoice, meter: Meter | None = None, *, calls_models: bool = True
+    ) -> None:
+        for name, least in (("concurrency", 1), ("max_calls", 0), ("max_tokens", 0)):
+            if (value := getattr(choice, name)) is not None and value < least:
+                raise SettingsError(f"{name} should be at least {least} (got {value})")
+        rules = settings.config.calls
+        self.settings, self.choice = settings, choice
+        self.meter = meter or Meter(choice.concurrency or rules.concurrency, choice.max_calls, choice.max_tokens)
+        self.rehearsal: Rehearsal | None = None
+        self.dry_run = choice.dry_run
+        self._calls_models = calls_models and not choice.dry_run
+        self._default, cast = _cast(settings.config.models, choice)
+        self.cast, self.panel_was_chosen = cast, bool(cast)
+        self._names = {role: _name(model) for role, model in cast.items()}
+        played = {role: model for role, model in cast.items() if self._names[role] != BUILT_IN}
+        self._prompts = render_prompts(settings) if played else {}
+        self._clients: dict[Part, Client] = {}
+        self._seated: dict[Part, Model] = {}
+        for role, model in played.items():
+            self._seat(role, model)
+
+    def under(self, settings: Settings) -> "Assembly":
+        """The same choice of model and the same caps, under the settings that a ledger has kept."""
+        own = to_stored(self.settings)
+        if to_stored(settings) == own and settings.kept_from in (self.settings.kept_from, outcome_digest(own)):
+            return self
+        return Assembly(settings, self.choice, self.meter, calls_models=self._calls_models)
+
+    def graph(self, ledger: Ledger) -> Graph:
+        return build_graph(Nodes(ledger, self.settings, self._panel(ledger), self.panel_was_chosen))
+
+    def panel_name(self, ledger: Ledger) -> str:
+        return self._panel(ledger).name
+
+    def caller(self, ledger: Ledger) -> Caller:
+        return Caller(
+            self._clients,
+            self.settings.config.calls,
+            self.meter,
+            LedgerJournal(ledger),
+            tracing=self.settings.config.tracing,
+        )
+
+    def asker(self, ledger: Ledger) -> Asker:
+        """The caller, or in a dry run what stands in for it."""
+        return self._rehearsal(ledger) if self.dry_run else self.caller(ledger)
+
+    def grader(self, ledger: Ledger) -> ModelGrader | None:
+        """The judge's model, if it has one, to grade outside a debate."""
+        if "judge" not in self._clients:
+            return None
+        return ModelGrader(self.settings, self._names["judge"], self.caller(ledger), self.meter)
+
+    def seat_extractor(self) -> str:
+        """Get the default model ready to read texts, and give its name. Other work may have no use for it."""
+        if self._default is None or _name(self._default) == BUILT_IN:
+            raise SettingsError(
+                "reading a text takes a language model: pass --model PROVIDER:NAME (openai, anthropic or ollama; "
+                "for a local server, also --base-url), or set default under [models] in debate.toml"
+            )
+        self._seat("extractor", self._default)
+        return _name(self._default)
+
+    def _seat(self, part: Part, model: Model) -> None:
+        rules = self.settings.config.calls
+        if twin := next((client for other, client in self._clients.items() if self._seated[other] is model), None):
+            self._clients[part] = twin
+        elif not isinstance(model, ModelSpec):
+            self._clients[part] = Client(_name(model), model, rules)
+        elif not self._calls_models:
+            check_name(model)
+        else:
+            self._clients[part] = connect(model, rules)
+        self._seated[part] = model
+
+    def _rehearsal(self, ledger: Ledger) -> Rehearsal:
+        self.rehearsal = self.rehearsal or Rehearsal(LedgerJournal(ledger))
+        return self.rehearsal
+
+    def _panel(self, ledger: Ledger) -> Panel:
+        if not self._prompts:
+            return BuiltInPanel(self.settings.experts)
+        if self.dry_run:
+            return RehearsalPanel(self.settings, self._prompts, self._names, self._rehearsal(ledger))
+        return ModelPanel(self.settings, self._prompts, self._names, self.caller(ledger), self.meter)
+
+
+def _name(model: Model) -> str:
+    return model.name if isinstance(model, ModelSpec) else name_of(model)
+
+
+def _cast(configured: Models, choice: ModelChoice) -> tuple[Model | None, dict[Role, Model]]:
+    """The default model, and the model of each role; neither if none was asked for."""
+    if choice.model == BUILT_IN:
+        return None, dict.fromkeys(_ROLES, ModelSpec(name=BUILT_IN))
+    default: Model | None = configured.default
+    if isinstance(choice.model, BaseChatModel):
+        default = choice.model
+    elif isinstance(choice.model, str):
+        if not configured.default or configured.default.name != choice.model:
+            default = ModelSpec(name=choice.model)
+    elif choice.model is not None:
+        raise SettingsError(f"model should be a name or a LangChain chat model, not {type(choice.model).__name__}")
+
+    own: dict[Role, ModelSpec] = {role: spec for role in _ROLES if (spec := getattr(configured, role))}
+    if choice.base_url:
+        if not isinstance(default, ModelSpec) and not own:
+            raise SettingsError("a base URL needs a model named as PROVIDER:NAME")
+        # It serves the default model, and the roles of that provider that have no address of their own.
+        provider = default.name.partition(":")[0] + ":" if isinstance(default, ModelSpec) else ""
+        address = {"base_url": choice.base_url}
+        own = {
+            r: s.model_copy(update=address) if s.name.startswith(provider) and not s.base_url else s
+            for r, s in own.items()
+        }
+        default = default.model_copy(update=address) if isinstance(default, ModelSpec) else default
+    if default is None and own:
+        default = own.get("advocate") if "judge" in own else None  # a challenger argues as an advocate does
+        if default is None:
+            raise SettingsError('models.default: is missing, and not every role has a model; name one, or "builtin"')
+    return default, {role: own.get(role, default) for role in _ROLES} if default is not None else {}

@@ -1,0 +1,34 @@
+"""Work on a ledger that brings no new claims. It is done under the ledger's own settings, and with no model."""
+
+import threading
+from collections.abc import Collection
+from weakref import WeakKeyDictionary
+
+from orchestrator.deciding.learning import is_due, learn_again
+from orchestrator.ledger.kept_settings import ledger_matcher, ledger_settings
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.match.matcher import MATCHING_VERSION
+
+_LEARNING: WeakKeyDictionary[Ledger, threading.Lock] = WeakKeyDictionary()
+
+
+def is_matched_as_today(ledger: Ledger) -> bool:
+    return (ledger.settings() or {}).get("matching") == MATCHING_VERSION
+
+
+def update_track_records(ledger: Ledger) -> bool:
+    """False for a ledger that an earlier release matched: reading it leaves it as it is."""
+    with _LEARNING.setdefault(ledger, threading.Lock()):  # the threads of a server then learn once, and not each
+        if is_due(ledger):
+            if not is_matched_as_today(ledger):
+                return False
+            if reopened := learn_again(ledger, ledger_matcher(ledger), lambda *_: None).reopened:
+                resolve_again(ledger, reopened)
+    return True
+
+
+def resolve_again(ledger: Ledger, topics: Collection[str]) -> None:
+    from orchestrator.graph.pipeline import run
+    from orchestrator.services.setup import Assembly, ModelChoice  # LangGraph is slow to import
+
+    run(Assembly(ledger_settings(ledger), ModelChoice()).graph(ledger), (), reopened=topics)

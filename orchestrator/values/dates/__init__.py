@@ -1,0 +1,1 @@
+"""Dates, as spans of days."""

@@ -1,0 +1,1 @@
+"""Personal names, and lists of them."""

@@ -1,0 +1,140 @@
+"""Personal names, and lists of them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Sequence
+from functools import lru_cache
+
+from orchestrator.schema.links import Relation
+from orchestrator.schema.reading import Reading
+from orchestrator.text import tidy
+from orchestrator.values.names.bylines import read_byline, unescape
+from orchestrator.values.names.person import Person, covers, full_words, may_be, name_words, person_of
+
+Same = Callable[[Person, Person], bool]
+
+_OTHERS = "et al"
+_MOST_PERSONS = 200  # in a longer list, names are paired only with their equals
+
+
+def read_name(text: str) -> Reading | None:
+    return _reading(*read_byline(text, several=False))
+
+
+def read_names(text: str) -> Reading | None:
+    return _reading(*read_byline(text, several=True))
+
+
+def _reading(persons: list[Person], has_others: bool) -> Reading | None:
+    if not persons:
+        return None
+    # A full name given twice is a slip; a bare surname given twice is two of a family.
+    times = Counter(persons)
+    names = sorted(str(p) for p in times for _ in range(1 if len(full_words(p)) > 1 else times[p]))
+    return _shared(tuple(names), has_others)
+
+
+@lru_cache(maxsize=16384)  # one object for all spellings, which the other caches then know at a glance
+def _shared(names: tuple[str, ...], has_others: bool) -> Reading:
+    return Reading(kind="names", key="names " + "; ".join([*names, *[f"({_OTHERS})"] * has_others]), names=names)
+
+
+def _is_open(reading: Reading) -> bool:
+    return reading.key.endswith(f"({_OTHERS})")
+
+
+def _persons(reading: Reading) -> list[Person]:
+    return list(map(person_of, reading.names))
+
+
+@lru_cache(maxsize=16384)
+def listed_words(reading: Reading) -> frozenset[str]:
+    """What a list holds, however it is cut into persons: every word but the initials.
+
+    A word that comes again is numbered, since a second `Birley` says that there is a second person.
+    """
+    times = Counter(word for person in _persons(reading) for word in (*full_words(person), *person.marks))
+    return frozenset(f"{word} {turn + 1}" if turn else word for word in times for turn in range(times[word]))
+
+
+@lru_cache(maxsize=16384)
+def relate_names(a: Reading, b: Reading) -> Relation:
+    if a.key == b.key:
+        return Relation.DUPLICATE
+    if not (a.names and b.names):  # as read by an earlier release
+        return Relation.CONFLICT
+    if _refines(a, b) or _refines(b, a):
+        return Relation.REFINES
+    if _cut_differently(a, b) or _fits(a, b, may_be) or _fits(b, a, may_be):
+        return Relation.PERSPECTIVE
+    return Relation.CONFLICT
+
+
+def _cut_differently(a: Reading, b: Reading) -> bool:
+    """Whether the same words were taken for fewer persons in one, as the surnames in `Syme, Birley` are."""
+    if len(a.names) == len(b.names):
+        return False
+    fewer, more = sorted((_persons(a), _persons(b)), key=len)
+    return _all_words(fewer) in (_all_words(more), sorted(person.words[-1] for person in more))
+
+
+def _all_words(persons: Sequence[Person]) -> list[str]:
+    return sorted(word for person in persons for word in (*person.words, *person.marks))
+
+
+def _refines(coarse: Reading, fine: Reading) -> bool:
+    return _fits(coarse, fine, covers)
+
+
+def _fits(a: Reading, b: Reading, same: Same) -> bool:
+    """Whether each person of `a` is one of `b`, and `b` has no more unless `a` says that there are others."""
+    spare = len(b.names) + _is_open(b) - len(a.names)
+    if not (spare > 0 if _is_open(a) else spare == 0 and not _is_open(b)):
+        return False
+    if len(b.names) > _MOST_PERSONS:
+        return set(a.names) <= set(b.names)
+    return _can_pair(_persons(a), _persons(b), same)
+
+
+def _can_pair(some: Sequence[Person], others: Sequence[Person], same: Same) -> bool:
+    """Whether each of `some` can have a partner of its own. An earlier one gives way if it has another choice."""
+    partners: dict[int, Person] = {}
+    return all(_place(person, others, same, partners, set()) for person in some)
+
+
+def _place(person: Person, others: Sequence[Person], same: Same, partners: dict[int, Person], tried: set[int]) -> bool:
+    for index, other in enumerate(others):
+        if index not in tried and same(person, other):
+            tried.add(index)
+            if index not in partners or _place(partners[index], others, same, partners, tried):
+                partners[index] = person
+                return True
+    return False
+
+
+def finer_names(readings: Collection[Reading]) -> dict[str, list[str]]:
+    """For the key of each reading, the keys of those that say the same more exactly."""
+    holding = defaultdict(list)
+    for reading in readings:
+        for word in listed_words(reading).union(*(person.words for person in _persons(reading))):
+            holding[word].append(reading)
+    finer = {}
+    for coarse in readings:
+        # A finer name has every word of the coarser, so the rarest word narrows the search.
+        needed = listed_words(coarse) or [person.words[-1] for person in _persons(coarse)]  # it may be all initials
+        rarest = min((holding[word] for word in needed), key=len, default=[])
+        finer[coarse.key] = [fine.key for fine in rarest if fine.key != coarse.key and _refines(coarse, fine)]
+    return finer
+
+
+@lru_cache(maxsize=16384)
+def clutter(text: str, reading: Reading) -> int:
+    """How much a spelling holds besides the names; lower is cleaner. Values of other kinds have none."""
+    if not reading.names:
+        return 0
+    named = Counter(name_words(" ".join(reading.names)))
+    extra = Counter(word for word in name_words(text) if word != "and") - named
+    stray = sum(not (sign.isalnum() or sign in " ,.;'-") for sign in tidy(text)) + text.count(" ,")
+    stray += text.endswith((",", ";"))
+    written = " ".join(name_words(text))
+    is_inverted = not all(" ".join(person.words) in written for person in _persons(reading))
+    return 4 * (extra.total() + (unescape(text) != tidy(text))) + 2 * stray + (is_inverted or text.isupper())

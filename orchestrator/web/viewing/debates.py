@@ -1,0 +1,43 @@
+"""A debate: one that was held, replayed to see if it holds, or one that is pending."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from orchestrator.debate.proceedings import open_case
+from orchestrator.deciding.recall import recall_topics
+from orchestrator.ledger import queries
+from orchestrator.ledger.debate_status import Pending, debated, unfinished
+from orchestrator.ledger.kept_settings import ledger_settings
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.read.transcripts import parse_transcript
+from orchestrator.schema.live import DebateEvent
+from orchestrator.score.position import score_topic
+from orchestrator.services.replay import Replayer
+from orchestrator.web.html.debates import DebateView, held_debate, running_debate
+
+
+def view_transcript(document: Any, where: str) -> DebateView:
+    transcript = parse_transcript(document, where)
+    return replace(held_debate(transcript), difference=Replayer().first_difference(transcript, document))
+
+
+def view_debate(ledger: Ledger, key: str, so_far: Sequence[DebateEvent] = ()) -> DebateView | None:
+    """None if the ledger neither has it nor waits for it."""
+    if home := debated(ledger, key):
+        topic = ledger.topics_at([home])[home]
+        record = queries.topic_records(ledger, [topic]).get(topic)
+        view = view_transcript(queries.transcript_document(ledger, key), key)
+        rulers = {position.ruled_by for position in queries.topic_positions(ledger, topic) if position.ruled_by}
+        has_lapsed = not record or record.debate != key
+        return replace(view, topic=record.id if record else None, has_lapsed=has_lapsed, ruled_by=sorted(rulers))
+    if not isinstance(waiting := unfinished(ledger, key), Pending):
+        return None
+    [(stored, matched)] = recall_topics(ledger, [waiting.topic])
+    assert stored.record
+    # A claim that has come since may have changed the positions, and then these turns are about to lapse.
+    seated = tuple(position for position in stored.record.seated if position in matched.by_id)
+    rubric = ledger_settings(ledger).rubric
+    case = open_case(matched, seated, score_topic(matched, rubric), rubric)
+    view = running_debate(key, case, rubric, so_far if seated == stored.record.seated else ())
+    return replace(view, topic=waiting.topic, pending=waiting.reason)

@@ -1,0 +1,124 @@
+"""A topic, with a card for each of its positions."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from math import ceil
+
+from orchestrator.deciding.recall import recall_support, recall_topics
+from orchestrator.explain.positions import label, statement
+from orchestrator.explain.topics import Section, position_steps, question
+from orchestrator.explain.track_records import backing_of, role_of
+from orchestrator.identify.works import name_key
+from orchestrator.ledger import queries
+from orchestrator.ledger.kept_settings import ledger_settings
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.topics import StoredTopic
+from orchestrator.match.passages.by_words import bearing
+from orchestrator.resolve.advice import find_rivals, sides_of, what_would_strengthen
+from orchestrator.schema.acts import NoConflict, Same
+from orchestrator.schema.outcome import STANDING, PositionRecord, TopicRecord, WorkRecord
+from orchestrator.schema.rubric import Rubric
+from orchestrator.schema.topic import Topic
+from orchestrator.web.html.quotations import excerpt
+from orchestrator.web.html.rules import rules_that_decided
+from orchestrator.web.html.views import Card, Cited, TopicView, Weight, preamble_of
+from orchestrator.web.html.waterfall import waterfall
+from orchestrator.web.html.wording import spoken
+from orchestrator.web.viewing.timeline import topic_timeline
+
+POSITIONS_PER_PAGE = 12
+_LISTED = 200  # sources or claims of one position
+_CITATIONS = 10  # of one source
+_WEIGHED = 5
+
+
+def view_topic(ledger: Ledger, key: str, *, page: int | None = None, only: Collection[str] | None = None) -> TopicView:
+    """With cards for one page of its positions, for `only` these, or else for all."""
+    [(stored, matched)] = recall_topics(ledger, [key])
+    view, timeline = view_positions(ledger, stored, matched, page=page, only=only), topic_timeline(ledger, stored)
+    corrections = [
+        f"{done.who}: {done.summary}"
+        for done in (moment.intervention for moment in timeline.moments)
+        if done and not done.undone and isinstance(done.act, Same | NoConflict)
+    ]
+    rules = rules_that_decided(view.topic, view.positions, matched, ledger_settings(ledger).rubric)
+    return replace(view, rules=corrections + rules, weights=_weights(ledger, key, view.positions), timeline=timeline)
+
+
+def view_positions(
+    ledger: Ledger, stored: StoredTopic, matched: Topic, *, page: int | None = None, only: Collection[str] | None = None
+) -> TopicView:
+    """The same, less the rules, the weights and the history."""
+    rubric, positions = ledger_settings(ledger).rubric, queries.topic_positions(ledger, stored.id)
+    topic = stored.record or TopicRecord(id=stored.id, question=matched.question or statement(stored.claims[0]))
+    numbered, pages = list(enumerate(positions, 1)), 1
+    if only is not None:
+        numbered = [(number, position) for number, position in numbered if position.id in only]
+    elif page is not None:
+        pages = ceil(len(positions) / POSITIONS_PER_PAGE) or 1
+        page = max(1, min(page, pages))
+        numbered = numbered[(page - 1) * POSITIONS_PER_PAGE :][:POSITIONS_PER_PAGE]
+    shown = [position for _, position in numbered]
+    return TopicView(
+        topic=topic,
+        title=question(topic, positions).removeprefix("Question: "),
+        is_resolved=stored.state in ("settled", "pending"),
+        positions=positions,
+        leaders=[(position, label(position)) for position in positions if position.leading],
+        cards=list(_cards(numbered, stored, matched, rubric)),
+        preamble=preamble_of(
+            position_steps([Section(topic, shown)]), [p.id for p in shown], numbered[0][0] if numbered else 1
+        ),
+        page=page or 1,
+        pages=pages,
+    )
+
+
+def _cards(
+    numbered: Sequence[tuple[int, PositionRecord]], stored: StoredTopic, matched: Topic, rubric: Rubric
+) -> Iterator[Card]:
+    rivals = find_rivals(matched, stored.positions, {position.id for _, position in numbered})
+    claims, sides = {claim.id: claim for claim in stored.claims}, sides_of(matched, stored.positions, rubric)
+    for number, position in numbered:
+        own = rivals.get(position.id, [])
+        # Evidence changes no status that a person has set.
+        advice = [] if position.ruled_by else what_would_strengthen(position, own, rubric, sides)
+        related = (r for r in position.relations if r.position in stored.positions)
+        yield Card(
+            position=position,
+            number=number,
+            label=label(position),
+            waterfall=waterfall(position.breakdown, rubric),
+            works=[(work, list(_cited(work, position, matched, rubric))) for work in position.sources[:_LISTED]],
+            claims=[claims[claim] for claim in position.claims[:_LISTED] if claim in claims],
+            relations=[(relation, label(stored.positions[relation.position])) for relation in related],
+            advice=[spoken(entry.text, rubric) for entry in advice],
+        )
+
+
+def _cited(work: WorkRecord, position: PositionRecord, matched: Topic, rubric: Rubric) -> Iterator[Cited]:
+    """A passage is held against the position that it was cited for, which may be a finer one."""
+    claimed = matched.by_id.get(work.via[0] if work.via else position.id)
+    distinct = {source.model_dump_json(exclude={"tier", "meta"}): source for source in work.citations}
+    for source in sorted(distinct.values(), key=lambda source: not source.passage)[:_CITATIONS]:
+        if not source.passage:
+            yield Cited(source, None, None)
+            continue
+        said = bearing(source.passage, claimed, rubric.match.approximate_years) if claimed else None
+        telling = said.sentence if said and said.sentence != source.passage else None
+        yield Cited(source, excerpt(source.passage, telling), said)
+
+
+def _weights(ledger: Ledger, key: str, positions: Sequence[PositionRecord]) -> list[Weight]:
+    """Only where they put one position above another."""
+    if not any("weight of support" in (position.lead_reason or "") for position in positions):
+        return []
+    support, records = recall_support(ledger, key)
+    known = {name_key(record.name): record for record in records.sources if record.enough_data}
+    leaders = {position.id for position in positions if position.leading}
+    weighed = [position for position in positions if position.status in STANDING and position.id in support]
+    weighed.sort(key=lambda position: (not position.leading, -support[position.id], position.id))
+    return [
+        Weight(label(p), role_of(p, leaders), float(support[p.id]), list(backing_of(p, known)))
+        for p in weighed[:_WEIGHED]
+    ]

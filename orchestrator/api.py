@@ -36,7 +36,7 @@ from orchestrator.settings.load import ConfigSource, load_rubric
 if TYPE_CHECKING:
     from langchain_core.tools import BaseTool
 
-    from orchestrator.services.sentence_pairs import Pairs
+    from orchestrator.services.sentence_pairs import SentencePairs
 
 ClaimLike = Claim | Mapping[str, Any]
 
@@ -71,7 +71,7 @@ class Orchestrator:
     @property
     def usage(self) -> Usage:
         """The calls that this object has made to models, and their tokens."""
-        return self._engine.assembly.meter.total()
+        return self._engine.setup.meter.total()
 
     def __enter__(self) -> Self:
         return self
@@ -147,10 +147,10 @@ class Orchestrator:
         return self._pairs.compare(a, b)
 
     @cached_property
-    def _pairs(self) -> "Pairs":
-        from orchestrator.services.sentence_pairs import Pairs  # NumPy is slow to import
+    def _pairs(self) -> "SentencePairs":
+        from orchestrator.services.sentence_pairs import SentencePairs  # NumPy is slow to import
 
-        return Pairs(self._engine.settings, _warn)
+        return SentencePairs(self._engine.settings, _warn)
 
     def positions(
         self, subject: str | None = None, *, all: bool = False, leading: bool = False
@@ -172,7 +172,7 @@ class Orchestrator:
         settings = self._engine.settings
         name, scale = load_anchored(rubric, settings)
         prepared = prepare(read_evidence(evidence, settings.config, text), settings)
-        return give_grade(prepared, name, scale, self._engine.ledger, self._engine.assembly.grader(self._engine.ledger))
+        return give_grade(prepared, name, scale, self._engine.ledger, self._engine.setup.grader(self._engine.ledger))
 
 
 def _several(claims: Iterable[ClaimLike]) -> Iterable[ClaimLike]:

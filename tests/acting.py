@@ -33,7 +33,7 @@ def concerns(debate, claim):
     return [(concern["kind"], concern["text"]) for concern in topic["concerns"]]
 
 
-class Bench:
+class Seating:
     """A ledger in memory, driven as the server drives one."""
 
     def __init__(self, engine: Engine):
@@ -42,7 +42,7 @@ class Bench:
     def act(self, **fields):
         done = acts.carry_out(self.ledger, read_act({"why": "so", **fields}), "Ada")
         self.engine.run(reopened=done.topics)
-        return done.intervention.number
+        return done.act_record.number
 
     def undo(self, number):
         self.engine.run(reopened=acts.undo(self.ledger, number, "Ada").topics)

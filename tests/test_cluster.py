@@ -24,10 +24,10 @@ from temporalio.testing import ActivityEnvironment
 from orchestrator.cluster import dispatch
 from orchestrator.cluster.activities import Activities
 from orchestrator.cluster.connection import queue_of
-from orchestrator.cluster.terms import Outfit, terms_of
+from orchestrator.cluster.terms import WorkerSettings, terms_of
 from orchestrator.ledger.jobs import open_job
 from orchestrator.ledger.ledger import Ledger
-from orchestrator.services.setup import Assembly, ModelChoice
+from orchestrator.services.setup import ModelChoice, Setup
 from orchestrator.settings.load import load_settings
 from tests.helpers import COMMAND, ROOT, cited, death, write_claims
 from tests.temporal import TemporalServer, Worker
@@ -328,12 +328,12 @@ def test_a_copy_of_the_ledger_has_no_workers_until_one_starts_with_its_setup(deb
 
 
 def test_a_missing_key_is_an_error_that_no_retry_mends(orchestrator):
-    terms = terms_of(Assembly(load_settings(), ModelChoice("openai:mock"), calls_models=False))
+    terms = terms_of(Setup(load_settings(), ModelChoice("openai:mock"), calls_models=False))
     orchestrator.submit({"text": "Rome burned"})
     with Ledger("ledger.db") as ledger, ThreadPoolExecutor() as threads:
         job = open_job(ledger, "claims", terms)
         activities, environment = (
-            Activities("ledger.db", Outfit(load_settings(), [], 1), threads),
+            Activities("ledger.db", WorkerSettings(load_settings(), [], 1), threads),
             ActivityEnvironment(),
         )
         environment.info = replace(environment.info, heartbeat_timeout=timedelta(seconds=5))

@@ -13,7 +13,7 @@ from starlette.responses import JSONResponse
 
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.web.access.guard import Guard
-from orchestrator.web.access.limits import Rates
+from orchestrator.web.access.limits import RateLimiter
 from orchestrator.web.access.policy import Policy
 from orchestrator.web.access.sessions import Sessions
 from tests.helpers import cited, death
@@ -166,7 +166,7 @@ def test_each_token_has_its_own_rate_and_strangers_share_their_address(serve):
 @given(st.integers(1, 20), st.lists(st.floats(0, 10), max_size=100))
 def test_a_rate_is_never_exceeded_and_waiting_as_told_is_enough(per_minute, pauses):
     now = 0.0
-    rates = Rates(per_minute, lambda: now)
+    rates = RateLimiter(per_minute, lambda: now)
     for admitted, pause in enumerate(pauses, 1):
         now += pause
         try:
@@ -178,7 +178,7 @@ def test_a_rate_is_never_exceeded_and_waiting_as_told_is_enough(per_minute, paus
 
 
 def test_callers_long_unseen_are_forgotten():
-    rates = Rates(1, lambda: 0)
+    rates = RateLimiter(1, lambda: 0)
     for caller in range(10_001):
         rates.charge(str(caller))
     rates.charge("0")

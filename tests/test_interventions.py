@@ -20,7 +20,7 @@ from orchestrator.review import acts
 from orchestrator.schema.acts import read_act
 from orchestrator.services.engine import Engine
 from orchestrator.services.setup import ModelChoice
-from tests.acting import SIGNED, Bench, position, standing, submit
+from tests.acting import SIGNED, Seating, position, standing, submit
 from tests.backends import on_both
 from tests.helpers import EXAMPLE, ROOT, cited, death
 
@@ -45,11 +45,11 @@ ACTIONS = ["rule", "both_stand", "same", "same", "no_conflict", "claim", "agent"
 PICKS = st.tuples(st.sampled_from(ACTIONS), st.integers(0, 8), st.integers(0, 8))
 
 
-def attempt(bench, claims, pick):
+def attempt(seating, claims, pick):
     """The number of the act that is picked, or None where it cannot be done."""
     action, one, other = pick[0], claims[pick[1] % len(claims)], claims[pick[2] % len(claims)]
-    a, b = (queries.results(bench.ledger, [c["id"]])[c["id"]].position or "none" for c in (one, other))
-    topic = queries.topic_of(bench.ledger, "claims", one["id"])
+    a, b = (queries.results(seating.ledger, [c["id"]])[c["id"]].position or "none" for c in (one, other))
+    topic = queries.topic_of(seating.ledger, "claims", one["id"])
     fields = {
         "rule": {"position": a},
         "both_stand": {"ids": [a, b] if a != b else [topic]},
@@ -60,30 +60,30 @@ def attempt(bench, claims, pick):
         "override": {"target": a, "marker": "V"},
     }.get(action, {"a": a, "b": b})
     try:
-        return bench.act(**{"action": action} | fields)
+        return seating.act(**{"action": action} | fields)
     except (CannotBeDone, UnknownId):
         return None
 
 
-def bench_with(claims):
-    bench = Bench(Engine.open(":memory:", None, ModelChoice()))
-    bench.engine.run(claims)
-    return bench
+def seating_with(claims):
+    seating = Seating(Engine.open(":memory:", None, ModelChoice()))
+    seating.engine.run(claims)
+    return seating
 
 
 @settings(max_examples=20)
 @given(CLAIMS, st.lists(PICKS, min_size=1, max_size=5))
 def test_each_undo_restores_the_outcome_before_its_act(claims, picks):
-    bench, done = bench_with(claims), []
-    with bench.engine:
+    seating, done = seating_with(claims), []
+    with seating.engine:
         for pick in picks:
-            before = bench.outcome()
-            if number := attempt(bench, claims, pick):
+            before = seating.outcome()
+            if number := attempt(seating, claims, pick):
                 done.append((number, before))
         for number, before in reversed(done):
-            bench.undo(number)
-            assert bench.outcome() == before
-        assert not verify(bench.ledger).view_problems
+            seating.undo(number)
+            assert seating.outcome() == before
+        assert not verify(seating.ledger).view_problems
 
 
 @settings(max_examples=20)
@@ -91,14 +91,14 @@ def test_each_undo_restores_the_outcome_before_its_act(claims, picks):
 def test_claims_may_come_before_an_act_or_after_it(early, late, pick):
     assume(pick[0] not in ("override", "keep") and (pick[0] != "both_stand" or pick[1] != pick[2]))
     late = [claim | {"id": f"late {claim['id']}", "meta": "late"} for claim in late]
-    first, last = bench_with(early), bench_with([*late, *early])
+    first, last = seating_with(early), seating_with([*late, *early])
     with first.engine, last.engine:
         assume(number := attempt(first, early, pick))
         act = acts.find(first.ledger, number).act
         assume(len(getattr(act, "ids", "ab")) > 1)  # a topic stands for the positions that it has at the time
         first.engine.run(late)
         last.act(**act.model_dump())
-        was, now = ([p | {"notes": None} for p in bench.outcome()[0]] for bench in (first, last))
+        was, now = ([p | {"notes": None} for p in seating.outcome()[0]] for seating in (first, last))
         assert was == now
         first.undo(number), last.undo(number)
         assert first.outcome() == last.outcome()

@@ -6,7 +6,7 @@ import pytest
 
 from orchestrator.match import relations
 from orchestrator.match.matcher import Matcher
-from orchestrator.match.position_index import Lineup
+from orchestrator.match.position_index import PositionIndex
 from orchestrator.match.relations import conflicting, overlapping, relate
 from orchestrator.read.validation import take
 from orchestrator.schema.links import Comparison, Relation
@@ -52,14 +52,14 @@ def test_a_search_finds_what_trying_each_would(patterns):
     link = Comparison(relation=Relation.CONFLICT, reason="as found", found_by="a model")
     found[0] = found[0].model_copy(update={"links": {other.id: link for other in found[-5:]}})
 
-    lineup = Lineup(found)
+    position_index = PositionIndex(found)
     for place, one in enumerate(found):
         related = [other for other in found if relate(one, other) is not Relation.UNRELATED]
-        assert [other for other in lineup.may_relate(one) if other in related] == related
+        assert [other for other in position_index.may_relate(one) if other in related] == related
         rivals = [other for other in related if other is one or one.exclusive or other.exclusive]
-        assert [other for other in lineup.may_compete(one) if other in rivals] == rivals
-        assert list(lineup.conflicting(one)) == list(conflicting(one, found))
-        assert list(lineup.overlapping(one, range(place, -1, -1))) == list(overlapping(one, found[place::-1]))
+        assert [other for other in position_index.may_compete(one) if other in rivals] == rivals
+        assert list(position_index.conflicting(one)) == list(conflicting(one, found))
+        assert list(position_index.overlapping(one, range(place, -1, -1))) == list(overlapping(one, found[place::-1]))
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,7 @@ def test_a_cost_is_given_only_where_there_is_a_price(serve):
     unpriced = serve(model=ScriptedModel())
     unpriced.engine.run_batch("first", close_calls(1), Controls())
     assert text_of(unpriced.client.get("/")).count("no price set") == 2
-    [(model, usage)] = unpriced.engine.assembly.meter.usage.items()
+    [(model, usage)] = unpriced.engine.setup.meter.usage.items()
     Path("priced.toml").write_text(f'[prices]\n"{model}" = {{ input = 1000, output = 2000 }}\n')
     cost = (usage.input_tokens + 2 * usage.output_tokens) / 1000
     assert cost > 1

@@ -87,18 +87,18 @@ def test_without_scripts_every_turn_shows(held, serve, new_page):
 
 
 def test_the_mailed_file_works_from_disk_and_is_the_one_that_the_page_saves(held, debate, serve, page):
-    mailed = Path("debate.html").resolve()
-    mailed.write_text(debate("show", held, "--format", "html").out, encoding="utf-8")
+    saved = Path("debate.html").resolve()
+    saved.write_text(debate("show", held, "--format", "html").out, encoding="utf-8")
     page.goto(f"{serve().url}/debates/{held}")
     with page.expect_download() as saved:
         page.get_by_role("link", name="Save as one file").click()
-    assert saved.value.path().read_text(encoding="utf-8") == mailed.read_text(encoding="utf-8")
+    assert saved.value.path().read_text(encoding="utf-8") == saved.read_text(encoding="utf-8")
 
     asked = []
     page.on("request", lambda request: asked.append(request.url))
-    page.goto(mailed.as_uri())
+    page.goto(saved.as_uri())
     step_through(page)
-    assert asked == [mailed.as_uri()]
+    assert asked == [saved.as_uri()]
     assert_accessible(page)
 
 
@@ -116,8 +116,8 @@ def test_markup_in_a_claim_a_source_or_a_reply_stays_text(debate, serve, page):
     site = serve().url
     addresses = [f"{site}/positions/{result.position}", site + claim_url(MARKUP), f"{site}/debates/{result.debate}"]
     for number, name in enumerate((result.position, result.debate)):
-        (mailed := Path(f"{number}.html").resolve()).write_text(debate("show", name, "--format", "html").out, "utf-8")
-        addresses.append(mailed.as_uri())
+        (saved := Path(f"{number}.html").resolve()).write_text(debate("show", name, "--format", "html").out, "utf-8")
+        addresses.append(saved.as_uri())
     for address in addresses:
         page.goto(address)
         page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")

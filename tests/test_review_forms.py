@@ -51,7 +51,7 @@ def test_only_a_reviewer_sees_forms_and_signs_with_the_tokens_name(site):
     assert site.post_form("/act/decide", form, client=reviewer).status_code == 303
     assert site.post_form("/act/undo", {"number": 1, **SIGNED}, client=agent).status_code == 403
     assert "/act/" not in agent.get("/history").text + agent.get("/review?done=1").text
-    assert [intervention.who for intervention in done(site)] == ["Ronald"]
+    assert [act_record.who for act_record in done(site)] == ["Ronald"]
 
 
 def test_a_reader_is_not_sent_to_upload():

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from orchestrator.cli.console import DEFAULT_LEDGER, say, say_json
 from orchestrator.cli.lookup import identify
 from orchestrator.errors import InputError, UnknownId
-from orchestrator.explain.acts import intervention_lines, reach_lines
+from orchestrator.explain.acts import act_lines, reach_lines
 from orchestrator.explain.positions import topic_lines
-from orchestrator.explain.topics import Section
+from orchestrator.explain.topics import ShownTopic
 from orchestrator.ledger import queries
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.read.authorship import login_name
@@ -69,15 +69,15 @@ class Desk(NamedTuple):
     def _finish(self, done: acts.Done) -> None:
         resolve_again(self.ledger, done.topics)
         with self.ledger.db.transaction():
-            now = acts.find(self.ledger, done.intervention.number)
+            now = acts.find(self.ledger, done.act_record.number)
             topics = queries.topic_records(self.ledger, now.topics[:_TOPICS_SHOWN])
-            sections = [Section(topic, queries.topic_positions(self.ledger, key)) for key, topic in topics.items()]
+            sections = [ShownTopic(topic, queries.topic_positions(self.ledger, key)) for key, topic in topics.items()]
         if self.as_json:
             positions = [p.model_dump(mode="json") for section in sections for p in section.positions]
             is_whole = now.topic_count <= _TOPICS_SHOWN
             say_json(now.model_dump(mode="json") | {"positions": positions if is_whole else None})
             return
-        say([*intervention_lines(now), "", *_standing(sections, now.topic_count)])
+        say([*act_lines(now), "", *_standing(sections, now.topic_count)])
         if not now.undone:
             say([how_to_undo(now.number, self.ledger)])
 
@@ -107,7 +107,7 @@ def _identify(ledger: Ledger, name: str) -> tuple[queries.Kind, str]:
     raise UnknownId(f'{ledger.db.name} has no id "{mend(name)}"; `debate show WORDS` finds ids')
 
 
-def _standing(sections: Sequence[Section], total: int) -> Iterator[str]:
+def _standing(sections: Sequence[ShownTopic], total: int) -> Iterator[str]:
     for section in sections:
         yield from (*topic_lines(*section), "")
     if total > len(sections):

@@ -28,7 +28,7 @@ from orchestrator.read.rows import ColumnUse, Place, open_rows
 from orchestrator.schema.config import Config
 from orchestrator.schema.outcome import Result, TopicRecord
 from orchestrator.services.engine import Engine
-from orchestrator.services.setup import Assembly, ModelChoice
+from orchestrator.services.setup import ModelChoice, Setup
 from orchestrator.settings.load import DEFAULT_CONFIG, Settings, load_settings
 from orchestrator.text import listing, mend
 
@@ -36,7 +36,7 @@ _STAGES = {
     "extract": "Reading pieces",
     "read": "Reading rows",
     "compare": "Comparing sentences",
-    "resolve": "Resolving questions",
+    "resolve": "Resolving topics",
     "learn": "Learning track records",
     "wait": "Waiting for the cluster",
     "prepare": "Preparing the job",
@@ -95,24 +95,22 @@ class Rows:
 
 def run_batch(batch: Batch) -> Exit:
     # Whatever can be found wrong beforehand is, so that such a run leaves no trace.
-    assembly = Assembly(batch.settings(), batch.choice)
-    rows = Rows(batch, assembly.settings.config)
+    setup = Setup(batch.settings(), batch.choice)
+    rows = Rows(batch, setup.settings.config)
     check_outputs(batch)
     with open_ledger(batch) as ledger:
 
         def work(controls: Controls) -> Run:
-            return Engine(assembly, ledger).run_batch(name_of(batch), rows, controls)
+            return Engine(setup, ledger).run_batch(name_of(batch), rows, controls)
 
         if isinstance(done := drive(batch, ledger, work), Exit):
             return done
-        return conclude(batch, ledger, *done, rows, assembly)
+        return conclude(batch, ledger, *done, rows, setup)
 
 
-def conclude(
-    batch: Batch, ledger: Ledger, run: Run, topics: dict[str, TopicRecord], rows: Rows, assembly: Assembly
-) -> Exit:
+def conclude(batch: Batch, ledger: Ledger, run: Run, topics: dict[str, TopicRecord], rows: Rows, setup: Setup) -> Exit:
     idle = [] if run.tally.rows or run.topics else ["there was nothing to do: no rows, and nothing pending"]
-    summary = summarise(ledger, run, topics, rows.places, [*rows.notes, *idle], assembly, rows.columns)
+    summary = summarise(ledger, run, topics, rows.places, [*rows.notes, *idle], setup, rows.columns)
     return report(ledger, summary, topics, opening_lines(summary), as_json=batch.as_json)
 
 

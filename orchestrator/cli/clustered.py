@@ -11,14 +11,14 @@ from orchestrator.cluster.dispatch import Dispatch, require_same
 from orchestrator.cluster.terms import terms_of
 from orchestrator.errors import InputError, JobError
 from orchestrator.explain.summary import reading_lines
-from orchestrator.graph.controls import Controls, Part
+from orchestrator.graph.controls import Controls, RunPart
 from orchestrator.graph.pipeline import Run, run
 from orchestrator.intake.admission import Receipts
 from orchestrator.ledger import jobs
 from orchestrator.ledger.kept_settings import ledger_settings
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.job import Job, Terms
-from orchestrator.services.setup import Assembly, ModelChoice
+from orchestrator.services.setup import ModelChoice, Setup
 from orchestrator.text import count
 
 _ATTACH = "`debate run --cluster` with no file attaches to it, and --cancel stops it"
@@ -28,8 +28,8 @@ _warn = partial(complain, "warning")
 def run_on_cluster(batch: Batch, address: str, takeover: float, *, detach: bool) -> Exit:
     if detach and (batch.results or batch.transcripts):
         raise InputError("--detach ends before there are results or transcripts; run the command again without it")
-    assembly = Assembly(batch.settings(), batch.choice, calls_models=False)
-    terms, rows = terms_of(assembly), Rows(batch, assembly.settings.config)
+    setup = Setup(batch.settings(), batch.choice, calls_models=False)
+    terms, rows = terms_of(setup), Rows(batch, setup.settings.config)
     check_outputs(batch)
     if batch.choice.concurrency:
         _warn("--concurrency has no effect here; give it to each `debate worker`")
@@ -39,9 +39,9 @@ def run_on_cluster(batch: Batch, address: str, takeover: float, *, detach: bool)
             require_same(running.terms, terms)
         elif running:
             require_same(running.terms, terms, only=_given(batch.choice))
-            assembly = _onlooker(ledger, running.terms)
+            setup = _onlooker(ledger, running.terms)
         handover = _Handover(dispatch, ledger, None if batch.files else running, detach)
-        work = partial(handover.run, assembly, rows, name_of(batch), terms, takeover)
+        work = partial(handover.run, setup, rows, name_of(batch), terms, takeover)
         try:
             done = drive(batch, ledger, work)
         except JobError as error:
@@ -54,7 +54,7 @@ def run_on_cluster(batch: Batch, address: str, takeover: float, *, detach: bool)
         assert handover.job
         if detach:
             return _report_handover(ledger, handover.job, done[0], rows, as_json=batch.as_json)
-        return conclude(batch, ledger, *done, rows, assembly)
+        return conclude(batch, ledger, *done, rows, setup)
 
 
 def cancel_job(batch: Batch, address: str) -> Exit:
@@ -78,7 +78,7 @@ class _Handover:
         self._dispatch, self._ledger, self._detach = dispatch, ledger, detach
         self.job = attach_to
 
-    def run(self, assembly: Assembly, rows: Rows, name: str, terms: Terms, takeover: float, controls: Controls) -> Run:
+    def run(self, setup: Setup, rows: Rows, name: str, terms: Terms, takeover: float, controls: Controls) -> Run:
         warnings: list[str] = []
 
         def hand_over(receipts: Receipts) -> None:
@@ -98,12 +98,12 @@ class _Handover:
             else:
                 warnings.append("another job has started since, so the counts of debates and calls are incomplete")
 
-        part = Part(["read"], hand_over=hand_over)
+        part = RunPart(["read"], hand_over=hand_over)
         if self.job:
-            part = Part([], jobs.asked_topics(self._ledger), hand_over)
-        done = run(assembly.graph(self._ledger), rows, finish=True, controls=replace(controls, part=part))
+            part = RunPart([], jobs.asked_topics(self._ledger), hand_over)
+        done = run(setup.graph(self._ledger), rows, finish=True, controls=replace(controls, part=part))
         assert self.job
-        assembly.meter.usage.update(self.job.totals.usage)
+        setup.meter.usage.update(self.job.totals.usage)
         return replace(done, debates=self.job.totals.debates, warnings=[*done.warnings, *warnings])
 
 
@@ -116,11 +116,11 @@ def _given(choice: ModelChoice) -> tuple[str, ...]:
     return tuple(key for key, value in options.items() if value is not None)
 
 
-def _onlooker(ledger: Ledger, terms: Terms) -> Assembly:
+def _onlooker(ledger: Ledger, terms: Terms) -> Setup:
     """To attach is to impose no settings."""
     settings = ledger_settings(ledger)
     settings = replace(settings, config=settings.config.model_copy(update={"prices": terms.prices}))
-    return Assembly(settings, ModelChoice("builtin" if terms.models else None))
+    return Setup(settings, ModelChoice("builtin" if terms.models else None))
 
 
 def _report_handover(ledger: Ledger, job: Job, done: Run, rows: Rows, *, as_json: bool) -> Exit:

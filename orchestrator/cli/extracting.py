@@ -12,22 +12,22 @@ from orchestrator.extract.document import read_document
 from orchestrator.extract.report import ExtractionSummary, extraction_lines, unread_lines
 from orchestrator.read.rows import ColumnUse, Place
 from orchestrator.services.engine import Engine
-from orchestrator.services.setup import Assembly
+from orchestrator.services.setup import Setup
 from orchestrator.text import NOT_TEXT
 
 
 def extract_batch(batch: Batch, given: Mapping[str, str | None], agent: str) -> Exit:
     # Whatever can be found wrong beforehand is, so that such a run leaves no trace.
-    assembly = Assembly(batch.settings(), batch.choice)
-    assembly.seat_extractor()
+    setup = Setup(batch.settings(), batch.choice)
+    setup.seat_extractor()
     if NOT_TEXT.search(agent):
         raise InputError("--agent: holds bytes that are not text")
-    document = read_document(batch.files[0], batch.encoding, assembly.settings.config.formats.encoding)
-    source, origin = cite(document, given, assembly.settings), batch.origin(batch.files[0])
+    document = read_document(batch.files[0], batch.encoding, setup.settings.config.formats.encoding)
+    source, origin = cite(document, given, setup.settings), batch.origin(batch.files[0])
     check_outputs(batch)
 
     with open_ledger(batch) as ledger:
-        engine = Engine(assembly, ledger)
+        engine = Engine(setup, ledger)
         extractor = Extractor(engine, document, source, agent, origin)
         early = [*document.warnings, *citation_warnings(source)]
         for warning in early:  # while there is still time to interrupt
@@ -38,7 +38,7 @@ def extract_batch(batch: Batch, given: Mapping[str, str | None], agent: str) -> 
         extraction = extractor.account(run)
         places = [Place(document.name, entry.lines[0]) for entry in extraction.submitted]
         summary = ExtractionSummary(
-            **dict(summarise(ledger, run, topics, places, early, engine.assembly, ColumnUse())), extraction=extraction
+            **dict(summarise(ledger, run, topics, places, early, engine.setup, ColumnUse())), extraction=extraction
         )
         for line in unread_lines(extraction):
             complain("error", line)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from orchestrator.cli.console import complain
 from orchestrator.errors import InputError
-from orchestrator.explain.acts import intervention_blocks, intervention_lines
+from orchestrator.explain.acts import act_blocks, act_lines
 from orchestrator.explain.debates import transcript_analysis
-from orchestrator.explain.outline import Analysis, plain_lines
+from orchestrator.explain.outline import AnalysisOutline, plain_lines
 from orchestrator.explain.positions import claim_lines, marker_lines, position_lines, topic_lines
-from orchestrator.explain.topics import Section, claim_blocks, position_steps, topic_blocks
+from orchestrator.explain.topics import ShownTopic, claim_blocks, position_steps, topic_blocks
 from orchestrator.explain.track_records import support_lines
 from orchestrator.ledger import act_history, overrides, queries
 from orchestrator.ledger.database import ledger_exists
@@ -25,7 +25,7 @@ _WORDS_SEARCHED = 12
 class Found(NamedTuple):
     data: object
     lines: list[str]  # as text, less the warning and the summary
-    analysis: Analysis
+    analysis: AnalysisOutline
 
 
 def look_up(name: str, location: str) -> Found:
@@ -81,14 +81,14 @@ def _debate(document: object, where: str) -> Found:
     return Found(document, list(plain_lines(analysis.blocks)), analysis)
 
 
-def _section(ledger: Ledger, key: str) -> Section:
+def _section(ledger: Ledger, key: str) -> ShownTopic:
     topic = queries.topic_records(ledger, [key]).get(key)
     if topic is None:
         raise InputError(f"{key}: not resolved yet; `debate run` finishes the work")
-    return Section(topic, queries.topic_positions(ledger, key))
+    return ShownTopic(topic, queries.topic_positions(ledger, key))
 
 
-def _why_it_leads(ledger: Ledger, section: Section) -> list[str]:
+def _why_it_leads(ledger: Ledger, section: ShownTopic) -> list[str]:
     """The weights drift with every batch, so they are worked out here and not stored."""
     if not any("weight of support" in (position.lead_reason or "") for position in section.positions):
         return []
@@ -97,21 +97,21 @@ def _why_it_leads(ledger: Ledger, section: Section) -> list[str]:
     return list(support_lines(section.positions, *recall_support(ledger, section.topic.id)))
 
 
-def _data(section: Section) -> object:
+def _data(section: ShownTopic) -> object:
     return section.topic.model_dump(mode="json") | {"positions": [p.model_dump(mode="json") for p in section.positions]}
 
 
-def _analysis(sections: list[Section]) -> Analysis:
-    return Analysis(position_steps(sections), topic_blocks(sections))
+def _analysis(sections: list[ShownTopic]) -> AnalysisOutline:
+    return AnalysisOutline(position_steps(sections), topic_blocks(sections))
 
 
 def _position(ledger: Ledger, key: str) -> Found:
     topic, positions = _section(ledger, queries.topic_of(ledger, "positions", key))
     position = next(p for p in positions if p.id == key)
     lines = list(position_lines(position, topic))
-    if support := _why_it_leads(ledger, Section(topic, positions)):
+    if support := _why_it_leads(ledger, ShownTopic(topic, positions)):
         lines += ["", "Leader", *support]
-    return Found(position.model_dump(mode="json"), lines, _analysis([Section(topic, [position])]))
+    return Found(position.model_dump(mode="json"), lines, _analysis([ShownTopic(topic, [position])]))
 
 
 def _claim(ledger: Ledger, key: str) -> Found:
@@ -129,13 +129,13 @@ def _claim(ledger: Ledger, key: str) -> Found:
     lines = [*claim_lines(claim, result, own.tag), *marker_lines(own.tag, own.reason, own.notes, past)]
     blocks = list(claim_blocks(claim, result, own.tag))
     if not result.position:
-        return Found(data, lines, Analysis([], blocks))
+        return Found(data, lines, AnalysisOutline([], blocks))
     _, more, position = _position(ledger, result.position)
-    return Found(data, [*lines, "", *more], Analysis(position.steps, [*blocks, *position.blocks]))
+    return Found(data, [*lines, "", *more], AnalysisOutline(position.steps, [*blocks, *position.blocks]))
 
 
 def _with_every_word(ledger: Ledger, name: str) -> list[str]:
-    """So that a question can be named as it is printed, or as it is remembered."""
+    """So that a topic can be named as it is printed, or as it is remembered."""
     terms = list(dict.fromkeys(words(name)))
     if not 1 < len(terms) <= _WORDS_SEARCHED:
         return []
@@ -163,11 +163,11 @@ def _subject(ledger: Ledger, name: str) -> Found:
 
 
 def _with_acts(found: Found, ledger: Ledger, topics: list[str]) -> Found:
-    """With the interventions in force on these topics."""
+    """With the acts in force on these topics."""
     numbers = {number for topic in topics for number in act_history.numbers_on(ledger, topic)}
     acts = [act for act in act_history.read(ledger, numbers) if not act.undone]
     if not acts or not isinstance(found.data, dict):
         return found
     data = found.data | {"in_force": [act.model_dump(mode="json") for act in acts]}
-    lines = [*found.lines, "", "In force", *(f"  {line}" for act in acts for line in intervention_lines(act))]
-    return Found(data, lines, Analysis(found.analysis.steps, [*found.analysis.blocks, *intervention_blocks(acts)]))
+    lines = [*found.lines, "", "In force", *(f"  {line}" for act in acts for line in act_lines(act))]
+    return Found(data, lines, AnalysisOutline(found.analysis.steps, [*found.analysis.blocks, *act_blocks(acts)]))

@@ -21,7 +21,7 @@ from orchestrator.text import mend
 _MARKERS: dict[str, Marker] = {"v": "V", "verified": "V", "s": "S", "suggested": "S", "~": "~", "speculative": "~"}
 
 
-class Request(NamedTuple):
+class OverrideRequest(NamedTuple):
     name: str
     to: str | None
     why: str | None
@@ -30,7 +30,7 @@ class Request(NamedTuple):
     history: bool
 
 
-def carry_out(request: Request, location: str, *, as_json: bool) -> None:
+def carry_out(request: OverrideRequest, location: str, *, as_json: bool) -> None:
     marker, why = _marker(request), mend(request.why or "").strip()
     if marker and not why:
         raise InputError("an override needs its reason: pass --why TEXT")
@@ -62,7 +62,7 @@ def carry_out(request: Request, location: str, *, as_json: bool) -> None:
             say([f"  Its position is {shown}, the marker of its best claim."])
 
 
-def _marker(request: Request) -> Marker | None:
+def _marker(request: OverrideRequest) -> Marker | None:
     if (request.to is not None) + request.undo + request.history != 1:
         raise InputError("pass one of --to V|S|~, --undo and --history")
     if request.to is None:

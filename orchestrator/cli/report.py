@@ -6,16 +6,16 @@ from typing import get_args
 
 from orchestrator.cli.acting import how_to_undo
 from orchestrator.cli.console import Exit, complain, say, say_json
-from orchestrator.explain.summary import CONTESTS_SHOWN, Forecast, Problem, Summary, forecast_lines, summary_lines
+from orchestrator.explain.summary import CONTESTS_SHOWN, Forecast, RowError, Summary, forecast_lines, summary_lines
 from orchestrator.graph.pipeline import Run
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.queries import statuses, topic_positions
 from orchestrator.read.rows import ColumnUse, Place
-from orchestrator.schema.acts import Intervention
+from orchestrator.schema.acts import ActRecord
 from orchestrator.schema.calls import Usage, cost_of
 from orchestrator.schema.outcome import Decision, Status, TopicRecord
 from orchestrator.services.run_notes import alias_suggestions, distinct_warnings, undeclared_predicates
-from orchestrator.services.setup import Assembly
+from orchestrator.services.setup import Setup
 from orchestrator.text import count, listing
 
 _WARNINGS_SHOWN = 20
@@ -28,7 +28,7 @@ def summarise(
     topics: Mapping[str, TopicRecord],
     places: Sequence[Place],
     file_warnings: Sequence[str],
-    assembly: Assembly,
+    setup: Setup,
     columns: ColumnUse,
 ) -> Summary:
     decisions = run.tally.decisions
@@ -38,7 +38,7 @@ def summarise(
         by_status[status] += number
         contested += [topic] * (status == "contested")
     contested.sort(key=lambda topic: topics[topic].question)
-    spent = assembly.meter.total()
+    spent = setup.meter.total()
     return Summary(
         claims=run.tally.claims,
         new_claims=run.new_claims,
@@ -52,8 +52,8 @@ def summarise(
         model_calls=spent.calls,
         input_tokens=spent.input_tokens,
         output_tokens=spent.output_tokens,
-        cost=cost_of(assembly.meter.usage, assembly.settings.config.prices),
-        dry_run=_forecast(assembly),
+        cost=cost_of(setup.meter.usage, setup.settings.config.prices),
+        dry_run=_forecast(setup),
         pending_reasons=dict(Counter(topic.pending for topic in topics.values() if topic.pending).most_common()),
         decisions={name: decisions[name] for name in get_args(Decision) if decisions[name]},
         statuses={name: by_status[name] for name in get_args(Status) if by_status[name]},
@@ -63,11 +63,11 @@ def summarise(
         review=sum(bool(topic.concerns) for topic in topics.values()),
         changed_verdicts=run.changed_verdicts,
         replacements=run.replacements,
-        alias_suggestions=alias_suggestions(ledger, topics, assembly.settings),
+        alias_suggestions=alias_suggestions(ledger, topics, setup.settings),
         warnings=[
             *file_warnings,
             *run.warnings,
-            *_panel_warnings(assembly, topics.values()),
+            *_panel_warnings(setup, topics.values()),
             *_undeclared_warnings(topics.values()),
             *_claim_warnings(run, places),
         ],
@@ -75,11 +75,11 @@ def summarise(
     )
 
 
-def problems(run: Run, places: Sequence[Place]) -> list[Problem]:
-    return [Problem(**places[row]._asdict(), reason=reason) for row, reason in run.tally.invalid.items()]
+def problems(run: Run, places: Sequence[Place]) -> list[RowError]:
+    return [RowError(**places[row]._asdict(), reason=reason) for row, reason in run.tally.invalid.items()]
 
 
-def complain_of(errors: Iterable[Problem]) -> None:
+def complain_of(errors: Iterable[RowError]) -> None:
     for problem in errors:
         complain("error", f"{Place(problem.file, problem.line, problem.sheet)}: {problem.reason}")
 
@@ -100,7 +100,7 @@ def report(
     if len(summary.warnings) > _WARNINGS_SHOWN:
         complain("warning", f"{len(summary.warnings) - _WARNINGS_SHOWN:,} more; --json lists them all")
     for reason, times in list(summary.pending_reasons.items())[:_WARNINGS_SHOWN]:
-        complain("error", f"{count(times, 'question')} pending: {reason}")
+        complain("error", f"{count(times, 'topic')} pending: {reason}")
 
     if as_json:
         say_json(summary.model_dump(mode="json"))
@@ -120,24 +120,26 @@ def report(
     return Exit.PARTLY_DONE if summary.invalid or summary.pending else Exit.DONE
 
 
-def replacement_lines(ledger: Ledger, replacements: Iterable[Intervention]) -> Iterator[str]:
+def replacement_lines(ledger: Ledger, replacements: Iterable[ActRecord]) -> Iterator[str]:
     return (f"{done.summary} {how_to_undo(done.number, ledger)}" for done in replacements)
 
 
-def _forecast(assembly: Assembly) -> Forecast | None:
-    if assembly.rehearsal is None:
-        return Forecast() if assembly.dry_run else None
-    expected = assembly.rehearsal.expected
-    cost = cost_of(expected, assembly.settings.config.prices)
-    return Forecast(**sum(expected.values(), Usage()).model_dump(), most_calls=assembly.rehearsal.most_calls, cost=cost)
+def _forecast(setup: Setup) -> Forecast | None:
+    if setup.dry_run_asker is None:
+        return Forecast() if setup.dry_run else None
+    expected = setup.dry_run_asker.expected
+    cost = cost_of(expected, setup.settings.config.prices)
+    return Forecast(
+        **sum(expected.values(), Usage()).model_dump(), most_calls=setup.dry_run_asker.most_calls, cost=cost
+    )
 
 
-def _panel_warnings(assembly: Assembly, topics: Iterable[TopicRecord]) -> Iterator[str]:
+def _panel_warnings(setup: Setup, topics: Iterable[TopicRecord]) -> Iterator[str]:
     awaited = sorted({topic.panel for topic in topics if topic.pending and topic.panel})
-    if awaited and not assembly.panel_was_chosen:
+    if awaited and not setup.panel_was_chosen:
         yield f"debates are waiting for {listing(awaited)}: pass --model to go on, or --model builtin to do without"
-    prices = assembly.settings.config.prices
-    if prices and (unpriced := sorted(assembly.meter.usage.keys() - prices.keys())):
+    prices = setup.settings.config.prices
+    if prices and (unpriced := sorted(setup.meter.usage.keys() - prices.keys())):
         yield f"no cost is given, because [prices] lacks {listing(unpriced)}"
 
 

@@ -13,9 +13,9 @@ from typing import TypeVar
 from temporalio import activity
 from temporalio.exceptions import ApplicationError
 
-from orchestrator.cluster.job_runner import Abandoned, Crew
-from orchestrator.cluster.messages import Cursor, Headway, Plan, Prepared, Scope, Share
-from orchestrator.cluster.terms import Outfit
+from orchestrator.cluster.job_runner import Abandoned, JobRunner
+from orchestrator.cluster.messages import Headway, JobCursor, JobScope, PreparedJob, Share, SharePlan
+from orchestrator.cluster.terms import WorkerSettings
 from orchestrator.errors import LedgerError, OrchestratorError
 from orchestrator.graph.controls import Progress
 from orchestrator.ledger.ledger import Ledger
@@ -27,40 +27,40 @@ _log = logging.getLogger(__name__)
 
 
 class Activities:
-    def __init__(self, location: str, outfit: Outfit, threads: Executor) -> None:
-        self._crews, self._threads = _Crews(location, outfit), threads
+    def __init__(self, location: str, worker_settings: WorkerSettings, threads: Executor) -> None:
+        self._runners, self._threads = _Runners(location, worker_settings), threads
 
     def abandon(self) -> None:
-        self._crews.dismiss()
+        self._runners.dismiss()
 
     @activity.defn
-    async def prepare(self, job: str) -> Prepared:
-        return await self._do(job, None, Crew.prepare)
+    async def prepare(self, job: str) -> PreparedJob:
+        return await self._do(job, None, JobRunner.prepare)
 
     @activity.defn
-    async def plan(self, cursor: Cursor, window: int) -> Plan:
-        return await self._do(cursor.scope.job, cursor.scope.batch, lambda crew, _: crew.plan(cursor, window))
+    async def plan(self, cursor: JobCursor, window: int) -> SharePlan:
+        return await self._do(cursor.scope.job, cursor.scope.batch, lambda runner, _: runner.plan(cursor, window))
 
     @activity.defn
     async def resolve(self, share: Share) -> list[str]:
-        return await self._do(share.scope.job, share.scope.batch, lambda crew, tell: crew.resolve(share, tell))
+        return await self._do(share.scope.job, share.scope.batch, lambda runner, tell: runner.resolve(share, tell))
 
     @activity.defn
-    async def sweep(self, scope: Scope) -> list[str]:
-        return await self._do(scope.job, scope.batch, lambda crew, tell: crew.sweep(scope, tell))
+    async def sweep(self, scope: JobScope) -> list[str]:
+        return await self._do(scope.job, scope.batch, lambda runner, tell: runner.sweep(scope, tell))
 
-    async def _do(self, job: str, batch: int | None, work: Callable[[Crew, Progress], T]) -> T:
-        headway, is_unwanted, hired = Headway("prepare"), threading.Event(), list[Crew]()
+    async def _do(self, job: str, batch: int | None, work: Callable[[JobRunner, Progress], T]) -> T:
+        headway, is_unwanted, hired = Headway("prepare"), threading.Event(), list[JobRunner]()
 
         def tell(stage: str, done: int, total: int | None) -> None:
             headway.stage, headway.done, headway.total = stage, done, total
 
         def on_thread() -> T:
-            with _explained(), self._crews.hired(job, batch) as crew:
-                hired.append(crew)
+            with _explained(), self._runners.hired(job, batch) as runner:
+                hired.append(runner)
                 if is_unwanted.is_set():
-                    crew.abandon()
-                return work(crew, tell)
+                    runner.abandon()
+                return work(runner, tell)
 
         timeout = activity.info().heartbeat_timeout
         assert timeout
@@ -70,8 +70,8 @@ class Activities:
                 await asyncio.wait([outcome], timeout=timeout.total_seconds() / _BEATS_PER_TIMEOUT)
             except asyncio.CancelledError:  # the job has ended, or this share was given to another worker
                 is_unwanted.set()
-                for crew in hired:
-                    crew.abandon()
+                for runner in hired:
+                    runner.abandon()
             if not outcome.done():
                 activity.heartbeat(headway)
         return outcome.result()
@@ -97,56 +97,56 @@ def _explained() -> Iterator[None]:
         raise ApplicationError(f"{worker} raised {type(error).__name__}; see its log", non_retryable=True) from None
 
 
-class _Crews:
+class _Runners:
     """Keeps one crew for all the shares of a batch, and closes its ledger after the last of them."""
 
-    def __init__(self, location: str, outfit: Outfit) -> None:
-        self._location, self._outfit = location, outfit
+    def __init__(self, location: str, worker_settings: WorkerSettings) -> None:
+        self._location, self._worker_settings = location, worker_settings
         self._lock = threading.Lock()
-        self._current: Crew | None = None
-        self._users: Counter[Crew] = Counter()
+        self._current: JobRunner | None = None
+        self._users: Counter[JobRunner] = Counter()
         self._is_dismissed = False
 
     def dismiss(self) -> None:
         self._is_dismissed = True
-        for crew in list(self._users):
-            crew.abandon()
+        for runner in list(self._users):
+            runner.abandon()
 
     @contextmanager
-    def hired(self, job: str, batch: int | None) -> Iterator[Crew]:
+    def hired(self, job: str, batch: int | None) -> Iterator[JobRunner]:
         with self._lock:
-            crew = self._current = self._suitable(job, batch) or self._new(job)
-            self._users[crew] += 1
+            runner = self._current = self._suitable(job, batch) or self._new(job)
+            self._users[runner] += 1
         try:
             if self._is_dismissed:
-                crew.abandon()
-            yield crew
+                runner.abandon()
+            yield runner
         except LedgerError:
-            crew.abandon()  # its connection may be lost, so the next attempt opens another
+            runner.abandon()  # its connection may be lost, so the next attempt opens another
             raise
         finally:
             with self._lock:
-                self._users[crew] -= 1
-                self._close_if_idle(crew)
+                self._users[runner] -= 1
+                self._close_if_idle(runner)
 
-    def _suitable(self, job: str, batch: int | None) -> Crew | None:
-        crew, self._current = self._current, None
+    def _suitable(self, job: str, batch: int | None) -> JobRunner | None:
+        runner, self._current = self._current, None
         try:
-            self._current = crew if crew and crew.can_do(job, batch) else None
+            self._current = runner if runner and runner.can_do(job, batch) else None
         finally:
-            if crew:
-                self._close_if_idle(crew)
+            if runner:
+                self._close_if_idle(runner)
         return self._current
 
-    def _new(self, job: str) -> Crew:
+    def _new(self, job: str) -> JobRunner:
         ledger = Ledger(self._location)
         try:
-            return Crew(ledger, job, self._outfit)
+            return JobRunner(ledger, job, self._worker_settings)
         except BaseException:
             ledger.db.close()
             raise
 
-    def _close_if_idle(self, crew: Crew) -> None:
-        if crew is not self._current and not self._users[crew]:
-            del self._users[crew]
-            crew.ledger.db.close()
+    def _close_if_idle(self, runner: JobRunner) -> None:
+        if runner is not self._current and not self._users[runner]:
+            del self._users[runner]
+            runner.ledger.db.close()

@@ -5,16 +5,16 @@ from collections.abc import Mapping
 from math import ceil
 
 from orchestrator.cluster.budget import JobMeter
-from orchestrator.cluster.messages import Cursor, Plan, Prepared, Scope, Share
-from orchestrator.cluster.terms import Outfit, is_built_in
-from orchestrator.graph.controls import CANCELLED, Controls, Part, Progress, Step
+from orchestrator.cluster.messages import JobCursor, JobScope, PreparedJob, Share, SharePlan
+from orchestrator.cluster.terms import WorkerSettings, is_built_in
+from orchestrator.graph.controls import CANCELLED, Controls, Progress, RunPart, Stage
 from orchestrator.graph.pipeline import Run, run
 from orchestrator.ledger import jobs
 from orchestrator.ledger.database import chunks
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.models.chat.meter import INTERRUPTED
 from orchestrator.panel.model import debates_affordable
-from orchestrator.services.setup import Assembly, ModelChoice
+from orchestrator.services.setup import ModelChoice, Setup
 
 # The least and the most topics in a share. Small shares end together, and large ones cost Temporal less.
 SHARE_SIZES = {"resolve": (50, 500), "debate": (2, 8)}
@@ -24,16 +24,16 @@ class Abandoned(Exception):
     """The work was cut short, and has to be tried again."""
 
 
-class Crew:
+class JobRunner:
     """Threads share one, as they share its meter."""
 
-    def __init__(self, ledger: Ledger, job: str, outfit: Outfit) -> None:
+    def __init__(self, ledger: Ledger, job: str, worker_settings: WorkerSettings) -> None:
         self.ledger, self._job = ledger, jobs.load_job(ledger, job)
         self._settings_digest = ledger.settings_digest()
-        self._meter = JobMeter(outfit.concurrency, ledger, self._job)
-        self._assembly = Assembly(outfit.settings_for(self._job.terms, ledger), ModelChoice(), self._meter)
-        self._graph = self._assembly.graph(ledger)
-        self._panel = self._assembly.panel_name(ledger) if self._assembly.panel_was_chosen else None
+        self._meter = JobMeter(worker_settings.concurrency, ledger, self._job)
+        self._setup = Setup(worker_settings.settings_for(self._job.terms, ledger), ModelChoice(), self._meter)
+        self._graph = self._setup.graph(ledger)
+        self._panel = self._setup.panel_name(ledger) if self._setup.panel_was_chosen else None
         self._has_model = not is_built_in(list(self._job.terms.models.values()))
         self._stop = threading.Event()
 
@@ -47,14 +47,14 @@ class Crew:
         self._stop.set()
         self._meter.halt(CANCELLED)
 
-    def prepare(self, progress: Progress) -> Prepared:
+    def prepare(self, progress: Progress) -> PreparedJob:
         batch = self._job.batches
         done = self._run(("compare", "learn"), {}, progress, finish=True)
         jobs.add_topics(self.ledger, done.topics, batch, is_asked=True)
         jobs.add_topics(self.ledger, set(self.ledger.unfinished_topics()) - done.topics, batch, is_asked=False)
-        return Prepared(Scope(self._job.id, batch), done.warnings)
+        return PreparedJob(JobScope(self._job.id, batch), done.warnings)
 
-    def plan(self, cursor: Cursor, window: int) -> Plan:
+    def plan(self, cursor: JobCursor, window: int) -> SharePlan:
         scope, stage = cursor.scope, cursor.stage
         least, most = SHARE_SIZES[stage]
         limit = window * most
@@ -65,15 +65,15 @@ class Crew:
         shares = [Share(scope, stage, own[0], own[-1], len(own)) for own in chunks(topics, size)]
         total = None if cursor.after else jobs.count_to_do(self.ledger, scope.batch, self._panel)
         if len(topics) == limit:
-            return Plan(shares, Cursor(scope, stage, topics[-1]), total)
-        return Plan(shares, Cursor(scope, "debate") if stage == "resolve" and self._has_model else None, total)
+            return SharePlan(shares, JobCursor(scope, stage, topics[-1]), total)
+        return SharePlan(shares, JobCursor(scope, "debate") if stage == "resolve" and self._has_model else None, total)
 
     def resolve(self, share: Share, progress: Progress) -> list[str]:
         topics = jobs.to_do_between(self.ledger, share.scope.batch, self._panel, share.first, share.last)
         is_left_for_later = share.stage == "resolve" and self._has_model
         return self._run(("resolve",) if is_left_for_later else ("resolve", "debate"), topics, progress).warnings
 
-    def sweep(self, scope: Scope, progress: Progress) -> list[str]:
+    def sweep(self, scope: JobScope, progress: Progress) -> list[str]:
         """Follow premises, which cross shares, and take up what has changed since its share was done."""
         topics = jobs.open_topics(self.ledger, scope.batch)
         done = self._run(("resolve", "debate", "mark"), topics, progress, finish=True)
@@ -81,7 +81,7 @@ class Crew:
         return done.warnings
 
     def _run(
-        self, steps: tuple[Step, ...], topics: Mapping[str, bool], progress: Progress, *, finish: bool = False
+        self, steps: tuple[Stage, ...], topics: Mapping[str, bool], progress: Progress, *, finish: bool = False
     ) -> Run:
         def go_on(stage: str, done: int, total: int | None) -> None:
             if "debate" not in steps:  # to raise there would lose the calls in flight, and debates adjourn anyway
@@ -89,7 +89,7 @@ class Crew:
             progress(stage, done, total)
 
         self._require_wanted()
-        part = Part(steps, [topic for topic, is_asked in topics.items() if is_asked])
+        part = RunPart(steps, [topic for topic, is_asked in topics.items() if is_asked])
         reopened = [topic for topic, is_asked in topics.items() if not is_asked]
         controls = Controls(go_on, stop=self._stop, part=part)
         done = run(self._graph, (), finish=finish, reopened=reopened, controls=controls)

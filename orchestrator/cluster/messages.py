@@ -8,29 +8,29 @@ Stage = Literal["resolve", "debate"]
 
 
 @dataclass(frozen=True)
-class Scope:
+class JobScope:
     job: str
     batch: int  # the last one whose topics are included
 
 
 @dataclass(frozen=True)
-class Prepared:
-    scope: Scope
+class PreparedJob:
+    scope: JobScope
     warnings: list[str]
 
 
 @dataclass(frozen=True)
-class Cursor:
+class JobCursor:
     """How far a job has come."""
 
-    scope: Scope
+    scope: JobScope
     stage: Stage = "resolve"
     after: str = ""  # a topic id
 
 
 @dataclass(frozen=True)
 class Share:
-    scope: Scope
+    scope: JobScope
     stage: Stage
     first: str
     last: str
@@ -38,9 +38,9 @@ class Share:
 
 
 @dataclass(frozen=True)
-class Plan:
+class SharePlan:
     shares: list[Share]
-    next: Cursor | None  # None once all that is left is to sweep up
+    next: JobCursor | None  # None once all that is left is to sweep up
     total: int | None  # of the topics in this stage, when it begins
 
 
@@ -58,7 +58,7 @@ class Order:
     job: str
     takeover: float  # the seconds of silence after which a worker's share goes to another
     window: int  # the most shares that are handed out at once
-    cursor: Cursor | None = None
+    cursor: JobCursor | None = None
     has_new_batch: bool = False
     headway: Headway = field(default_factory=Headway)
     warnings: list[str] = field(default_factory=list)

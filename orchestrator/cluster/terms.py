@@ -12,7 +12,7 @@ from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.calls import CallRules, Models, ModelSpec
 from orchestrator.schema.job import Terms, WantedModel
 from orchestrator.schema.transcript import BUILT_IN
-from orchestrator.services.setup import Assembly
+from orchestrator.services.setup import Setup
 from orchestrator.services.upkeep import is_matched_as_today
 from orchestrator.settings.load import Settings, locate_text_models
 from orchestrator.settings.prompts import render_prompts
@@ -21,9 +21,9 @@ from orchestrator.text import digest
 _CREDENTIAL = re.compile("KEY|TOKEN|HEADERS")  # the SDKs read several variables besides the one that we do
 
 
-def terms_of(assembly: Assembly) -> Terms:
-    settings, choice = assembly.settings, assembly.choice
-    models = {role: _wanted(model) for role, model in assembly.cast.items() if isinstance(model, ModelSpec)}
+def terms_of(setup: Setup) -> Terms:
+    settings, choice = setup.settings, setup.choice
+    models = {role: _wanted(model) for role, model in setup.cast.items() if isinstance(model, ModelSpec)}
     return Terms(
         models=models,
         calls=settings.config.calls.model_copy(update={"concurrency": CallRules().concurrency}),  # each worker's own
@@ -40,7 +40,7 @@ def is_built_in(models: Sequence[WantedModel]) -> bool:
 
 
 @dataclass(frozen=True)
-class Outfit:
+class WorkerSettings:
     """What a worker brings to any job."""
 
     own: Settings

@@ -15,7 +15,7 @@ from orchestrator.cluster.activities import Activities
 from orchestrator.cluster.connection import connect, queue_of
 from orchestrator.cluster.job_runner import SHARE_SIZES
 from orchestrator.cluster.messages import debate_queue
-from orchestrator.cluster.terms import Outfit
+from orchestrator.cluster.terms import WorkerSettings
 from orchestrator.cluster.workflow import JobWorkflow
 from orchestrator.errors import JobError
 from orchestrator.ledger.ledger import Ledger
@@ -27,15 +27,17 @@ _HEARTBEAT_THROTTLE = timedelta(seconds=2)  # the answer to a heartbeat is how a
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
-async def work(address: str, location: str, outfit: Outfit, announce: Callable[[str, str], None]) -> None:
+async def work(
+    address: str, location: str, worker_settings: WorkerSettings, announce: Callable[[str, str], None]
+) -> None:
     """`announce` is given the names of the ledger and its queue, once all is ready."""
     client = await connect(address)
     with Ledger(location, create=True) as ledger:
         name, queue = ledger.db.name, queue_of(ledger)
     # One share more than fills its connections. Any further one would wait here while another worker is idle.
-    debating_slots = ceil(outfit.concurrency / (_CALLS_AT_ONCE_PER_DEBATE * SHARE_SIZES["debate"][0])) + 1
+    debating_slots = ceil(worker_settings.concurrency / (_CALLS_AT_ONCE_PER_DEBATE * SHARE_SIZES["debate"][0])) + 1
     with ThreadPoolExecutor(_COMPUTING_SLOTS + debating_slots) as threads:
-        do = Activities(location, outfit, threads)
+        do = Activities(location, worker_settings, threads)
         workers = [
             Worker(
                 client,

@@ -7,7 +7,7 @@ from typing import Any
 from temporalio import workflow
 from temporalio.common import RetryPolicy
 
-from orchestrator.cluster.messages import Cursor, Headway, Order, Plan, Prepared, Share, debate_queue
+from orchestrator.cluster.messages import Headway, JobCursor, Order, PreparedJob, Share, SharePlan, debate_queue
 
 _NO_DEADLINE = timedelta(days=365)  # Temporal insists on one, but it is the heartbeat that finds a dead worker
 _MOST_WARNINGS = 20
@@ -38,14 +38,14 @@ class JobWorkflow:
     def headway(self) -> Headway:
         return self._order.headway
 
-    async def _prepare(self) -> Cursor:
+    async def _prepare(self) -> JobCursor:
         self._order.has_new_batch, self._order.headway = False, Headway("prepare")
-        prepared: Prepared = await self._call("prepare", Prepared, self._order.job)
+        prepared: PreparedJob = await self._call("prepare", PreparedJob, self._order.job)
         self._warn(prepared.warnings)
-        return Cursor(prepared.scope)
+        return JobCursor(prepared.scope)
 
-    async def _advance(self, cursor: Cursor) -> Cursor | None:
-        plan: Plan = await self._call("plan", Plan, cursor, self._order.window)
+    async def _advance(self, cursor: JobCursor) -> JobCursor | None:
+        plan: SharePlan = await self._call("plan", SharePlan, cursor, self._order.window)
         if plan.total:
             self._order.headway = Headway(cursor.stage, 0, plan.total)
         await asyncio.gather(*map(self._resolve, plan.shares))

@@ -7,7 +7,7 @@ from itertools import islice
 from orchestrator.debate.differences import difference, slip
 from orchestrator.identify.works import surnames
 from orchestrator.match.passages.by_words import bearing
-from orchestrator.match.position_index import Lineup
+from orchestrator.match.position_index import PositionIndex
 from orchestrator.resolve.standing import strongest_first
 from orchestrator.schema.case import Fact
 from orchestrator.schema.links import Bearing
@@ -23,8 +23,8 @@ _FINER_NAMED = 3
 
 
 def find_facts(topic: Topic, seated: Sequence[Position], scores: Scores, rubric: Rubric) -> tuple[Fact, ...]:
-    ranked = Lineup(strongest_first(seated, scores))
-    backed: dict[str, Lineup] = defaultdict(Lineup)
+    ranked = PositionIndex(strongest_first(seated, scores))
+    backed: dict[str, PositionIndex] = defaultdict(PositionIndex)
     for position in ranked.positions:
         for work in scores[position.id].named:
             if position.id in work.lenders:
@@ -89,7 +89,9 @@ def _dependence(position: Position, score: Score, rubric: Rubric) -> Iterator[Fa
             first_with.update(dict.fromkeys(traits, work))
 
 
-def _of_work(position: Position, work: WeighedWork, backed: Mapping[str, Lineup], rubric: Rubric) -> Iterator[Fact]:
+def _of_work(
+    position: Position, work: WeighedWork, backed: Mapping[str, PositionIndex], rubric: Rubric
+) -> Iterator[Fact]:
     if len(entries := sorted({citation.source.label for citation in work.citations})) > 1:
         text = f"{listing(entries)} are one work, or derive from one, and count once."
         yield Fact(kind="one_work", text=text, position=position.id, source=work.id)
@@ -134,7 +136,7 @@ def _distance(position: Position, work: WeighedWork) -> Iterator[Fact]:
     yield Fact(kind="distance", position=position.id, source=work.id, years=years, text=text)
 
 
-def _of_passages(position: Position, work: WeighedWork, ranked: Lineup, rubric: Rubric) -> Iterator[Fact]:
+def _of_passages(position: Position, work: WeighedWork, ranked: PositionIndex, rubric: Rubric) -> Iterator[Fact]:
     slack = rubric.match.approximate_years
     found = [bearing(passage, position, slack) for passage in work.passages]
     extents = {entry.extent for entry in found}

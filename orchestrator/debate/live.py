@@ -6,7 +6,7 @@ from decimal import Decimal
 from orchestrator.debate.proceedings import Debate
 from orchestrator.schema.case import CaseFile
 from orchestrator.schema.live import Argued, Closed, Convened, DebateEvent, Interrupted, Ruled
-from orchestrator.schema.transcript import Bench, Round, Transcript
+from orchestrator.schema.transcript import Round, Seating, Transcript
 
 
 def events_of(transcript: Transcript) -> Iterator[DebateEvent]:
@@ -20,33 +20,33 @@ def events_of(transcript: Transcript) -> Iterator[DebateEvent]:
 
 def latest_events(debate: Debate) -> Iterator[DebateEvent]:
     """Those of the step that it has just taken."""
-    assert debate.bench
+    assert debate.seating
     if debate.adjourned:
         yield Interrupted(debate=debate.id, reason=debate.adjourned)
     elif debate.transcript:
         yield _closed(debate.transcript)
     elif debate.current:
-        yield from _argued(debate.id, len(debate.rounds) + 1, debate.current, debate.bench)
+        yield from _argued(debate.id, len(debate.rounds) + 1, debate.current, debate.seating)
     elif debate.rounds:
         yield _ruled(debate.id, len(debate.rounds), debate.rounds[-1])
     else:
         scores = {position: debate.scores[position].value for position in debate.case.seated}
-        yield _convened(debate.id, debate.case, scores, debate.bench)
+        yield _convened(debate.id, debate.case, scores, debate.seating)
 
 
-def _convened(debate: str, case: CaseFile, scores: Mapping[str, Decimal], bench: Bench) -> Convened:
+def _convened(debate: str, case: CaseFile, scores: Mapping[str, Decimal], seating: Seating) -> Convened:
     return Convened(
         debate=debate,
         question=case.question,
         positions={position: case.by_id[position].label for position in case.seated},
         scores={position: scores[position] for position in case.seated},
-        panel=bench,
+        panel=seating,
     )
 
 
-def _argued(debate: str, number: int, held: Round, bench: Bench) -> Iterator[Argued]:
+def _argued(debate: str, number: int, held: Round, seating: Seating) -> Iterator[Argued]:
     for turn in held.turns:
-        speaker = bench.speakers[turn.speaker]
+        speaker = seating.speakers[turn.speaker]
         yield Argued(debate=debate, round=number, speaker=speaker, argument=turn.argument, check=turn.check)
 
 

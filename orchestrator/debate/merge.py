@@ -13,7 +13,7 @@ from orchestrator.text import digest
 
 
 def merge(debate: Debate) -> Transcript:
-    assert debate.bench
+    assert debate.seating
     assert debate.stopped
     case, topic = debate.case, debate.topic
     support, grades = debate.weigh(debate.scores), debate.rounds[-1].grades
@@ -32,7 +32,7 @@ def merge(debate: Debate) -> Transcript:
         other_positions=tuple(others),
         rubric=debate.rubric,
         anchored_rubrics=dict(debate.anchored),
-        panel=debate.bench,
+        panel=debate.seating,
         scores_before=scored(debate.opening_scores),
         rounds=debate.rounds,
         stopped=debate.stopped,

@@ -14,7 +14,7 @@ from orchestrator.schema.case import CaseFile
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position, Topic
 from orchestrator.schema.track import Weights
-from orchestrator.schema.transcript import Bench, Hearing, Round, Stop, Transcript, Turn
+from orchestrator.schema.transcript import Hearing, Round, Seating, Stop, Transcript, Turn
 from orchestrator.score.position import Scores
 from orchestrator.text import content_id, digest
 
@@ -33,7 +33,7 @@ class Debate:
     opening_scores: Scores
     scores: Scores
     weigh: Callable[[Scores], Weights]  # no part of the case: it bears only on who leads in the end
-    bench: Bench | None = None
+    seating: Seating | None = None
     rounds: tuple[Round, ...] = ()  # finished ones only, which keeps speakers blind within a round
     current: Round | None = None
     stopped: Stop | None = None
@@ -47,7 +47,7 @@ class Debate:
     @cached_property
     def heard(self) -> frozenset[str]:
         """The positions that have an advocate."""
-        return frozenset(self.bench.heard if self.bench else ())
+        return frozenset(self.seating.heard if self.seating else ())
 
     @cached_property
     def _rulings(self) -> list[Mapping[str, list[Ruling]]]:
@@ -105,7 +105,7 @@ class Panel(Protocol):
     def batch_size(self) -> int:
         """How many debates to hold side by side."""
 
-    def convene(self, debate: Debate) -> Bench: ...
+    def convene(self, debate: Debate) -> Seating: ...
 
     def argue(self, debate: Debate, speaker: int) -> Turn: ...
 

@@ -39,10 +39,10 @@ def _sound_steps(debate: Debate) -> tuple[Step, ...]:
 
 def dockets(debate: Debate) -> list[Docket]:
     """One for each order in which the judge hears the positions."""
-    assert debate.bench
-    heard, points = debate.bench.heard, _points(debate)
+    assert debate.seating
+    heard, points = debate.seating.heard, _points(debate)
     steps = _sound_steps(debate)
-    orders = dict.fromkeys([heard, heard[::-1]] if debate.bench.both_orders else [heard])
+    orders = dict.fromkeys([heard, heard[::-1]] if debate.seating.both_orders else [heard])
     return [
         Docket(
             debate=debate.id,

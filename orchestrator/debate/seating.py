@@ -6,12 +6,12 @@ from functools import lru_cache
 
 from orchestrator.debate.proceedings import Debate
 from orchestrator.match.passages.by_words import cue_pattern
-from orchestrator.match.position_index import Lineup
+from orchestrator.match.position_index import PositionIndex
 from orchestrator.match.relations import can_relate
 from orchestrator.resolve.table import is_weak
 from orchestrator.schema.expert import Expert
 from orchestrator.schema.topic import Position
-from orchestrator.schema.transcript import Bench, Seat
+from orchestrator.schema.transcript import Seat, Seating
 from orchestrator.text import fold
 
 GENERALIST, CHALLENGER, JUDGE = "generalist", "challenger", "judge"
@@ -35,10 +35,10 @@ def _best_fit(text: str, fields: tuple[tuple[str, tuple[str, ...]], ...]) -> str
     return max(hits, key=hits.__getitem__) if any(hits.values()) else None
 
 
-def seat_bench(name: str, debate: Debate, experts: Mapping[str, Expert], most: int | None = None) -> Bench:
+def seat_panel(name: str, debate: Debate, experts: Mapping[str, Expert], most: int | None = None) -> Seating:
     """An advocate for each of the `most` strongest positions. Each position has one opponent."""
     ranked = debate.ranked()[:most]
-    rivals = Lineup(ranked if can_relate(ranked) else ())
+    rivals = PositionIndex(ranked if can_relate(ranked) else ())
     opposes = defaultdict(list)
     for position in ranked:
         weak = is_weak(debate.scores[position.id], debate.rubric.resolve)
@@ -57,4 +57,4 @@ def seat_bench(name: str, debate: Debate, experts: Mapping[str, Expert], most: i
     ]
     if opposes[None]:
         speakers.append(seat(CHALLENGER, None, tuple(opposes[None])))
-    return Bench(name=name, speakers=tuple(speakers), judge=seat(JUDGE))
+    return Seating(name=name, speakers=tuple(speakers), judge=seat(JUDGE))

@@ -67,9 +67,9 @@ def _causes(before: Score, after: Score, rubric: Rubric) -> Iterator[str]:
 
 
 def _conclusions(ranked: Sequence[Position], debate: Debate, outcome: Mapping[str, Standing]) -> Iterator[str]:
-    assert debate.bench
+    assert debate.seating
     standing = [position for position in ranked if outcome[position.id].status in STANDING]
-    wanted = {seat.position: seat.looks_for for seat in debate.bench.speakers}
+    wanted = {seat.position: seat.looks_for for seat in debate.seating.speakers}
 
     def look_for(*sides: Position) -> str:
         evidence = dict.fromkeys(wanted[side.id] for side in sides if side.id in wanted)

@@ -1,1 +1,1 @@
-"""Applies the rules to the topics of a ledger. The graph's nodes call these functions, which know nothing of LangGraph."""
+"""Applies the rules to the topics of a ledger. The graph's nodes call this code, which knows no LangGraph."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from orchestrator.deciding.findings import findings_event
-from orchestrator.ledger.index import Entry, Index
+from orchestrator.ledger.index import Index, IndexEntry
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.match.matcher import Matcher
 from orchestrator.match.passages.by_model import read_passage
@@ -26,7 +26,7 @@ _REMEMBERED = 50_000  # statements
 
 class _Newcomer(NamedTuple):
     statement: Statement
-    entry: Entry
+    entry: IndexEntry
     keys: Keys
 
 
@@ -69,12 +69,14 @@ class Comparer:
             if len(statement.text) > LONGEST_STATEMENT:
                 continue
             if statement.is_triple:
-                newcomers.append(_Newcomer(statement, Entry(key, claim, None), triple_keys(statement.subject or "")))
+                newcomers.append(
+                    _Newcomer(statement, IndexEntry(key, claim, None), triple_keys(statement.subject or ""))
+                )
             else:
                 parts = parts_of(statement, self._matcher.style, self._models)
                 vector = self._models.embed(parts.gist)
                 newcomers.append(
-                    _Newcomer(statement, Entry(key, claim, vector.tobytes()), sentence_keys(parts, vector))
+                    _Newcomer(statement, IndexEntry(key, claim, vector.tobytes()), sentence_keys(parts, vector))
                 )
         return newcomers
 

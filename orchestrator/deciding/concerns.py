@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from orchestrator.debate.synthesis import find_concerns
-from orchestrator.deciding.working_topic import Matter
-from orchestrator.match.relations import circles
+from orchestrator.deciding.working_topic import WorkingTopic
+from orchestrator.match.relations import related_groups
 from orchestrator.resolve.records import contradictions
 from orchestrator.schema.acts import Keep
 from orchestrator.schema.outcome import Concern, Standing
@@ -12,42 +12,42 @@ from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position
 
 
-def premise_faults(matter: Matter, overridden: Collection[str]) -> dict[str, str]:
+def premise_faults(working: WorkingTopic, overridden: Collection[str]) -> dict[str, str]:
     """By claim: the premise that is unknown or circular."""
-    marks = sorted(matter.stored.marks.items())
+    marks = sorted(working.stored.marks.items())
     return {
-        c: mark.reason for c, mark in marks if mark.faulty and not (c in overridden or c in matter.withdrawn.claims)
+        c: mark.reason for c, mark in marks if mark.faulty and not (c in overridden or c in working.withdrawn.claims)
     }
 
 
 def topic_concerns(
-    matter: Matter, outcome: Mapping[str, Standing], faults: Mapping[str, str], rubric: Rubric
+    working: WorkingTopic, outcome: Mapping[str, Standing], faults: Mapping[str, str], rubric: Rubric
 ) -> tuple[Concern, ...]:
-    topic, transcript, changes, look = matter.topic, matter.transcript, matter.changes, matter.last_look
+    topic, transcript, changes, look = working.topic, working.transcript, working.changes, working.last_look
     if not topic.positions:
         return ()
-    if look and changes and (matter.rulings.upheld or not changes.any):
-        is_answered = not changes.any and (isinstance(look.act, Keep) or _was_kept(matter))
-        topic, transcript = topic.model_copy(update={"positions": () if is_answered else _unruled(matter)}), None
-        faults = {claim: fault for claim, fault in faults.items() if claim not in matter.stored.seen[look.number]}
+    if look and changes and (working.choices.upheld or not changes.any):
+        is_answered = not changes.any and (isinstance(look.act, Keep) or _was_kept(working))
+        topic, transcript = topic.model_copy(update={"positions": () if is_answered else _unruled(working)}), None
+        faults = {claim: fault for claim, fault in faults.items() if claim not in working.stored.seen[look.number]}
     return (
-        *(changes.against_rulings if changes else ()),
-        *(() if matter.pending else find_concerns(topic, outcome, transcript)),
+        *(changes.against_choices if changes else ()),
+        *(() if working.pending else find_concerns(topic, outcome, transcript)),
         *_of_passages(topic.positions, rubric),
         *(Concern(kind="premise", text=f'The claim "{claim}" is speculative: {why}.') for claim, why in faults.items()),
     )
 
 
-def _was_kept(matter: Matter) -> bool:
+def _was_kept(working: WorkingTopic) -> bool:
     """Whether a person has left the whole topic as it is, with all the claims that it has now."""
-    claims, stored = {entry.id for entry in matter.claims}, matter.stored
+    claims, stored = {entry.id for entry in working.claims}, working.stored
     return any(isinstance(signed.act, Keep) and claims <= stored.seen[signed.number] for signed in stored.acts)
 
 
-def _unruled(matter: Matter) -> tuple[Position, ...]:
-    """The part of a topic that no ruling bears on, such as another period."""
-    apart = (c for c in circles(matter.topic.positions) if not any(p.id in matter.rulings.upheld for p in c))
-    return tuple(position for circle in apart for position in circle)
+def _unruled(working: WorkingTopic) -> tuple[Position, ...]:
+    """The part of a topic that no choice bears on, such as another period."""
+    apart = (c for c in related_groups(working.topic.positions) if not any(p.id in working.choices.upheld for p in c))
+    return tuple(position for group in apart for position in group)
 
 
 def _of_passages(positions: Iterable[Position], rubric: Rubric) -> Iterator[Concern]:

@@ -6,7 +6,7 @@ from itertools import chain
 
 from orchestrator.debate.proceedings import upheld
 from orchestrator.deciding.concerns import premise_faults, topic_concerns
-from orchestrator.deciding.working_topic import WAITS_FOR_MODELS, Matter
+from orchestrator.deciding.working_topic import WAITS_FOR_MODELS, WorkingTopic
 from orchestrator.ledger.events import TopicResolved
 from orchestrator.match.matcher import Matcher
 from orchestrator.match.understood import Understood
@@ -35,15 +35,15 @@ from orchestrator.settings.load import Settings
 
 
 class Conclusion:
-    def __init__(self, matter: Matter, matcher: Matcher, settings: Settings) -> None:
-        self.matter, self._matcher, self._rubric = matter, matcher, settings.rubric
-        topic, transcript, rules = matter.topic, matter.transcript, settings.rubric.resolve
+    def __init__(self, working: WorkingTopic, matcher: Matcher, settings: Settings) -> None:
+        self.working, self._matcher, self._rubric = working, matcher, settings.rubric
+        topic, transcript, rules = working.topic, working.transcript, settings.rubric.resolve
         carried = upheld(transcript.rounds) if transcript else []
-        self._scores = score_topic(topic, settings.rubric, carried) if carried else matter.scores
-        self._seated = set(matter.seated)
-        debated, pending = ((), matter.seated) if matter.pending else (matter.seated, ())
+        self._scores = score_topic(topic, settings.rubric, carried) if carried else working.scores
+        self._seated = set(working.seated)
+        debated, pending = ((), working.seated) if working.pending else (working.seated, ())
         grades = transcript.rounds[-1].grades if transcript else None
-        support = matter.weigh(self._scores)
+        support = working.weigh(self._scores)
         self._outcome = settle(
             topic,
             self._scores,
@@ -52,20 +52,20 @@ class Conclusion:
             pending=pending,
             grades=grades,
             support=support,
-            rulings=matter.rulings,
+            choices=working.choices,
         )
-        self._claims = {entry.id: entry for entry in matter.claims}
+        self._claims = {entry.id: entry for entry in working.claims}
         self._decisions, self._superseded = read_decisions(
-            topic, self._scores, self._outcome, list(self._claims), pending, rules, matter.rulings
+            topic, self._scores, self._outcome, list(self._claims), pending, rules, working.choices
         )
-        self._overrides = standing_overrides(matter.stored.overrides)
-        self._faults = premise_faults(matter, self._overrides)
+        self._overrides = standing_overrides(working.stored.overrides)
+        self._faults = premise_faults(working, self._overrides)
         profile = settings.notation
         self._translations = {p.id: translate(p.text, profile) for p in topic.positions} if profile.conventions else {}
 
     @cached_property
     def event(self) -> TopicResolved:
-        topic, stored = self.matter.topic, self.matter.stored
+        topic, stored = self.working.topic, self.working.stored
         changed = tuple(record for record in self._records() if record != stored.positions.get(record.id))
         # A decision is history, unless new settings have just rewritten the topic.
         placements = chain(self._placements(decide_again=stored.state == "stale" and bool(changed)), self._withdrawn())
@@ -82,26 +82,26 @@ class Conclusion:
             yield from translation.log_entries(best_source.name if best_source.named else None)
 
     def _topic_record(self) -> TopicRecord:
-        matter, topic = self.matter, self.matter.topic
+        working, topic = self.working, self.working.topic
         predicate = topic.positions[0].predicate if topic.positions else None
         is_undeclared = self._matcher.predicate(predicate).values is None
         return TopicRecord(
             id=topic.id,
             question=topic.question,
-            debate=matter.debate,
-            panel=matter.panel,
-            seated=matter.seated,
-            pending=matter.pending or (WAITS_FOR_MODELS if matter.has_unread else None),
-            concerns=topic_concerns(matter, self._outcome, self._faults, self._rubric),
+            debate=working.debate,
+            panel=working.panel,
+            seated=working.seated,
+            pending=working.pending or (WAITS_FOR_MODELS if working.has_unread else None),
+            concerns=topic_concerns(working, self._outcome, self._faults, self._rubric),
             undeclared=predicate if is_undeclared and sources_differ(topic) else None,
             discounts=any(work.discounted for score in self._scores.values() for work in score.works.values()),
-            interventions=tuple(sorted({*matter.stored.seen, *matter.withdrawn.numbers})),
+            interventions=tuple(sorted({*working.stored.seen, *working.withdrawn.numbers})),
         )
 
     def _records(self) -> Iterator[PositionRecord]:
-        topic, transcript = self.matter.topic, self.matter.transcript
+        topic, transcript = self.working.topic, self.working.transcript
         opposed, relations = disputed(topic) | self._seated, relation_records(topic)
-        corrections = correction_notes(topic, self.matter.acts)
+        corrections = correction_notes(topic, self.working.acts)
         for position in topic.positions:
             before, standing = self._before(position), self._outcome[position.id]
             if standing.status == "rejected" and before and before.status in PUSHED_OUT:
@@ -123,12 +123,12 @@ class Conclusion:
                 has_conflicting_views=position.id in opposed,
                 debates=debates,
                 corrections=corrections.get(position.id, ()),
-                ruled_by=self.matter.rulings.ruled_by(position.id),
+                ruled_by=self.working.choices.ruled_by(position.id),
             )
 
     def _before(self, position: Position) -> PositionRecord | None:
         """Its last record. That has another id if a new wording has come to stand for it."""
-        stored = self.matter.stored
+        stored = self.working.stored
         former = (stored.placements[claim].position for claim in position.claims if claim in stored.placements)
         return stored.positions.get(position.id) or next(filter(None, map(stored.positions.get, former)), None)
 
@@ -136,17 +136,17 @@ class Conclusion:
         entries = [self._claims[claim] for claim in position.claims]
         if not self._overrides and not any(entry.claim.premises for entry in entries):
             return Shown(position.marker, position.marker_reason)
-        marks = self.matter.stored.marks
+        marks = self.working.stored.marks
         return best(
             claim_marker(e, passage_support(e, position, self._rubric), marks.get(e.id), self._overrides.get(e.id))
             for e in entries
         )
 
     def _placements(self, *, decide_again: bool) -> Iterator[tuple[str, Placement]]:
-        stored = self.matter.stored
+        stored = self.working.stored
         may_all_differ = stored.state == "stale" or stored.acts or (stored.record and stored.record.interventions)
-        for position in self.matter.topic.positions:
-            debate = self.matter.debate if position.id in self._seated else None
+        for position in self.working.topic.positions:
+            debate = self.working.debate if position.id in self._seated else None
             has_passages = any(citation.source.passage for citation in position.citations)
             for claim in position.claims:
                 entry, before = self._claims[claim], stored.placements.get(claim)
@@ -160,8 +160,8 @@ class Conclusion:
 
     def _withdrawn(self) -> Iterator[tuple[str, Placement]]:
         """Each keeps its decision for an undo. One that was withdrawn as it came has yet to get one."""
-        for claim, signed in self.matter.withdrawn.claims.items():
-            before = self.matter.stored.placements.get(claim) or Placement(position="", decision="pending")
+        for claim, signed in self.working.withdrawn.claims.items():
+            before = self.working.stored.placements.get(claim) or Placement(position="", decision="pending")
             yield claim, before.model_copy(update={"withdrawn": why_withdrawn(signed)})
 
     def _warnings(self, entry: Understood, position: Position, passages: tuple[Support, ...]) -> Iterator[str]:
@@ -171,7 +171,7 @@ class Conclusion:
         if "contradicts" in passages:
             for name, difference in contradictions((cited.source for cited in entry.sources), position, self._rubric):
                 yield f"the passage from {name} contradicts the claim{difference}"
-        for signed in self.matter.withdrawn.sources.get(entry.id, ()):
+        for signed in self.working.withdrawn.sources.get(entry.id, ()):
             yield f"one of its sources no longer counts. {why_withdrawn(signed).removesuffix('.')}"
         if fault := self._faults.get(entry.id):
             yield f"it is marked [~] because {fault}"

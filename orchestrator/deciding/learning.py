@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from orchestrator.deciding.working_topic import CLAIMS_KEPT, TOPICS_PER_PAGE, Matter
+from orchestrator.deciding.working_topic import CLAIMS_KEPT, TOPICS_PER_PAGE, WorkingTopic
 from orchestrator.ledger import track_records
 from orchestrator.ledger.acts import BLANKET
 from orchestrator.ledger.database import chunks
@@ -21,7 +21,7 @@ from orchestrator.trust.weights import verdicts
 @dataclass
 class Learning:
     reopened: set[str] = field(default_factory=set)
-    matched: dict[str, Matter] = field(default_factory=dict)  # as many as memory allows, not to be matched twice
+    matched: dict[str, WorkingTopic] = field(default_factory=dict)  # as many as memory allows, not to be matched twice
 
 
 def is_due(ledger: Ledger) -> bool:
@@ -44,10 +44,10 @@ def learn_again(
     for number, page in enumerate(chunks(changed, TOPICS_PER_PAGE)):
         progress(number * TOPICS_PER_PAGE, len(changed))
         for stored in ledger.load_topics(page, at_hand):
-            matter = Matter.of(stored, matcher)
-            taken[stored.id] = poll_of(matter.topic)
+            working = WorkingTopic.of(stored, matcher)
+            taken[stored.id] = poll_of(working.topic)
             if stored.state != "settled" and (room := room - len(stored.claims)) >= 0:
-                learning.matched[stored.id] = matter
+                learning.matched[stored.id] = working
     polls = {topic: poll for topic, poll in (track_records.polls(ledger) | taken).items() if poll}
     report = learn(polls.values())
     with ledger.db.transaction(write=True):

@@ -21,7 +21,7 @@ def mark_again(ledger: Ledger, matcher: Matcher, topics: Collection[str] | None)
     if not premises.any_given(ledger) or not (topics is None or premises.resting_on(ledger, topics)):
         return set()
     with ledger.db.transaction(write=True, shared=True):
-        # One at a time. Whoever changes a premise meanwhile marks after this, and so has the last word.
+        # One at a time. Whoever changes a premise meanwhile marks after this, and so is not overwritten.
         ledger.db.lock([_MARKING])
         affected = premises.resting_on(ledger, topics)
         claims = ledger.claims(affected)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from orchestrator.deciding.working_topic import TOPICS_PER_PAGE, Matter
+from orchestrator.deciding.working_topic import TOPICS_PER_PAGE, WorkingTopic
 from orchestrator.ledger import premises, track_records
 from orchestrator.ledger.acts import acts_in_force
 from orchestrator.ledger.database import chunks
@@ -23,7 +23,7 @@ def recall_topics(ledger: Ledger, ids: Iterable[str]) -> Iterator[tuple[StoredTo
     for page in chunks(ids, TOPICS_PER_PAGE):
         found = {stored.id: stored for stored in ledger.load_topics(page)}
         for stored in (found[topic] for topic in page):
-            yield stored, Matter.of(stored, matcher).topic
+            yield stored, WorkingTopic.of(stored, matcher).topic
 
 
 def claim_markers(ledger: Ledger, ids: Sequence[str]) -> dict[str, Shown]:

@@ -16,8 +16,8 @@ def write_conclusions(
     """Returns how many debates were stored, and the topics that changed meanwhile. `guard` checks the settings."""
     if not conclusions:
         return 0, []
-    resolved = [(conclusion.matter, conclusion.event) for conclusion in conclusions]
-    topics = [matter.topic.id for matter, _ in resolved]
+    resolved = [(conclusion.working, conclusion.event) for conclusion in conclusions]
+    topics = [working.topic.id for working, _ in resolved]
     with ledger.db.transaction(write=True, shared=True):
         # After a change of settings, one topic may drop a position that another takes in.
         positions = (key for _, event in resolved for key in (*event.dropped, *(p.id for p in event.positions)))
@@ -25,15 +25,15 @@ def write_conclusions(
         guard()
         revisions, earlier = ledger.revisions(topics), ledger.debates_by_case(topics)
         events: list[Event] = [
-            DebateHeld(case=matter.case, transcript=matter.transcript)
-            for matter, _ in resolved
-            if matter.case and matter.transcript and matter.debate not in earlier.get(matter.case, ())
+            DebateHeld(case=working.case, transcript=working.transcript)
+            for working, _ in resolved
+            if working.case and working.transcript and working.debate not in earlier.get(working.case, ())
         ]
         learned_at = track_records.last_learned(ledger)
         held, confirmed, overtaken = len(events), [], []
-        for matter, event in resolved:
-            stored = matter.stored
-            if (revisions.get(stored.id), learned_at) != (stored.revision, matter.learned_at):
+        for working, event in resolved:
+            stored = working.stored
+            if (revisions.get(stored.id), learned_at) != (stored.revision, working.learned_at):
                 overtaken.append(stored.id)
             elif _says_something_new(event, stored):
                 events.append(event)

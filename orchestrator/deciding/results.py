@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from orchestrator.deciding.working_topic import TOPICS_PER_PAGE, Matter
+from orchestrator.deciding.working_topic import TOPICS_PER_PAGE, WorkingTopic
 from orchestrator.ledger import queries
 from orchestrator.ledger.database import chunks
 from orchestrator.ledger.kept_settings import ledger_settings
@@ -63,7 +63,7 @@ def _advised(ledger: Ledger, claims: Iterable[str], advice: Mapping[str, str]) -
 def _advise(stored: StoredTopic, wanted: set[str], matcher: Matcher, rubric: Rubric) -> Iterator[tuple[str, _Advice]]:
     records, rivals, sides = stored.positions, {}, None
     if len(records) > 1 or any(record.debates for record in records.values()):  # or else matching can be spared
-        topic = Matter.of(stored, matcher).topic
+        topic = WorkingTopic.of(stored, matcher).topic
         rivals, sides = find_rivals(topic, records, wanted), sides_of(topic, records, rubric)
     for key in filter(wanted.__contains__, records):
         own = rivals.get(key, [])

@@ -8,7 +8,7 @@ from orchestrator.schema.outcome import Result
 
 
 @dataclass
-class Tally:
+class RunTally:
     """Rows count from 0, in the order in which they were handed in."""
 
     rows: int = 0

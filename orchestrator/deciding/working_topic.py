@@ -11,8 +11,8 @@ from orchestrator.match.corrections import Anchored
 from orchestrator.match.matcher import Matcher
 from orchestrator.match.understood import Understood
 from orchestrator.match.withdrawals import Withdrawn, sift, source_names, without_sources
-from orchestrator.resolve.changes import Changes, Evidence, compare
-from orchestrator.resolve.choices import NO_RULINGS, Rulings
+from orchestrator.resolve.changes import Changes, TopicSnapshot, compare
+from orchestrator.resolve.choices import NO_CHOICES, Choices
 from orchestrator.schema.acts import BothStand, Keep, Rule, SignedAct
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Topic
@@ -26,13 +26,13 @@ CLAIMS_KEPT = 50_000  # in memory, from one step of a run to the next
 
 
 @dataclass
-class Matter:
+class WorkingTopic:
     stored: StoredTopic
     claims: list[Understood]  # less what is withdrawn
     topic: Topic
     withdrawn: Withdrawn = field(default_factory=Withdrawn)
     acts: Sequence[Anchored] = ()  # those that name positions
-    rulings: Rulings = NO_RULINGS
+    choices: Choices = NO_CHOICES
     changes: Changes | None = None  # since a person last looked, if one has
     scores: Scores = field(default_factory=dict)  # undebated
     records: TrackRecords = field(default_factory=TrackRecords)
@@ -56,17 +56,17 @@ class Matter:
         topic, acts = _build(stored, claims, counted, matcher)
         if not counted:  # it still needs a name
             topic = topic.model_copy(update={"question": _build(stored, claims, claims, matcher)[0].question})
-        return cls(stored, counted, topic, withdrawn, acts, Rulings.of(topic, acts))
+        return cls(stored, counted, topic, withdrawn, acts, Choices.of(topic, acts))
 
     def less_unread(self, unread: set[str], matcher: Matcher) -> Self:
         read = [claim for claim in self.stored.claims if claim.id not in unread]
         if len(read) == len(self.stored.claims):
             return self
-        matter = self.of(replace(self.stored, claims=read), matcher) if read else replace(self, claims=[])
-        if not matter.claims:  # it still needs its name
-            matter.topic = self.topic.model_copy(update={"positions": ()})
-        matter.has_unread = True
-        return matter
+        working = self.of(replace(self.stored, claims=read), matcher) if read else replace(self, claims=[])
+        if not working.claims:  # it still needs its name
+            working.topic = self.topic.model_copy(update={"positions": ()})
+        working.has_unread = True
+        return working
 
     @property
     def last_look(self) -> SignedAct | None:
@@ -82,13 +82,13 @@ class Matter:
             return Changes()
         claims = [matcher.understand(claim) for claim in stored.claims]
         counted = [left for e in claims if e.id in seen and (left := without_sources(e, look.sources_out))]
-        then = Evidence(*_build(stored, claims, counted, matcher), rubric)
-        return compare(then, Evidence(self.topic, self.acts, rubric))
+        then = TopicSnapshot(*_build(stored, claims, counted, matcher), rubric)
+        return compare(then, TopicSnapshot(self.topic, self.acts, rubric))
 
     @property
     def needs_no_debate(self) -> bool:
         """A person has decided all that it seats, and there is nothing new for them to weigh."""
-        return self.rulings.decide(self.seated) and not (self.changes and self.changes.against_rulings)
+        return self.choices.decide(self.seated) and not (self.changes and self.changes.against_choices)
 
     def weigh(self, scores: Scores) -> Weights:
         """Empty where nothing has been learned, or there is nothing to choose between."""

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from orchestrator.explain.outline import Block
-from orchestrator.schema.acts import NO_REASON, Intervention, Reach
+from orchestrator.explain.outline import OutlineBlock
+from orchestrator.schema.acts import NO_REASON, ActRecord, Reach
 from orchestrator.text import clip, count, fold, listing
 
 
-def intervention_lines(done: Intervention) -> Iterator[str]:
+def act_lines(done: ActRecord) -> Iterator[str]:
     yield f"{done.number}. {done.summary}{' (undone)' * bool(done.undone)}"
     yield f"    {done.when}  {done.who}: {done.why}"
     if done.undone:
@@ -15,10 +15,10 @@ def intervention_lines(done: Intervention) -> Iterator[str]:
         yield f"    {done.undone.when}  {done.undone.who} undid it{why}"
 
 
-def intervention_blocks(acts: Iterable[Intervention]) -> Iterator[Block]:
-    yield Block("heading", "Interventions in force")
+def act_blocks(acts: Iterable[ActRecord]) -> Iterator[OutlineBlock]:
+    yield OutlineBlock("heading", "Interventions in force")
     for done in acts:
-        yield Block("text", f"Number {done.number}: {done.summary} By {done.who}, {done.when}: {done.why}")
+        yield OutlineBlock("text", f"Number {done.number}: {done.summary} By {done.who}, {done.when}: {done.why}")
 
 
 def reach_lines(reach: Reach, name: str) -> Iterator[str]:

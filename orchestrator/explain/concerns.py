@@ -1,4 +1,4 @@
-"""The questions that need a person."""
+"""The topics that need a person."""
 
 from collections.abc import Iterable, Iterator
 
@@ -7,7 +7,7 @@ from orchestrator.text import short
 
 # From most pressing to least.
 HEADINGS = {
-    "ruling": "New evidence against a ruling",
+    "ruling": "New evidence against a person's choice",
     "doubt": "Conflicts that a doubt keeps open",
     "passage": "Passages that contradict their claim",
     "slip": "Likely copying mistakes",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from orchestrator.explain.outline import Analysis, Block, Steps
+from orchestrator.explain.outline import AnalysisOutline, OutlineBlock, Steps
 from orchestrator.schema.anchored import Grade
 from orchestrator.schema.argument import Motion, Step, StepCheck
 from orchestrator.schema.case import CaseFile
@@ -43,10 +43,10 @@ def ending(transcript: Transcript, position: Position) -> str:
     return f"{position.label}  {f'{before} -> ' * (before != after)}{after} {standing.status}{leading}"
 
 
-def transcript_analysis(transcript: Transcript) -> Analysis:
+def transcript_analysis(transcript: Transcript) -> AnalysisOutline:
     page = _Page(transcript)
     blocks = list(page.blocks())  # numbers the steps, which the preamble then counts
-    return Analysis(page.steps, blocks)
+    return AnalysisOutline(page.steps, blocks)
 
 
 class _Page:
@@ -58,24 +58,26 @@ class _Page:
         self._last_quote = ""
         self.steps: Steps = []
 
-    def blocks(self) -> Iterator[Block]:
+    def blocks(self) -> Iterator[OutlineBlock]:
         transcript = self._transcript
-        yield Block("title", f"Debate {transcript.id}: {self._case.question}")
+        yield OutlineBlock("title", f"Debate {transcript.id}: {self._case.question}")
         how = " (it argues by fixed rules, with no language model)" * (transcript.panel.name == BUILT_IN)
-        yield Block("item", f"Panel: {transcript.panel.name}{how}")
+        yield OutlineBlock("item", f"Panel: {transcript.panel.name}{how}")
         for position in sides(transcript):
-            yield Block("item", ending(transcript, position), indent=2, marker=f"[{position.marker}]")
-            yield Block("detail", self._provenance(position), indent=6)
+            yield OutlineBlock("item", ending(transcript, position), indent=2, marker=f"[{position.marker}]")
+            yield OutlineBlock("detail", self._provenance(position), indent=6)
         for number, held in enumerate(transcript.rounds, 1):
-            yield Block("heading", f"Round {number}: {'openings' if number == 1 else 'rebuttals'}")
+            yield OutlineBlock("heading", f"Round {number}: {'openings' if number == 1 else 'rebuttals'}")
             yield from self._round(held, is_last=number == len(transcript.rounds))
-        yield Block("text", f"Stopped after {count(len(transcript.rounds), 'round')}: {STOPS[transcript.stopped]}.")
-        yield Block("heading", "Synthesis")
+        yield OutlineBlock(
+            "text", f"Stopped after {count(len(transcript.rounds), 'round')}: {STOPS[transcript.stopped]}."
+        )
+        yield OutlineBlock("heading", "Synthesis")
         offset = len(self.steps)
         for step in transcript.synthesis:
             yield from self._step(step, StepCheck(marker=step.marker), offset)
         for concern in transcript.concerns:
-            yield Block("text", f"Needs a look: {concern.text}", indent=2)
+            yield OutlineBlock("text", f"Needs a look: {concern.text}", indent=2)
 
     def _provenance(self, position: Position) -> str:
         sources = listing(dict.fromkeys(citation.name for citation in position.citations), 3)
@@ -91,14 +93,14 @@ class _Page:
             return f"{seat.title}, for {self._label(seat.position)}"
         return f"{seat.title}, against {listing(map(self._label, seat.opposes))}"
 
-    def _round(self, held: Round, *, is_last: bool) -> Iterator[Block]:
+    def _round(self, held: Round, *, is_last: bool) -> Iterator[OutlineBlock]:
         for turn in held.turns:
             if turn.argument.steps or turn.argument.motions:
-                yield Block("subheading", self._speaker(self._transcript.panel.speakers[turn.speaker]), indent=2)
+                yield OutlineBlock("subheading", self._speaker(self._transcript.panel.speakers[turn.speaker]), indent=2)
                 yield from conditions_of(turn)
                 yield from self._turn(turn)
         judge = self._transcript.panel.judge.title + ", in both orders" * (len(held.hearings) > 1)
-        yield Block("subheading", judge, indent=2)
+        yield OutlineBlock("subheading", judge, indent=2)
         yield from dict.fromkeys(block for hearing in held.hearings for block in conditions_of(hearing))
         for ruling in held.rulings:
             motion = describe_motion(ruling.motion, self._case)
@@ -110,7 +112,7 @@ class _Page:
             results = [f"score {figure(score)}", *(grade_text(*entry) for entry in grades.items())]
             yield _item(f"{self._label(position)}: {'; '.join(results)}")
 
-    def _turn(self, turn: Turn) -> Iterator[Block]:
+    def _turn(self, turn: Turn) -> Iterator[OutlineBlock]:
         offset = len(self.steps)
         for step, check in zip(turn.argument.steps, turn.check.steps, strict=True):
             yield from self._step(step, check, offset)
@@ -118,10 +120,10 @@ class _Page:
             void = f" Void: {ruled.reason}." if ruled.void else ""
             yield _item(f"Moves to {describe_motion(motion, self._case)}{_from_steps(motion.steps, offset)}.{void}")
 
-    def _step(self, step: Step, check: StepCheck, offset: int) -> Iterator[Block]:
+    def _step(self, step: Step, check: StepCheck, offset: int) -> Iterator[OutlineBlock]:
         self.steps.append((check.marker, clip(check.reason or step.doubt or step.text, 200)))
         text = step.text + _from_steps(step.premises, offset)
-        yield Block("item", text, indent=4, marker=f"[{check.marker}]", number=len(self.steps))
+        yield OutlineBlock("item", text, indent=4, marker=f"[{check.marker}]", number=len(self.steps))
         for cite in step.cites:
             fact = self._case.fact.get(cite.ref)
             if fact and fact.text != step.text and fact.kind != "support":
@@ -137,15 +139,15 @@ class _Page:
             yield _detail(f"To verify: {step.to_verify}")
 
 
-def _item(text: str) -> Block:
-    return Block("item", text, indent=4)
+def _item(text: str) -> OutlineBlock:
+    return OutlineBlock("item", text, indent=4)
 
 
-def _detail(text: str) -> Block:
-    return Block("detail", text, indent=9)
+def _detail(text: str) -> OutlineBlock:
+    return OutlineBlock("detail", text, indent=9)
 
 
-def conditions_of(contribution: Contribution) -> Iterator[Block]:
+def conditions_of(contribution: Contribution) -> Iterator[OutlineBlock]:
     if contribution.left_out:
         omissions = listing((f"{name}: {number:,}" for name, number in contribution.left_out.items()), 9)
         yield _item(f"(Left out of the prompt: {omissions}.)")

@@ -9,7 +9,7 @@ from orchestrator.schema.topic import Marker
 Steps = list[tuple[Marker, str]]
 
 
-class Block(NamedTuple):
+class OutlineBlock(NamedTuple):
     """An item with a number is a step. A detail belongs to the item before it."""
 
     kind: Literal["title", "heading", "subheading", "text", "item", "detail"]
@@ -19,12 +19,12 @@ class Block(NamedTuple):
     number: int | None = None
 
 
-class Analysis(NamedTuple):
+class AnalysisOutline(NamedTuple):
     steps: Steps
-    blocks: Iterable[Block]
+    blocks: Iterable[OutlineBlock]
 
 
-def plain_lines(blocks: Iterable[Block]) -> Iterator[str]:
+def plain_lines(blocks: Iterable[OutlineBlock]) -> Iterator[str]:
     for block in blocks:
         if block.kind in ("heading", "text") and not block.indent:
             yield ""

@@ -30,7 +30,7 @@ def queue_lines(queue: ReviewQueue) -> Iterator[str]:
         yield "Further reasons among these"
         yield from (f"  {text} ({lesser[kind]:,})" for kind, text in HEADINGS.items() if kind in lesser)
     if queue.groups:
-        yield "`debate review --group ID` lists a group, and `debate review --all` every question."
+        yield "`debate review --group ID` lists a group, and `debate review --all` every topic."
 
 
 def item_lines(items: Sequence[ReviewItem]) -> Iterator[str]:
@@ -38,7 +38,7 @@ def item_lines(items: Sequence[ReviewItem]) -> Iterator[str]:
 
 
 def _lines(rows: Sequence[Row], limit: int | None) -> Iterator[str]:
-    yield f"Needs a look: {count(_size(rows), 'question')}"
+    yield f"Needs a look: {count(_size(rows), 'topic')}"
     for _, run in groupby(rows, heading):
         alike = list(run)
         yield f"  {heading(alike[0], _size(alike))}"
@@ -47,7 +47,7 @@ def _lines(rows: Sequence[Row], limit: int | None) -> Iterator[str]:
                 yield f"    {row.question}  ({short(row.topic)}): {row.reason}"
                 yield from (f"      Also: {text}" for text in other_concerns(row)[: limit and _ALSO_SHOWN])
             else:
-                yield f"    {count(row.count, 'question')} {row.likeness}  ({short(row.id)}), such as:"
+                yield f"    {count(row.count, 'topic')} {row.likeness}  ({short(row.id)}), such as:"
                 yield from (f"      {question}" for question in row.examples)
         if limit and len(alike) > limit:
             yield f"    and {_size(alike[limit:]):,} more, which `debate review --all` lists"

@@ -9,11 +9,11 @@ from orchestrator.explain.concerns import concern_lines
 from orchestrator.explain.draft import alias_line
 from orchestrator.explain.positions import backers
 from orchestrator.match.alias_suggestions import AliasSuggestion
-from orchestrator.schema.acts import Intervention
+from orchestrator.schema.acts import ActRecord
 from orchestrator.schema.base import SPARSE, Frozen
 from orchestrator.schema.calls import Usage
 from orchestrator.schema.outcome import PositionRecord, TopicRecord
-from orchestrator.schema.run import ChangedVerdict, Verdict
+from orchestrator.schema.run import ChangedVerdict, PositionVerdict
 from orchestrator.text import count, figure, listing, short
 
 CONTESTS_SHOWN = 25
@@ -23,7 +23,7 @@ _NAMES_SHOWN = 50
 _VALUES_SHOWN = 3
 
 
-class Problem(Frozen):
+class RowError(Frozen):
     file: str
     line: int
     sheet: Annotated[str | None, SPARSE] = None
@@ -62,10 +62,10 @@ class Summary(Frozen):
     contests: list[str] = Field(exclude=True)  # those of them that are printed
     review: int
     changed_verdicts: list[ChangedVerdict]
-    replacements: list[Intervention]
+    replacements: list[ActRecord]
     alias_suggestions: list[AliasSuggestion]
     warnings: list[str]
-    errors: list[Problem]
+    errors: list[RowError]
 
 
 def summary_lines(
@@ -75,19 +75,19 @@ def summary_lines(
     if contested:
         shown = f", {len(contested)} shown" if len(contested) < summary.contested_topics else ""
         yield ""
-        yield f"Contested: {count(summary.contested_topics, 'question')}{shown} (the leader comes first)"
+        yield f"Contested: {count(summary.contested_topics, 'topic')}{shown} (the leader comes first)"
         for topic, positions in contested.items():
             yield from _contest(topics[topic], positions)
     if summary.review:
         yield ""
-        yield f"Needs a look: {count(summary.review, 'question')}"
+        yield f"Needs a look: {count(summary.review, 'topic')}"
         yield from concern_lines(topics.values(), _ITEMS_SHOWN)
     if summary.alias_suggestions:
         yield ""
         yield from _alias_offers(summary.alias_suggestions)
     if summary.pending:
         yield ""
-        yield f"Pending: {count(summary.pending, 'question')}. Nothing is lost: run again to finish."
+        yield f"Pending: {count(summary.pending, 'topic')}. Nothing is lost: run again to finish."
         for reason, times in list(summary.pending_reasons.items())[:_ITEMS_SHOWN]:
             questions = sorted(topic.question for topic in topics.values() if topic.pending == reason)
             yield f"  {times:,} because {reason}"
@@ -112,7 +112,7 @@ def forecast_lines(summary: Summary) -> Iterator[str]:
         yield from (f"  {change.text}: {_verdict(change.before)} -> {_verdict(change.after)}" for change in changes)
 
 
-def _verdict(verdict: Verdict) -> str:
+def _verdict(verdict: PositionVerdict) -> str:
     return f"{verdict.status} at {figure(verdict.score)}{', leading' * verdict.leading}"
 
 
@@ -152,7 +152,7 @@ def _counts(summary: Summary) -> Iterator[str]:
     spending = _spending(summary.input_tokens, summary.output_tokens, summary.cost)
     yield f"Held {count(summary.debates, 'debate')}, with {count(summary.model_calls, 'model call')}{spending}."
     if summary.statuses:
-        yield f"Positions on {count(summary.topics, 'question')}: {_tally(summary.statuses)}."
+        yield f"Positions on {count(summary.topics, 'topic')}: {_tally(summary.statuses)}."
 
 
 def _tally(counts: Mapping[str, int]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple, cast
 
-from orchestrator.explain.outline import Block, Steps
+from orchestrator.explain.outline import OutlineBlock, Steps
 from orchestrator.explain.positions import label, statement, waterfall
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.schema.outcome import PositionRecord, Result, TopicRecord, WorkRecord
@@ -22,14 +22,14 @@ _BRIEFLY = (
 _IN_BRIEF = dict(zip(REASONS[1:], _BRIEFLY, strict=True))
 
 
-class Section(NamedTuple):
+class ShownTopic(NamedTuple):
     """A topic, with those of its positions that are to be shown."""
 
     topic: TopicRecord
     positions: Sequence[PositionRecord]
 
 
-def position_steps(sections: Iterable[Section]) -> Steps:
+def position_steps(sections: Iterable[ShownTopic]) -> Steps:
     # The letter of a marker such as [~*][NC] is its second character.
     return [(cast(Marker, p.marker[1]), _doubt(p)) for section in sections for p in section.positions]
 
@@ -38,30 +38,30 @@ def _doubt(position: PositionRecord) -> str:
     return f'"{clip(label(position), 60)}": {_IN_BRIEF.get(position.marker_reason, position.marker_reason)}'
 
 
-def topic_blocks(sections: Iterable[Section]) -> Iterator[Block]:
+def topic_blocks(sections: Iterable[ShownTopic]) -> Iterator[OutlineBlock]:
     numbers = count(1)
     for topic, positions in sections:
-        yield Block("heading", question(topic, positions))
+        yield OutlineBlock("heading", question(topic, positions))
         for position in positions:
-            yield Block("item", position.text, marker=position.marker, number=next(numbers))
-            yield from (Block("detail", text) for text in _details(position, topic))
+            yield OutlineBlock("item", position.text, marker=position.marker, number=next(numbers))
+            yield from (OutlineBlock("detail", text) for text in _details(position, topic))
         if not positions:
-            yield Block("text", "All its claims have been withdrawn.")
-        yield from (Block("text", f"Needs a look: {concern.text}") for concern in topic.concerns)
+            yield OutlineBlock("text", "All its claims have been withdrawn.")
+        yield from (OutlineBlock("text", f"Needs a look: {concern.text}") for concern in topic.concerns)
         if topic.pending:
-            yield Block("text", f"Debate pending: {topic.pending}")
+            yield OutlineBlock("text", f"Debate pending: {topic.pending}")
 
 
-def claim_blocks(claim: Claim, result: Result, marker: str) -> Iterator[Block]:
-    yield Block("title", f"Claim {claim.id}{f' by {claim.agent}' if claim.agent else ''}")
-    yield Block("item", statement(claim), marker=marker)
+def claim_blocks(claim: Claim, result: Result, marker: str) -> Iterator[OutlineBlock]:
+    yield OutlineBlock("title", f"Claim {claim.id}{f' by {claim.agent}' if claim.agent else ''}")
+    yield OutlineBlock("item", statement(claim), marker=marker)
     decided = f"Decision on arrival: {result.decision}. " * (result.decision != "withdrawn")
-    yield Block("detail", decided + result.reason)
+    yield OutlineBlock("detail", decided + result.reason)
     if claim.premises:
-        yield Block("detail", f"Follows from: {', '.join(claim.premises)}")
+        yield OutlineBlock("detail", f"Follows from: {', '.join(claim.premises)}")
     if claim.reasoning:
-        yield Block("detail", f"Reasoning: {claim.reasoning}")
-    yield from (Block("detail", f"Warning: {warning}") for warning in result.warnings)
+        yield OutlineBlock("detail", f"Reasoning: {claim.reasoning}")
+    yield from (OutlineBlock("detail", f"Warning: {warning}") for warning in result.warnings)
 
 
 def question(topic: TopicRecord, shown: Sequence[PositionRecord]) -> str:

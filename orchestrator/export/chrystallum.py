@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from orchestrator.explain.topics import reference
 from orchestrator.export.dates import Date, bounds
-from orchestrator.export.exported_topic import UNNAMED, Dossier, Entry, Proceedings
+from orchestrator.export.exported_topic import UNNAMED, ExportedPosition, ExportedTopic, Proceedings
 from orchestrator.schema.config import Config
 from orchestrator.schema.links import Relation
 from orchestrator.schema.outcome import PositionRecord, Status, TopicRecord
@@ -28,7 +28,7 @@ _DATED = ("date", "sentence")
 _VERDICTS = {"accepted": "support", "provisional": "support", "contested": "uncertain"}
 
 
-class Rows(NamedTuple, Generic[T]):
+class GraphRows(NamedTuple, Generic[T]):
     """One of something for each kind of row, in the order of loading."""
 
     claims: T
@@ -40,11 +40,11 @@ class Rows(NamedTuple, Generic[T]):
     reviews: T
 
 
-def topic_rows(dossiers: Iterable[Dossier], config: Config) -> Iterator[Rows[list[Row]]]:
+def topic_rows(exported_topics: Iterable[ExportedTopic], config: Config) -> Iterator[GraphRows[list[Row]]]:
     qids = {fold(name): qid for name, others in config.aliases.items() if (qid := _qid({}, *others))}
-    for topic, entries, left_out, winners, debates in dossiers:
+    for topic, entries, left_out, winners, debates in exported_topics:
         claims = [_standing(entry.record, topic) | _content(entry, qids) for entry in entries]
-        yield Rows(
+        yield GraphRows(
             claims=claims,
             updates=[_standing(record, topic) | {"reason": None} for record in left_out],
             agents=[{"claim_id": e.record.id, "agent_id": agent} for e in entries for agent in _agents(e)],
@@ -77,7 +77,7 @@ def _standing(record: PositionRecord, topic: TopicRecord) -> Row:
     }
 
 
-def _content(entry: Entry, qids: Mapping[str, str]) -> Row:
+def _content(entry: ExportedPosition, qids: Mapping[str, str]) -> Row:
     """An absent property is null here, which removes what an earlier load gave it."""
     record, reading, period = entry.record, entry.reading, entry.period
     cited = [(source, work) for work in record.sources if not work.discounted for source in work.citations]
@@ -109,7 +109,7 @@ def _content(entry: Entry, qids: Mapping[str, str]) -> Row:
     }
 
 
-def _agents(entry: Entry) -> list[str]:
+def _agents(entry: ExportedPosition) -> list[str]:
     return sorted({said.claim.agent for said in entry.testimony if said.claim.agent}) or [UNNAMED]
 
 

@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from orchestrator.export.chrystallum import Row, Rows, former_row, topic_rows
-from orchestrator.export.exported_topic import Dossier
+from orchestrator.export.chrystallum import GraphRows, Row, former_row, topic_rows
+from orchestrator.export.exported_topic import ExportedTopic
 from orchestrator.schema.config import Config
 
 _ROWS_PER_STATEMENT = 200
@@ -13,7 +13,7 @@ _KEYS = {"Claim": "claim_id", "Agent": "agent_id", "Entity": "qid", "Review": "r
 _OURS = "{origin: 'debate-orchestrator'}"  # a later load replaces only such edges
 _CLAIM = "(c:Claim {claim_id: row.claim_id})"
 # Edges are merged from the claim's end: an agent may have thousands, which an engine would search for each row.
-_LOAD = Rows(
+_LOAD = GraphRows(
     claims=f"MERGE {_CLAIM}\nSET c += row\n"
     f"WITH c MATCH (c)<-[old:MADE_CLAIM|SUBJECT_OF|SUPERSEDES {_OURS}]-()\nDELETE old",
     updates=f"MATCH {_CLAIM}\nSET c += row\nWITH c MATCH (c)<-[old:SUPERSEDES {_OURS}]-()\nDELETE old",
@@ -41,7 +41,7 @@ _ESCAPES = {"\\": "\\\\", "\\u": "\\\\' + 'u", "\\U": "\\\\' + 'U", "'": "\\'", 
 
 
 def cypher(
-    dossiers: Iterable[Dossier], former: Mapping[str, bool], lapsed: Sequence[str], config: Config
+    exported_topics: Iterable[ExportedTopic], former: Mapping[str, bool], lapsed: Sequence[str], config: Config
 ) -> Iterator[str]:
     """`former` holds the ids of positions that an earlier export may have had, and whether each was withdrawn.
 
@@ -55,7 +55,7 @@ def cypher(
     for removal in _REMOVE_POSITION:
         yield from _statements([{"claim_id": key} for key, is_withdrawn in former.items() if is_withdrawn], removal)
     waiting: list[list[Row]] = [[] for _ in _LOAD]
-    for topic in topic_rows(dossiers, config):
+    for topic in topic_rows(exported_topics, config):
         for rows, more in zip(waiting, topic, strict=True):
             rows += more
         if max(map(len, waiting)) >= _ROWS_PER_STATEMENT:

@@ -10,12 +10,12 @@ from orchestrator.schema.links import Relation
 from orchestrator.schema.outcome import PositionRecord, Standing, TopicRecord, WorkRecord
 from orchestrator.schema.reading import Reading
 from orchestrator.schema.topic import Period
-from orchestrator.schema.transcript import Bench
+from orchestrator.schema.transcript import Seating
 
 UNNAMED = "an unnamed agent"
 
 
-class MarkedClaim(NamedTuple):
+class ExportedClaim(NamedTuple):
     """A claim with its own marker, which may be lower than that of its position."""
 
     claim: Claim
@@ -26,16 +26,16 @@ class MarkedClaim(NamedTuple):
 class Testimony(NamedTuple):
     """A claim, with each source that it names and the work that this was taken to be."""
 
-    said: MarkedClaim
+    said: ExportedClaim
     evidence: Sequence[tuple[Source, WorkRecord]]
-    premises: Sequence[MarkedClaim]
+    premises: Sequence[ExportedClaim]
 
     @property
     def claim(self) -> Claim:
         return self.said.claim
 
 
-class Entry(NamedTuple):
+class ExportedPosition(NamedTuple):
     """A position. It has no `reading` while a change of settings is moving its claims to another topic."""
 
     record: PositionRecord
@@ -49,7 +49,7 @@ class Proceedings(NamedTuple):
     """Who held a debate, and how it ended."""
 
     id: str
-    panel: Bench
+    panel: Seating
     outcome: Mapping[str, tuple[Decimal, Standing]]  # of the positions in the export that it seated
     synthesis: Sequence[Step]
 
@@ -58,9 +58,9 @@ class Proceedings(NamedTuple):
         return "\n".join(f"[{step.marker}] {step.text}" for step in self.synthesis)
 
 
-class Dossier(NamedTuple):
+class ExportedTopic(NamedTuple):
     topic: TopicRecord
-    entries: Sequence[Entry]
+    entries: Sequence[ExportedPosition]
     left_out: Sequence[PositionRecord]
     winners: Mapping[str, str]  # for each position that is pushed out, the one that did it
     debates: Sequence[Proceedings]

@@ -14,7 +14,7 @@ class FileType(NamedTuple):
 
 FILE_TYPES: dict[Format, FileType] = {
     "csv": FileType("Spreadsheet (CSV)", "csv", "text/csv", "One row a position, for Excel or LibreOffice."),
-    "markdown": FileType("Markdown", "md", "text/markdown", "A report to read, question by question."),
+    "markdown": FileType("Markdown", "md", "text/markdown", "A report to read, topic by topic."),
     "latex": FileType("LaTeX", "tex", "application/x-tex", "The same report to typeset, with markers in the margin."),
     "jsonl": FileType("JSON Lines", "jsonl", "application/jsonl", "Every field of every position, for programs."),
     "turtle": FileType("Turtle", "ttl", "text/turtle", "Linked data, with CRMinf reasoning chains."),

@@ -7,7 +7,7 @@ from itertools import islice
 
 from orchestrator.deciding.recall import claim_markers, recall_topics
 from orchestrator.deciding.working_topic import TOPICS_PER_PAGE
-from orchestrator.export.exported_topic import Dossier, Entry, MarkedClaim, Proceedings, Testimony
+from orchestrator.export.exported_topic import ExportedClaim, ExportedPosition, ExportedTopic, Proceedings, Testimony
 from orchestrator.identify.citations import Citer
 from orchestrator.ledger import queries
 from orchestrator.ledger.acts import WITHDRAWALS, acts_in_force
@@ -15,8 +15,8 @@ from orchestrator.ledger.database import chunks
 from orchestrator.ledger.kept_settings import ledger_settings
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.topics import StoredTopic
-from orchestrator.match.position_index import Lineup
-from orchestrator.match.relations import circles, conflicting, relate
+from orchestrator.match.position_index import PositionIndex
+from orchestrator.match.relations import conflicting, relate, related_groups
 from orchestrator.resolve.standing import beaters, strongest_first
 from orchestrator.schema.acts import Withdrawal
 from orchestrator.schema.links import Relation
@@ -29,7 +29,7 @@ from orchestrator.score.position import Score, score_position
 MOST_RIVALS = 20
 
 
-def dossiers(ledger: Ledger, wanted: Callable[[PositionRecord], bool]) -> Iterator[Dossier]:
+def exported_topics(ledger: Ledger, wanted: Callable[[PositionRecord], bool]) -> Iterator[ExportedTopic]:
     settings = ledger_settings(ledger)
     citer = Citer(settings.config, settings.rubric)
     for page in chunks(recall_topics(ledger, queries.resolved_topics(ledger)), TOPICS_PER_PAGE):
@@ -44,9 +44,9 @@ def dossiers(ledger: Ledger, wanted: Callable[[PositionRecord], bool]) -> Iterat
             for record in chosen.values():
                 reading, period = (found.reading, found.period) if (found := matched.get(record.id)) else (None, None)
                 testimony = list(_testimony(record, claims, citer))
-                entries.append(Entry(record, reading, period, testimony, rivals.get(record.id, {})))
+                entries.append(ExportedPosition(record, reading, period, testimony, rivals.get(record.id, {})))
             debates = sorted({debate for record in chosen.values() for debate in record.debates})
-            yield Dossier(
+            yield ExportedTopic(
                 stored.record,
                 entries,
                 [record for record in ranked if record.id not in chosen],
@@ -81,20 +81,20 @@ def _matched(records: Sequence[PositionRecord], topic: Topic) -> dict[str, Posit
     return {key: home if home.id == key else home.model_copy(update={"id": key}) for key, home in homes.items() if home}
 
 
-def _claims(ledger: Ledger, topics: Sequence[StoredTopic]) -> dict[str, MarkedClaim]:
+def _claims(ledger: Ledger, topics: Sequence[StoredTopic]) -> dict[str, ExportedClaim]:
     """Those of the topics' positions, and their premises."""
     claims = ledger.claims({key for topic in topics for record in topic.positions.values() for key in record.claims})
     premises = {premise for claim in claims.values() for premise in claim.premises}
     claims |= ledger.claims(premises - queries.withdrawn_claims(ledger, premises))
     markers = claim_markers(ledger, list(claims))
-    return {key: MarkedClaim(claim, markers[key].tag, markers[key].notes) for key, claim in claims.items()}
+    return {key: ExportedClaim(claim, markers[key].tag, markers[key].notes) for key, claim in claims.items()}
 
 
 def _rivals(ranked: Sequence[Position]) -> dict[str, dict[str, Relation]]:
     rivals = {}
-    for circle in map(Lineup, circles(ranked)):
-        for position in circle.positions:
-            strongest = islice(circle.overlapping(position), MOST_RIVALS)
+    for group in map(PositionIndex, related_groups(ranked)):
+        for position in group.positions:
+            strongest = islice(group.overlapping(position), MOST_RIVALS)
             rivals[position.id] = {rival.id: relate(position, rival) for rival in strongest}
     return rivals
 
@@ -124,7 +124,7 @@ def _score(record: PositionRecord, undebated: Score) -> Score:
     return replace(undebated, value=Decimal(str(record.score)), breakdown=record.breakdown)
 
 
-def _testimony(record: PositionRecord, claims: Mapping[str, MarkedClaim], citer: Citer) -> Iterator[Testimony]:
+def _testimony(record: PositionRecord, claims: Mapping[str, ExportedClaim], citer: Citer) -> Iterator[Testimony]:
     works = {source.model_dump_json(): work for work in record.sources for source in work.citations}
     for said in (claims[key] for key in record.claims):
         sources = (cited.source for cited in citer.cite(said.claim) if cited.source.label)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from orchestrator.explain.outline import Analysis, Block
+from orchestrator.explain.outline import AnalysisOutline, OutlineBlock
 from orchestrator.export.latex_text import END, PREAMBLE, escape, margin_note
 from orchestrator.score.markers import preamble
 from orchestrator.text import clip
@@ -11,7 +11,7 @@ _HEADINGS = {"title": "section", "heading": "subsection", "subheading": "subsubs
 _LONGEST_HEADING = 300  # a heading cannot break across pages
 
 
-def latex(analysis: Analysis) -> Iterator[str]:
+def latex(analysis: AnalysisOutline) -> Iterator[str]:
     yield f"{PREAMBLE}\n\n"
     for line in filter(None, preamble(analysis.steps)):
         yield f"{escape(line)}\n\n"
@@ -20,7 +20,7 @@ def latex(analysis: Analysis) -> Iterator[str]:
     yield f"{END}\n"
 
 
-def _paragraph(block: Block) -> str:
+def _paragraph(block: OutlineBlock) -> str:
     if block.kind in _HEADINGS:
         return rf"\{_HEADINGS[block.kind]}*{{{escape(clip(block.text, _LONGEST_HEADING))}}}"
     if block.kind == "detail":

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from orchestrator.explain.outline import Analysis
-from orchestrator.explain.topics import Section, position_steps, topic_blocks
+from orchestrator.explain.outline import AnalysisOutline
+from orchestrator.explain.topics import ShownTopic, position_steps, topic_blocks
 from orchestrator.export.cypher import cypher
 from orchestrator.export.formats import Format
-from orchestrator.export.gathering import debates_withdrawn, dossiers
+from orchestrator.export.gathering import debates_withdrawn, exported_topics
 from orchestrator.export.latex import latex
 from orchestrator.export.markdown import markdown
 from orchestrator.export.rdf import graph
@@ -41,14 +41,14 @@ class Export:
         return csv_rows(self._documents())
 
     def turtle(self) -> Iterator[str]:
-        return turtle(graph(dossiers(self.ledger, self._wants)))
+        return turtle(graph(exported_topics(self.ledger, self._wants)))
 
     def jsonld(self) -> Iterator[str]:
-        return jsonld(graph(dossiers(self.ledger, self._wants)))
+        return jsonld(graph(exported_topics(self.ledger, self._wants)))
 
     def cypher(self) -> Iterator[str]:
         former, config = queries.former_positions(self.ledger), ledger_settings(self.ledger).config
-        return cypher(dossiers(self.ledger, self._wants), former, debates_withdrawn(self.ledger), config)
+        return cypher(exported_topics(self.ledger, self._wants), former, debates_withdrawn(self.ledger), config)
 
     def markdown(self) -> Iterator[str]:
         return markdown(self._analysis())
@@ -62,13 +62,13 @@ class Export:
     def _wants(self, position: PositionRecord) -> bool:
         return (self.everything or position.status in STANDING) and (position.leading or not self.leading)
 
-    def _analysis(self) -> Analysis:
+    def _analysis(self) -> AnalysisOutline:
         """Reads the positions twice, since the warning that counts them comes first."""
-        return Analysis(position_steps(self._sections()), topic_blocks(self._sections()))
+        return AnalysisOutline(position_steps(self._sections()), topic_blocks(self._sections()))
 
-    def _sections(self) -> Iterator[Section]:
+    def _sections(self) -> Iterator[ShownTopic]:
         for page in chunks(queries.resolved_topics(self.ledger), _TOPICS_PER_PAGE):
             topics = queries.topic_records(self.ledger, page)
             for key in page:
                 if positions := list(filter(self._wants, queries.topic_positions(self.ledger, key))):
-                    yield Section(topics[key], positions)
+                    yield ShownTopic(topics[key], positions)

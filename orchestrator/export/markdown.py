@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from orchestrator.explain.outline import Analysis, Block
+from orchestrator.explain.outline import AnalysisOutline, OutlineBlock
 from orchestrator.score.markers import preamble
 
 _HEADINGS = {"title": "# ", "heading": "## ", "subheading": "### ", "text": ""}
@@ -19,7 +19,7 @@ _BREAKS = re.compile("[\t\n\r\u2028\u2029]")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
-def markdown(analysis: Analysis) -> Iterator[str]:
+def markdown(analysis: AnalysisOutline) -> Iterator[str]:
     for line in preamble([(marker, escape(" ".join(why.split()))) for marker, why in analysis.steps]):
         yield f"{line}\n"
     bullet = ""  # of the item before
@@ -33,7 +33,7 @@ def markdown(analysis: Analysis) -> Iterator[str]:
         yield "\n" * (not continues_a_list) + f"{_HEADINGS.get(block.kind, bullet)}{marker}{escape(block.text)}\n"
 
 
-def _bullet(block: Block) -> str:
+def _bullet(block: OutlineBlock) -> str:
     return "" if block.kind != "item" else f"{block.number}. " if block.number else "- "
 
 

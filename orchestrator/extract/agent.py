@@ -6,7 +6,7 @@ from pathlib import Path
 
 from orchestrator.extract.document import Document
 from orchestrator.extract.pieces import cut
-from orchestrator.extract.reader import Reader, Reading
+from orchestrator.extract.reader import PieceReader, PieceReading
 from orchestrator.extract.report import Extraction, Submitted, Unread
 from orchestrator.extract.vetting import Vetted, Vetter
 from orchestrator.graph.controls import Controls, Progress
@@ -26,12 +26,12 @@ class Extractor:
     def __init__(self, engine: Engine, document: Document, source: Source, agent: str, origin: Origin) -> None:
         self._engine, self._document, self._source, self._origin = engine, document, source, origin
         settings = engine.settings
-        model = engine.assembly.seat_extractor()
+        model = engine.setup.seat_extractor()
         size = settings.config.calls.prompt_chars // _PIECES_IN_A_PROMPT
         self._pieces = [piece for piece in cut(document.text, document.body, size) if document[piece].strip()]
-        self._reader = Reader(document, source, settings, model)
+        self._reader = PieceReader(document, source, settings, model)
         self._vetter = Vetter(document, source, settings, agent, model)
-        self._readings: list[Reading] = []
+        self._readings: list[PieceReading] = []
         self._vetted = Vetted([], [], 0)
 
     def run(self, controls: Controls) -> Run:
@@ -55,18 +55,18 @@ class Extractor:
 
     def _claims(self, progress: Progress) -> Iterator[Origin | Claim]:
         """A generator, so that the calls fall inside the run: they count to its cost, and a halt holds for it."""
-        asker, finished = self._engine.assembly.asker(self._engine.ledger), count(1)
+        asker, finished = self._engine.setup.asker(self._engine.ledger), count(1)
 
-        def read(piece: Stretch) -> list[Reading]:
+        def read(piece: Stretch) -> list[PieceReading]:
             readings = self._reader.read(piece, asker)
             progress("extract", next(finished), len(self._pieces))
             return readings
 
         progress("extract", 0, len(self._pieces))
-        parts = side_by_side(read, self._pieces, self._engine.assembly.meter)
+        parts = side_by_side(read, self._pieces, self._engine.setup.meter)
         self._readings = [reading for readings in parts for reading in readings]
         self._vetted = self._vetter.vet(self._readings)
         # What a text no longer claims is known only when all of it has been read.
-        if not (self._engine.assembly.dry_run or any(reading.failure for reading in self._readings)):
+        if not (self._engine.setup.dry_run or any(reading.failure for reading in self._readings)):
             yield self._origin
         yield from (found.claim for found in self._vetted.kept)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from orchestrator.debate.proceedings import Adjourned
 from orchestrator.extract.document import Document
 from orchestrator.extract.pieces import halves
-from orchestrator.models.chat.caller import Request
+from orchestrator.models.chat.caller import ModelRequest
 from orchestrator.models.chat.meter import likely_tokens
 from orchestrator.panel.dry_run import WouldCall
 from orchestrator.panel.exhibits import fence
@@ -25,7 +25,7 @@ _SHORTEST_TO_HALVE = 300
 _REPLY_TO_PIECE = 2  # a guess: a reply quotes much of its piece, and says it again as claims
 
 
-class Reading(NamedTuple):
+class PieceReading(NamedTuple):
     """What came of one piece. In a dry run, nothing may have."""
 
     piece: Stretch
@@ -42,7 +42,7 @@ def facets_of(settings: Settings) -> dict[str, Expert]:
     return {name: expert for name, expert in experts if expert.role == "advocate" and name != "generalist"}
 
 
-class Reader:
+class PieceReader:
     def __init__(self, document: Document, source: Source, settings: Settings, model: str) -> None:
         self._document, self._model = document, model
         self._citation = source.model_dump(include={"name", "author", "title", "year"}, exclude_none=True)
@@ -53,7 +53,7 @@ class Reader:
         self._schema = claims_schema(tiers, facets)
         self._reply_tokens = settings.config.calls.reply_tokens
 
-    def read(self, piece: Stretch, asker: Asker, halvings: int = 0) -> list[Reading]:
+    def read(self, piece: Stretch, asker: Asker, halvings: int = 0) -> list[PieceReading]:
         can_halve = halvings < _MOST_HALVINGS and piece.end - piece.start >= _SHORTEST_TO_HALVE
         try:
             proposals, _ = asker.ask(self._request(piece), partial(_parse, can_halve=can_halve))
@@ -61,18 +61,18 @@ class Reader:
             parts = halves(self._document.text, piece)
             return [reading for part in parts for reading in self.read(part, asker, halvings + 1)]
         except Adjourned as reason:
-            return [Reading(piece, failure=str(reason))]
+            return [PieceReading(piece, failure=str(reason))]
         except WouldCall:
-            return [Reading(piece)]
-        return [Reading(piece, tuple(proposals))]
+            return [PieceReading(piece)]
+        return [PieceReading(piece, tuple(proposals))]
 
-    def _request(self, piece: Stretch) -> Request:
+    def _request(self, piece: Stretch) -> ModelRequest:
         """With no line numbers, so that a piece which has only moved is answered from the journal."""
         text = self._document[piece].strip()
         shown = {"citation": self._citation, "heading": self._document.heading(piece), "text": text}
         brief = Message(role="user", content=f"{fence('piece', shown)}\n\n{fence('task', {'role': 'extractor'})}")
         likely = min(self._reply_tokens, _REPLY_TO_PIECE * likely_tokens(text))
-        return Request(
+        return ModelRequest(
             content_id("x", shown), "extractor", self._model, (self._instructions, brief), self._schema, likely
         )
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from orchestrator.errors import ClaimError
 from orchestrator.extract.document import Document
 from orchestrator.extract.pieces import whole_sentences
-from orchestrator.extract.reader import Reading, facets_of
+from orchestrator.extract.reader import PieceReading, facets_of
 from orchestrator.extract.report import Dropped, line_range, statement
 from orchestrator.match.matcher import Matcher
 from orchestrator.match.passages.quotations import Quotations, is_too_short
@@ -23,13 +23,13 @@ _STATEMENT = ("text", "subject", "predicate", "object", "valid_from", "valid_to"
 _LONGEST_FIELD = 1000
 
 
-class Found(NamedTuple):
+class ClaimInText(NamedTuple):
     claim: Claim
     passage: Stretch
 
 
 class Vetted(NamedTuple):
-    kept: list[Found]  # in the order of the text
+    kept: list[ClaimInText]  # in the order of the text
     dropped: list[Dropped]
     repeats: int
 
@@ -42,8 +42,8 @@ class Vetter:
         self._matcher = Matcher(settings.config, settings.rubric)
         self._quotations = Quotations(document.text, document.body)
 
-    def vet(self, readings: Sequence[Reading]) -> Vetted:
-        found: dict[str | None, Found] = {}
+    def vet(self, readings: Sequence[PieceReading]) -> Vetted:
+        found: dict[str | None, ClaimInText] = {}
         dropped, proposed = [], [(proposal, reading.piece) for reading in readings for proposal in reading.proposals]
         for proposal, piece in proposed:
             try:
@@ -61,7 +61,7 @@ class Vetter:
         dropped.sort(key=lambda entry: entry.lines)
         return Vetted(kept, dropped, len(proposed) - len(kept) - len(dropped))
 
-    def _claim(self, proposal: object, piece: Stretch) -> Found:
+    def _claim(self, proposal: object, piece: Stretch) -> ClaimInText:
         if not isinstance(proposal, Mapping):
             raise ClaimError("it is not an object with fields")
         passage = self._passage(proposal.get("passage"), piece)
@@ -75,7 +75,7 @@ class Vetter:
         fields = _statement(proposal) | {"sources": [source], "facet": facet if facet in self._facets else None}
         if not (claim := take(fields | self._by)):
             raise ClaimError("it has no value")
-        return Found(claim, passage)
+        return ClaimInText(claim, passage)
 
     def _passage(self, quote: object, piece: Stretch) -> Stretch:
         if not isinstance(quote, str) or not quote.strip():
@@ -95,9 +95,9 @@ class Vetter:
         known = self._rubric.tiers.get(tier or "")
         return known.base if known else self._rubric.score.untiered_base
 
-    def _distinct(self, alike: Iterable[Found]) -> list[Found]:
+    def _distinct(self, alike: Iterable[ClaimInText]) -> list[ClaimInText]:
         """One for each place in the text that says so: that of the lowest tier, since the model was in two minds."""
-        places: list[list[Found]] = []
+        places: list[list[ClaimInText]] = []
         for entry in sorted(alike, key=lambda entry: entry.passage):
             if not places or entry.passage.start >= places[-1][0].passage.end:
                 places.append([])

@@ -16,14 +16,14 @@ Listener = Callable[[DebateEvent], None]
 CANCELLED = "the call was cancelled"
 
 
-Step = Literal["read", "compare", "learn", "resolve", "debate", "mark"]
+Stage = Literal["read", "compare", "learn", "resolve", "debate", "mark"]
 
 
 @dataclass(frozen=True)
-class Part:
+class RunPart:
     """What falls to this invocation, of a run that several processes share. By default, all of it."""
 
-    steps: Collection[Step] = get_args(Step)
+    steps: Collection[Stage] = get_args(Stage)
     topics: Collection[str] = ()  # to be decided, as if their claims had just been read
     hand_over: Callable[[Receipts], None] = lambda _: None  # called once every claim is stored
 
@@ -37,4 +37,4 @@ class Controls:
     advise: bool = True  # whether results get their rivals and what would strengthen them
     receive: Callable[[Result], object] | None = None  # is handed each result in turn, and then none is kept
     trial: bool = False  # the ledger will be rolled back, so nothing else may be written
-    part: Part = field(default_factory=Part)
+    part: RunPart = field(default_factory=RunPart)

@@ -18,7 +18,7 @@ from orchestrator.debate.merge import merge
 from orchestrator.debate.proceedings import Adjourned, Debate, Panel
 from orchestrator.debate.rulings import dockets, rescore
 from orchestrator.graph.controls import Controls
-from orchestrator.panel.calls import Floor, Questions
+from orchestrator.panel.calls import OpenCalls, PanelCalls
 from orchestrator.schema.transcript import Hearing, Round
 
 T = TypeVar("T")
@@ -30,7 +30,7 @@ class Debates(TypedDict):
 
 class Sitting(Debates):
     controls: Controls
-    floor: Floor
+    floor: PanelCalls
 
 
 DebateGraph = CompiledStateGraph[Sitting, None, Sitting, Debates]
@@ -38,13 +38,15 @@ DebateGraph = CompiledStateGraph[Sitting, None, Sitting, Debates]
 
 def build_debate_graph(panel: Panel) -> DebateGraph:
     def convene(state: Sitting) -> Debates:
-        return _each(state, lambda debate: replace(debate, bench=panel.convene(debate)))
+        return _each(state, lambda debate: replace(debate, seating=panel.convene(debate)))
 
     def argue(state: Sitting) -> Debates:
         turns = state["floor"].turns
         for debate in _running(state):
-            assert debate.bench
-            turns.ask(debate, [partial(panel.argue, debate, speaker) for speaker in range(len(debate.bench.speakers))])
+            assert debate.seating
+            turns.ask(
+                debate, [partial(panel.argue, debate, speaker) for speaker in range(len(debate.seating.speakers))]
+            )
         return _answered(state, turns, lambda _, said: Round(turns=said))
 
     def judge(state: Sitting) -> Debates:
@@ -79,9 +81,9 @@ def build_debate_graph(panel: Panel) -> DebateGraph:
 
 
 def _check(debate: Debate) -> Debate:
-    assert debate.bench
+    assert debate.seating
     assert debate.current
-    speakers = debate.bench.speakers
+    speakers = debate.seating.speakers
     checked = tuple(
         turn.model_copy(update={"check": check_argument(turn.argument, speakers[turn.speaker], debate)})
         for turn in debate.current.turns
@@ -109,7 +111,7 @@ def _announce(debate: Debate, controls: Controls) -> Debate:
     return debate
 
 
-def _answered(state: Sitting, questions: Questions[T], round_with: Callable[[Debate, tuple[T, ...]], Round]) -> Debates:
+def _answered(state: Sitting, questions: OpenCalls[T], round_with: Callable[[Debate, tuple[T, ...]], Round]) -> Debates:
     """Those that have ended, and those whose answers are in. One with a failed task is adjourned."""
     debates = [debate for debate in state["debates"] if not debate.is_running]
     for debate, answers in questions.collect():

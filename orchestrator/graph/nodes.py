@@ -13,11 +13,11 @@ from orchestrator.deciding.learning import Learning, is_due, is_urgent, learn_ag
 from orchestrator.deciding.marking import mark_again
 from orchestrator.deciding.recording import write_conclusions
 from orchestrator.deciding.results import advise, each_result
-from orchestrator.deciding.seating import Clerk
-from orchestrator.deciding.tally import Tally
-from orchestrator.deciding.working_topic import TOPICS_PER_PAGE, Matter
+from orchestrator.deciding.seating import DebatePlanner
+from orchestrator.deciding.tally import RunTally
+from orchestrator.deciding.working_topic import TOPICS_PER_PAGE, WorkingTopic
 from orchestrator.errors import ModelsUnavailable, SettingsError
-from orchestrator.graph.controls import Controls, Step
+from orchestrator.graph.controls import Controls, Stage
 from orchestrator.graph.nesting import for_this_run
 from orchestrator.graph.state import State
 from orchestrator.intake.admission import Admission, Receipts
@@ -27,7 +27,7 @@ from orchestrator.ledger import track_records
 from orchestrator.ledger.index import Index
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.match.matcher import Matcher
-from orchestrator.panel.calls import Floor
+from orchestrator.panel.calls import PanelCalls
 from orchestrator.resolve.standing import seat
 from orchestrator.review.regrouping import rejoin
 from orchestrator.schema.outcome import Result
@@ -57,7 +57,7 @@ class Nodes:
         self._matcher = Matcher(self.settings.config, self._rubric)
         self._adoption = Adoption(self.ledger, self.settings, self._matcher)
         self._admission = Admission(self.ledger, self._matcher, self._adoption.require)
-        self._clerk = Clerk(self.ledger, self.settings, self.panel.name, self.panel_was_chosen)
+        self._planner = DebatePlanner(self.ledger, self.settings, self.panel.name, self.panel_was_chosen)
         self._try_models_from = 0.0  # after a failure, so that not every submission waits for the network
 
     def read(self, state: State) -> State:
@@ -82,7 +82,7 @@ class Nodes:
             "verdicts_before": verdicts,
             "waiting": [],
             "sitting": {},
-            "floor": for_this_run(Floor(self.panel, controls.stop)),
+            "floor": for_this_run(PanelCalls(self.panel, controls.stop)),
             "held": 0,
         }
 
@@ -137,55 +137,57 @@ class Nodes:
     def match(self, state: State) -> State:
         topics, matched = state["queue"][:TOPICS_PER_PAGE], state["matched"]
         page = [matched.pop(topic) for topic in topics if topic in matched]
-        rest = set(topics) - {matter.topic.id for matter in page}
-        page += (Matter.of(stored, self._matcher) for stored in self.ledger.load_topics(sorted(rest)))
+        rest = set(topics) - {working.topic.id for working in page}
+        page += (WorkingTopic.of(stored, self._matcher) for stored in self.ledger.load_topics(sorted(rest)))
         if not self.settings.words_only and (unread := unread_claims(self.ledger, self._matcher, topics)):
-            page = [matter.less_unread(unread, self._matcher) for matter in page]
+            page = [working.less_unread(unread, self._matcher) for working in page]
         return {"page": page, "queue": state["queue"][TOPICS_PER_PAGE:]}
 
     def score(self, state: State) -> State:
         learned_at, records = track_records.in_force(self.ledger)
-        for matter in state["page"]:
-            matter.learned_at, matter.records = learned_at, records
-            matter.scores = score_topic(matter.topic, self._rubric)
-            matter.changes = matter.find_changes(self._matcher, self._rubric)
+        for working in state["page"]:
+            working.learned_at, working.records = learned_at, records
+            working.scores = score_topic(working.topic, self._rubric)
+            working.changes = working.find_changes(self._matcher, self._rubric)
         return {"page": state["page"]}
 
     def resolve(self, state: State) -> State:
         """Begin as many debates as there is room for. With nothing else to do, wait for those that have begun."""
-        earlier = self.ledger.debates_by_case(matter.topic.id for matter in state["page"])
-        for matter in state["page"]:
-            if seated := seat(matter.topic, matter.scores, self._rubric.resolve):
-                self._clerk.prepare(matter, seated, earlier, is_asked=_is_asked(matter, state))
-                if matter.to_hold and (reason := state["controls"].defer) and self.panel.name != BUILT_IN:
-                    matter.defer(reason)
-        waiting = state["waiting"] + [matter for matter in state["page"] if matter.to_hold and _does("debate", state)]
+        earlier = self.ledger.debates_by_case(working.topic.id for working in state["page"])
+        for working in state["page"]:
+            if seated := seat(working.topic, working.scores, self._rubric.resolve):
+                self._planner.prepare(working, seated, earlier, is_asked=_is_asked(working, state))
+                if working.to_hold and (reason := state["controls"].defer) and self.panel.name != BUILT_IN:
+                    working.defer(reason)
+        waiting = state["waiting"] + [
+            working for working in state["page"] if working.to_hold and _does("debate", state)
+        ]
         room = max(0, self.panel.batch_size() - len(state["sitting"])) if waiting else 0
-        starting = [(matter, matter.to_hold) for matter in waiting[:room] if matter.to_hold]
+        starting = [(working, working.to_hold) for working in waiting[:room] if working.to_hold]
         if not (state["page"] or starting):
             state["floor"].wait()
         return {
             "page": [],
             "waiting": waiting[room:],
-            "sitting": state["sitting"] | {debate.id: matter for matter, debate in starting},
+            "sitting": state["sitting"] | {debate.id: working for working, debate in starting},
             "debates": [debate for _, debate in starting],
-            "ready": [matter for matter in state["page"] if not matter.to_hold],
+            "ready": [working for working in state["page"] if not working.to_hold],
         }
 
     def record(self, state: State) -> State:
-        ready, sitting = list(state["ready"]), dict(state["sitting"])
+        ready, debating = list(state["ready"]), dict(state["sitting"])
         for debate in state["debates"]:
-            ready.append(matter := sitting.pop(debate.id))
+            ready.append(working := debating.pop(debate.id))
             # The debate refers back to its matter, and such a cycle would keep both in memory.
-            matter.transcript, matter.pending, matter.to_hold = debate.transcript, debate.adjourned, None
-        conclusions = [Conclusion(matter, self._matcher, self.settings) for matter in ready]
+            working.transcript, working.pending, working.to_hold = debate.transcript, debate.adjourned, None
+        conclusions = [Conclusion(working, self._matcher, self.settings) for working in ready]
         if not state["controls"].trial:
             self._log_notation(conclusions, state["warnings"])
         held, overtaken = write_conclusions(self.ledger, conclusions, self._adoption.require)
         queue = state["queue"] + overtaken
-        left = len(queue) + len(state["waiting"]) + len(sitting)
+        left = len(queue) + len(state["waiting"]) + len(debating)
         state["controls"].progress("resolve", state["total"] - left, state["total"])
-        return {"ready": [], "debates": [], "sitting": sitting, "queue": queue, "held": state["held"] + held}
+        return {"ready": [], "debates": [], "sitting": debating, "queue": queue, "held": state["held"] + held}
 
     def mark(self, state: State) -> State:
         """Follow premises. A marker moves no status, so the topics that this sends round again do not return."""
@@ -197,7 +199,7 @@ class Nodes:
         return {"touched": touched, "queue": sorted(again), "total": state["total"] + len(again)}
 
     def report(self, state: State) -> State:
-        entries, controls, tally = state["receipts"].entries, state["controls"], Tally()
+        entries, controls, tally = state["receipts"].entries, state["controls"], RunTally()
         kept: list[Result] = []
         with self.ledger.db.transaction():
             stored = (entry for entry in entries if isinstance(entry, str))
@@ -233,12 +235,12 @@ class Nodes:
             warnings += [str(error)] * (str(error) not in warnings)
 
 
-def _does(step: Step, state: State) -> bool:
+def _does(step: Stage, state: State) -> bool:
     return step in state["controls"].part.steps
 
 
-def _is_asked(matter: Matter, state: State) -> bool:
+def _is_asked(working: WorkingTopic, state: State) -> bool:
     """Whether this run was given the topic to decide. A person's act on it is no reason to pay for a debate again."""
-    topic, before = matter.topic.id, matter.stored.record
+    topic, before = working.topic.id, working.stored.record
     is_only_reopened = topic in state["reopened"] and topic not in state["receipts"].topics
     return topic in state["touched"] and (not is_only_reopened or bool(before and before.pending))

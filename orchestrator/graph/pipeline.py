@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from langgraph.graph import END, START, StateGraph
 
-from orchestrator.deciding.tally import Tally
+from orchestrator.deciding.tally import RunTally
 from orchestrator.graph.controls import Controls
 from orchestrator.graph.debate_loop import build_debate_graph
 from orchestrator.graph.nesting import Graph as Graph
 from orchestrator.graph.nodes import Nodes
 from orchestrator.graph.state import Input, Output, State
-from orchestrator.schema.acts import Intervention
+from orchestrator.schema.acts import ActRecord
 from orchestrator.schema.outcome import Result
 from orchestrator.schema.run import ChangedVerdict
 
@@ -21,10 +21,10 @@ class Run:
     results: list[Result]
     topics: set[str]
     new_claims: int
-    tally: Tally
+    tally: RunTally
     debates: int
     changed_verdicts: list[ChangedVerdict]  # by other settings, or by a release that reads claims otherwise
-    replacements: list[Intervention]
+    replacements: list[ActRecord]
     warnings: list[str]
 
 

@@ -6,12 +6,12 @@ from typing import Annotated, TypedDict, get_origin
 from langgraph.channels import LastValue
 
 from orchestrator.debate.proceedings import Debate
-from orchestrator.deciding.tally import Tally
-from orchestrator.deciding.working_topic import Matter
+from orchestrator.deciding.tally import RunTally
+from orchestrator.deciding.working_topic import WorkingTopic
 from orchestrator.graph.controls import Controls
 from orchestrator.intake.admission import Receipts
 from orchestrator.intake.verdicts import Verdicts
-from orchestrator.panel.calls import Floor
+from orchestrator.panel.calls import PanelCalls
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.outcome import Result
 from orchestrator.schema.run import ChangedVerdict
@@ -50,14 +50,14 @@ class State(Input, total=False):
     touched: set[str]  # the topics of this run's claims, as against those that it only has to look at again
     warnings: list[str]
     queue: list[str]  # topics not yet looked at
-    matched: dict[str, Matter]  # some of them, which learning has had to match already
+    matched: dict[str, WorkingTopic]  # some of them, which learning has had to match already
     total: int
-    page: list[Matter]  # just matched
-    waiting: list[Matter]  # for room on the floor
-    sitting: dict[str, Matter]  # those whose debates have begun, by debate
-    floor: Floor
+    page: list[WorkingTopic]  # just matched
+    waiting: list[WorkingTopic]  # for room on the floor
+    debating: dict[str, WorkingTopic]  # those whose debates have begun, by debate
+    floor: PanelCalls
     debates: list[Debate]  # into the subgraph, those that begin; out of it, those that have ended
-    ready: list[Matter]  # to be recorded without a debate
+    ready: list[WorkingTopic]  # to be recorded without a debate
     held: int
-    tally: Tally
+    tally: RunTally
     results: list[Result]

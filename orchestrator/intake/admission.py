@@ -14,7 +14,7 @@ from orchestrator.ledger.ledger import Ledger
 from orchestrator.match.matcher import Matcher
 from orchestrator.read.origin import NO_ORIGIN, Origin
 from orchestrator.read.validation import skipped, take
-from orchestrator.schema.acts import Intervention
+from orchestrator.schema.acts import ActRecord
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.outcome import Result
 
@@ -29,7 +29,7 @@ class Receipts:
     topics: set[str] = field(default_factory=set)
     new: int = 0
     claims: dict[str, Claim] = field(default_factory=dict)  # the first of the new ones, not to be read back
-    replacements: list[Intervention] = field(default_factory=list)
+    replacements: list[ActRecord] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
 

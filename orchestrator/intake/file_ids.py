@@ -5,7 +5,7 @@ from itertools import count
 
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.claim import Claim
-from orchestrator.score.premises import circles
+from orchestrator.score.premises import cycles
 from orchestrator.text import clip, content_id
 
 _LONGEST_PREFIX = 60
@@ -29,7 +29,7 @@ class FileIds:
         taken = self._ledger.claims([*first, *unusable])
         for key in unusable & taken.keys():  # what rests on such a row must not come to rest on another file's
             self._stored_as[key] = key if key in self._earlier else self._candidate(key, 1)
-        for keys in circles({key: [p for p in claim.premises if p in first] for key, claim in first.items()}):
+        for keys in cycles({key: [p for p in claim.premises if p in first] for key, claim in first.items()}):
             self._choose({key: first[key] for key in keys}, taken)
         return [self._renamed(claim, key) for claim, key in zip(claims, own_ids, strict=True)]
 

@@ -10,14 +10,14 @@ from orchestrator.ledger.events import FileRead, FileReplaced
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.read.origin import Origin
 from orchestrator.review.acts import carry_out
-from orchestrator.schema.acts import Intervention, Replace
+from orchestrator.schema.acts import ActRecord, Replace
 from orchestrator.text import count
 
 
 @dataclass
 class Reconciled:
     warnings: list[str] = field(default_factory=list)
-    replacement: Intervention | None = None
+    replacement: ActRecord | None = None
     topics: set[str] = field(default_factory=set)  # to be resolved again
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from orchestrator.ledger import queries
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.outcome import PUSHED_OUT
-from orchestrator.schema.run import ChangedVerdict, Verdict
+from orchestrator.schema.run import ChangedVerdict, PositionVerdict
 
 _PLACES = "SELECT id, position FROM claims WHERE position IS NOT NULL"
 
@@ -13,14 +13,16 @@ _PLACES = "SELECT id, position FROM claims WHERE position IS NOT NULL"
 class Verdicts(NamedTuple):
     """Those of a ledger at one time. A position's id may change with the settings, so its claims identify it."""
 
-    of_position: dict[str, Verdict]
+    of_position: dict[str, PositionVerdict]
     position_of: dict[str, str]  # by claim
 
 
 def verdicts_now(ledger: Ledger) -> Verdicts:
     with ledger.db.transaction():
         rows = ledger.db.stream("SELECT id, status, is_leading, score FROM positions")
-        verdicts = {key: Verdict(status=status, leading=leading, score=score) for key, status, leading, score in rows}
+        verdicts = {
+            key: PositionVerdict(status=status, leading=leading, score=score) for key, status, leading, score in rows
+        }
         return Verdicts(verdicts, dict(ledger.db.stream(_PLACES)))
 
 
@@ -38,7 +40,7 @@ def changed_since(before: Verdicts, ledger: Ledger) -> list[ChangedVerdict]:
     return sorted(changes, key=_gravity)
 
 
-def _gist(verdict: Verdict) -> tuple[str, bool, float]:
+def _gist(verdict: PositionVerdict) -> tuple[str, bool, float]:
     return "rejected" if verdict.status in PUSHED_OUT else verdict.status, verdict.leading, verdict.score
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from orchestrator.ledger.acts import TARGETED, anchors_in
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.queries import topic_records
-from orchestrator.schema.acts import TOPICS_LISTED, Intervention, SetMarker, Signature, SignedAct
+from orchestrator.schema.acts import TOPICS_LISTED, ActRecord, SetMarker, Signature, SignedAct
 from orchestrator.schema.marks import Override, taken_back
 
 _ROWS = "SELECT id, seq, document, undone FROM interventions WHERE id IN (?)"
@@ -43,7 +43,7 @@ def topics_touched(ledger: Ledger, number: int) -> list[str]:
     return [topic for (topic,) in ledger.db.rows(_TOPICS, number)]
 
 
-def read(ledger: Ledger, numbers: Collection[int]) -> list[Intervention]:
+def read(ledger: Ledger, numbers: Collection[int]) -> list[ActRecord]:
     """Newest first."""
     found = []
     for number, seq, document, undone in sorted(ledger.db.rows_for(_ROWS, numbers), reverse=True):
@@ -51,7 +51,7 @@ def read(ledger: Ledger, numbers: Collection[int]) -> list[Intervention]:
         topics = topics_touched(ledger, number)
         signature = undone and Signature.model_validate_json(undone)
         found.append(
-            Intervention(
+            ActRecord(
                 **{field: getattr(signed, field) for field in ("number", "act", "who", "when", "summary")},
                 why=signed.act.why,
                 undone=_override_undone(ledger, number) if isinstance(signed.act, SetMarker) else signature,
@@ -84,7 +84,7 @@ def _override_undone(ledger: Ledger, number: int) -> Signature | None:
 
 
 def _bare_override(ledger: Ledger, number: int, seq: int) -> SignedAct:
-    """One from a ledger of format 2, which had no other intervention and no limit to a reason's length."""
+    """One from a ledger of format 2, which had no other act and no limit to a reason's length."""
     [(document,)] = ledger.db.rows("SELECT document FROM overrides WHERE id = ?", seq)
     given = Override.model_validate_json(document)
     assert given.marker

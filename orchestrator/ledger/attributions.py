@@ -28,12 +28,12 @@ _CLAIMS_AFTER = """
 Kind = Literal["agent", "source", "work"]
 
 
-class Credit(NamedTuple):
+class Attribution(NamedTuple):
     kind: Kind
     name: str
     whole: bool = True  # or else any name that holds this one
 
-    def covers(self, other: "Credit") -> bool:
+    def covers(self, other: "Attribution") -> bool:
         return self.kind == other.kind and (self.name == other.name if self.whole else self.name in other.name)
 
 
@@ -49,7 +49,7 @@ def file_more(ledger: Ledger) -> bool:
     head = ledger.watermark()
     claims = ledger.db.rows(f"{_CLAIMS_AFTER} LIMIT ?", ClaimSubmitted.type, reach, _CLAIMS_PER_STEP)
     reach = min(claims[-1][0], head) if len(claims) == _CLAIMS_PER_STEP else head
-    rows = sorted({(kind, name, claim) for _, claim, *backers in claims for kind, name, _ in _credits(*backers)})
+    rows = sorted({(kind, name, claim) for _, claim, *backers in claims for kind, name, _ in _attributions(*backers)})
     with ledger.db.transaction(write=True, shared=True):
         ledger.db.lock([_CACHE])
         ledger.db.write("INSERT INTO credits VALUES (?, ?, ?) ON CONFLICT DO NOTHING", rows)
@@ -57,9 +57,11 @@ def file_more(ledger: Ledger) -> bool:
     return True
 
 
-def credited_positions(ledger: Ledger, wanted: Sequence[Sequence[Credit]]) -> set[str]:
+def attributed_positions(ledger: Ledger, wanted: Sequence[Sequence[Attribution]]) -> set[str]:
     """The positions of the claims that have one credit from each of these groups."""
-    claims = set.intersection(*({claim for credit in group for claim in _filed(ledger, credit)} for group in wanted))
+    claims = set.intersection(
+        *({claim for attribution in group for claim in _filed(ledger, attribution)} for group in wanted)
+    )
     claims.update(_unfiled(ledger, wanted))
     rows: Iterable[tuple[str, str | None]] = (
         ledger.db.stream("SELECT id, position FROM claims")
@@ -69,30 +71,30 @@ def credited_positions(ledger: Ledger, wanted: Sequence[Sequence[Credit]]) -> se
     return {position for claim, position in rows if position and claim in claims}
 
 
-def _filed(ledger: Ledger, credit: Credit) -> list[str]:
-    test, name = ("= ?", credit.name) if credit.whole else (CONTAINS, containing(credit.name))
-    rows = ledger.db.stream(f"SELECT claim FROM credits WHERE kind = ? AND name {test}", credit.kind, name)
+def _filed(ledger: Ledger, attribution: Attribution) -> list[str]:
+    test, name = ("= ?", attribution.name) if attribution.whole else (CONTAINS, containing(attribution.name))
+    rows = ledger.db.stream(f"SELECT claim FROM credits WHERE kind = ? AND name {test}", attribution.kind, name)
     return [claim for (claim,) in rows]
 
 
-def _unfiled(ledger: Ledger, wanted: Sequence[Sequence[Credit]]) -> Iterator[str]:
+def _unfiled(ledger: Ledger, wanted: Sequence[Sequence[Attribution]]) -> Iterator[str]:
     """Among the claims that came since the cache was filled: all of them, in a ledger that cannot be written."""
 
     @lru_cache(maxsize=_REMEMBERED)
     def has_all(agent: str | None, sources: str | None) -> bool:
-        own = list(_credits(agent, sources))
-        return all(any(credit.covers(other) for credit in group for other in own) for group in wanted)
+        own = list(_attributions(agent, sources))
+        return all(any(attribution.covers(other) for attribution in group for other in own) for group in wanted)
 
     rows = ledger.db.stream(_CLAIMS_AFTER, ClaimSubmitted.type, ledger.bookmark(_CACHE))
     return (claim for _, claim, agent, sources in rows if has_all(agent, sources))
 
 
-def _credits(agent: str | None, sources: str | None) -> Iterator[Credit]:
+def _attributions(agent: str | None, sources: str | None) -> Iterator[Attribution]:
     """From a claim's agent, and its sources as JSON."""
     if agent:
-        yield Credit("agent", fold(agent))
+        yield Attribution("agent", fold(agent))
     for source in map(Source.model_validate, json.loads(sources or "[]")):
         if source.label:
-            yield Credit("work", name_key(source.label))
+            yield Attribution("work", name_key(source.label))
             parts = (source.name, ", ".join(filter(None, (source.author, source.title))), source.url)
-            yield Credit("source", fold(" ".join(filter(None, parts))))
+            yield Attribution("source", fold(" ".join(filter(None, parts))))

@@ -110,10 +110,10 @@ class ClaimsMarked(Event):
 class MarkerOverridden(Event):
     type = "marker_overridden"
     override: Override
-    numbered: bool = False  # it is part of the intervention before it; in format 2, each was one of its own
+    numbered: bool = False  # it is part of the act before it; in format 2, each was one of its own
 
 
-class Intervened(Event):
+class ActMade(Event):
     """`claims` are those that the person had before them, or that a withdrawal of an agent or source reached."""
 
     type = "intervened"
@@ -121,7 +121,7 @@ class Intervened(Event):
     claims: tuple[str, ...]
 
 
-class InterventionUndone(Event):
+class ActUndone(Event):
     type = "intervention_undone"
     number: int
     signature: Signature

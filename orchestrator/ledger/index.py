@@ -11,7 +11,7 @@ from orchestrator.schema.links import Bearing, Link
 _OUTDATED = "outdated findings"
 
 
-class Entry(NamedTuple):
+class IndexEntry(NamedTuple):
     """One statement, and the first claim that made it. A triple has no vector."""
 
     id: str
@@ -53,7 +53,7 @@ class Index:
     def known(self, ids: Iterable[str]) -> set[str]:
         return {known for (known,) in self._db.rows_for("SELECT id FROM statements WHERE id IN (?)", ids)}
 
-    def filed_under(self, keys: Collection[int]) -> tuple[list[Entry], dict[int, list[int]]]:
+    def filed_under(self, keys: Collection[int]) -> tuple[list[IndexEntry], dict[int, list[int]]]:
         """The entries under any of these keys, and for each key the places of its own among them."""
         places: dict[int, int] = {}
         filed = defaultdict(list)
@@ -61,9 +61,9 @@ class Index:
             for key, number in self._db.rows_for("SELECT key, number FROM statement_keys WHERE key IN (?)", keys):
                 filed[key].append(places.setdefault(number, len(places)))
             rows = self._db.rows_for("SELECT number, id, claim, vector FROM statements WHERE number IN (?)", places)
-        return [Entry(*row[1:]) for row in sorted(rows, key=lambda row: places[row[0]])], filed
+        return [IndexEntry(*row[1:]) for row in sorted(rows, key=lambda row: places[row[0]])], filed
 
-    def extend(self, reach: int, filings: Iterable[tuple[Entry, Collection[int]]]) -> None:
+    def extend(self, reach: int, filings: Iterable[tuple[IndexEntry, Collection[int]]]) -> None:
         [(last,)] = self._db.rows("SELECT coalesce(max(number), 0) FROM statements")
         numbered = list(enumerate(filings, last + 1))
         self._db.insert("statements", ((number, *entry) for number, (entry, _) in numbered))

@@ -8,7 +8,7 @@ from orchestrator.ledger.queries import subject_key
 from orchestrator.schema.outcome import PositionRecord, Status
 
 
-class Place(NamedTuple):
+class SortKey(NamedTuple):
     """Where a position sorts."""
 
     subject: str = ""
@@ -17,8 +17,8 @@ class Place(NamedTuple):
 
 
 def position_page(
-    ledger: Ledger, after: Place, limit: int, *, subject: str | None, statuses: Collection[Status], leading: bool
-) -> list[tuple[Place, PositionRecord]]:
+    ledger: Ledger, after: SortKey, limit: int, *, subject: str | None, statuses: Collection[Status], leading: bool
+) -> list[tuple[SortKey, PositionRecord]]:
     tests: dict[str, Collection[str]] = {f"status IN ({', '.join('?' * len(statuses))})": statuses}
     if subject is None:
         tests["(subject, wording, id) > (?, ?, ?)"] = after
@@ -34,9 +34,9 @@ def position_page(
         *(value for values in tests.values() for value in values),
         limit,
     )
-    return [(Place(*key), PositionRecord.model_validate_json(document)) for *key, document in rows]
+    return [(SortKey(*key), PositionRecord.model_validate_json(document)) for *key, document in rows]
 
 
-def place_of(ledger: Ledger, position: str) -> Place | None:
+def place_of(ledger: Ledger, position: str) -> SortKey | None:
     rows = ledger.db.rows("SELECT subject, wording, id FROM positions WHERE id = ?", position)
-    return Place(*rows[0]) if rows else None
+    return SortKey(*rows[0]) if rows else None

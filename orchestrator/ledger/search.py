@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, process
 
 from orchestrator.identify.works import name_key
 from orchestrator.ledger import queries
-from orchestrator.ledger.attributions import CONTAINS, Credit, containing, credited_positions
+from orchestrator.ledger.attributions import CONTAINS, Attribution, attributed_positions, containing
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.config import Config
 from orchestrator.schema.outcome import PositionRecord, Status
@@ -36,17 +36,17 @@ class Search:
     marker: str = ""  # a part of its tag, such as `V` or `*`
 
 
-class Found(NamedTuple):
+class SearchResults(NamedTuple):
     total: int
     positions: list[PositionRecord]
 
 
-def find_positions(ledger: Ledger, search: Search, start: int, limit: int) -> Found:
+def find_positions(ledger: Ledger, search: Search, start: int, limit: int) -> SearchResults:
     """In the order of the export. Call it within a transaction."""
     config = Config.model_validate((ledger.settings() or {}).get("config", {}))
     tests = [*_on_words(search, config), *_on_standing(search)]
-    wanted = list(_credits(search, config))
-    credited = credited_positions(ledger, wanted) if wanted else None
+    wanted = list(_attributions(search, config))
+    credited = attributed_positions(ledger, wanted) if wanted else None
     if credited is not None and len(credited) <= _MOST_LOOKED_UP:
         tests.append(_among("id", list(credited)))
     where = " AND ".join(f"({sql})" for sql, _ in tests) or "1 = 1"
@@ -60,7 +60,7 @@ def find_positions(ledger: Ledger, search: Search, start: int, limit: int) -> Fo
         ids = [key for (key,) in ledger.db.stream(ordered, *values) if key in credited]
         total, ids = len(ids), ids[start : start + limit]
     records = queries.position_records(ledger, ids)
-    return Found(total, [records[key] for key in ids])
+    return SearchResults(total, [records[key] for key in ids])
 
 
 def similar_subject(ledger: Ledger, name: str) -> str | None:
@@ -107,14 +107,14 @@ def _on_standing(search: Search) -> Iterator[Test]:
         yield f"lower(marker) {CONTAINS}", [containing(search.marker.lower())]
 
 
-def _credits(search: Search, config: Config) -> Iterator[list[Credit]]:
+def _attributions(search: Search, config: Config) -> Iterator[list[Attribution]]:
     if agent := fold(search.agent):
-        yield [Credit("agent", agent, search.whole_names)]
+        yield [Attribution("agent", agent, search.whole_names)]
     if source := fold(search.source):
-        work = Credit("work", name_key(search.source.strip()))
+        work = Attribution("work", name_key(search.source.strip()))
         if search.whole_names:
             yield [work]
         else:
             completed = [n for n, s in config.sources.items() if source in fold(f"{s.author or ''}, {s.title or ''}")]
-            works = [Credit("work", name_key(name)) for name in completed[:_MOST_NAMES]]
-            yield [Credit("source", source, whole=False), work, *works]
+            works = [Attribution("work", name_key(name)) for name in completed[:_MOST_NAMES]]
+            yield [Attribution("source", source, whole=False), work, *works]

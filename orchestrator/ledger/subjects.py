@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from orchestrator.ledger.ledger import Ledger
-from orchestrator.match.alias_suggestions import Said
+from orchestrator.match.alias_suggestions import SubjectStatement
 from orchestrator.schema.outcome import PositionRecord
 
 
@@ -12,8 +12,8 @@ def subjects_of(ledger: Ledger, topics: Iterable[str]) -> set[str]:
     return {subject for (subject,) in rows}
 
 
-def statements_on(ledger: Ledger, subjects: Iterable[str]) -> Iterator[Said]:
+def statements_on(ledger: Ledger, subjects: Iterable[str]) -> Iterator[SubjectStatement]:
     for (document,) in ledger.db.rows_for("SELECT document FROM positions WHERE subject IN (?)", subjects):
         position = PositionRecord.model_validate_json(document)
         named = tuple(work.name for work in position.sources if any(source.label for source in work.citations))
-        yield Said(position.subject or "", position.predicate, position.object, named)
+        yield SubjectStatement(position.subject or "", position.predicate, position.object, named)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from orchestrator.ledger.events import InterventionUndone, TopicResolved
+from orchestrator.ledger.events import ActUndone, TopicResolved
 from orchestrator.ledger.ledger import Ledger
 
 Stamp = tuple[int, str]  # the number of an event, and its time
@@ -27,19 +27,19 @@ def debates(ledger: Ledger, topic: str) -> dict[str, Stamp]:
     return {debate: (seq, at) for debate, seq, at in ledger.db.rows_for(sql, _names(ledger, topic))}
 
 
-def interventions(ledger: Ledger, numbers: Collection[int]) -> dict[int, int]:
+def act_events(ledger: Ledger, numbers: Collection[int]) -> dict[int, int]:
     """The event of each."""
     return dict(ledger.db.rows_for("SELECT id, seq FROM interventions WHERE id IN (?)", numbers))
 
 
-def interventions_on(ledger: Ledger, claim: str) -> list[int]:
+def acts_on(ledger: Ledger, claim: str) -> list[int]:
     return [number for (number,) in ledger.db.rows("SELECT intervention FROM anchors WHERE claim = ?", claim)]
 
 
 def undoings(ledger: Ledger) -> dict[int, int]:
-    """The event that undid each intervention."""
+    """The event that undid each act."""
     sql = "SELECT body, seq FROM events WHERE type = ?"
-    return {json.loads(body)["number"]: seq for body, seq in ledger.db.rows(sql, InterventionUndone.type)}
+    return {json.loads(body)["number"]: seq for body, seq in ledger.db.rows(sql, ActUndone.type)}
 
 
 def horizon(ledger: Ledger, last: int) -> int:

@@ -45,7 +45,7 @@ def claims_since(ledger: Ledger, seen: Seen, topics: Collection[str]) -> list[st
     return [claim for seq, chain, claim in sorted(rows) if seq > seen.heads.get(chain, 0)]
 
 
-def interventions_since(ledger: Ledger, seen: Seen) -> dict[int, bool]:
+def acts_since(ledger: Ledger, seen: Seen) -> dict[int, bool]:
     """Those that were made or undone, oldest first, each with whether it is new."""
     rows = ledger.db.rows("SELECT id, seq FROM interventions WHERE revision > ? ORDER BY id", seen.last)
     return {number: seq > seen.last for number, seq in rows}

@@ -13,6 +13,8 @@ from pydantic import ConfigDict, TypeAdapter
 
 from orchestrator.ledger.database import Database, chunks
 from orchestrator.ledger.events import (
+    ActMade,
+    ActUndone,
     ClaimsMarked,
     ClaimSubmitted,
     DebateHeld,
@@ -20,8 +22,6 @@ from orchestrator.ledger.events import (
     FileRead,
     FileReplaced,
     GradeGiven,
-    Intervened,
-    InterventionUndone,
     MarkerOverridden,
     ModelCalled,
     RunFinished,
@@ -199,7 +199,7 @@ def _(event: MarkerOverridden, seq: int, db: Database) -> None:
 
 
 @project.register
-def _(event: Intervened, seq: int, db: Database) -> None:
+def _(event: ActMade, seq: int, db: Database) -> None:
     signed = event.signed
     row = (signed.number, seq, signed.act.action, signed.model_dump_json(exclude_defaults=True))
     db.write("INSERT INTO interventions VALUES (?, ?, ?, ?, NULL, NULL)", [row])
@@ -207,7 +207,7 @@ def _(event: Intervened, seq: int, db: Database) -> None:
 
 
 @project.register
-def _(event: InterventionUndone, seq: int, db: Database) -> None:
+def _(event: ActUndone, seq: int, db: Database) -> None:
     db.write("UPDATE interventions SET undone = ? WHERE id = ?", [(event.signature.model_dump_json(), event.number)])
     _anchor(event.number, event.claims, seq, db)
 
@@ -248,7 +248,7 @@ def _file_links(links: Mapping[str, Iterable[Link]], db: Database) -> None:
 
 
 def _anchor(number: int, claims: Iterable[str], seq: int, db: Database) -> None:
-    """Tie an intervention to these claims, and reopen the topics of all that it is tied to."""
+    """Tie an act to these claims, and reopen the topics of all that it is tied to."""
     db.write("UPDATE interventions SET revision = ? WHERE id = ?", [(seq, number)])
     db.write("INSERT INTO anchors VALUES (?, ?) ON CONFLICT DO NOTHING", [(claim, number) for claim in claims])
     anchored = db.rows("SELECT claim FROM anchors WHERE intervention = ?", number)

@@ -18,7 +18,7 @@ _VALUES_COMPARED = 10  # of one subject and predicate
 _MOST_SPELLINGS = 8
 
 
-class Said(NamedTuple):
+class SubjectStatement(NamedTuple):
     """What some sources say of a subject. A sentence has no predicate or value."""
 
     subject: str
@@ -55,7 +55,7 @@ class _Link(NamedTuple):
 
 
 def suggest_aliases(
-    pairs: Mapping[Pair, Likeness], statements: Iterable[Said], config: Config, matcher: Matcher
+    pairs: Mapping[Pair, Likeness], statements: Iterable[SubjectStatement], config: Config, matcher: Matcher
 ) -> list[AliasSuggestion]:
     """Of the names that look alike, those that the statements do not tell apart. The surest come first."""
     subjects = _subjects(statements)
@@ -79,7 +79,7 @@ def suggest_aliases(
     return [_suggestion(group, why, subjects, known) for group, why in reasons.items()]
 
 
-def _subjects(statements: Iterable[Said]) -> dict[str, _Subject]:
+def _subjects(statements: Iterable[SubjectStatement]) -> dict[str, _Subject]:
     subjects: dict[str, _Subject] = defaultdict(_Subject)
     for said in statements:
         subject = subjects[fold(said.subject)]

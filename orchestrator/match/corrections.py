@@ -35,7 +35,7 @@ def correct(
     for anchored in (anchored for anchored in acts if isinstance(anchored.signed.act, Same)):
         kept, joining = anchored.among(positions.values())
         if kept and joining and kept is not joining:
-            if _rulings_on(joining, acts) > _rulings_on(kept, acts):  # a ruling stays with the value that it was for
+            if _choices_on(joining, acts) > _choices_on(kept, acts):  # a choice stays with the value that it was for
                 kept, joining = joining, kept
             _carry_relations(positions, kept, joining)
             # A passage still speaks of the value that it was quoted for.
@@ -54,8 +54,8 @@ def correct(
     return list(positions.values())
 
 
-def _rulings_on(position: Position, acts: Sequence[Anchored]) -> list[int]:
-    """The number of the latest ruling for it, and of the latest that it stands with others; 0 for none."""
+def _choices_on(position: Position, acts: Sequence[Anchored]) -> list[int]:
+    """The number of the latest choice for it, and of the latest that it stands with others; 0 for none."""
     naming = [anchored.signed for anchored in acts if not position.claims.keys().isdisjoint(anchored.claims)]
     return [max((s.number for s in naming if isinstance(s.act, kind)), default=0) for kind in (Rule, BothStand)]
 

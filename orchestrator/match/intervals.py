@@ -8,7 +8,7 @@ from typing import NamedTuple
 _FAR = 2**40  # stands for an open end
 
 
-class Stretch(NamedTuple):
+class ListSlice(NamedTuple):
     """Part of a list. It can be measured before it is copied."""
 
     of: Sequence[int]
@@ -16,15 +16,15 @@ class Stretch(NamedTuple):
     stop: int
 
 
-def whole(numbers: Sequence[int]) -> Stretch:
-    return Stretch(numbers, 0, len(numbers))
+def whole(numbers: Sequence[int]) -> ListSlice:
+    return ListSlice(numbers, 0, len(numbers))
 
 
-def size_of(stretches: Iterable[Stretch]) -> int:
+def size_of(stretches: Iterable[ListSlice]) -> int:
     return sum(stop - start for _, start, stop in stretches)
 
 
-def places_in(stretches: Iterable[Stretch]) -> set[int]:
+def places_in(stretches: Iterable[ListSlice]) -> set[int]:
     return {number for numbers, start, stop in stretches for number in numbers[start:stop]}
 
 
@@ -41,11 +41,11 @@ class Intervals:
         starts.insert(at, first)
         numbers.insert(at, number)
 
-    def near(self, ends: tuple[float, float]) -> list[Stretch]:
+    def near(self, ends: tuple[float, float]) -> list[ListSlice]:
         """The numbers of all that meet it, and of some that end a little too soon."""
         first, last = finite(ends)
         return [
-            Stretch(numbers, bisect_right(starts, first - 2**bits), bisect_left(starts, last + 1))
+            ListSlice(numbers, bisect_right(starts, first - 2**bits), bisect_left(starts, last + 1))
             for bits, (starts, numbers) in self._by_length.items()
         ]
 

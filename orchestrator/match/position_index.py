@@ -5,22 +5,22 @@ A topic can hold thousands of periods or dated sentences, of which each has to d
 
 from collections.abc import Iterable, Iterator
 
-from orchestrator.match.intervals import Stretch, places_in, size_of, whole
+from orchestrator.match.intervals import ListSlice, places_in, size_of, whole
 from orchestrator.match.relations import conflicting, overlapping
-from orchestrator.match.statement_index import Shelves
+from orchestrator.match.statement_index import StatementIndex
 from orchestrator.schema.topic import Position
 
 _FEW = 24  # these are tried sooner than shelved
 _SORTED_FOR_A_TRY = 64  # sorting this many numbers costs about as much as relating two positions
 
 
-class Lineup:
+class PositionIndex:
     """Each search keeps the order. `within` limits it to a range of places, which may run backwards."""
 
     def __init__(self, positions: Iterable[Position] = ()) -> None:
         self.positions = list(positions)
-        self._shelves: Shelves | None = None
-        self._shelved = 0
+        self._index: StatementIndex | None = None
+        self._indexed = 0
         self._places: dict[str, int] = {}
         self._exclusive: list[int] = []
 
@@ -61,7 +61,7 @@ class Lineup:
     def _at(self, places: Iterable[int] | None) -> Iterable[Position]:
         return self.positions if places is None else map(self.positions.__getitem__, places)
 
-    def _in_order(self, found: list[Stretch], within: range | None) -> Iterator[Position]:
+    def _in_order(self, found: list[ListSlice], within: range | None) -> Iterator[Position]:
         """Where many were found, a search mostly ends among the first few of all, before any sorting."""
         places = range(len(self.positions)) if within is None else within
         tried = size_of(found) // _SORTED_FOR_A_TRY
@@ -69,22 +69,22 @@ class Lineup:
         rest = places[tried:]
         yield from self._at(sorted(filter(rest.__contains__, places_in(found)), reverse=places.step < 0))
 
-    def _near(self, position: Position, *, conflicts_only: bool = False) -> list[Stretch]:
-        found = self._shelve().near(position, conflicts_only=conflicts_only)
+    def _near(self, position: Position, *, conflicts_only: bool = False) -> list[ListSlice]:
+        found = self._add_to_index().near(position, conflicts_only=conflicts_only)
         return [*found, whole(self._places_of(position.links))] if position.links else found
 
     def _places_of(self, ids: Iterable[str]) -> list[int]:
-        self._shelve()
+        self._add_to_index()
         return [self._places[key] for key in ids if key in self._places]
 
-    def _shelve(self) -> Shelves:
+    def _add_to_index(self) -> StatementIndex:
         """Not before a search needs it, since most lineups are short."""
-        shelves = self._shelves = self._shelves or Shelves()
-        for place in range(self._shelved, len(self.positions)):
+        index = self._index = self._index or StatementIndex()
+        for place in range(self._indexed, len(self.positions)):
             position = self.positions[place]
-            shelves.add(position, place)
+            index.add(position, place)
             self._places[position.id] = place
             if position.exclusive:
                 self._exclusive.append(place)
-        self._shelved = len(self.positions)
-        return shelves
+        self._indexed = len(self.positions)
+        return index

@@ -11,7 +11,7 @@ class Inference(NamedTuple):
     contradicts: float
 
 
-class Reader(Hashable, Protocol):
+class SentenceReader(Hashable, Protocol):
     @property
     def name(self) -> str: ...
 

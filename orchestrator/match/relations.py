@@ -68,17 +68,17 @@ def overlapping(position: Position, among: Iterable[Position]) -> Iterator[Posit
     return (other for other in among if relate(position, other).overlaps)
 
 
-def circles(positions: Sequence[Position]) -> list[list[Position]]:
+def related_groups(positions: Sequence[Position]) -> list[list[Position]]:
     """Split positions, keeping their order, into groups between which all are unrelated."""
     return _linked(positions, _eras(positions), lambda *_: True)
 
 
-def arenas(positions: Sequence[Position]) -> list[list[Position]]:
+def rival_groups(positions: Sequence[Position]) -> list[list[Position]]:
     """Split further, into groups between which nothing conflicts or refines."""
-    return _linked(positions, _frames(positions), _shares_arena)
+    return _linked(positions, _frames(positions), _may_be_rivals)
 
 
-def _shares_arena(position: Position, link: Comparison) -> bool:
+def _may_be_rivals(position: Position, link: Comparison) -> bool:
     """Where a person has joined two questions that have one answer, perspectives too compete to be it."""
     return link.relation in (Relation.CONFLICT, Relation.REFINES) or (
         position.exclusive and link.found_by == BY_A_PERSON
@@ -103,9 +103,11 @@ def _eras(positions: Sequence[Position]) -> list[list[Position]]:
 def _frames(positions: Sequence[Position]) -> list[list[Position]]:
     """The arenas that there would be without links."""
     return [
-        arena
-        for circle in _eras(positions)
-        for arena in _grouped(circle, lambda position: position.reading.wording and position.reading.wording.frame)
+        rivals_group
+        for group in _eras(positions)
+        for rivals_group in _grouped(
+            group, lambda position: position.reading.wording and position.reading.wording.frame
+        )
     ]
 
 
@@ -132,14 +134,14 @@ def _grouped(positions: Iterable[Position], key: Callable[[Position], object]) -
 def refinements(positions: Sequence[Position]) -> dict[str, tuple[str, ...]]:
     """For each position, the ids of those that say the same more exactly."""
     finer = {}
-    for arena in _frames(positions):
+    for rivals_group in _frames(positions):
         saying, dated = defaultdict(list), defaultdict(list)
-        for position in arena:
+        for position in rivals_group:
             saying[position.reading.key].append(position)
             if position.reading.wording and position.reading.span:
                 dated[position.reading.wording.quantities].append(position)
         keys = finer_values([alike[0].reading for alike in saying.values()]) if len(saying) > 1 else {}
-        for coarse in arena:
+        for coarse in rivals_group:
             if coarse.reading.wording and not coarse.reading.span:
                 inside = dated[coarse.reading.wording.quantities]
             else:

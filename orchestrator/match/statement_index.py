@@ -6,7 +6,7 @@ The shelves only rule out what `relate` would, so a change to that, or to `relat
 from collections import defaultdict
 from math import inf
 
-from orchestrator.match.intervals import Intervals, Stretch, size_of, whole
+from orchestrator.match.intervals import Intervals, ListSlice, size_of, whole
 from orchestrator.match.sentences.statements import Statement
 from orchestrator.schema.topic import Position
 from orchestrator.values.dates.spans import year_of
@@ -16,7 +16,7 @@ _ALWAYS = (-inf, inf)
 _MANY_FRAMES = 64  # among so many, a perspective is never far to seek
 
 
-class Shelves:
+class StatementIndex:
     """Each statement is known by the place that it was added with. Links are no concern of theirs."""
 
     def __init__(self) -> None:
@@ -38,7 +38,7 @@ class Shelves:
             self._lists["exclusive" if said.exclusive else "other", alike].append(place)
             self._lists["year", alike, year_of(span.first)].append(place)
 
-    def near(self, said: Position | Statement, *, conflicts_only: bool = False) -> list[Stretch]:
+    def near(self, said: Position | Statement, *, conflicts_only: bool = False) -> list[ListSlice]:
         """Those that its period or else its words leave open, whichever are fewer. Some may come twice."""
         frame, frames = _frame(said), self._frames[said.home]
         if frame is None and said.reading.wording and conflicts_only:  # what is vague conflicts with nothing
@@ -49,7 +49,7 @@ class Shelves:
         perspectives = [] if conflicts_only else [whole(own) for other, own in frames.items() if other != frame]
         return min(coeval, perspectives + self._of_its_frame(said, conflicts_only), key=size_of)
 
-    def _of_its_frame(self, said: Position | Statement, conflicts_only: bool) -> list[Stretch]:
+    def _of_its_frame(self, said: Position | Statement, conflicts_only: bool) -> list[ListSlice]:
         """Those with the same date, and those with the same amounts whose date meets or may rival its own."""
         home, span, wording = said.home, said.reading.span, said.reading.wording
         assert wording

@@ -6,7 +6,7 @@ from orchestrator.debate.check import out_of_order
 from orchestrator.debate.grounds import groundless
 from orchestrator.debate.proceedings import Debate
 from orchestrator.panel.calendars import filled_in, reckoning
-from orchestrator.panel.leads import Lead, leads_against, leads_for, verified
+from orchestrator.panel.leads import LineOfArgument, leads_against, leads_for, verified
 from orchestrator.resolve.standing import beaters
 from orchestrator.schema.argument import Argument, Motion, Step
 from orchestrator.schema.transcript import Seat
@@ -26,7 +26,7 @@ class _Draft:
     def infer(self, text: str, *premises: int) -> int:
         return self.say(Step(marker="S", text=text, premises=premises))
 
-    def follow(self, leads: Iterable[Lead]) -> None:
+    def follow(self, leads: Iterable[LineOfArgument]) -> None:
         """An opening lays out all the evidence. A rebuttal brings up only what it has a new motion on."""
         for lead in leads:
             if lead.motion and self._can_move(lead.motion, lead.evidence):

@@ -20,14 +20,14 @@ class Brief(NamedTuple):
 
 
 def speaker_brief(debate: Debate, seat: Seat, budget: int) -> Brief:
-    assert debate.bench
+    assert debate.seating
     sections = []
     left_out: dict[str, int] = {}
     if debate.rounds:
-        last_round, left_out = _last_round(debate.rounds[-1], debate.bench.speakers, budget // 3)
+        last_round, left_out = _last_round(debate.rounds[-1], debate.seating.speakers, budget // 3)
         sections.append(fence("last_round", last_round))
     room = budget - sum(map(len, sections)) - _TASK_CHARS
-    case, omitted = exhibit(debate.case, debate.bench.heard, debate.scores, debate.rubric, room)
+    case, omitted = exhibit(debate.case, debate.seating.heard, debate.scores, debate.rubric, room)
     task = {
         "role": seat.role,
         "round": len(debate.rounds) + 1,

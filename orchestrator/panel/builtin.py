@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from orchestrator.debate.proceedings import Debate, Docket
-from orchestrator.debate.seating import seat_bench
+from orchestrator.debate.seating import seat_panel
 from orchestrator.panel.advocate import make_argument
 from orchestrator.panel.judge import give_verdict
 from orchestrator.schema.expert import Expert
-from orchestrator.schema.transcript import BUILT_IN, Bench, Hearing, Turn
+from orchestrator.schema.transcript import BUILT_IN, Hearing, Seating, Turn
 
 
 class BuiltInPanel:
@@ -26,12 +26,12 @@ class BuiltInPanel:
     def batch_size(self) -> int:
         return 100
 
-    def convene(self, debate: Debate) -> Bench:
-        return seat_bench(self.name, debate, self._experts)
+    def convene(self, debate: Debate) -> Seating:
+        return seat_panel(self.name, debate, self._experts)
 
     def argue(self, debate: Debate, speaker: int) -> Turn:
-        assert debate.bench
-        return Turn(speaker=speaker, argument=make_argument(debate, debate.bench.speakers[speaker]))
+        assert debate.seating
+        return Turn(speaker=speaker, argument=make_argument(debate, debate.seating.speakers[speaker]))
 
     def judge(self, docket: Docket) -> Hearing:
         return Hearing(order=docket.order, verdict=give_verdict(docket))

@@ -17,14 +17,14 @@ T = TypeVar("T")
 _GATHERING = 0.1
 
 
-class Floor:
+class PanelCalls:
     """One run's. Tasks start in the order given, and none starts once `stop` is set."""
 
     def __init__(self, panel: Panel, stop: threading.Event) -> None:
         self._panel, self._stop, self._is_closed = panel, stop, False
         self._pool = ContextThreadPoolExecutor(panel.threads) if panel.threads else None
-        self.turns = Questions[Turn](self._start)
-        self.hearings = Questions[Hearing](self._start)
+        self.turns = OpenCalls[Turn](self._start)
+        self.hearings = OpenCalls[Hearing](self._start)
 
     def __enter__(self) -> Self:
         return self
@@ -63,7 +63,7 @@ class Floor:
             return reason
 
 
-class Questions(Generic[T]):
+class OpenCalls(Generic[T]):
     """Those of one kind that have been put to the panel, by debate."""
 
     def __init__(self, start: Callable[[Callable[[], T]], Future[T | Adjourned]]) -> None:

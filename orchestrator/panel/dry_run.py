@@ -7,14 +7,14 @@ from typing import TypeVar
 
 from orchestrator.debate.proceedings import Debate, Docket
 from orchestrator.errors import BadReply
-from orchestrator.models.chat.caller import Journal, Request, recall
+from orchestrator.models.chat.caller import Journal, ModelRequest, recall
 from orchestrator.models.chat.meter import Meter, likely_tokens
 from orchestrator.panel.model import ModelPanel
 from orchestrator.schema.calls import Reply, Usage
 from orchestrator.schema.expert import Role
 from orchestrator.schema.transcript import Hearing, Turn
 from orchestrator.settings.load import Settings
-from orchestrator.settings.prompts import Prompt
+from orchestrator.settings.prompts import Instructions
 
 T = TypeVar("T")
 
@@ -23,7 +23,7 @@ class WouldCall(Exception):
     """A dry run has come to a question that the journal cannot answer."""
 
 
-class Rehearsal:
+class DryRun:
     """Stands in for the caller: answers from the journal, and counts what it would have had to ask."""
 
     def __init__(self, journal: Journal) -> None:
@@ -36,7 +36,7 @@ class Rehearsal:
         self.expected.clear()
         self.most_calls = 0
 
-    def ask(self, request: Request, parse: Callable[[Reply], T]) -> tuple[T, tuple[Reply, ...]]:
+    def ask(self, request: ModelRequest, parse: Callable[[Reply], T]) -> tuple[T, tuple[Reply, ...]]:
         replies = self._journal.replies(request.turn)
         in_debate = request.role != "extractor"  # then the panel has counted it beforehand
         with self._lock:
@@ -52,17 +52,17 @@ class Rehearsal:
         return answer, tuple(replies)
 
 
-class RehearsalPanel(ModelPanel):
+class DryRunPanel(ModelPanel):
     def __init__(
-        self, settings: Settings, prompts: Mapping[str, Prompt], models: Mapping[Role, str], rehearsal: Rehearsal
+        self, settings: Settings, prompts: Mapping[str, Instructions], models: Mapping[Role, str], dry_run_asker: DryRun
     ) -> None:
-        super().__init__(settings, prompts, models, rehearsal, Meter(settings.config.calls.concurrency))
-        self._rehearsal, self.threads = rehearsal, 0
+        super().__init__(settings, prompts, models, dry_run_asker, Meter(settings.config.calls.concurrency))
+        self._dry_run_asker, self.threads = dry_run_asker, 0
 
     def argue(self, debate: Debate, speaker: int) -> Turn:
-        assert debate.bench
-        if not debate.rounds and debate.bench.speakers[speaker].model:
-            self._rehearsal.most_calls += debate.rubric.debate.rounds
+        assert debate.seating
+        if not debate.rounds and debate.seating.speakers[speaker].model:
+            self._dry_run_asker.most_calls += debate.rubric.debate.rounds
         try:
             return super().argue(debate, speaker)
         except WouldCall:
@@ -70,7 +70,7 @@ class RehearsalPanel(ModelPanel):
 
     def judge(self, docket: Docket) -> Hearing:
         if docket.round == 1 and self._models["judge"] != self._built_in.name:
-            self._rehearsal.most_calls += docket.rubric.debate.rounds
+            self._dry_run_asker.most_calls += docket.rubric.debate.rounds
         try:
             return super().judge(docket)
         except WouldCall:

@@ -5,7 +5,7 @@ from functools import partial
 
 from orchestrator.debate.proceedings import Adjourned
 from orchestrator.errors import OrchestratorError
-from orchestrator.models.chat.caller import Request
+from orchestrator.models.chat.caller import ModelRequest
 from orchestrator.models.chat.meter import Meter
 from orchestrator.panel.exhibits import encode, fence, within
 from orchestrator.panel.model import Asker
@@ -68,7 +68,7 @@ class ModelGrader:
             Message(role="system", content=render_grader(self._settings, rubric).text),
             Message(role="user", content=f"{brief}\n\n{fence('task', {'role': 'grader'})}"),
         )
-        request = Request(key, "judge", self.name, messages, grade_schema(rubric, [item["ref"] for item in shown]))
+        request = ModelRequest(key, "judge", self.name, messages, grade_schema(rubric, [item["ref"] for item in shown]))
         self._meter.halt(None)  # an earlier failure may have passed
         try:
             grade, _ = self._caller.ask(

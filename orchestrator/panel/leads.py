@@ -14,7 +14,7 @@ _LONGEST_QUOTATION = 400
 
 
 @dataclass(frozen=True)
-class Lead:
+class LineOfArgument:
     """Something verified, and perhaps what follows from it."""
 
     evidence: Step
@@ -26,13 +26,15 @@ def verified(fact: Fact) -> Step:
     return Step(marker="V", text=fact.text, cites=(Reference(ref=fact.id),))
 
 
-def _moves(fact: Fact, inference: str, action: Action, modifier: str | None = None, *, on_source: bool = True) -> Lead:
+def _moves(
+    fact: Fact, inference: str, action: Action, modifier: str | None = None, *, on_source: bool = True
+) -> LineOfArgument:
     source = fact.source if on_source else None
     motion = Motion(action=action, position=fact.position, source=source, modifier=modifier, tier=fact.tier)
-    return Lead(verified(fact), inference, motion)
+    return LineOfArgument(verified(fact), inference, motion)
 
 
-def leads_for(position: str, debate: Debate) -> Iterator[Lead]:
+def leads_for(position: str, debate: Debate) -> Iterator[LineOfArgument]:
     rules = debate.rubric.debate
     doubted = {r.motion.source for r in debate.rulings_on(position) if r.upheld and r.motion.modifier == AMBIGUOUS}
     for fact in debate.case.facts_on(position, "support", "refined", "states", "distance"):
@@ -41,7 +43,7 @@ def leads_for(position: str, debate: Debate) -> Iterator[Lead]:
                 fact, "The hedge is in one passage; here the same work commits itself.", "remove_modifier", AMBIGUOUS
             )
         elif fact.years is None:
-            yield Lead(verified(fact))
+            yield LineOfArgument(verified(fact))
         elif 0 <= fact.years < rules.later_from_years:
             yield _moves(fact, "That is not centuries later.", "remove_modifier", LATER)
             if fact.years <= rules.contemporary_within_years:
@@ -49,7 +51,7 @@ def leads_for(position: str, debate: Debate) -> Iterator[Lead]:
     yield from _from_passages(position, debate, favourable=True)
 
 
-def leads_against(position: str, debate: Debate) -> Iterator[Lead]:
+def leads_against(position: str, debate: Debate) -> Iterator[LineOfArgument]:
     score, rules = debate.scores[position], debate.rubric.debate
     mainstay = _mainstay(position, debate)
     for fact in debate.case.facts_on(position):
@@ -66,7 +68,7 @@ def leads_against(position: str, debate: Debate) -> Iterator[Lead]:
             case "silent" if fact.source != mainstay:
                 yield _moves(fact, "A passage that is silent on the point is no evidence for it.", "discount")
             case "silent" | "states_part":
-                yield Lead(verified(fact))
+                yield LineOfArgument(verified(fact))
             case "contradicts" if is_weaker:
                 yield _moves(fact, "It is no evidence for a value that it does not give.", "discount")
             case "contradicts":
@@ -96,7 +98,7 @@ def _mainstay(position: str, debate: Debate) -> str | None:
     return None if any(work.value == best.value and work.id not in faulted for work in rest) else best.id
 
 
-def _from_passages(position: str, debate: Debate, *, favourable: bool) -> Iterator[Lead]:
+def _from_passages(position: str, debate: Debate, *, favourable: bool) -> Iterator[LineOfArgument]:
     """Wording that calls for a modifier: a hedge, a find, a scholarly quarrel."""
     for work in debate.scores[position].counted:
         for passage in work.passages:
@@ -106,7 +108,7 @@ def _from_passages(position: str, debate: Debate, *, favourable: bool) -> Iterat
                 for sentence, cue in cued(passage, rule.cues):
                     source = work.id if rule.scope == "source" else None
                     motion = Motion(action="add_modifier", position=position, source=source, modifier=name)
-                    yield Lead(_quotes(work, sentence, cue), f"That suggests that {rule.meaning}.", motion)
+                    yield LineOfArgument(_quotes(work, sentence, cue), f"That suggests that {rule.meaning}.", motion)
 
 
 def _quotes(work: WeighedWork, sentence: str, cue: str) -> Step:

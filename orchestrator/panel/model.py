@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from orchestrator.debate.proceedings import Debate, Docket
-from orchestrator.debate.seating import JUDGE, seat_bench
-from orchestrator.models.chat.caller import Request
+from orchestrator.debate.seating import JUDGE, seat_panel
+from orchestrator.models.chat.caller import ModelRequest
 from orchestrator.models.chat.meter import INTERRUPTED, Meter
 from orchestrator.models.chat.pool import threads_for
 from orchestrator.panel.briefs import Brief, judge_brief, speaker_brief
@@ -15,9 +15,9 @@ from orchestrator.panel.replies import parse_argument, parse_verdict
 from orchestrator.panel.reply_schemas import argument_schema, verdict_schema
 from orchestrator.schema.calls import Message, Reply
 from orchestrator.schema.expert import Role
-from orchestrator.schema.transcript import BUILT_IN, Bench, Hearing, Seat, Turn
+from orchestrator.schema.transcript import BUILT_IN, Hearing, Seat, Seating, Turn
 from orchestrator.settings.load import Settings
-from orchestrator.settings.prompts import Prompt
+from orchestrator.settings.prompts import Instructions
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ _TOKENS_PER_CALL = 4000
 class Asker(Protocol):
     def start_over(self) -> None: ...
 
-    def ask(self, request: Request, parse: Callable[[Reply], T]) -> tuple[T, tuple[Reply, ...]]: ...
+    def ask(self, request: ModelRequest, parse: Callable[[Reply], T]) -> tuple[T, tuple[Reply, ...]]: ...
 
 
 def debates_affordable(calls_left: Callable[[int], int | None], most: int) -> int:
@@ -41,7 +41,12 @@ class ModelPanel:
     """`models` names the model of each role. A role whose model is `builtin` is played as on that panel."""
 
     def __init__(
-        self, settings: Settings, prompts: Mapping[str, Prompt], models: Mapping[Role, str], caller: Asker, meter: Meter
+        self,
+        settings: Settings,
+        prompts: Mapping[str, Instructions],
+        models: Mapping[Role, str],
+        caller: Asker,
+        meter: Meter,
     ) -> None:
         alike = len(set(models.values())) == 1
         self.name = models["judge"] if alike else ", ".join(f"{role} {model}" for role, model in models.items())
@@ -65,25 +70,25 @@ class ModelPanel:
         """Enough to keep every connection busy, but under a cap no more than can be finished."""
         return debates_affordable(self._meter.calls_left, 4 * self._meter.concurrency)
 
-    def convene(self, debate: Debate) -> Bench:
-        bench = seat_bench(self.name, debate, self._experts, self._rules.advocates)
+    def convene(self, debate: Debate) -> Seating:
+        seating = seat_panel(self.name, debate, self._experts, self._rules.advocates)
         # Two positions get four calls a round, so a challenger beside their advocates is the built-in one.
-        is_pair = len(bench.heard) == 2
-        return Bench(
+        is_pair = len(seating.heard) == 2
+        return Seating(
             name=self.name,
-            speakers=tuple(seat if is_pair and not seat.position else self._fill(seat) for seat in bench.speakers),
-            judge=self._fill(bench.judge),
+            speakers=tuple(seat if is_pair and not seat.position else self._fill(seat) for seat in seating.speakers),
+            judge=self._fill(seating.judge),
             both_orders=self._models["judge"] != BUILT_IN,
         )
 
     def argue(self, debate: Debate, speaker: int) -> Turn:
-        assert debate.bench
-        seat = debate.bench.speakers[speaker]
+        assert debate.seating
+        seat = debate.seating.speakers[speaker]
         if seat.model is None:
             return self._built_in.argue(debate, speaker)
         brief = speaker_brief(debate, seat, self._rules.prompt_chars)
         request = self._request(
-            debate.id, seat.expert, brief, argument_schema(debate.bench.heard, brief.refs, debate.rubric)
+            debate.id, seat.expert, brief, argument_schema(debate.seating.heard, brief.refs, debate.rubric)
         )
         argument, replies = self._caller.ask(request, lambda reply: parse_argument(reply, debate.case, debate.rubric))
         return Turn(speaker=speaker, argument=argument, replies=replies, left_out=brief.left_out)
@@ -106,10 +111,10 @@ class ModelPanel:
             return seat
         return seat.model_copy(update={"model": model, "prompts": self._prompts[seat.expert].hashes})
 
-    def _request(self, debate: str, expert: str, brief: Brief, schema: Mapping[str, Any]) -> Request:
+    def _request(self, debate: str, expert: str, brief: Brief, schema: Mapping[str, Any]) -> ModelRequest:
         role = self._experts[expert].role
         messages = (
             Message(role="system", content=self._prompts[expert].text),
             Message(role="user", content=brief.text),
         )
-        return Request(debate, role, self._models[role], messages, schema)
+        return ModelRequest(debate, role, self._models[role], messages, schema)

@@ -9,7 +9,7 @@ from orchestrator.errors import BadReply
 from orchestrator.panel.replies import parse_argument, parse_verdict
 from orchestrator.schema.argument import Argument, Verdict
 from orchestrator.schema.calls import Reply
-from orchestrator.schema.transcript import Bench, Contribution, Hearing, Transcript, Turn
+from orchestrator.schema.transcript import Contribution, Hearing, Seating, Transcript, Turn
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ class RecordedPanel:
     def batch_size(self) -> int:
         return 1
 
-    def convene(self, debate: Debate) -> Bench:
+    def convene(self, debate: Debate) -> Seating:
         return self.transcripts[debate.id].panel
 
     def argue(self, debate: Debate, speaker: int) -> Turn:

@@ -12,10 +12,11 @@ _COMPARISONS = {
     "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq, "<>": operator.ne,
 }  # fmt: skip
 _DIGITS = {"0", "#", "?", "general", "@"}
+_BELOW_ZERO = {("<", Decimal(0)), ("<=", Decimal(0))}
 _EXACT = Context(prec=600)  # holds any number that a cell can
 
 
-class Section(NamedTuple):
+class FormatSection(NamedTuple):
     """A format has up to four: for positive numbers, negative ones, zero and text, unless it states conditions."""
 
     tokens: tuple[str, ...]
@@ -39,7 +40,7 @@ class Section(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def sections(number_format: str) -> tuple[Section, ...]:
+def sections(number_format: str) -> tuple[FormatSection, ...]:
     parts: list[list[str]] = [[]]
     for token in _TOKEN.findall(number_format):
         if token == ";":
@@ -48,7 +49,7 @@ def sections(number_format: str) -> tuple[Section, ...]:
             parts[-1].append(token)
     conditions = (next(filter(None, map(_CONDITION.fullmatch, part)), None) for part in parts)
     return tuple(
-        Section(tuple(part), (found[1], Decimal(found[2])) if found else None)
+        FormatSection(tuple(part), (found[1], Decimal(found[2])) if found else None)
         for part, found in zip(parts, conditions, strict=True)
     )
 
@@ -72,7 +73,7 @@ def shown_number(number: Decimal, number_format: str, decimal: str) -> str:
     if not digits:
         return before.strip()
     sign = "-" if number < 0 else ""
-    if sign and (section is not choices[0] or section.condition in (("<", 0), ("<=", 0))):
+    if sign and (section is not choices[0] or section.condition in _BELOW_ZERO):
         before, after = (re.sub("[-()\N{MINUS SIGN}]", "", text) for text in (before, after))
         usual = choices[0].around_digits()
         only_words_differ = (before + after).strip() != (usual[0] + usual[2]).strip() or section is choices[0]
@@ -82,7 +83,7 @@ def shown_number(number: Decimal, number_format: str, decimal: str) -> str:
     return f"{sign}{before.lstrip()}{_digits(size, digits, decimal)}{after}".strip()
 
 
-def _section_for(number: Decimal, choices: tuple[Section, ...]) -> Section:
+def _section_for(number: Decimal, choices: tuple[FormatSection, ...]) -> FormatSection:
     if len(choices) > 1 and "@" in choices[-1].tokens:
         choices = choices[:-1]
     if any(choice.condition for choice in choices):
@@ -91,7 +92,7 @@ def _section_for(number: Decimal, choices: tuple[Section, ...]) -> Section:
             condition = choice.condition or (("<", Decimal(0)) if index == 1 and len(choices) > 2 else None)
             if condition is None or _COMPARISONS[condition[0]](number, condition[1]):
                 return choice
-        return Section(("general",), None)
+        return FormatSection(("general",), None)
     index = 1 if number < 0 else 2 if number == 0 else 0
     return choices[index] if index < len(choices) else choices[0]
 

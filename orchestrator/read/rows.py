@@ -79,12 +79,12 @@ def open_rows(
     `label` is what the user calls the file, if that is not where it lies. `use` is filled in as the rows are read.
     """
     columns = Columns(config.columns)
-    reader = Reader(name, config, lambda cells, _: columns.header_rank(cells), warn, label, encoding=encoding)
+    reader = FileReader(name, config, lambda cells, _: columns.header_rank(cells), warn, label, encoding=encoding)
     rows = as_claims(reader.rows(), columns, config, use)
     return rows if config.formats.decimal else _watching_decimals(rows, reader, warn)
 
 
-def _watching_decimals(rows: Iterator[Row], reader: "Reader", warn: Callable[[str], None]) -> Iterator[Row]:
+def _watching_decimals(rows: Iterator[Row], reader: "FileReader", warn: Callable[[str], None]) -> Iterator[Row]:
     """A value is read by itself, so only here can it be seen that `1,834` stands among decimal commas."""
     evidence, first = FormatEvidence("decimal"), None
     for row in rows:
@@ -127,7 +127,7 @@ def _unwrapped(text: str) -> str:
     return opening[1] + text[opening.end() :].rstrip().removesuffix("```") if opening else text
 
 
-class Reader:
+class FileReader:
     """Reads one file into rows whose fields go by the file's own names."""
 
     def __init__(

@@ -5,8 +5,8 @@ from decimal import Decimal
 from itertools import islice
 from typing import NamedTuple
 
-from orchestrator.match.position_index import Lineup
-from orchestrator.match.relations import circles, relate
+from orchestrator.match.position_index import PositionIndex
+from orchestrator.match.relations import relate, related_groups
 from orchestrator.resolve.table import is_close, wins
 from orchestrator.schema.links import Relation
 from orchestrator.schema.outcome import PUSHED_OUT, STANDING, Breakdown, PositionRecord, Rival, Status, Strengthening
@@ -30,10 +30,10 @@ def find_rivals(topic: Topic, records: Mapping[str, PositionRecord], wanted: set
     return {
         position.id: [
             _rival(records[other.id], relate(position, other))
-            for other in islice(circle.overlapping(position), RIVALS_LISTED)
+            for other in islice(group.overlapping(position), RIVALS_LISTED)
         ]
-        for circle in map(Lineup, circles(ranked))
-        for position in circle.positions
+        for group in map(PositionIndex, related_groups(ranked))
+        for position in group.positions
         if position.id in wanted
     }
 
@@ -50,7 +50,7 @@ def _rival(record: PositionRecord, relation: Relation) -> Rival:
     )
 
 
-class Side(NamedTuple):
+class Prospect(NamedTuple):
     """A position as new evidence would find it: that makes the rulings of its debate lapse."""
 
     score: Decimal
@@ -59,17 +59,17 @@ class Side(NamedTuple):
     is_ruled: bool = False
 
 
-def sides_of(topic: Topic, records: Mapping[str, PositionRecord], rubric: Rubric) -> dict[str, Side]:
+def sides_of(topic: Topic, records: Mapping[str, PositionRecord], rubric: Rubric) -> dict[str, Prospect]:
     sides = {key: _side(record) for key, record in records.items()}
     if any(record.debates for record in records.values()):
         for key, score in score_topic(topic, rubric).items():
-            sides[key] = Side(score.value, score.breakdown, len(score.named), key in sides and sides[key].is_ruled)
+            sides[key] = Prospect(score.value, score.breakdown, len(score.named), key in sides and sides[key].is_ruled)
     return sides
 
 
-def _side(record: PositionRecord) -> Side:
+def _side(record: PositionRecord) -> Prospect:
     named = sum(not work.discounted and any(source.label for source in work.citations) for work in record.sources)
-    return Side(_exact(record.score), record.breakdown, named, bool(record.ruled_by))
+    return Prospect(_exact(record.score), record.breakdown, named, bool(record.ruled_by))
 
 
 class _Option(NamedTuple):
@@ -79,11 +79,11 @@ class _Option(NamedTuple):
 
 
 def what_would_strengthen(
-    position: PositionRecord, rivals: Sequence[Rival], rubric: Rubric, sides: Mapping[str, Side] | None = None
+    position: PositionRecord, rivals: Sequence[Rival], rubric: Rubric, sides: Mapping[str, Prospect] | None = None
 ) -> list[Strengthening]:
     """Each on its own. Without `sides`, it goes by the scores as they stand."""
     own = (sides or {}).get(position.id) or _side(position)
-    others = [(rival, (sides or {}).get(rival.position) or Side(_exact(rival.score))) for rival in rivals]
+    others = [(rival, (sides or {}).get(rival.position) or Prospect(_exact(rival.score))) for rival in rivals]
     basis = own.breakdown or position.breakdown
 
     def weigh(option: _Option) -> tuple[str, Decimal, str]:
@@ -146,7 +146,11 @@ def _better_tiers(basis: Breakdown, named: int, rubric: Rubric) -> Iterator[_Opt
 
 
 def _forecast(
-    position: PositionRecord, before: Side, after: Side, rivals: Sequence[tuple[Rival, Side]], rules: Resolution
+    position: PositionRecord,
+    before: Prospect,
+    after: Prospect,
+    rivals: Sequence[tuple[Rival, Prospect]],
+    rules: Resolution,
 ) -> tuple[Decimal, str]:
     """The gain and its effect. If there would be a debate, it is taken to rule as the last one did."""
     now = _exact(position.score)
@@ -158,7 +162,7 @@ def _forecast(
     return after.score - now, _effect(position.status, after, opposed, rules)
 
 
-def _effect(status: Status, own: Side, opposed: Sequence[Side], rules: Resolution) -> str:
+def _effect(status: Status, own: Prospect, opposed: Sequence[Prospect], rules: Resolution) -> str:
     if any(side.is_ruled for side in (own, *opposed)):  # no score moves what a person has decided
         return ""
     if own.score <= rules.held_up_to or any(_beats(rival, own, rules) for rival in opposed):
@@ -172,7 +176,7 @@ def _effect(status: Status, own: Side, opposed: Sequence[Side], rules: Resolutio
     return "would make it accepted" if status == "provisional" and own.score >= rules.accepted_from else ""
 
 
-def _beats(a: Side, b: Side, rules: Resolution) -> bool:
+def _beats(a: Prospect, b: Prospect, rules: Resolution) -> bool:
     is_protected = (b.breakdown is None or b.breakdown.tier is not None) and b.score >= rules.protected_from
     return wins(a.score, b.score, rules) and not (a.breakdown and a.breakdown.declared and is_protected)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from orchestrator.identify.works import Identity
 from orchestrator.match.corrections import Anchored
 from orchestrator.match.relations import conflicting
-from orchestrator.resolve.choices import Rulings
+from orchestrator.resolve.choices import Choices
 from orchestrator.resolve.records import contradictions
 from orchestrator.schema.acts import BothStand, SignedAct
 from orchestrator.schema.outcome import Concern
@@ -18,15 +18,15 @@ from orchestrator.text import figure, listing
 
 class Changes(NamedTuple):
     any: bool = False
-    against_rulings: tuple[Concern, ...] = ()
+    against_choices: tuple[Concern, ...] = ()
 
 
-class Evidence:
+class TopicSnapshot:
     """A topic at one time. Its scores are undebated: a debate brings no evidence."""
 
     def __init__(self, topic: Topic, acts: Sequence[Anchored], rubric: Rubric) -> None:
         self.topic, self.rubric = topic, rubric
-        self.scores, self.rulings = score_topic(topic, rubric), Rulings.of(topic, acts)
+        self.scores, self.choices = score_topic(topic, rubric), Choices.of(topic, acts)
         self._homes = {claim: position for position in topic.positions for claim in position.claims}
 
     def counterpart(self, other: Position) -> Position | None:
@@ -37,26 +37,26 @@ class Evidence:
         return {name for name, _ in contradictions((c.source for c in position.citations), position, self.rubric)}
 
 
-def compare(then: Evidence, now: Evidence) -> Changes:
+def compare(then: TopicSnapshot, now: TopicSnapshot) -> Changes:
     gains = {position.id: gain for position in now.topic.positions if (gain := _gain(position, then, now))}
     losses = {position.id: loss for position in then.topic.positions if (loss := _loss(position, then, now))}
-    against = [(signed, losses[key]) for key, signed in then.rulings.upheld.items() if key in losses]
-    upheld = [now.topic.by_id[key] for key in now.rulings.upheld]
+    against = [(signed, losses[key]) for key, signed in then.choices.upheld.items() if key in losses]
+    upheld = [now.topic.by_id[key] for key in now.choices.upheld]
     for key, gain in gains.items():
         if rival := next(conflicting(now.topic.by_id[key], upheld), None):
-            against.append((now.rulings.upheld[rival.id], gain))
+            against.append((now.choices.upheld[rival.id], gain))
     concerns = (Concern(kind="ruling", text=f"Since {_ruled(signed, then)}, {what}.") for signed, what in against)
     return Changes(bool(gains or losses), tuple(concerns))
 
 
-def _ruled(signed: SignedAct, then: Evidence) -> str:
-    winner = next((key for key, ruling in then.rulings.winners.items() if ruling == signed), None)
+def _ruled(signed: SignedAct, then: TopicSnapshot) -> str:
+    winner = next((key for key, choice in then.choices.winners.items() if choice == signed), None)
     if winner:
         return f'{signed.name} ruled for "{then.topic.by_id[winner].label}"'
     return f"{signed.name} ruled" + f" that {signed.all_of_them} stand" * isinstance(signed.act, BothStand)
 
 
-def _gain(position: Position, then: Evidence, now: Evidence) -> str | None:
+def _gain(position: Position, then: TopicSnapshot, now: TopicSnapshot) -> str | None:
     score, earlier = now.scores[position.id], then.counterpart(position)
     if earlier is None:
         return f'"{position.label}" has been claimed, from {listing(work.name for work in score.counted)}'
@@ -70,7 +70,7 @@ def _gain(position: Position, then: Evidence, now: Evidence) -> str | None:
     return None
 
 
-def _loss(position: Position, then: Evidence, now: Evidence) -> str | None:
+def _loss(position: Position, then: TopicSnapshot, now: TopicSnapshot) -> str | None:
     before, later = then.scores[position.id], now.counterpart(position)
     if later is None:
         return f'all that supported "{position.label}" has been withdrawn'

@@ -1,4 +1,4 @@
-"""The positions that a person has ruled on. Where two rulings disagree, the later holds."""
+"""The positions that a person has ruled on. Where two choices disagree, the later holds."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -16,21 +16,21 @@ class Overruled(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Rulings:
-    """Each is by the id of a position, the latest ruling first."""
+class Choices:
+    """Each is by the id of a position, the latest choice first."""
 
     upheld: dict[str, SignedAct] = field(default_factory=dict)  # these stand
     overruled: dict[str, Overruled] = field(default_factory=dict)
 
     @classmethod
     def of(cls, topic: Topic, acts: Sequence[Anchored]) -> Self:
-        rulings = cls()
+        choices = cls()
         for anchored in reversed(acts):
             if isinstance(anchored.signed.act, Rule | BothStand):
                 for position in anchored.among(topic.positions):
-                    if position and position.id not in rulings.overruled:
-                        rulings._uphold(position, anchored.signed, topic)
-        return rulings
+                    if position and position.id not in choices.overruled:
+                        choices._uphold(position, anchored.signed, topic)
+        return choices
 
     def _uphold(self, position: Position, signed: SignedAct, topic: Topic) -> None:
         self.upheld.setdefault(position.id, signed)
@@ -53,4 +53,4 @@ class Rulings:
         return all(position in winners or position in self.overruled for position in positions)
 
 
-NO_RULINGS = Rulings()
+NO_CHOICES = Choices()

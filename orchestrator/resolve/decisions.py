@@ -3,9 +3,9 @@
 from bisect import insort
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from orchestrator.match.position_index import Lineup
-from orchestrator.match.relations import arenas, circles
-from orchestrator.resolve.choices import NO_RULINGS, Rulings
+from orchestrator.match.position_index import PositionIndex
+from orchestrator.match.relations import related_groups, rival_groups
+from orchestrator.resolve.choices import NO_CHOICES, Choices
 from orchestrator.resolve.standing import beaters, strongest_first
 from orchestrator.resolve.table import wins
 from orchestrator.schema.outcome import STANDING, Decision, Standing
@@ -21,15 +21,15 @@ def read_decisions(
     arrival: Sequence[str],
     pending: Collection[str],
     rules: Resolution,
-    rulings: Rulings = NO_RULINGS,
+    choices: Choices = NO_CHOICES,
 ) -> tuple[dict[str, Decision], set[str]]:
     """Each claim's decision, and the positions that a later one pushed out. `arrival` orders the claim ids."""
     turn = {claim: index for index, claim in enumerate(arrival)}
     first = {position.id: min(turn[claim] for claim in position.claims) for position in topic.positions}
 
     superseded, replacing = set(), set()
-    for arena in arenas(strongest_first(topic.positions, scores)):
-        for loser, winner in _defeats(arena, outcome, first, scores, rules, rulings):
+    for rivals_group in rival_groups(strongest_first(topic.positions, scores)):
+        for loser, winner in _defeats(rivals_group, outcome, first, scores, rules, choices):
             if first[winner.id] > first[loser.id]:
                 superseded.add(loser.id)
                 replacing.add(winner.id)
@@ -37,9 +37,9 @@ def read_decisions(
     standing = sorted((p for p in topic.positions if outcome[p.id].status in STANDING), key=lambda p: first[p.id])
     beside_earlier = {
         position.id
-        for circle in map(Lineup, circles(standing))
-        for index, position in enumerate(circle.positions)
-        if any(circle.overlapping(position, range(index)))
+        for group in map(PositionIndex, related_groups(standing))
+        for index, position in enumerate(group.positions)
+        if any(group.overlapping(position, range(index)))
     }
 
     def opening(position: str) -> Decision:
@@ -61,22 +61,22 @@ def read_decisions(
 
 
 def _defeats(
-    arena: Sequence[Position],
+    rivals_group: Sequence[Position],
     outcome: Mapping[str, Standing],
     first: Mapping[str, int],
     scores: Scores,
     rules: Resolution,
-    rulings: Rulings,
+    choices: Choices,
 ) -> Iterator[tuple[Position, Position]]:
-    """Each position that is out, with the earliest of those that push it out. `arena` is strongest first."""
+    """Each position that is out, with the earliest of those that push it out. `rivals_group` is strongest first."""
 
     def arrival(position: Position) -> int:
         return first[position.id]
 
-    ranked = Lineup(position for position in arena if outcome[position.id].status in STANDING)
+    ranked = PositionIndex(position for position in rivals_group if outcome[position.id].status in STANDING)
     ahead: list[Position] = []  # those whose scores would win, by arrival
-    for loser in (position for position in arena if outcome[position.id].status == "rejected"):
-        if overruled := rulings.overruled.get(loser.id):
+    for loser in (position for position in rivals_group if outcome[position.id].status == "rejected"):
+        if overruled := choices.overruled.get(loser.id):
             yield loser, overruled.winner
             continue
         for place in range(len(ahead), len(ranked.positions)):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from orchestrator.match.position_index import Lineup
+from orchestrator.match.position_index import PositionIndex
 from orchestrator.match.relations import conflicting, relate
 from orchestrator.resolve.table import is_protected
 from orchestrator.schema.acts import SignedAct
@@ -47,17 +47,17 @@ def choose_leaders(
     """`verified` holds, for a position that only its label puts ahead, the rival that goes before it."""
     if len(standing) == 1:
         return {standing[0].id: Lead(True)}
-    protected = Lineup(
+    protected = PositionIndex(
         sorted((p for p in standing if is_protected(scores[p.id], rules)), key=lambda p: scores[p.id].rank)
     )
     ranks = {
         position.id: _rank(position, protected, verified.get(position.id), scores, grades, support or {})
         for position in standing
     }
-    ranked = Lineup(sorted(standing, key=lambda position: ranks[position.id], reverse=True))
+    ranked = PositionIndex(sorted(standing, key=lambda position: ranks[position.id], reverse=True))
 
     leads: dict[str, Lead] = {}
-    unbeaten = Lineup()
+    unbeaten = PositionIndex()
     for index, position in enumerate(ranked.positions):
         if above := next(ranked.conflicting(position, range(index)), None):
             why = _why(ranks[above.id], ranks[position.id])
@@ -65,7 +65,7 @@ def choose_leaders(
         else:
             unbeaten.append(position)
 
-    leaders = Lineup()
+    leaders = PositionIndex()
     for position in unbeaten.positions:
         finest = _finest(position, unbeaten, scores, ranks, rules)
         if not any(_answers_same_question(finest, leader) for leader in leaders.may_compete(finest)):
@@ -76,7 +76,7 @@ def choose_leaders(
 
 
 def impose_leaders(standing: Sequence[Position], winners: Mapping[str, SignedAct]) -> dict[str, Lead]:
-    """What changes where a person has ruled for a position. `winners` has the latest ruling first."""
+    """What changes where a person has ruled for a position. `winners` has the latest choice first."""
     by_id = {position.id: position for position in standing}
     leads: dict[str, Lead] = {}
     for key, signed in winners.items():
@@ -89,7 +89,12 @@ def impose_leaders(standing: Sequence[Position], winners: Mapping[str, SignedAct
 
 
 def _rank(
-    position: Position, protected: Lineup, verified: Position | None, scores: Scores, grades: Grades, support: Weights
+    position: Position,
+    protected: PositionIndex,
+    verified: Position | None,
+    scores: Scores,
+    grades: Grades,
+    support: Weights,
 ) -> _Rank:
     score = scores[position.id]
     near = protected.may_relate(position) if score.breakdown.declared else ()
@@ -119,7 +124,7 @@ def bears_out(fine: Decimal, coarse: Decimal) -> bool:
 
 
 def _finest(
-    position: Position, unbeaten: Lineup, scores: Scores, ranks: dict[str, _Rank], rules: Resolution
+    position: Position, unbeaten: PositionIndex, scores: Scores, ranks: dict[str, _Rank], rules: Resolution
 ) -> Position:
     """Step down to the best finer value for as long as there is a well-supported one."""
     if position.reading.wording and not position.exclusive and not _linked_to_one_valued(position, unbeaten):
@@ -133,11 +138,11 @@ def _finest(
     return position
 
 
-def _linked_to_one_valued(sentence: Position, others: Lineup) -> bool:
+def _linked_to_one_valued(sentence: Position, others: PositionIndex) -> bool:
     return bool(sentence.links) and any(other.exclusive for other in others.named(sentence.links))
 
 
-def _lead(position: Position, leaders: Lineup, ranked: Lineup, ranks: dict[str, _Rank]) -> Lead:
+def _lead(position: Position, leaders: PositionIndex, ranked: PositionIndex, ranks: dict[str, _Rank]) -> Lead:
     leader = next((other for other in leaders.may_compete(position) if _answers_same_question(position, other)), None)
     if leader is None:
         return Lead(False, "A finer value that it supports is outranked.")

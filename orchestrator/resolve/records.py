@@ -6,8 +6,8 @@ from itertools import islice
 
 from orchestrator.match.corrections import Anchored
 from orchestrator.match.passages.by_words import bearing
-from orchestrator.match.position_index import Lineup
-from orchestrator.match.relations import can_relate, circles, explain
+from orchestrator.match.position_index import PositionIndex
+from orchestrator.match.relations import can_relate, explain, related_groups
 from orchestrator.match.understood import Understood
 from orchestrator.resolve.marking import Shown
 from orchestrator.schema.acts import NoConflict, Same
@@ -26,8 +26,8 @@ _RELATIONS_LISTED = 20
 
 def disputed(topic: Topic) -> set[str]:
     """The ids of the positions that overlap another, standing or not."""
-    lineups = map(Lineup, circles(topic.positions))
-    return {p.id for circle in lineups for p in circle.positions if any(circle.overlapping(p))}
+    position_indexes = map(PositionIndex, related_groups(topic.positions))
+    return {p.id for group in position_indexes for p in group.positions if any(group.overlapping(p))}
 
 
 def position_record(
@@ -134,9 +134,9 @@ def relation_records(topic: Topic) -> dict[str, tuple[RelationRecord, ...]]:
     if not any(position.reading.wording or position.links for position in topic.positions):
         return {}
     records = {}
-    for circle in map(Lineup, circles(topic.positions)):
-        for position in circle.positions:
-            found = ((other.id, explain(position, other)) for other in circle.may_relate(position))
+    for group in map(PositionIndex, related_groups(topic.positions)):
+        for position in group.positions:
+            found = ((other.id, explain(position, other)) for other in group.may_relate(position))
             listed = (RelationRecord(position=other, **dict(why)) for other, why in found if why)
             records[position.id] = tuple(islice(listed, _RELATIONS_LISTED))
     return records

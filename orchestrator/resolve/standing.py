@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable, Iterator
 from itertools import takewhile
 
-from orchestrator.match.position_index import Lineup
-from orchestrator.match.relations import arenas, circles, conflicting, name_difference, overlapping
-from orchestrator.resolve.choices import NO_RULINGS, Rulings
+from orchestrator.match.position_index import PositionIndex
+from orchestrator.match.relations import conflicting, name_difference, overlapping, related_groups, rival_groups
+from orchestrator.resolve.choices import NO_CHOICES, Choices
 from orchestrator.resolve.doubts import find_doubt, is_label_against_citation
 from orchestrator.resolve.leading import choose_leaders, impose_leaders
 from orchestrator.resolve.table import beats, is_close, is_weak, wins
@@ -40,9 +40,9 @@ def seat(topic: Topic, scores: Scores, rules: Resolution) -> tuple[str, ...]:
     """The ids of the positions that the rules cannot settle."""
     seated = set()
     ranked = strongest_first(topic.positions, scores)
-    for circle in map(Lineup, circles(ranked)):
-        for index, position in enumerate(circle.positions):
-            if position.id not in seated and (rival := _close_rival(circle, index, scores, rules)):
+    for group in map(PositionIndex, related_groups(ranked)):
+        for index, position in enumerate(group.positions):
+            if position.id not in seated and (rival := _close_rival(group, index, scores, rules)):
                 seated |= {position.id, rival.id}
     if weak := {position.id for position in ranked if is_weak(scores[position.id], rules)}:
         undebated = settle(topic, scores, rules)
@@ -50,7 +50,7 @@ def seat(topic: Topic, scores: Scores, rules: Resolution) -> tuple[str, ...]:
     return tuple(sorted(seated))
 
 
-def _close_rival(ranked: Lineup, index: int, scores: Scores, rules: Resolution) -> Position | None:
+def _close_rival(ranked: PositionIndex, index: int, scores: Scores, rules: Resolution) -> Position | None:
     position = ranked.positions[index]
     value = scores[position.id].value
     for direction in (range(index + 1, len(ranked.positions)), range(index - 1, -1, -1)):
@@ -70,24 +70,24 @@ def settle(
     pending: Collection[str] = (),
     grades: Grades | None = None,
     support: Weights | None = None,
-    rulings: Rulings = NO_RULINGS,
+    choices: Choices = NO_CHOICES,
 ) -> dict[str, Standing]:
     """The standing of every position. `debated` or `pending` holds those that the topic's debate seats.
 
-    `support` bears only on which of them leads. Without it, sources are counted. `rulings` go before all else.
+    `support` bears only on which of them leads. Without it, sources are counted. `choices` go before all else.
     """
     debated, pending = frozenset(debated), frozenset(pending)
     outcome = {}
-    for arena in arenas(strongest_first(topic.positions, scores)):
-        standing = Lineup()
-        for position in arena:
+    for rivals_group in rival_groups(strongest_first(topic.positions, scores)):
+        standing = PositionIndex()
+        for position in rivals_group:
             score = scores[position.id]
             rivals = () if position.id in pending else standing.may_conflict(position)
             winner = next(beaters(position, rivals, scores, rules), None)
-            if position.id in rulings.upheld:
+            if position.id in choices.upheld:
                 standing.append(position)
-            elif position.id in rulings.overruled:
-                favoured, signed = rulings.overruled[position.id]
+            elif position.id in choices.overruled:
+                favoured, signed = choices.overruled[position.id]
                 reason = f'Pushed out because {signed.name} ruled for "{favoured.label}": {signed.reason}'
                 outcome[position.id] = Standing(status="rejected", reason=reason)
             elif position.id in debated and score.value <= rules.held_up_to:
@@ -102,23 +102,23 @@ def settle(
                 standing.append(position)
         ceilings = _verified_ceilings(standing, scores, rules)
         leads = choose_leaders(standing.positions, scores, grades or {}, rules, support, ceilings)
-        if rulings.upheld:
-            leads |= impose_leaders(standing.positions, rulings.winners)
+        if choices.upheld:
+            leads |= impose_leaders(standing.positions, choices.winners)
         for position in standing.positions:
             rival = next(standing.conflicting(position), None)
             stands = _stands(position, rival, scores, rules)
-            if rival and position.id not in pending and position.id not in rulings.upheld:
+            if rival and position.id not in pending and position.id not in choices.upheld:
                 stands = _with_doubt(stands, position, standing, leads[position.id].leading, scores, rules)
-            if ruling := rulings.upheld.get(position.id):
-                stands = stands.model_copy(update={"reason": _why_upheld(scores[position.id], ruling)})
-            elif rival and (ruling := rulings.upheld.get(rival.id)):
-                reason = f"Contested by {_versus(position, rival, scores)}, but {ruling.name} ruled that it stands."
+            if choice := choices.upheld.get(position.id):
+                stands = stands.model_copy(update={"reason": _why_upheld(scores[position.id], choice)})
+            elif rival and (choice := choices.upheld.get(rival.id)):
+                reason = f"Contested by {_versus(position, rival, scores)}, but {choice.name} ruled that it stands."
                 stands = stands.model_copy(update={"reason": reason})
             outcome[position.id] = stands.model_copy(update=leads[position.id]._asdict())
     return {position.id: outcome[position.id] for position in topic.positions}
 
 
-def _verified_ceilings(standing: Lineup, scores: Scores, rules: Resolution) -> dict[str, Position]:
+def _verified_ceilings(standing: PositionIndex, scores: Scores, rules: Resolution) -> dict[str, Position]:
     """For each position that only a label would have had win: the weakest verified rival that leads it instead."""
     ceilings = {}
     for position in standing.positions:
@@ -131,7 +131,7 @@ def _verified_ceilings(standing: Lineup, scores: Scores, rules: Resolution) -> d
 
 
 def _with_doubt(
-    stands: Standing, position: Position, standing: Lineup, is_leading: bool, scores: Scores, rules: Resolution
+    stands: Standing, position: Position, standing: PositionIndex, is_leading: bool, scores: Scores, rules: Resolution
 ) -> Standing:
     """Names the doubt, if it is only by one that a contested position stands."""
     for winner in _stronger(position, standing.may_conflict(position), scores, rules):

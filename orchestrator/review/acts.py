@@ -9,7 +9,7 @@ from typing import NamedTuple
 from orchestrator.errors import CannotBeDone, UnknownId
 from orchestrator.ledger import act_history
 from orchestrator.ledger.acts import acts_in_force
-from orchestrator.ledger.events import Event, Intervened, InterventionUndone
+from orchestrator.ledger.events import ActMade, ActUndone, Event
 from orchestrator.ledger.kept_settings import ledger_matcher
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.match.withdrawals import source_names
@@ -22,8 +22,8 @@ from orchestrator.review.withdrawing import measure, reached_by, require_new
 from orchestrator.schema.acts import (
     NO_REASON,
     Act,
+    ActRecord,
     History,
-    Intervention,
     Reach,
     RecordedAct,
     Replace,
@@ -40,7 +40,7 @@ from orchestrator.text import mend
 
 
 class Done(NamedTuple):
-    intervention: Intervention
+    act_record: ActRecord
     topics: set[str]  # to be resolved again
 
 
@@ -65,7 +65,7 @@ def carry_out(ledger: Ledger, act: Act | Replace, who: str, *, seen: str | None 
             restored=tuple(sorted(set(act.restored))) if isinstance(act, Replace) else (),
         )
         claims = tuple(sorted(set(planned.claims)))
-        events: list[Event] = [Intervened(signed=signed, claims=claims)]
+        events: list[Event] = [ActMade(signed=signed, claims=claims)]
         if isinstance(act, SetMarker):
             events += overriding(ledger, claims, act.marker, signature)
         ledger.append(events)
@@ -73,7 +73,7 @@ def carry_out(ledger: Ledger, act: Act | Replace, who: str, *, seen: str | None 
 
 
 def undo(ledger: Ledger, number: int, who: str, why: str = NO_REASON, *, seen: str | None = None) -> Done:
-    """Later interventions stay in force. Raises as `carry_out` does."""
+    """Later acts stay in force. Raises as `carry_out` does."""
     signature = sign(ledger, who, why)
     with ledger.db.transaction(write=True):
         done = find(ledger, number)
@@ -85,14 +85,14 @@ def undo(ledger: Ledger, number: int, who: str, why: str = NO_REASON, *, seen: s
             ledger.append(taking_back(ledger, number, signature))
         else:
             reached = _reached_by_now(ledger, done.act)
-            ledger.append([InterventionUndone(number=number, signature=signature, claims=reached)])
+            ledger.append([ActUndone(number=number, signature=signature, claims=reached)])
         return _done(ledger, number, done.act)
 
 
-def find(ledger: Ledger, number: int) -> Intervention:
+def find(ledger: Ledger, number: int) -> ActRecord:
     with ledger.db.transaction():
         if not 1 <= number <= act_history.last_number(ledger):
-            raise UnknownId(f"there is no intervention {number}")
+            raise UnknownId(f"there is no act {number}")
         return act_history.read(ledger, [number])[0]
 
 

@@ -23,19 +23,19 @@ class Stale(CannotBeDone):
         super().__init__(" ".join(["this has changed since you looked, so nothing was recorded.", *news]))
 
 
-class Scope(NamedTuple):
+class ActScope(NamedTuple):
     topics: set[str]
     claims: set[str] | None = None  # where only these would be news, of all that arrive on its topics
 
 
-def scope_of(ledger: Ledger, act: acts.RecordedAct) -> Scope:
+def scope_of(ledger: Ledger, act: acts.RecordedAct) -> ActScope:
     match act:
         case acts.WithdrawAgent() | acts.WithdrawSource():
             with suppress(UnknownId):  # the act itself is refused for that
                 claims = reached_by(ledger, act).claims
-                return Scope(set(ledger.topics_of(claims).values()), claims)
+                return ActScope(set(ledger.topics_of(claims).values()), claims)
         case acts.WithdrawClaim():
-            return Scope(set(ledger.topics_of([act.claim]).values()))
+            return ActScope(set(ledger.topics_of([act.claim]).values()))
         case acts.SetMarker():
             return scope_of_target(ledger, act.target)
         case acts.Rule():
@@ -45,24 +45,24 @@ def scope_of(ledger: Ledger, act: acts.RecordedAct) -> Scope:
         case acts.BothStand():
             return _holding(ledger, act.ids)
         case acts.Keep():
-            return Scope(set(ledger.topics_at(act.topics).values()))
-    return Scope(set())
+            return ActScope(set(ledger.topics_at(act.topics).values()))
+    return ActScope(set())
 
 
-def scope_of_target(ledger: Ledger, claim_or_position: str) -> Scope:
+def scope_of_target(ledger: Ledger, claim_or_position: str) -> ActScope:
     topics = set(ledger.topics_of([claim_or_position]).values())
-    return Scope(topics) if topics else _holding(ledger, [claim_or_position])
+    return ActScope(topics) if topics else _holding(ledger, [claim_or_position])
 
 
-def scope_of_undo(ledger: Ledger, done: acts.Intervention) -> Scope:
+def scope_of_undo(ledger: Ledger, done: acts.ActRecord) -> ActScope:
     topics = set(act_history.topics_touched(ledger, done.number))
     if isinstance(done.act, acts.WithdrawAgent | acts.WithdrawSource):
         reached = scope_of(ledger, done.act)
         return reached._replace(topics=topics | reached.topics)
-    return Scope(topics)
+    return ActScope(topics)
 
 
-def meanwhile(ledger: Ledger, version: str, scope: Scope) -> list[str]:
+def meanwhile(ledger: Ledger, version: str, scope: ActScope) -> list[str]:
     """Sentences that say who did what and why, and which claims arrived; failing those, what stands differently."""
     news = doings(ledger, version, scope)
     if news or scope.claims is not None or len(scope.topics) > _FEW_TOPICS:
@@ -71,7 +71,7 @@ def meanwhile(ledger: Ledger, version: str, scope: Scope) -> list[str]:
     return [change for topic in sorted(scope.topics) for change in _standings(ledger, seen, topic)]
 
 
-def doings(ledger: Ledger, version: str, scope: Scope) -> list[str]:
+def doings(ledger: Ledger, version: str, scope: ActScope) -> list[str]:
     """Only the acts and the claims."""
     if version == versions.version(ledger):
         return []
@@ -84,32 +84,32 @@ def acts_meanwhile(ledger: Ledger, version: str) -> list[str]:
     return list(_acts(ledger, versions.read_version(ledger, version), None))
 
 
-def require_seen(ledger: Ledger, version: str, scope: Scope) -> None:
+def require_seen(ledger: Ledger, version: str, scope: ActScope) -> None:
     """Call it in the transaction that writes the act."""
     if news := meanwhile(ledger, version, scope):
         raise Stale(news)
 
 
-def _holding(ledger: Ledger, ids: Collection[str]) -> Scope:
+def _holding(ledger: Ledger, ids: Collection[str]) -> ActScope:
     """Each id is of a topic, of a position, or of one that has since been withdrawn or joined to another."""
     homes = queries.position_topics(ledger, ids)
     gone = (timeline.last_home(ledger, key) or key for key in sorted(set(ids) - homes.keys())[:_LISTED])
-    return Scope({*homes.values(), *ledger.revisions(ledger.topics_at(list(gone)).values())})
+    return ActScope({*homes.values(), *ledger.revisions(ledger.topics_at(list(gone)).values())})
 
 
 def _acts(ledger: Ledger, seen: versions.Seen, topics: set[str] | None) -> Iterator[str]:
     def bears(touched: Iterable[str]) -> bool:
         return topics is None or not topics.isdisjoint(touched)
 
-    is_new = versions.interventions_since(ledger, seen)
+    is_new = versions.acts_since(ledger, seen)
     numbers = [number for number in is_new if bears(act_history.topics_touched(ledger, number))]
     if earlier := numbers[:-_LISTED]:
-        yield f"People made or undid {count(len(earlier), 'decision')} before these."
+        yield f"People made or undid {count(len(earlier), 'act')} before these."
     for done in reversed(act_history.read(ledger, numbers[-_LISTED:])):
         if is_new[done.number]:
-            yield f"{done.who} made decision {done.number}: {done.summary}{_reason(done.why)}"
+            yield f"{done.who} made act {done.number}: {done.summary}{_reason(done.why)}"
         if done.undone and not isinstance(done.act, acts.SetMarker):
-            yield f"{done.undone.who} undid decision {done.number}: {done.summary}{_reason(done.undone.why)}"
+            yield f"{done.undone.who} undid act {done.number}: {done.summary}{_reason(done.undone.why)}"
     undos = versions.overrides_undone_since(ledger, seen)
     homes = ledger.topics_of({undo.target for undo in undos})
     for undo in [undo for undo in undos if bears([homes[undo.target]])][-_LISTED:]:
@@ -120,7 +120,7 @@ def _reason(why: str) -> str:
     return "" if why == acts.NO_REASON else f' The reason was: "{clip(why, acts.LONGEST_REASON)}"'
 
 
-def _arrivals(ledger: Ledger, seen: versions.Seen, scope: Scope) -> Iterator[str]:
+def _arrivals(ledger: Ledger, seen: versions.Seen, scope: ActScope) -> Iterator[str]:
     new = versions.claims_since(ledger, seen, scope.topics)
     new = [key for key in new if scope.claims is None or key in scope.claims]
     claims = ledger.claims(new[:_LISTED])

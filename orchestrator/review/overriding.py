@@ -7,7 +7,7 @@ from orchestrator.errors import CannotBeDone
 from orchestrator.ledger import act_history, overrides
 from orchestrator.ledger.events import MarkerOverridden
 from orchestrator.ledger.ledger import Ledger
-from orchestrator.review.meanwhile import Scope, require_seen
+from orchestrator.review.meanwhile import ActScope, require_seen
 from orchestrator.review.signing import sign
 from orchestrator.schema.acts import Signature
 from orchestrator.schema.marks import Override
@@ -25,17 +25,17 @@ def overriding(ledger: Ledger, claims: Sequence[str], marker: Marker, signature:
 
 
 def taking_back(ledger: Ledger, number: int, signature: Signature) -> list[MarkerOverridden]:
-    """Undoes those overrides of an intervention that are not undone yet, even beneath later ones."""
+    """Undoes those overrides of an act that are not undone yet, even beneath later ones."""
     made = act_history.overrides_made(ledger, number)
     return [_undoing(override, signature, place) for place, override, undone in made if not undone]
 
 
 def undo_last_override(ledger: Ledger, claims: Sequence[str], who: str, why: str, *, seen: str | None = None) -> None:
-    """Of each of these claims, whichever intervention made it. What rests on them is marked again."""
+    """Of each of these claims, whichever act made it. What rests on them is marked again."""
     signature = sign(ledger, who, why)
     with ledger.db.transaction(write=True):
         if seen:
-            require_seen(ledger, seen, Scope(set(ledger.topics_of(claims).values())))
+            require_seen(ledger, seen, ActScope(set(ledger.topics_of(claims).values())))
         if not (standing := overrides.in_force(ledger, claims)):
             raise CannotBeDone(f"{claims[0]}: there is no override to undo")
         ledger.append([_undoing(override, signature, None) for override in standing.values()])

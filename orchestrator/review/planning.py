@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from orchestrator.deciding.working_topic import Matter
+from orchestrator.deciding.working_topic import WorkingTopic
 from orchestrator.errors import CannotBeDone, UnknownId
 from orchestrator.explain.acts import sources_reached
 from orchestrator.explain.positions import statement
@@ -24,19 +24,19 @@ from orchestrator.values.periods import periods_overlap
 _MARKERS = {"V": "verified", "S": "suggested", "~": "speculative"}
 
 
-class Plan(NamedTuple):
+class ActPlan(NamedTuple):
     summary: str
     claims: Sequence[str]
     sides: tuple[str, ...] = ()
 
 
-def plan(ledger: Ledger, act: acts.Act | acts.Replace) -> Plan:
+def plan(ledger: Ledger, act: acts.Act | acts.Replace) -> ActPlan:
     match act:
         case acts.Replace():
             return _replace(ledger, act)
         case acts.Rule():
-            matter, [position] = _find(ledger, [act.position])
-            return _ruling(f"Ruled for {_quoted(position)}.", matter, [position])
+            working, [position] = _find(ledger, [act.position])
+            return _choice(f"Ruled for {_quoted(position)}.", working, [position])
         case acts.BothStand():
             return _both_stand(ledger, act.ids)
         case acts.Same():
@@ -50,28 +50,28 @@ def plan(ledger: Ledger, act: acts.Act | acts.Replace) -> Plan:
     return _withdrawal(ledger, act)
 
 
-def _ruling(summary: str, matter: Matter, positions: Sequence[Position]) -> Plan:
-    sides = tuple(side_of(position, matter.claims) for position in positions)
-    return Plan(summary, [entry.id for entry in matter.claims], sides)
+def _choice(summary: str, working: WorkingTopic, positions: Sequence[Position]) -> ActPlan:
+    sides = tuple(side_of(position, working.claims) for position in positions)
+    return ActPlan(summary, [entry.id for entry in working.claims], sides)
 
 
-def _both_stand(ledger: Ledger, ids: Sequence[str]) -> Plan:
+def _both_stand(ledger: Ledger, ids: Sequence[str]) -> ActPlan:
     if len(set(ids)) == 1 and not queries.position_topics(ledger, ids):
-        matter = _matter(ledger, _topics(ledger, ids)[0])
-        opposed = disputed(matter.topic)
-        positions = [position for position in matter.topic.positions if position.id in opposed]
+        working = _working_topic(ledger, _topics(ledger, ids)[0])
+        opposed = disputed(working.topic)
+        positions = [position for position in working.topic.positions if position.id in opposed]
         if not positions:
-            raise CannotBeDone(f'"{matter.topic.question}" has no positions that are rivals')
+            raise CannotBeDone(f'"{working.topic.question}" has no positions that are rivals')
     else:
-        matter, positions = _find(ledger, list(dict.fromkeys(ids)))
+        working, positions = _find(ledger, list(dict.fromkeys(ids)))
         if len(positions) < 2:
             raise CannotBeDone("it takes two or more positions, or their topic, for both to stand")
     named = listing(sorted(f'"{clip(position.label, 80)}"' for position in positions))
-    on = f', on "{matter.topic.question}"' * (not positions[0].reading.wording)
-    return _ruling(f"Ruled that {named} {'both' if len(positions) == 2 else 'all'} stand{on}.", matter, positions)
+    on = f', on "{working.topic.question}"' * (not positions[0].reading.wording)
+    return _choice(f"Ruled that {named} {'both' if len(positions) == 2 else 'all'} stand{on}.", working, positions)
 
 
-def _same(ledger: Ledger, act: acts.Same) -> Plan:
+def _same(ledger: Ledger, act: acts.Same) -> ActPlan:
     (here, [a]), (there, [b]) = _find(ledger, [act.a]), _find(ledger, [act.b])
     both = f"{_quoted(a)} and {_quoted(b)}"
     if a.id == b.id:
@@ -83,8 +83,8 @@ def _same(ledger: Ledger, act: acts.Same) -> Plan:
         raise CannotBeDone(f"{both} give different answers to different questions, so they cannot be one position")
     sides = (side_of(a, here.claims), side_of(b, there.claims))
     joined = try_joining(here, there, act, sides, ledger_matcher(ledger)).topic.by_id
-    kept = ", in the words of the second, which has a ruling" * (b.id in joined and a.id not in joined)
-    return Plan(f"Ruled that {both} are the same{kept}.", sides, sides)
+    kept = ", in the words of the second, which has a choice" * (b.id in joined and a.id not in joined)
+    return ActPlan(f"Ruled that {both} are the same{kept}.", sides, sides)
 
 
 def _could_be_one(a: Position, b: Position) -> bool:
@@ -93,7 +93,7 @@ def _could_be_one(a: Position, b: Position) -> bool:
     return a.reading.key == b.reading.key or (is_spelled and fold(a.subject or "") == fold(b.subject or ""))
 
 
-def _no_conflict(ledger: Ledger, act: acts.NoConflict) -> Plan:
+def _no_conflict(ledger: Ledger, act: acts.NoConflict) -> ActPlan:
     (here, [a]), (there, [b]) = _find(ledger, [act.a]), _find(ledger, [act.b])
     both = f"{_quoted(a)} and {_quoted(b)}"
     if a.id == b.id:
@@ -101,45 +101,45 @@ def _no_conflict(ledger: Ledger, act: acts.NoConflict) -> Plan:
     if here.topic.id != there.topic.id or relate(a, b) is not Relation.CONFLICT:
         raise CannotBeDone(f"{both} are not taken to conflict, so there is nothing to correct")
     sides = (side_of(a, here.claims), side_of(b, here.claims))
-    return Plan(f"Ruled that {both} do not conflict.", sides, sides)
+    return ActPlan(f"Ruled that {both} do not conflict.", sides, sides)
 
 
-def _keep(ledger: Ledger, ids: Sequence[str]) -> Plan:
+def _keep(ledger: Ledger, ids: Sequence[str]) -> ActPlan:
     topics = _topics(ledger, ids)
     summary = f"Looked at {count(len(topics), 'topic')} and left them as they are."
     if len(topics) == 1:
-        summary = f'Looked at "{_matter(ledger, topics[0]).topic.question}" and left it as it is.'
-    return Plan(summary, list(queries.counted_claims(ledger, topics)))
+        summary = f'Looked at "{_working_topic(ledger, topics[0]).topic.question}" and left it as it is.'
+    return ActPlan(summary, list(queries.counted_claims(ledger, topics)))
 
 
-def _override(ledger: Ledger, act: acts.SetMarker) -> Plan:
+def _override(ledger: Ledger, act: acts.SetMarker) -> ActPlan:
     marked = f"as {_MARKERS[act.marker]} [{act.marker}]"
     if claim := ledger.claims([act.target]).get(act.target):
-        return Plan(f'Marked the claim "{clip(statement(claim), 200)}" {marked}.', [act.target])
+        return ActPlan(f'Marked the claim "{clip(statement(claim), 200)}" {marked}.', [act.target])
     if not queries.position_topics(ledger, [act.target]):
         raise UnknownId(f'there is no claim or position "{clip(act.target, 80)}"')
     _, [position] = _find(ledger, [act.target])
-    return Plan(f"Marked {_quoted(position)} {marked}.", list(position.claims))
+    return ActPlan(f"Marked {_quoted(position)} {marked}.", list(position.claims))
 
 
-def _withdrawal(ledger: Ledger, act: acts.WithdrawalByName) -> Plan:
+def _withdrawal(ledger: Ledger, act: acts.WithdrawalByName) -> ActPlan:
     reached = reached_by(ledger, act)
     require_new(ledger, act)
     if isinstance(act, acts.WithdrawClaim):
         [stored] = ledger.load_topics(list(ledger.topics_of([act.claim]).values()))
         claim = next(claim for claim in stored.claims if claim.id == act.claim)
         summary = f'Withdrew the claim "{clip(statement(claim), 200)}"{f", made by {claim.agent}" * bool(claim.agent)}.'
-        return Plan(summary, [claim.id for claim in stored.claims if claim.id])
+        return ActPlan(summary, [claim.id for claim in stored.claims if claim.id])
     reach = measure(ledger, reached)
     what = f'agent "{act.agent}"' if isinstance(act, acts.WithdrawAgent) else f'source "{act.source}"'
     others = f", and its support for {count(reach.weakened, 'claim')} with other sources" * bool(reach.weakened)
     summary = f"Withdrew all from the {what}: {count(reach.claims, 'claim')}{others}."
     if isinstance(act, acts.WithdrawSource):
         summary = " ".join([summary, *sources_reached(reach, act.source)])
-    return Plan(summary, list(reached.claims))
+    return ActPlan(summary, list(reached.claims))
 
 
-def _replace(ledger: Ledger, act: acts.Replace) -> Plan:
+def _replace(ledger: Ledger, act: acts.Replace) -> ActPlan:
     out, back = set(act.claims), set(act.restored)
     if not (named := out | back):
         raise CannotBeDone(f"replacing {act.name} would neither withdraw nor restore a claim")
@@ -149,7 +149,7 @@ def _replace(ledger: Ledger, act: acts.Replace) -> Plan:
         raise UnknownId(f'there is no claim "{clip(min(unknown), 80)}"')
     withdrew = [f"withdrew {count(len(out), 'claim')} that its new version no longer makes"] * bool(out)
     restored = [f"restored {count(len(back), 'claim')} that an earlier replacement withdrew"] * bool(back)
-    return Plan(f"Replaced {clip(act.name, 200)}: {', and '.join(withdrew + restored)}.", list(named))
+    return ActPlan(f"Replaced {clip(act.name, 200)}: {', and '.join(withdrew + restored)}.", list(named))
 
 
 def _topics(ledger: Ledger, ids: Sequence[str]) -> list[str]:
@@ -161,25 +161,25 @@ def _topics(ledger: Ledger, ids: Sequence[str]) -> list[str]:
     return sorted(known)
 
 
-def _matter(ledger: Ledger, topic: str) -> Matter:
-    return Matter.of(ledger.load_topics([topic])[0], ledger_matcher(ledger))
+def _working_topic(ledger: Ledger, topic: str) -> WorkingTopic:
+    return WorkingTopic.of(ledger.load_topics([topic])[0], ledger_matcher(ledger))
 
 
-def _find(ledger: Ledger, ids: Sequence[str]) -> tuple[Matter, list[Position]]:
+def _find(ledger: Ledger, ids: Sequence[str]) -> tuple[WorkingTopic, list[Position]]:
     """Positions of one topic, as its claims are matched now."""
     topics = queries.position_topics(ledger, ids)
     if unknown := [f'"{clip(key, 80)}"' for key in ids if key not in topics]:
         raise UnknownId(f"there is no position {listing(unknown)}")
     if len(set(topics.values())) > 1:
         raise CannotBeDone("these positions are in different topics, so none of them can push out another")
-    matter, found = _matter(ledger, topics[ids[0]]), {}
+    working, found = _working_topic(ledger, topics[ids[0]]), {}
     for key in ids:
-        record = matter.stored.positions[key]
-        heirs = (p for p in matter.topic.positions if not p.claims.keys().isdisjoint(record.claims))
-        if (position := matter.topic.by_id.get(key) or next(heirs, None)) is None:
+        record = working.stored.positions[key]
+        heirs = (p for p in working.topic.positions if not p.claims.keys().isdisjoint(record.claims))
+        if (position := working.topic.by_id.get(key) or next(heirs, None)) is None:
             raise CannotBeDone(f'the claims of "{record.label}" have just been withdrawn, or matched differently')
         found[position.id] = position
-    return matter, list(found.values())
+    return working, list(found.values())
 
 
 def _quoted(position: Position) -> str:

@@ -1,4 +1,4 @@
-"""Ranks the questions that need a person, and groups those that are alike."""
+"""Ranks the topics that need a person, and groups those that are alike."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -26,7 +26,7 @@ _URGENCY = (
 )
 _SMALLEST_GROUP = 4
 _GROUPS_OF_A_SORT = 5  # for one reason; the smaller ones fall into a broader group
-_KEPT_APART = 10  # for one reason: of the questions on which conclusions rest, and of those that are like no other
+_KEPT_APART = 10  # for one reason: of the topics on which conclusions rest, and of those that are like no other
 _EXAMPLES = 3
 
 

@@ -56,7 +56,7 @@ def reached_by(ledger: Ledger, act: WithdrawalByName) -> Reached:
 def require_new(ledger: Ledger, act: WithdrawalByName) -> None:
     for signed in acts_in_force(ledger.db, act.action):
         if _key(signed.act) == _key(act):
-            raise CannotBeDone(f"{signed.name} has already withdrawn that, in intervention {signed.number}")
+            raise CannotBeDone(f"{signed.name} has already withdrawn that, in act {signed.number}")
 
 
 def measure(ledger: Ledger, reached: Reached) -> Reach:

@@ -1,6 +1,6 @@
-"""The last word: what a person can do to an outcome, and the record of it.
+"""Acts: what a person can do to an outcome, and the record of it.
 
-An `Act` is what they ask for. The ledger stores it as a `SignedAct`, and its history tells of it as an `Intervention`.
+An `Act` is what they ask for. The ledger stores it as a `SignedAct`, and its history tells of it as an `ActRecord`.
 """
 
 from functools import cached_property
@@ -160,7 +160,7 @@ class Signature(Frozen):
     when: str = Field(description="In UTC, as ISO 8601.")
 
 
-class Intervention(Frozen):
+class ActRecord(Frozen):
     """An act of a person, as the ledger has it."""
 
     number: int = Field(description="Counted from 1 in each ledger. It is undone by this number.")
@@ -175,10 +175,10 @@ class Intervention(Frozen):
 
 
 class History(Frozen):
-    """A page of interventions, newest first."""
+    """A page of acts, newest first."""
 
     total: int
-    interventions: list[Intervention]
+    interventions: list[ActRecord]
 
 
 class Reach(Frozen):

@@ -13,7 +13,7 @@ Kind = Literal["analysis", "proof"]
 Format = Literal["text", "markdown", "latex"]
 
 
-class Step(NamedTuple):
+class WrittenStep(NamedTuple):
     """One step as it is written, with what an earlier check noted under it."""
 
     line: int

@@ -9,7 +9,7 @@ from orchestrator.schema.base import Frozen
 from orchestrator.schema.claim import Source
 
 
-class Part(NamedTuple):
+class DocumentPart(NamedTuple):
     """A paragraph, a step or a JSON value. A source in it has a `passage` or `paraphrase` if its words are given."""
 
     ref: str
@@ -19,8 +19,8 @@ class Part(NamedTuple):
     doubts: tuple[str, ...] = ()
 
 
-class Document(NamedTuple):
-    parts: list[Part]
+class GradedDocument(NamedTuple):
+    parts: list[DocumentPart]
     listed: list[tuple[str | None, Source]]  # sources that stand alone, as in a bibliography, each with any ref
     is_prose: bool
 

@@ -5,7 +5,7 @@ from typing import Literal
 from orchestrator.schema.argument import Argument, Check, Ruling, Step
 from orchestrator.schema.base import Exact, Frozen
 from orchestrator.schema.outcome import Result, Standing
-from orchestrator.schema.transcript import Bench, Seat, Stop
+from orchestrator.schema.transcript import Seat, Seating, Stop
 
 
 class Convened(Frozen):
@@ -14,7 +14,7 @@ class Convened(Frozen):
     question: str
     positions: dict[str, str]  # id: label
     scores: dict[str, Exact]
-    panel: Bench
+    panel: Seating
 
 
 class Argued(Frozen):

@@ -81,7 +81,7 @@ class PositionRecord(Frozen):
     id: str
     """Taken from its content."""
     topic: str
-    """The id of the question that it bears on."""
+    """The id of its topic."""
     subject: str | None
     """Null for a sentence that was given none."""
     predicate: str | None
@@ -127,7 +127,7 @@ class PositionRecord(Frozen):
     relations: Annotated[tuple[RelationRecord, ...], SPARSE] = ()
     """Those that involve a sentence."""
     ruled_by: Annotated[str | None, SPARSE] = None
-    """The person whose ruling gives it its status."""
+    """The person whose choice gives it its status."""
 
 
 class Concern(Frozen):

@@ -11,7 +11,7 @@ from orchestrator.schema.outcome import Concern
 
 @dataclass(frozen=True, slots=True)  # lighter than a model, and each change of a ledger makes them all again
 class ReviewItem:
-    """A question that needs a person. `kind` and `reason` are of its most pressing concern."""
+    """A topic that needs a person. `kind` and `reason` are of its most pressing concern."""
 
     topic: str
     question: str
@@ -23,7 +23,7 @@ class ReviewItem:
     touches_leader: bool
     claims: int
     sources: int
-    conclusions: int  # claims on other questions that have one of its claims as a premise
+    conclusions: int  # claims on other topics that have one of its claims as a premise
     group: str | None
 
     @property
@@ -32,7 +32,7 @@ class ReviewItem:
 
 
 class ReviewGroup(Frozen):
-    """Questions that are in doubt for the same reason and in the same way. Its rank is that of the first."""
+    """Topics that are in doubt for the same reason and in the same way. Its rank is that of the first."""
 
     id: str
     rank: int
@@ -51,7 +51,7 @@ Row = ReviewItem | ReviewGroup
 
 
 class ReviewQueue(Frozen):
-    """`items` holds every question, grouped or not. Both lists have the most consequential first."""
+    """`items` holds every topic, grouped or not. Both lists have the most consequential first."""
 
     items: tuple[ReviewItem, ...]
     groups: tuple[ReviewGroup, ...]

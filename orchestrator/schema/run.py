@@ -17,7 +17,7 @@ class RunRecord(Frozen):
     cost: float | None = None
 
 
-class Verdict(Frozen):
+class PositionVerdict(Frozen):
     status: Status
     leading: bool
     score: float
@@ -28,5 +28,5 @@ class ChangedVerdict(Frozen):
 
     position: str
     text: str
-    before: Verdict
-    after: Verdict
+    before: PositionVerdict
+    after: PositionVerdict

@@ -37,7 +37,7 @@ class Seat(Frozen):
     """The SHA-256 of each template."""
 
 
-class Bench(Frozen):
+class Seating(Frozen):
     """Who took part."""
 
     name: str
@@ -113,7 +113,7 @@ class Transcript(Frozen):
     """The numbers that were in force."""
     anchored_rubrics: dict[str, AnchoredRubric]
     """The scales on which the judge graded, by name."""
-    panel: Bench
+    panel: Seating
     """Who took part."""
     scores_before: dict[str, Scored]
     """By position."""

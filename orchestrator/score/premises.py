@@ -25,13 +25,13 @@ def follow_premises(nodes: Mapping[str, Footing], name: Callable[[str], str] = s
     }
     marked: dict[str, Mark] = {}
 
-    def mark(key: str, circle: set[str]) -> Mark:
+    def mark(key: str, group: set[str]) -> Mark:
         node = nodes[key]
         if node.overridden:
             return Mark(marker=node.marker, reason=node.reason)
         if unknown := [premise for premise in node.premises if premise not in nodes]:
             return Mark(marker="~", reason=f"it rests on {name(min(unknown))}, which is unknown", faulty=True)
-        if back := [premise for premise in edges[key] if premise in circle]:
+        if back := [premise for premise in edges[key] if premise in group]:
             how = "it rests on itself" if key in back else f"{name(back[0])} leads back to it"
             return Mark(marker="~", reason=f"its premises form a cycle: {how}", faulty=True)
         for premise in edges[key] if node.marker != "~" else ():
@@ -41,12 +41,12 @@ def follow_premises(nodes: Mapping[str, Footing], name: Callable[[str], str] = s
                 return Mark(marker="~", reason=f"it rests on {name(premise)}, which is speculative")
         return Mark(marker=node.marker, reason=node.reason)
 
-    for circle in circles(edges):
-        marked.update({key: mark(key, circle) for key in circle})
+    for group in cycles(edges):
+        marked.update({key: mark(key, group) for key in group})
     return {key: marked[key] for key in nodes}
 
 
-def circles(edges: Mapping[str, list[str]]) -> Iterator[set[str]]:
+def cycles(edges: Mapping[str, list[str]]) -> Iterator[set[str]]:
     """The strongly connected components, premises first: Tarjan's algorithm, with no recursion."""
     low: dict[str, int] = {}
     waiting: list[str] = []
@@ -66,6 +66,6 @@ def circles(edges: Mapping[str, list[str]]) -> Iterator[set[str]]:
             path.pop()
             low[key] = min(low[other] for other in (key, *edges[key]))
             if low[key] == place:
-                circle, waiting[place:] = set(waiting[place:]), []
-                low.update(dict.fromkeys(circle, len(edges)))  # past every place, so it joins no later circle
-                yield circle
+                group, waiting[place:] = set(waiting[place:]), []
+                low.update(dict.fromkeys(group, len(edges)))  # past every place, so it joins no later circle
+                yield group

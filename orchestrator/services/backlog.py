@@ -48,7 +48,7 @@ class Backlog:
         with self._changed:
             self._stop.set()
             self._changed.notify_all()
-        self._engine.assembly.meter.halt(INTERRUPTED)
+        self._engine.setup.meter.halt(INTERRUPTED)
         for worker in self._workers:
             worker.join()
 

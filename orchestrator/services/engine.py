@@ -15,7 +15,7 @@ from orchestrator.ledger.kept_settings import settings_for
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.calls import cost_of
 from orchestrator.schema.run import RunRecord
-from orchestrator.services.setup import Assembly, ModelChoice
+from orchestrator.services.setup import ModelChoice, Setup
 from orchestrator.settings.load import ConfigSource, Settings, load_settings
 
 _PREVIEW = Controls(defer="a preview calls no model", trial=True)
@@ -25,18 +25,18 @@ _FEW_CLAIMS = 20
 
 
 class Engine:
-    def __init__(self, assembly: Assembly, ledger: Ledger) -> None:
+    def __init__(self, setup: Setup, ledger: Ledger) -> None:
         """Unless the assembly's settings were given, it works under whatever settings the ledger has."""
-        self.assembly, self.ledger, self._own = assembly, ledger, assembly.settings
-        self._graph, self._followed = assembly.graph(ledger), 0
+        self.setup, self.ledger, self._own = setup, ledger, setup.settings
+        self._graph, self._followed = setup.graph(ledger), 0
         self._lock = threading.Lock()
         # Apart from the readers, whose snapshots may be old, and who may all be busy.
         self._readers, self._watcher = ledger.twin(), ledger.twin(1)
 
     @classmethod
     def open(cls, location: str | os.PathLike[str], config: ConfigSource, choice: ModelChoice) -> Self:
-        assembly = Assembly(load_settings(config), choice)
-        return cls(assembly, Ledger(location, create=True))
+        setup = Setup(load_settings(config), choice)
+        return cls(setup, Ledger(location, create=True))
 
     def __enter__(self) -> Self:
         return self
@@ -52,7 +52,7 @@ class Engine:
     @property
     def settings(self) -> Settings:
         self._follow_ledger()
-        return self.assembly.settings
+        return self.setup.settings
 
     def run(
         self,
@@ -66,9 +66,9 @@ class Engine:
 
     def run_batch(self, name: str, claims: Iterable[object], controls: Controls, *, finish: bool = True) -> Run:
         """A run that is listed in the ledger, with what it cost, if it did anything."""
-        started, before = time.monotonic(), self.assembly.meter.by_model()
+        started, before = time.monotonic(), self.setup.meter.by_model()
         done = self.run(claims, finish=finish, controls=controls)
-        usage = self.assembly.meter.by_model(since=before)
+        usage = self.setup.meter.by_model(since=before)
         if done.new_claims or done.debates or usage:
             record = RunRecord(
                 name=name,
@@ -77,7 +77,7 @@ class Engine:
                 debates=done.debates,
                 seconds=round(time.monotonic() - started, 1),
                 usage=usage,
-                cost=cost_of(usage, self.assembly.settings.config.prices),
+                cost=cost_of(usage, self.setup.settings.config.prices),
             )
             self.ledger.append([RunFinished(run=record)])
         return done
@@ -95,7 +95,7 @@ class Engine:
                 scratch = Ledger(TEMPORARY, create=True)
                 db.copy_to(scratch.db)
         with scratch:
-            graph = self.assembly.graph(scratch)
+            graph = self.setup.graph(scratch)
             with scratch.db.trial():
                 return run(graph, claims, controls=_PREVIEW)
 
@@ -110,5 +110,5 @@ class Engine:
             return
         with self._lock:
             if (adopted_at := self._watcher.settings_adopted_at()) != self._followed:
-                self.assembly = self.assembly.under(settings_for(self._watcher, self._own))
-                self._graph, self._followed = self.assembly.graph(self.ledger), adopted_at
+                self.setup = self.setup.under(settings_for(self._watcher, self._own))
+                self._graph, self._followed = self.setup.graph(self.ledger), adopted_at

@@ -10,7 +10,7 @@ from orchestrator.debate.proceedings import Debate
 from orchestrator.graph.controls import Controls
 from orchestrator.graph.debate_loop import Sitting, build_debate_graph
 from orchestrator.models.chat.tracing import unseen
-from orchestrator.panel.calls import Floor
+from orchestrator.panel.calls import PanelCalls
 from orchestrator.panel.recorded import RecordedPanel
 from orchestrator.resolve.standing import seat, settle
 from orchestrator.schema.outcome import Standing
@@ -25,7 +25,7 @@ _INCONSISTENT = (KeyError, IndexError, ValueError, AssertionError)
 
 
 @dataclass(frozen=True)
-class Change:
+class RubricChange:
     position: str
     label: str
     before: str
@@ -53,7 +53,7 @@ class Replayer:
             return "digest: the result is the same, but the document was edited after it was written"
         return None
 
-    def under_rubric(self, recorded: Transcript, rubric: Rubric) -> tuple[list[Change], str | None]:
+    def under_rubric(self, recorded: Transcript, rubric: Rubric) -> tuple[list[RubricChange], str | None]:
         """What the same turns would have led to under another rubric, and any change to the debate itself."""
         topic = recorded.topic
         scores = score_topic(topic, rubric)
@@ -68,7 +68,7 @@ class Replayer:
             if needed != recorded.case_file.seated:
                 note = "a debate would seat other positions; these figures keep the recorded one"
         changes = [
-            Change(
+            RubricChange(
                 position.id,
                 position.label,
                 _state(figure(recorded.scores_after[position.id].score), recorded.outcome[position.id]),
@@ -91,9 +91,9 @@ class Replayer:
             lambda _: recorded.support,
         )
         controls = Controls()
-        sitting: Sitting = {"debates": [debate], "controls": controls, "floor": Floor(self._panel, controls.stop)}
+        debating: Sitting = {"debates": [debate], "controls": controls, "floor": PanelCalls(self._panel, controls.stop)}
         with unseen():
-            replayed: Debate = self._graph.invoke(sitting)["debates"][0]
+            replayed: Debate = self._graph.invoke(debating)["debates"][0]
         return replayed
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from orchestrator.deciding.tally import Tally
+from orchestrator.deciding.tally import RunTally
 from orchestrator.identify.lookalikes import lookalikes
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.queries import subjects
@@ -28,6 +28,6 @@ def undeclared_predicates(topics: Iterable[TopicRecord]) -> list[tuple[str, int]
     return Counter(topic.undeclared for topic in topics if topic.undeclared).most_common()
 
 
-def distinct_warnings(tally: Tally, places: Sequence[Place]) -> Iterator[tuple[str, Place, int]]:
+def distinct_warnings(tally: RunTally, places: Sequence[Place]) -> Iterator[tuple[str, Place, int]]:
     """Each with its first place, and at how many more it was given."""
     return ((warning, places[row], tally.warnings[warning] - 1) for warning, row in tally.first_warned.items())

@@ -12,7 +12,7 @@ from orchestrator.schema.links import Comparison
 from orchestrator.settings.load import Settings
 
 
-class Pairs:
+class SentencePairs:
     def __init__(self, settings: Settings, warn: Callable[[str], None]) -> None:
         self._matcher, self._warn = Matcher(settings.config, settings.rubric), warn
         self._models = text_models(*settings.text_models) if settings.text_models else None

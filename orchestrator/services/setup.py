@@ -16,7 +16,7 @@ from orchestrator.models.chat.caller import Caller, Part
 from orchestrator.models.chat.meter import Meter
 from orchestrator.models.chat.providers import Client, check_name, connect, name_of
 from orchestrator.panel.builtin import BuiltInPanel
-from orchestrator.panel.dry_run import Rehearsal, RehearsalPanel
+from orchestrator.panel.dry_run import DryRun, DryRunPanel
 from orchestrator.panel.grader import ModelGrader
 from orchestrator.panel.model import Asker, ModelPanel
 from orchestrator.schema.calls import Models, ModelSpec
@@ -41,7 +41,7 @@ class ModelChoice:
     dry_run: bool = False
 
 
-class Assembly:
+class Setup:
     """Made before the ledger is opened, so that a missing key or extra is found before any work."""
 
     def __init__(
@@ -53,7 +53,7 @@ class Assembly:
         rules = settings.config.calls
         self.settings, self.choice = settings, choice
         self.meter = meter or Meter(choice.concurrency or rules.concurrency, choice.max_calls, choice.max_tokens)
-        self.rehearsal: Rehearsal | None = None
+        self.dry_run_asker: DryRun | None = None
         self.dry_run = choice.dry_run
         self._calls_models = calls_models and not choice.dry_run
         self._default, cast = _cast(settings.config.models, choice)
@@ -66,12 +66,12 @@ class Assembly:
         for role, model in played.items():
             self._seat(role, model)
 
-    def under(self, settings: Settings) -> "Assembly":
+    def under(self, settings: Settings) -> "Setup":
         """The same choice of model and the same caps, under the settings that a ledger has kept."""
         own = to_stored(self.settings)
         if to_stored(settings) == own and settings.kept_from in (self.settings.kept_from, outcome_digest(own)):
             return self
-        return Assembly(settings, self.choice, self.meter, calls_models=self._calls_models)
+        return Setup(settings, self.choice, self.meter, calls_models=self._calls_models)
 
     def graph(self, ledger: Ledger) -> Graph:
         return build_graph(Nodes(ledger, self.settings, self._panel(ledger), self.panel_was_chosen))
@@ -90,7 +90,7 @@ class Assembly:
 
     def asker(self, ledger: Ledger) -> Asker:
         """The caller, or in a dry run what stands in for it."""
-        return self._rehearsal(ledger) if self.dry_run else self.caller(ledger)
+        return self._dry_run_asker(ledger) if self.dry_run else self.caller(ledger)
 
     def grader(self, ledger: Ledger) -> ModelGrader | None:
         """The judge's model, if it has one, to grade outside a debate."""
@@ -120,15 +120,15 @@ class Assembly:
             self._clients[part] = connect(model, rules)
         self._seated[part] = model
 
-    def _rehearsal(self, ledger: Ledger) -> Rehearsal:
-        self.rehearsal = self.rehearsal or Rehearsal(LedgerJournal(ledger))
-        return self.rehearsal
+    def _dry_run_asker(self, ledger: Ledger) -> DryRun:
+        self.dry_run_asker = self.dry_run_asker or DryRun(LedgerJournal(ledger))
+        return self.dry_run_asker
 
     def _panel(self, ledger: Ledger) -> Panel:
         if not self._prompts:
             return BuiltInPanel(self.settings.experts)
         if self.dry_run:
-            return RehearsalPanel(self.settings, self._prompts, self._names, self._rehearsal(ledger))
+            return DryRunPanel(self.settings, self._prompts, self._names, self._dry_run_asker(ledger))
         return ModelPanel(self.settings, self._prompts, self._names, self.caller(ledger), self.meter)
 
 

@@ -55,7 +55,7 @@ class Threads:
         for stop in list(self._stops):
             stop.set()
         if self._stops:
-            self._engine.assembly.meter.halt(INTERRUPTED)
+            self._engine.setup.meter.halt(INTERRUPTED)
         self._pool.shutdown()
 
     @contextmanager

@@ -29,6 +29,6 @@ def update_track_records(ledger: Ledger) -> bool:
 
 def resolve_again(ledger: Ledger, topics: Collection[str]) -> None:
     from orchestrator.graph.pipeline import run
-    from orchestrator.services.setup import Assembly, ModelChoice  # LangGraph is slow to import
+    from orchestrator.services.setup import ModelChoice, Setup  # LangGraph is slow to import
 
-    run(Assembly(ledger_settings(ledger), ModelChoice()).graph(ledger), (), reopened=topics)
+    run(Setup(ledger_settings(ledger), ModelChoice()).graph(ledger), (), reopened=topics)

@@ -43,13 +43,13 @@ _LONGEST_LINE = 500
 _LONGEST_TERM = 4  # words; more is a sentence that happens to hold an arrow
 
 
-class Line(NamedTuple):
+class ProfileLine(NamedTuple):
     number: int
     text: str
     heading: str
 
 
-def entries(lines: list[Line]) -> Iterator[tuple[int, Convention | Symbol]]:
+def entries(lines: list[ProfileLine]) -> Iterator[tuple[int, Convention | Symbol]]:
     """Each with the number of its line."""
     short = (line for line in lines if len(line.text) <= _LONGEST_LINE)
     for is_table, group in groupby(short, lambda line: "|" in line.text):
@@ -86,7 +86,7 @@ def _roles(header: list[str]) -> list[str]:
     return roles
 
 
-def _row(line: Line, roles: list[str]) -> Iterator[Convention | Symbol]:
+def _row(line: ProfileLine, roles: list[str]) -> Iterator[Convention | Symbol]:
     cells = dict(reversed(list(zip(roles, _cells(line.text), strict=False))))
     if ours := _bare(cells.get("ours", "")):
         meaning = cells.get("meaning") or None
@@ -96,7 +96,7 @@ def _row(line: Line, roles: list[str]) -> Iterator[Convention | Symbol]:
             yield Symbol(symbol=ours, meaning=meaning, reserved=bool(_RESERVED.search(line.heading)))
 
 
-def _sentence(line: Line) -> Iterator[Convention | Symbol]:
+def _sentence(line: ProfileLine) -> Iterator[Convention | Symbol]:
     bullet = _BULLET.match(line.text)
     text = " ".join(line.text[bullet.end() if bullet else 0 :].split())
     if not re.search(r"\.\w\.$", text):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from orchestrator.errors import SettingsError
 from orchestrator.schema.notation import Convention, Profile, Symbol
-from orchestrator.settings.conventions import Line, entries
+from orchestrator.settings.conventions import ProfileLine, entries
 from orchestrator.settings.files import read_text
 from orchestrator.text import decode_utf8, mend
 
@@ -56,14 +56,14 @@ def log_conflicts(path: Path, entries: Iterable[str]) -> None:
         raise SettingsError(f"{path}: {error}") from None
 
 
-def _read(lines: list[str]) -> Iterator[Line]:
+def _read(lines: list[str]) -> Iterator[ProfileLine]:
     """The lines under their headings, with comments and fences blanked. Headings come as empty lines."""
     text = "\n".join(line.rstrip("\r\n") for line in lines)
     heading = ""
     for number, line in enumerate(_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text).split("\n"), 1):
         if line.startswith("#"):
             heading = line
-        yield Line(number, "" if line.lstrip().startswith(("#", "```", "~~~")) else line, heading)
+        yield ProfileLine(number, "" if line.lstrip().startswith(("#", "```", "~~~")) else line, heading)
 
 
 def _log_lines(lines: list[str]) -> range:

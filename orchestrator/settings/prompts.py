@@ -14,12 +14,12 @@ from orchestrator.settings.load import Settings
 
 
 @dataclass(frozen=True)
-class Prompt:
+class Instructions:
     text: str
     hashes: dict[str, str]  # SHA-256 of each template that went into it
 
 
-def render_prompts(settings: Settings) -> dict[str, Prompt]:
+def render_prompts(settings: Settings) -> dict[str, Instructions]:
     """By expert. No claim ever passes through a template: the case file goes in a message of its own."""
     templates, rubric = _Templates(settings), settings.rubric
     known = {
@@ -36,13 +36,13 @@ def render_prompts(settings: Settings) -> dict[str, Prompt]:
     }
 
 
-def render_grader(settings: Settings, rubric: AnchoredRubric) -> Prompt:
+def render_grader(settings: Settings, rubric: AnchoredRubric) -> Instructions:
     return _Templates(settings).render("grader.md", "prompts/grader.md", {"rubric": rubric})
 
 
 def render_extractor(
     settings: Settings, tiers: Mapping[str, Tier], given_tier: str | None, facets: Mapping[str, Expert]
-) -> Prompt:
+) -> Instructions:
     known = {"tiers": tiers, "given_tier": given_tier, "facets": facets, "predicates": settings.config.predicates}
     return _Templates(settings).render("extractor.md", "prompts/extractor.md", known)
 
@@ -58,7 +58,7 @@ class _Templates:
         self._sources = {name: read_text(path) for name, path in self._paths.items()}
         self._environment = SandboxedEnvironment(loader=DictLoader(self._sources), undefined=StrictUndefined)
 
-    def render(self, name: str, wanted_by: str, values: Mapping[str, object]) -> Prompt:
+    def render(self, name: str, wanted_by: str, values: Mapping[str, object]) -> Instructions:
         from jinja2 import TemplateError, TemplateNotFound, meta
 
         try:
@@ -72,4 +72,4 @@ class _Templates:
             included = meta.find_referenced_templates(self._environment.parse(self._sources[template]))
             used += [part for part in included if part in self._sources and part not in used]
         hashes = {template: hashlib.sha256(self._paths[template].read_bytes()).hexdigest() for template in used}
-        return Prompt(text.strip(), hashes)
+        return Instructions(text.strip(), hashes)

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from orchestrator.explain.positions import label
-from orchestrator.explain.topics import Section, question
+from orchestrator.explain.topics import ShownTopic, question
 from orchestrator.schema.base import SPARSE, Frozen
 from orchestrator.schema.outcome import STANDING, PositionRecord, Status
 from orchestrator.text import clip
@@ -38,7 +38,7 @@ class TopicDigest(Frozen):
     pending: Annotated[str | None, SPARSE] = Field(default=None, description="Why its debate is unfinished.")
 
 
-def digest(section: Section) -> TopicDigest:
+def digest(section: ShownTopic) -> TopicDigest:
     topic, positions = section
     ranked = sorted(positions, key=lambda p: (p.status not in STANDING, not p.leading, -p.score, -len(p.sources)))
     subject, predicate = (ranked[0].subject, ranked[0].predicate) if ranked else (None, None)

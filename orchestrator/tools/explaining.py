@@ -12,7 +12,7 @@ from orchestrator.errors import InputError
 from orchestrator.explain.debates import transcript_analysis
 from orchestrator.explain.outline import plain_lines
 from orchestrator.explain.positions import claim_lines, position_lines
-from orchestrator.explain.topics import Section
+from orchestrator.explain.topics import ShownTopic
 from orchestrator.ledger import queries
 from orchestrator.ledger.debate_status import Pending, unfinished
 from orchestrator.ledger.ledger import Ledger
@@ -33,7 +33,7 @@ _CHARACTERS_PER_PAGE = 6000
 _LONGEST_LINE = 600
 
 
-class Question(Frozen):
+class ExplainRequest(Frozen):
     id: Phrase = Field(description="The id of a claim, position, topic or debate, as another tool gave it.")
     offset: int = Field(default=0, ge=0, description="How many lines to skip, to get the next page.")
 
@@ -47,14 +47,14 @@ class Explanation(Frozen):
 
 def explain(engine: Engine) -> Tool:
     def function(arguments: Arguments) -> Explanation:
-        asked = parse(Question, arguments)
+        asked = parse(ExplainRequest, arguments)
         with engine.reading() as ledger:
             return _explain(ledger, asked)
 
-    return Tool("explain", "Explain an outcome", _DESCRIPTION, parameters_of(Question), Explanation, function)
+    return Tool("explain", "Explain an outcome", _DESCRIPTION, parameters_of(ExplainRequest), Explanation, function)
 
 
-def _explain(ledger: Ledger, asked: Question) -> Explanation:
+def _explain(ledger: Ledger, asked: ExplainRequest) -> Explanation:
     matches = queries.find_ids(ledger, asked.id)
     if not matches and (debate := unfinished(ledger, asked.id)):
         section = _section(ledger, debate.topic)
@@ -92,12 +92,12 @@ def _the_one(matches: list[tuple[queries.Kind, str]], wanted: str) -> tuple[quer
     return matches[0]
 
 
-def _section(ledger: Ledger, key: str) -> Section | None:
+def _section(ledger: Ledger, key: str) -> ShownTopic | None:
     topic = queries.topic_records(ledger, [key]).get(key)
-    return Section(topic, queries.topic_positions(ledger, key)) if topic else None
+    return ShownTopic(topic, queries.topic_positions(ledger, key)) if topic else None
 
 
-def _positions(section: Section | None, only: str | None) -> Iterator[str]:
+def _positions(section: ShownTopic | None, only: str | None) -> Iterator[str]:
     if section is None:
         yield "It is stored, but not resolved yet."
         return

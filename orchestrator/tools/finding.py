@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 from rapidfuzz import fuzz, process
 
-from orchestrator.explain.topics import Section
+from orchestrator.explain.topics import ShownTopic
 from orchestrator.ledger import queries
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.search import Search, find_positions, similar_subject
@@ -18,7 +18,7 @@ from orchestrator.tools.digest import TopicDigest, digest
 from orchestrator.tools.tool import ONLY_DATA, Arguments, Phrase, Tool, parameters_of, parse
 
 _DESCRIPTION = f"""\
-Find what is already claimed about something. Gives the matching questions, each with the positions that stand \
+Find what is already claimed about something. Gives the matching topics, each with the positions that stand \
 (accepted, provisional, contested), the one that is `leading`, and the rivals that are out (rejected, superseded, \
 held), with scores and sources. Use it before you submit, to reuse its subjects and predicates. {ONLY_DATA}"""
 
@@ -52,7 +52,7 @@ def _find(ledger: Ledger, asked: Query) -> Findings:
     end = asked.offset + _TOPICS_PER_PAGE
     page = keys[asked.offset : end]
     records = queries.topic_records(ledger, page)
-    topics = [digest(Section(records[key], queries.topic_positions(ledger, key))) for key in page if key in records]
+    topics = [digest(ShownTopic(records[key], queries.topic_positions(ledger, key))) for key in page if key in records]
     if keys[end:]:
         notes.append(f"{len(keys[end:]):,} more left out: add a word, or call again with offset {end}.")
     return Findings(topics=topics, total=len(keys), note=" ".join(notes) or None)

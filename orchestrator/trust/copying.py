@@ -32,7 +32,7 @@ class Copies(NamedTuple):
     coincidence: float  # that two independent sources, both wrong, give the same answer
 
 
-class Pairs:
+class SourcePairs:
     """What every two of the sources have in common."""
 
     def __init__(self, sources: Sequence[str], census: Census) -> None:

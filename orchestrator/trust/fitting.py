@@ -9,10 +9,10 @@ import numpy as np
 
 from orchestrator.trust.belief import Belief, Outlook, Trust, believe, of_values
 from orchestrator.trust.census import Census
-from orchestrator.trust.copying import HIGHEST_RATE, Copies, Pairs
+from orchestrator.trust.copying import HIGHEST_RATE, Copies, SourcePairs
 from orchestrator.trust.groups import Figures
 from orchestrator.trust.likelihood import log_likelihood
-from orchestrator.trust.tally import Tally, nearness, tally
+from orchestrator.trust.tally import SourceTally, nearness, tally
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ class Fit(NamedTuple):
 
     outlook: Outlook
     belief: Belief
-    tally: Tally
+    tally: SourceTally
     reliability: dict[str, float]
     copies: Copies
 
@@ -41,7 +41,7 @@ class Fitter:
     def __init__(self, census: Census, known: Sequence[str], answered: Mapping[str, int]) -> None:
         """`known` are the sources that get a record, busiest first. `answered` counts every source's questions."""
         self._census, self._known, self._answered = census, known, answered
-        self._pairs = Pairs(known[:_MOST_PAIRED], census)
+        self._pairs = SourcePairs(known[:_MOST_PAIRED], census)
 
     def fit(self) -> Fit:
         """A block of copies can outvote the rest and so pass for accurate, while those who correct it pass for copies.

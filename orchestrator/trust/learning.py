@@ -19,7 +19,7 @@ from orchestrator.trust.belief import Trust
 from orchestrator.trust.census import Census
 from orchestrator.trust.fitting import Fit, Fitter
 from orchestrator.trust.polls import backer_keys, is_disputed
-from orchestrator.trust.tally import Share
+from orchestrator.trust.tally import SourceShares
 
 
 def learn(polls: Iterable[Poll]) -> TrackRecords:
@@ -79,5 +79,5 @@ def _record(source: str, place: int, questions: int, names: Mapping[str, str], f
     )
 
 
-def _plain(share: Share, place: int) -> float | None:
+def _plain(share: SourceShares, place: int) -> float | None:
     return round(float(share.hits[place] / share.trials[place]), 2) if share.trials[place] else None

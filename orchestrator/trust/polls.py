@@ -7,7 +7,7 @@ from itertools import combinations
 from statistics import median
 
 from orchestrator.identify.works import name_key
-from orchestrator.match.relations import arenas, relate
+from orchestrator.match.relations import relate, rival_groups
 from orchestrator.schema.links import Relation
 from orchestrator.schema.reading import Reading
 from orchestrator.schema.topic import Citation, Position, Topic
@@ -37,11 +37,13 @@ def is_disputed(answers: Sequence[Answer]) -> bool:
 
 
 def _questions(topic: Topic) -> Iterator[list[Position]]:
-    for arena in arenas([position for position in topic.positions if position.reading.kind != "unreadable"]):
-        periods = _grouped(arena, lambda position: period_key(position.period))
+    for rivals_group in rival_groups(
+        [position for position in topic.positions if position.reading.kind != "unreadable"]
+    ):
+        periods = _grouped(rivals_group, lambda position: period_key(position.period))
         pairs = combinations((group[0].period for group in periods), 2)
         is_one_period = len(periods) <= _MOST_COMPARED and all(periods_overlap(a, b) for a, b in pairs)
-        yield from filter(_has_one_answer, [arena] if is_one_period else periods)
+        yield from filter(_has_one_answer, [rivals_group] if is_one_period else periods)
 
 
 def _grouped(positions: Sequence[Position], key: Callable[[Position], object]) -> list[list[Position]]:

@@ -11,7 +11,7 @@ from orchestrator.trust.groups import Figures, Groups
 _PRIOR = 2  # every record starts with this many typical answers, so that a short one is not extreme
 
 
-class Share(NamedTuple):
+class SourceShares(NamedTuple):
     """With an entry for each source."""
 
     hits: Figures
@@ -21,34 +21,34 @@ class Share(NamedTuple):
         return list(np.clip((self.hits + _PRIOR * expected) / (self.trials + _PRIOR), 0.01, 0.99).tolist())
 
     def pooled(self, expected: float) -> float:
-        return Share(self.hits.sum(keepdims=True), self.trials.sum(keepdims=True)).rates(expected)[0]
+        return SourceShares(self.hits.sum(keepdims=True), self.trials.sum(keepdims=True)).rates(expected)[0]
 
 
-class Tally(NamedTuple):
-    accuracy: Share
-    omits: Share
-    adds: Share
-    reliability: Share
-    vague: Share
-    near_misses: Share
+class SourceTally(NamedTuple):
+    accuracy: SourceShares
+    omits: SourceShares
+    adds: SourceShares
+    reliability: SourceShares
+    vague: SourceShares
+    near_misses: SourceShares
 
     def typical(self, expected: Trust) -> Trust:
-        return Trust(*map(Share.pooled, (self.accuracy, self.omits, self.adds), expected))
+        return Trust(*map(SourceShares.pooled, (self.accuracy, self.omits, self.adds), expected))
 
     def trust(self, typical: Trust) -> list[Trust]:
-        return list(map(Trust, *map(Share.rates, (self.accuracy, self.omits, self.adds), typical)))
+        return list(map(Trust, *map(SourceShares.rates, (self.accuracy, self.omits, self.adds), typical)))
 
 
-def tally(census: Census, belief: Belief) -> Tally:
-    def credit(figures: Figures) -> Figures:
+def tally(census: Census, belief: Belief) -> SourceTally:
+    def attribution(figures: Figures) -> Figures:
         return census.by_source.sum(census.shares * figures[census.ballots.of])
 
-    def share(hits: Figures, trials: Figures | float, among: Figures) -> Share:
-        return Share(credit(hits * among), credit(trials * among))
+    def share(hits: Figures, trials: Figures | float, among: Figures) -> SourceShares:
+        return SourceShares(attribution(hits * among), attribution(trials * among))
 
     lists, values = census.in_list * 1.0, 1.0 - census.in_list
     checked, (found, length, true, false) = _as_checked(census, belief), _words(census, belief)
-    return Tally(
+    return SourceTally(
         accuracy=share(checked, 1, values),
         # One more word stands for the right ones that all sources gave, and one for the wrong ones that none did.
         omits=share(true - found, true + 1, lists),
@@ -91,6 +91,6 @@ def nearness(census: Census, votes: Figures, belief: Belief) -> float:
     close, wrong = census.near.gather(belief.best), 1 - belief.true
     rival = np.maximum(answers.sum(belief.best)[answers.of] - belief.true, 0)
     others = wrong * (answers.sizes()[answers.of] - 1) - rival
-    to_truth = Share(heads * close, heads * rival)
-    to_others = Share(heads * (wrong * neighbours - close), heads * others)
+    to_truth = SourceShares(heads * close, heads * rival)
+    to_others = SourceShares(heads * (wrong * neighbours - close), heads * others)
     return max(to_truth.pooled(0.5) / to_others.pooled(0.5), 1)

@@ -15,10 +15,10 @@ def compare(
     as_json: JsonOption = False,
 ) -> None:
     """Tell how two sentences relate, and why. Nothing is stored."""
-    from orchestrator.services.sentence_pairs import Pairs
+    from orchestrator.services.sentence_pairs import SentencePairs
     from orchestrator.settings.load import load_settings
 
-    found = Pairs(load_settings(config), lambda warning: complain("warning", warning)).compare(a, b)
+    found = SentencePairs(load_settings(config), lambda warning: complain("warning", warning)).compare(a, b)
     if as_json:
         say_json(found.model_dump(mode="json"))
         return

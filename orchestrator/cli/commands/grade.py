@@ -39,16 +39,16 @@ def grade(
     from orchestrator.documents.grading.evidence import read_evidence
     from orchestrator.documents.grading.grade import give_grade, prepare
     from orchestrator.ledger.ledger import Ledger
-    from orchestrator.services.setup import Assembly, ModelChoice
+    from orchestrator.services.setup import ModelChoice, Setup
     from orchestrator.settings.anchored import load_anchored
     from orchestrator.settings.load import load_settings
 
     settings = load_settings(config)
     name, scale = load_anchored(rubric, settings)
-    assembly = Assembly(settings, ModelChoice(model, base_url))
+    setup = Setup(settings, ModelChoice(model, base_url))
     prepared = prepare(read_evidence(file, settings.config, encoding=encoding), settings)
     with Ledger(ledger, create=True) as opened:
-        report = give_grade(prepared, name, scale, opened, assembly.grader(opened))
+        report = give_grade(prepared, name, scale, opened, setup.grader(opened))
     for warning in report.warnings:
         complain("warning", warning)
     if as_json:

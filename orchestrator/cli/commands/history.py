@@ -17,7 +17,7 @@ def history(
 ) -> None:
     """List what people have ruled, corrected, withdrawn and overridden, newest first."""
     from orchestrator.cli.acting import topic_named
-    from orchestrator.explain.acts import intervention_lines
+    from orchestrator.explain.acts import act_lines
     from orchestrator.ledger.ledger import Ledger
     from orchestrator.review import acts
 
@@ -28,6 +28,6 @@ def history(
     elif not found.total:
         say(["No one has intervened. `debate review` lists what needs a person."])
     else:
-        say(line for done in found.interventions for line in intervention_lines(done))
+        say(line for done in found.interventions for line in act_lines(done))
         if earlier := found.total - len(found.interventions):
             say([f"And {earlier:,} earlier."])

@@ -21,6 +21,6 @@ def override(
     as_json: JsonOption = False,
 ) -> None:
     """Set a marker by hand, undo that, or see who did."""
-    from orchestrator.cli.overriding import Request, carry_out
+    from orchestrator.cli.overriding import OverrideRequest, carry_out
 
-    carry_out(Request(name, to, why, who, undo, history), ledger, as_json=as_json)
+    carry_out(OverrideRequest(name, to, why, who, undo, history), ledger, as_json=as_json)

@@ -9,11 +9,11 @@ from orchestrator.cli.console import DEFAULT_LEDGER, JsonOption, LedgerOption, s
 
 def review(
     ledger: LedgerOption = DEFAULT_LEDGER,
-    everything: Annotated[bool, typer.Option("--all", help="List every question, with no grouping.")] = False,
-    group: Annotated[str | None, typer.Option(metavar="ID", help="List the questions of one group.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="List every topic, with no grouping.")] = False,
+    group: Annotated[str | None, typer.Option(metavar="ID", help="List the topics of one group.")] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """List the questions that need a person, most consequential first."""
+    """List the topics that need a person, most consequential first."""
     from orchestrator.cli.upkeep import bring_up_to_date
     from orchestrator.explain.queue import item_lines, queue_lines
     from orchestrator.ledger.ledger import Ledger

@@ -31,7 +31,7 @@ def rule(
     if both_stand and keep:
         raise InputError("pass --both-stand or --keep, not both")
     if len(names) > 1 and not (both_stand or keep):
-        raise InputError("a ruling is for one position; to let several stand, pass --both-stand")
+        raise InputError("a choice is for one position; to let several stand, pass --both-stand")
     with Ledger(ledger) as opened:
         desk = Desk(opened, why, who, as_json)
         if keep:

@@ -16,7 +16,7 @@ def token(
     ] = None,
     role: Annotated[
         Literal["reader", "agent", "reviewer"] | None,
-        typer.Option(help="A reader looks, an agent also submits, and a reviewer also has the last word."),
+        typer.Option(help="A reader looks, an agent also submits, and a reviewer can also overrule."),
     ] = None,
     ledger: LedgerOption = DEFAULT_LEDGER,
     as_json: JsonOption = False,

@@ -15,7 +15,7 @@ def undo(
     ledger: LedgerOption = DEFAULT_LEDGER,
     as_json: JsonOption = False,
 ) -> None:
-    """Take back a ruling, correction, withdrawal or override."""
+    """Take back a choice, correction, withdrawal or override."""
     from orchestrator.cli.acting import Desk
     from orchestrator.ledger.ledger import Ledger
 

@@ -15,10 +15,10 @@ from orchestrator.explain.draft import Draft, draft_text
 from orchestrator.identify.citations import Citer
 from orchestrator.identify.lookalikes import lookalikes
 from orchestrator.identify.works import name_key
-from orchestrator.match.alias_suggestions import AliasSuggestion, Said, suggest_aliases
+from orchestrator.match.alias_suggestions import AliasSuggestion, SubjectStatement, suggest_aliases
 from orchestrator.match.matcher import Matcher
 from orchestrator.read.columns import Columns, states_a_claim
-from orchestrator.read.rows import ColumnUse, Reader, Row, as_claims
+from orchestrator.read.rows import ColumnUse, FileReader, Row, as_claims
 from orchestrator.read.validation import take
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.config import Config, Formats, predicate_key
@@ -59,7 +59,7 @@ def _write_new(path: Path, text: str) -> str | None:
 def _draft(files: list[str], settings: Settings, encoding: str | None) -> Draft:
     given = settings.config
     rank = partial(header_rank, Columns(given.columns))
-    rows = [row for name in files for row in Reader(name, given, rank, _warn, encoding=encoding).rows()]
+    rows = [row for name in files for row in FileReader(name, given, rank, _warn, encoding=encoding).rows()]
     guesses = {guess.column: guess for guess in _guesses(rows, settings)}
     mapped = given.columns | {name: guess.field for name, guess in guesses.items()}
     config = Config(columns=mapped, formats=given.formats, aliases=given.aliases, sources=given.sources)
@@ -167,7 +167,7 @@ def _untiered(claims: Sequence[Claim], citer: Citer) -> Counter[str]:
 
 def _aliases(claims: Sequence[Claim], config: Config, matcher: Matcher) -> list[AliasSuggestion]:
     statements = [
-        Said(claim.subject, claim.predicate, claim.object, tuple(s.label for s in claim.sources if s.label))
+        SubjectStatement(claim.subject, claim.predicate, claim.object, tuple(s.label for s in claim.sources if s.label))
         for claim in claims
         if claim.subject
     ]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from orchestrator.documents.citations.finder import find_citations
-from orchestrator.documents.citations.shapes import AUTHOR_YEAR, Cited, outside_quotations
+from orchestrator.documents.citations.shapes import AUTHOR_YEAR, CitationInText, outside_quotations
 from orchestrator.identify.works import surnames
 from orchestrator.schema.claim import Source
 
@@ -37,8 +37,8 @@ class Bibliography:
             if key in self._texts:
                 yield self._texts[key], locator or None
 
-    def by_author_and_year(self, text: str) -> Iterator[Cited]:
+    def by_author_and_year(self, text: str) -> Iterator[CitationInText]:
         for found in AUTHOR_YEAR.finditer(outside_quotations(text)) if self._by_author else ():
             keys = ((name, found["year"]) for name in sorted(surnames(found["author"])))
             if source := next(filter(None, map(self._by_author.get, keys)), None):
-                yield Cited(source, *found.span())
+                yield CitationInText(source, *found.span())

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from orchestrator.documents.analysis.fields import opens_field
-from orchestrator.documents.analysis.leads import MARKER, Lead, lead_of, loose_markers, opening_marker
+from orchestrator.documents.analysis.leads import MARKER, LineOpening, lead_of, loose_markers, opening_marker
 from orchestrator.documents.analysis.notes import note_in
 from orchestrator.errors import InputError
 
@@ -31,7 +31,7 @@ class Line(NamedTuple):
 class Block:
     lines: list[Line]
     gap: list[Line]  # the blank lines before it
-    lead: Lead
+    lead: LineOpening
     is_code: bool = False
     parent: "Block | None" = field(default=None, repr=False)
 
@@ -103,7 +103,7 @@ def read_blocks(lines: list[Line], *, indented_code: bool) -> list[Block]:
             follows_code = last and last.is_code and last.lines[0].kind == "text"
             block.is_code |= indented_code and bool(gap or follows_code) and lead.indent >= inset + 4
             if block.is_code:
-                block.lead = Lead(0, lead.indent, 0, False, "", "")
+                block.lead = LineOpening(0, lead.indent, 0, False, "", "")
             else:
                 ancestors.append(block)
             blocks.append(block)
@@ -112,7 +112,7 @@ def read_blocks(lines: list[Line], *, indented_code: bool) -> list[Block]:
     return blocks
 
 
-def _continues(block: Block, line: Line, lead: Lead, in_display: bool) -> bool:
+def _continues(block: Block, line: Line, lead: LineOpening, in_display: bool) -> bool:
     if line.kind == "note":
         return True
     if line.kind == "code" or block.is_code:

@@ -34,7 +34,7 @@ _WRAPPED = re.compile(rf"\s?(\*\*|\*|__|)(?:{MARKER.pattern})\1")
 LATE_LABEL = re.compile(rf"[\s*_]*+(?:(?i:step)\s+(?=\S+?[.:]\**\s)|(?=\S+?[.)]\s+[^a-z\s(]))\(?({NUMBER})[.:)][*_]*")
 
 
-class Lead(NamedTuple):
+class LineOpening(NamedTuple):
     end: int
     indent: int
     heading: int  # its level, or 0
@@ -43,13 +43,13 @@ class Lead(NamedTuple):
     label: str  # `3`
 
 
-def lead_of(line: str) -> Lead:
+def lead_of(line: str) -> LineOpening:
     found = _LEAD.match(line)
     assert found
     word = (found["word"] or "").lower()
     if word not in ("", "step") and found["number"]:  # `2. Lemma 5: ...` is step 2
         word = ""
-    return Lead(
+    return LineOpening(
         end=found.end(),
         indent=len(found["margin"].expandtabs(4)),
         heading=len(found["heading"] or ""),

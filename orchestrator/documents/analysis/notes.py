@@ -3,7 +3,7 @@
 import re
 from typing import cast
 
-from orchestrator.schema.analysis import Step
+from orchestrator.schema.analysis import WrittenStep
 from orchestrator.schema.notation import Convention
 from orchestrator.schema.topic import Marker
 
@@ -26,7 +26,7 @@ def authored(claimed: Marker) -> str:
     return f"Its author marked it [{claimed}]."
 
 
-def translated(step: Step) -> str:
+def translated(step: WrittenStep) -> str:
     return f"Notation translated: {', '.join(map(str, step.conventions))}. Original wording: {step.wording}"
 
 
@@ -52,7 +52,7 @@ def note_in(line: str) -> str | None:
     return text if any(pattern.fullmatch(text) for pattern in patterns) else None
 
 
-def with_notes(step: Step, notes: list[str], *, starred: bool) -> Step:
+def with_notes(step: WrittenStep, notes: list[str], *, starred: bool) -> WrittenStep:
     """The step as its author had it. A note on a marker that has since been changed by hand no longer counts."""
 
     def find(pattern: re.Pattern[str]) -> re.Match[str] | None:

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping
 
 from orchestrator.documents.analysis.blocks import Block
 from orchestrator.documents.analysis.leads import LATE_LABEL
-from orchestrator.schema.analysis import Step
+from orchestrator.schema.analysis import WrittenStep
 
 
 class Numbering:
     """Steps keep their author's numbers. If those repeat, as when a list starts again, all are counted from 1."""
 
-    def __init__(self, blocks: list[Block], steps: Mapping[Block, Step]) -> None:
+    def __init__(self, blocks: list[Block], steps: Mapping[Block, WrittenStep]) -> None:
         self._blocks = list(steps)
         self._under: dict[Block, list[int]] = defaultdict(list)
         for index, block in enumerate(steps):
@@ -83,7 +83,7 @@ def _ancestors(block: Block) -> Iterator[Block]:
         yield (block := block.parent)
 
 
-def _own_labels(blocks: list[Block], steps: Mapping[Block, Step]) -> dict[Block, str]:
+def _own_labels(blocks: list[Block], steps: Mapping[Block, WrittenStep]) -> dict[Block, str]:
     labels = {}
     siblings = defaultdict(list)
     for block in blocks:

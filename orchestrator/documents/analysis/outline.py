@@ -11,7 +11,7 @@ from orchestrator.documents.analysis.fields import opens_field
 from orchestrator.documents.analysis.leads import MARKER, lead_of, loose_markers, marker_to_front, opening_marker
 from orchestrator.documents.analysis.numbering import Numbering
 from orchestrator.errors import InputError
-from orchestrator.schema.analysis import Kind, Step
+from orchestrator.schema.analysis import Kind, WrittenStep
 from orchestrator.schema.marks import override_note
 from orchestrator.schema.topic import Marker
 from orchestrator.text import NOT_TEXT
@@ -34,7 +34,7 @@ _OWN_OVERRIDE = re.compile(rf"\n[ \t]*+(?:- )?{_NOTE} *$|{_NOTE}", re.M)
 
 class Outline(NamedTuple):
     parts: list[str | int]  # the text between the steps, and each step's index
-    steps: list[Step]
+    steps: list[WrittenStep]
     numbering: Numbering
     kind: Kind | None  # as an earlier warning called it
     warnings: list[str]
@@ -58,7 +58,7 @@ def read_outline(text: str) -> Outline:
         else:
             groups.append([block])
     parts: list[str | int] = []
-    steps: list[Step] = []
+    steps: list[WrittenStep] = []
     warnings: list[str] = []
     for first, *rest in groups:
         parts += [line.text for line in first.gap]
@@ -165,7 +165,7 @@ def _belongs(block: Block, step: Block) -> bool:
     return ancestor is step or (is_detail and _style(block) != _style(step) and block.lead.indent >= step.lead.indent)
 
 
-def _step(first: Block, rest: list[Block], warnings: list[str]) -> Step:
+def _step(first: Block, rest: list[Block], warnings: list[str]) -> WrittenStep:
     number = first.lines[0].number
     later = [line for block in rest for line in (*block.gap * bool(block.text), *block.lines)]
     text = "\n".join([marker_to_front(first.text), *(line.text for line in later if line.kind != "note")])
@@ -174,7 +174,7 @@ def _step(first: Block, rest: list[Block], warnings: list[str]) -> Step:
     first_line = text.partition("\n")[0]
     if not (marker := opening_marker(first_line)):
         lead = text[: lead_of(first_line).end]
-        return Step(number, lead + " " * bool(lead[-1:].strip()), " " + text[len(lead) :], None)
+        return WrittenStep(number, lead + " " * bool(lead[-1:].strip()), " " + text[len(lead) :], None)
 
     noted = [note for line in (*first.lines, *later) if line.kind == "note" and (note := notes.note_in(line.text))]
     body = text[marker.end() :]
@@ -184,7 +184,7 @@ def _step(first: Block, rest: list[Block], warnings: list[str]) -> Step:
     if any(inner["marker"] == "~" for inner in loose_markers(body)):
         warnings.append(f"line {number}: a [~] inside this step starts no step of its own, so it is not counted")
     claimed = cast(Marker, marker["marker"].upper().replace("∼", "~"))
-    step = Step(number, text[: marker.start()], body, claimed, translated=bool(marker["nc"]))
+    step = WrittenStep(number, text[: marker.start()], body, claimed, translated=bool(marker["nc"]))
     step = notes.with_notes(step, noted, starred=bool(marker["star"]))
     if marker["star"] and not step.override:
         warnings.append(f'line {number}: the star is dropped for want of a note such as "{override_note("S")}"')

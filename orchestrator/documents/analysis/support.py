@@ -11,7 +11,7 @@ from orchestrator.documents.analysis.premises import find_premises
 from orchestrator.documents.analysis.sources import less_citation, read_sources
 from orchestrator.documents.citations.finder import find_citations
 from orchestrator.documents.citations.shapes import outside_quotations
-from orchestrator.schema.analysis import Step, Support
+from orchestrator.schema.analysis import Support, WrittenStep
 from orchestrator.schema.claim import Source
 from orchestrator.score import spans
 from orchestrator.score.spans import Span
@@ -38,7 +38,7 @@ class SupportReader:
         self._numbering = outline.numbering
         self._bibliography = Bibliography(part for part in outline.parts if isinstance(part, str))
 
-    def read(self, step: Step, index: int, earlier: tuple[Source, ...]) -> Support:
+    def read(self, step: WrittenStep, index: int, earlier: tuple[Source, ...]) -> Support:
         """`earlier` holds the sources that `ibid.` would mean."""
         body = _own_text(step)
         fields: dict[str, str] = defaultdict(str)
@@ -58,7 +58,7 @@ class SupportReader:
         )
 
     def _inference(
-        self, fields: dict[str, str], statement: str, step: Step, index: int
+        self, fields: dict[str, str], statement: str, step: WrittenStep, index: int
     ) -> tuple[tuple[str, ...], str | None]:
         def premises(name: str, listed: bool = False) -> list[str]:
             if not (text := fields[name]):
@@ -85,14 +85,14 @@ class SupportReader:
         return tuple(dict.fromkeys(named)), chain or None
 
 
-def source_spans(step: Step) -> list[Span]:
+def source_spans(step: WrittenStep) -> list[Span]:
     """The parts of a step's body that name or quote a source."""
     body = _own_text(step)
     kept = [(start, end) for name, start, end in read_fields(body) if name in _SOURCE_FIELDS]
     return [*kept, *((start, end) for _, start, end in find_citations(body, labelled=False))]
 
 
-def _own_text(step: Step) -> str:
+def _own_text(step: WrittenStep) -> str:
     """The body, with its label and the margin of a quoted step blanked."""
     body = step.body
     if label := LATE_LABEL.match(body) or re.match(r"[*_`):.]+", body):

@@ -22,13 +22,13 @@ _NUMBERED = re.compile(r"(\d{1,3})[.)] ")
 _DATED = re.compile(r"(?<![\d-])\d{3,4}(?![\d-])|://")
 
 
-class Block(NamedTuple):
+class ArticleBlock(NamedTuple):
     kind: Literal["heading", "paragraph", "quotation", "code", "note"]
     text: str
     label: str = ""  # by which the text cites a note
 
 
-def blocks(text: str) -> Iterator[Block]:
+def blocks(text: str) -> Iterator[ArticleBlock]:
     number, quoted = "", 0
     in_heading = in_references = False
     for token in _MARKDOWN.parse(_HIDDEN.sub("", re.sub(r"\r\n?", "\n", text).replace("\xa0", " "))):
@@ -39,19 +39,19 @@ def blocks(text: str) -> Iterator[Block]:
         elif token.type.startswith("heading"):
             in_heading = token.nesting > 0
         elif token.type == "fence" and token.content.strip():
-            yield Block("code", token.content)
+            yield ArticleBlock("code", token.content)
         for piece in _pieces(token.content, in_references) if token.type == "inline" else ():
             if listed := _NUMBERED.match(piece):
                 number, piece = listed[1], piece[listed.end() :]
             if in_heading or _REFERENCES.fullmatch(piece):
                 in_references = bool(_REFERENCES.fullmatch(piece))
-                yield Block("heading", piece)
+                yield ArticleBlock("heading", piece)
             elif label := _LABEL.match(piece):
-                yield Block("note", piece[label.end() :], (label[1] or label[2]).lower())
+                yield ArticleBlock("note", piece[label.end() :], (label[1] or label[2]).lower())
             elif in_references:
-                yield Block("note", piece, number)
+                yield ArticleBlock("note", piece, number)
             elif words(piece):
-                yield Block("quotation" if quoted else "paragraph", piece)
+                yield ArticleBlock("quotation" if quoted else "paragraph", piece)
             number = ""
 
 

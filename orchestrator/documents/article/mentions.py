@@ -40,7 +40,7 @@ class Mention(NamedTuple):
     source: Source | None  # None if it points to a note that is not there
 
 
-class Bibliography:
+class ReferenceList:
     """The entries of one article, by which the mentions in its text are resolved."""
 
     def __init__(self, entries: Sequence[Source], labelled: Mapping[str, Source | None], config: Config) -> None:

@@ -4,19 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from orchestrator.documents.article.layout import Block, blocks
-from orchestrator.documents.article.mentions import ANNOUNCEMENT, Bibliography, Mention
+from orchestrator.documents.article.layout import ArticleBlock, blocks
+from orchestrator.documents.article.mentions import ANNOUNCEMENT, Mention, ReferenceList
 from orchestrator.documents.citations.entries import quotations, read_entry
 from orchestrator.schema.claim import Source
 from orchestrator.schema.config import Config
-from orchestrator.schema.evidence import Document, Part
+from orchestrator.schema.evidence import DocumentPart, GradedDocument
 
 _FLAG = re.compile(r"[\[({](citation needed|dubious|disputed|unverified|source\?)[\])}]", re.I)
 _MOST_QUOTATIONS = 100  # of one paragraph
 
 
-def read_article(text: str, config: Config) -> Document:
-    body: list[Block] = []
+def read_article(text: str, config: Config) -> GradedDocument:
+    body: list[ArticleBlock] = []
     entries: list[Source] = []
     labelled: dict[str, Source | None] = {}
     for block in blocks(text):
@@ -31,11 +31,11 @@ def read_article(text: str, config: Config) -> Document:
             body[-1] = body[-1]._replace(text=f"{body[-1].text}\n{more}")
         else:
             body.append(block)
-    parts = list(_parts(body, Bibliography(entries, labelled, config)))
-    return Document(parts, [(None, source) for source in entries], is_prose=True)
+    parts = list(_parts(body, ReferenceList(entries, labelled, config)))
+    return GradedDocument(parts, [(None, source) for source in entries], is_prose=True)
 
 
-def _continues(before: Block, block: Block) -> bool:
+def _continues(before: ArticleBlock, block: ArticleBlock) -> bool:
     """A quotation, or a line that names a source, belongs with what precedes it."""
     is_text = {before.kind, block.kind} <= {"paragraph", "quotation"}
     return is_text and bool(block.kind == "quotation" or ANNOUNCEMENT.match(block.text))
@@ -46,21 +46,21 @@ def _in_quotes(text: str) -> str:
     return (quote if '"' in quote else f'"{quote}"') + f" ({author})" * bool(dash)
 
 
-def _parts(body: list[Block], bibliography: Bibliography) -> Iterator[Part]:
+def _parts(body: list[ArticleBlock], bibliography: ReferenceList) -> Iterator[DocumentPart]:
     seen: Counter[str] = Counter()
     for block in body:
         kind = block.kind.replace("quotation", "paragraph")
         seen[kind] += 1
         ref = f"{kind} {seen[kind]}"
         if kind != "paragraph":
-            yield Part(ref, block.text, needs_source=False)
+            yield DocumentPart(ref, block.text, needs_source=False)
             continue
         text = _in_quotes(block.text) if block.kind == "quotation" else block.text
         mentions = bibliography.mentions(text)
         sources = _with_their_words(text, mentions)
         doubts = [flag.lower() for flag in _FLAG.findall(text)]
         doubts += [f"{mention.written} leads nowhere" for mention in mentions if not mention.source]
-        yield Part(ref, text, sources, doubts=tuple(dict.fromkeys(doubts)))
+        yield DocumentPart(ref, text, sources, doubts=tuple(dict.fromkeys(doubts)))
 
 
 def _with_their_words(text: str, mentions: list[Mention]) -> tuple[Source, ...]:

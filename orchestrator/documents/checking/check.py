@@ -16,7 +16,7 @@ from orchestrator.identify.citations import Citer
 from orchestrator.ledger import queries
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.overrides import history
-from orchestrator.schema.analysis import Analysis, CheckedStep, Format, Kind, Step, Support
+from orchestrator.schema.analysis import Analysis, CheckedStep, Format, Kind, Support, WrittenStep
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.marks import Mark, override_note, standing_overrides, tag
 from orchestrator.schema.notation import Profile, Translation
@@ -33,7 +33,7 @@ Submit = Callable[[list[Claim]], Sequence[Result]]
 class _Entry(NamedTuple):
     """All that is known of one step before its premises are followed."""
 
-    step: Step
+    step: WrittenStep
     support: Support
     translation: Translation
     claim: Claim
@@ -93,7 +93,7 @@ def check_analysis(
 
 def _read_steps(outline: Outline, profile: Profile) -> dict[str, _Entry]:
     reader, translations = SupportReader(outline), translate_steps(outline, profile)
-    steps: list[Step] = []
+    steps: list[WrittenStep] = []
     supports: list[Support] = []
     for index, (step, translation) in enumerate(zip(outline.steps, translations, strict=True)):
         earlier = next((support.sources for support in reversed(supports[-20:]) if support.sources), ())
@@ -172,7 +172,7 @@ def _checked(number: str, entry: _Entry, mark: Mark, *, as_written: bool) -> Che
     )
 
 
-def _on_marker(step: Step, support: Support, mark: Mark) -> Iterator[str]:
+def _on_marker(step: WrittenStep, support: Support, mark: Mark) -> Iterator[str]:
     if step.override:
         yield override_note(step.override[1])
     if step.claimed is None:

@@ -2,21 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 
-from orchestrator.schema.analysis import Step, Support
+from orchestrator.schema.analysis import Support, WrittenStep
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.rubric import SPECULATION
-from orchestrator.score.premises import circles
+from orchestrator.score.premises import cycles
 from orchestrator.text import content_id, digest
 
 
-def step_claims(numbers: Sequence[str], steps: Sequence[Step], supports: Sequence[Support]) -> dict[str, Claim]:
+def step_claims(numbers: Sequence[str], steps: Sequence[WrittenStep], supports: Sequence[Support]) -> dict[str, Claim]:
     """By step number. An id comes from all that the claim holds, its premises' ids too, and from nothing else."""
     bare = dict(zip(numbers, map(_claim, steps, supports), strict=True))
     premises = {number: support.premises for number, support in zip(numbers, supports, strict=True)}
     names = {number: digest(claim.content()) for number, claim in bare.items()}
-    for circle in circles({number: [p for p in premises[number] if p in bare] for number in bare}):
+    for group in cycles({number: [p for p in premises[number] if p in bare] for number in bare}):
         # The steps of a cycle cannot each wait for the other's id, so they share a seal.
-        contents = {number: [names[number], *_named(premises[number], names)] for number in circle}
+        contents = {number: [names[number], *_named(premises[number], names)] for number in group}
         seal = digest(sorted(contents.values()))
         names |= {number: content_id("c", [content, seal]) for number, content in contents.items()}
     return {
@@ -29,7 +29,7 @@ def _named(premises: Sequence[str], names: Mapping[str, str]) -> tuple[str, ...]
     return tuple(dict.fromkeys(names.get(premise, f"step {premise}") for premise in premises))
 
 
-def _claim(step: Step, support: Support) -> Claim:
+def _claim(step: WrittenStep, support: Support) -> Claim:
     sources = support.sources
     if step.claimed != "V":  # or the ledger would give it a higher marker than its author did
         sources = tuple(source.model_copy(update={"passage": None, "paraphrase": None}) for source in sources)
@@ -45,7 +45,7 @@ def _claim(step: Step, support: Support) -> Claim:
     )
 
 
-def _original(step: Step, statement: str) -> str:
+def _original(step: WrittenStep, statement: str) -> str:
     """The wording before translation, unless the step has been edited since."""
 
     def rest(text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from orchestrator.documents.analysis.outline import Outline
 from orchestrator.documents.analysis.support import source_spans
-from orchestrator.schema.analysis import Step
+from orchestrator.schema.analysis import WrittenStep
 from orchestrator.schema.notation import Convention, Profile, Translation
 from orchestrator.score.notation import agree, occurrences, translate
 
@@ -31,7 +31,7 @@ def translate_steps(outline: Outline, profile: Profile) -> list[Translation]:
         barred |= clashes
 
 
-def _translate(step: Step, profile: Profile, barred: Mapping[Convention, str]) -> Translation:
+def _translate(step: WrittenStep, profile: Profile, barred: Mapping[Convention, str]) -> Translation:
     if not any(convention.theirs in step.body for convention in profile.conventions):
         return Translation(text=step.body)
     # What an earlier check wrote is not translated a second time.

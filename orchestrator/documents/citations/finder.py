@@ -3,11 +3,11 @@
 import re
 
 from orchestrator.documents.citations.lists import listed
-from orchestrator.documents.citations.shapes import ANY_YEAR, Cited, outside_quotations
+from orchestrator.documents.citations.shapes import ANY_YEAR, CitationInText, outside_quotations
 from orchestrator.documents.citations.styles import styled
 
 
-def find_citations(text: str, *, labelled: bool) -> list[Cited]:
+def find_citations(text: str, *, labelled: bool) -> list[CitationInText]:
     """`labelled` text is known to name sources. In any other, a citation has to stand apart from the sentence."""
     if not re.search(r"\d", text):
         return []
@@ -18,9 +18,9 @@ def find_citations(text: str, *, labelled: bool) -> list[Cited]:
     if not ANY_YEAR.search(own):
         return []
     by_place = sorted(styled(own, text, labelled), key=lambda cited: (cited.start, -cited.end))
-    apart: list[Cited] = []
+    apart: list[CitationInText] = []
     for cited in (*by_place, *listed(own, text, labelled)):
         if all(cited.start >= other.end or cited.end <= other.start for other in apart):
             apart.append(cited)
     apart.sort(key=lambda cited: cited.start)
-    return [Cited(source, places[start], places[end - 1] + 1) for source, start, end in apart]
+    return [CitationInText(source, places[start], places[end - 1] + 1) for source, start, end in apart]

@@ -13,7 +13,7 @@ from orchestrator.documents.citations.shapes import (
     NAMED_PLACE,
     PLACE,
     QUOTED,
-    Cited,
+    CitationInText,
     bare_title,
     can_be_title,
 )
@@ -38,7 +38,7 @@ _REMARK = re.compile(r"(?i)(?:\d\w\w|\w+) (?:edn?|edition)\b|(?:see|accessed|ret
 _WORDS_NEAR = re.compile(r"[ .:;()\[\]]*[\0\"“«]")
 
 
-def listed(own: str, text: str, labelled: bool) -> Iterator[Cited]:
+def listed(own: str, text: str, labelled: bool) -> Iterator[CitationInText]:
     """`own` is `text` outside its quotations."""
     for stretch in _STRETCH.finditer(own):
         start, end = stretch.span()
@@ -49,7 +49,7 @@ def listed(own: str, text: str, labelled: bool) -> Iterator[Cited]:
             yield from _read(pieces, own, text)
 
 
-def _read(pieces: list[re.Match[str]], own: str, text: str) -> Iterator[Cited]:
+def _read(pieces: list[re.Match[str]], own: str, text: str) -> Iterator[CitationInText]:
     """The first words are the author, and the next the title. The last year is the work's."""
     years: list[str] = []
     locators: list[str] = []
@@ -76,7 +76,7 @@ def _read(pieces: list[re.Match[str]], own: str, text: str) -> Iterator[Cited]:
     is_title = can_be_title(title) and not MORE_AUTHORS.match(title) and (author.islower() or not title[0].islower())
     if is_author and is_title and _is_name(author):
         source = Source(author=author, title=title, year=years[-1], locator=", ".join(locators))
-        yield Cited(source, words[0][0], pieces[-1].end())
+        yield CitationInText(source, words[0][0], pieces[-1].end())
 
 
 def _is_name(author: str) -> bool:

@@ -69,7 +69,7 @@ _PARAPHRASE = re.compile(r"(?i)\bparaphras\w*")
 _WIDE = str.maketrans("，（）：\n\t\xa0", ",():   ")
 
 
-class Cited(NamedTuple):
+class CitationInText(NamedTuple):
     source: Source
     start: int
     end: int

@@ -14,7 +14,7 @@ from orchestrator.documents.citations.shapes import (
     TITLE,
     WRITES,
     YEAR,
-    Cited,
+    CitationInText,
     bare_title,
     can_be_title,
 )
@@ -61,7 +61,7 @@ _SENTENCE = re.compile(
 _NAMES_A_PLACE = re.compile(rf"\b{PLACE}\.? ?$|§ ?$|[–-]$|(?<!published )\bin $")  # `p. 1991`, `in 44 BC`
 
 
-def styled(own: str, text: str, labelled: bool) -> Iterator[Cited]:
+def styled(own: str, text: str, labelled: bool) -> Iterator[CitationInText]:
     """`own` is `text` outside its quotations."""
     for style in (*_FORMAL, *_NARRATIVES):
         position = 0
@@ -73,7 +73,7 @@ def styled(own: str, text: str, labelled: bool) -> Iterator[Cited]:
             if style in _NARRATIVES or _is_citation(found, labelled, bool(locator)):
                 title = bare_title(text[slice(*found.span("set_off" if found["set_off"] else "plain"))])
                 source = Source(author=found["author"], title=title, year=found["year"], locator=locator)
-                yield Cited(source, found.start(), position := after.end())
+                yield CitationInText(source, found.start(), position := after.end())
             else:
                 position = found.start() + 1
 

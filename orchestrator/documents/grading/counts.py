@@ -11,7 +11,7 @@ from orchestrator.identify.works import Identity, group_works
 from orchestrator.schema.anchored import Measure
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.schema.config import Config
-from orchestrator.schema.evidence import Document, Evidence, Item, Part
+from orchestrator.schema.evidence import DocumentPart, Evidence, GradedDocument, Item
 from orchestrator.schema.outcome import PositionRecord
 from orchestrator.schema.rubric import Rubric
 from orchestrator.score.grades import Witness, count_sources
@@ -43,7 +43,7 @@ class _Work(NamedTuple):
         return f"Source: {', '.join(details)}.{''.join(passages)}"
 
 
-def evidence_of_document(document: Document, config: Config, rubric: Rubric) -> Evidence:
+def evidence_of_document(document: GradedDocument, config: Config, rubric: Rubric) -> Evidence:
     """The work is taken as a whole: all its sources count together."""
     inline = [source for part in document.parts for source in part.sources]
     given = [*document.listed, *((None, source) for source in inline)]
@@ -88,7 +88,7 @@ def evidence_of_positions(
         if position.status not in ("accepted", "provisional"):
             faults.append(position.status.replace("superseded", "rejected"))  # which of the two depends on arrival
         sources = tuple(work.citations[0] for work in own)
-        parts.append(Part(min(position.claims), position.text, sources, doubts=tuple(faults)))
+        parts.append(DocumentPart(min(position.claims), position.text, sources, doubts=tuple(faults)))
     works = []
     for name, uses in sorted(by_name.items()):
         citations = [source for use in uses for source in use.citations]
@@ -106,7 +106,7 @@ def _tier(citations: Sequence[Source], rubric: Rubric) -> str | None:
 
 
 def _assemble(
-    parts: Sequence[Part],
+    parts: Sequence[DocumentPart],
     works: Sequence[_Work],
     counts: dict[Measure, int],
     rubric: Rubric,
@@ -130,7 +130,7 @@ def _assemble(
         "words": _length(parts),
     }
     strongest = sorted(works, key=lambda work: (not work.stating, -(work.witness(rubric).base or 0)))
-    ranked: list[Part | _Work] = [*doubted, *(unsourced if gaps else ()), *strongest, *statements]
+    ranked: list[DocumentPart | _Work] = [*doubted, *(unsourced if gaps else ()), *strongest, *statements]
     return Evidence(
         items=(
             *(Item(ref=part.ref, text=_with_backing(part)) for part in parts),
@@ -143,13 +143,13 @@ def _assemble(
     )
 
 
-def _with_backing(part: Part) -> str:
+def _with_backing(part: DocumentPart) -> str:
     backers = listing(dict.fromkeys(clip(source.label, _LONGEST_REF) for source in part.sources), 8)
     found = [f"cites {backers}"] * bool(backers) + [doubt for doubt in part.doubts if doubt not in part.text]
     return " ".join(part.text.split()) + f" ({'; '.join(found)})" * bool(found)
 
 
-def _length(parts: Iterable[Part]) -> int:
+def _length(parts: Iterable[DocumentPart]) -> int:
     return sum(len(words(part.text)) for part in parts)
 
 

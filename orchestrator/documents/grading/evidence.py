@@ -19,7 +19,7 @@ from orchestrator.read.rows import Place, Row, as_claims, open_rows
 from orchestrator.schema.base import explain
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.schema.config import Config
-from orchestrator.schema.evidence import Document, Part
+from orchestrator.schema.evidence import DocumentPart, GradedDocument
 from orchestrator.text import clip, decode, mend
 
 EvidenceSource = str | os.PathLike[str] | Mapping[str, Any] | Claim | Sequence[Any]
@@ -32,14 +32,14 @@ _TEXT_KEYS = ("text", "claim", "statement", "content", "body", "quote", "excerpt
 _CITATION_KEYS = frozenset({"author", "title", "url", "passage"})
 
 
-class Claims(NamedTuple):
+class ClaimRows(NamedTuple):
     rows: list[Row]
     warnings: list[str]
 
 
 def read_evidence(
     given: EvidenceSource | None, config: Config, text: str | None = None, *, encoding: str | None = None
-) -> str | Document | Claims:
+) -> str | GradedDocument | ClaimRows:
     """Prose, JSON evidence or claims. A string given is the name of a file, and `-` is standard input."""
     if (given is None) == (text is None):
         raise InputError("give either the evidence or its text")
@@ -51,7 +51,7 @@ def read_evidence(
         if claims is None:
             return _document(content, "evidence")
         rows = (Row(Place("evidence", number), claim) for number, claim in enumerate(claims, 1))
-        return Claims(list(as_claims(rows, Columns(config.columns), config)), [])
+        return ClaimRows(list(as_claims(rows, Columns(config.columns), config)), [])
     if given == "-":
         with TemporaryDirectory() as folder:  # it may have to be read twice
             (path := Path(folder, "input")).write_bytes(sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
@@ -61,7 +61,7 @@ def read_evidence(
     return _read_file(Path(given), os.fspath(given), config, encoding)
 
 
-def _read_file(path: Path, label: str, config: Config, encoding: str | None) -> str | Document | Claims:
+def _read_file(path: Path, label: str, config: Config, encoding: str | None) -> str | GradedDocument | ClaimRows:
     if (suffix := path.suffix.lower()) not in _TABLES:
         try:
             require_within(path.stat().st_size, MAX_FILE_BYTES, "bytes")
@@ -84,7 +84,7 @@ def _read_file(path: Path, label: str, config: Config, encoding: str | None) -> 
         rows = list(open_rows(str(path), config, warnings.append, encoding=encoding))
     except InputError as error:
         raise InputError(str(error).replace(str(path), label, 1)) from None
-    return Claims([row._replace(place=row.place._replace(file=label)) for row in rows], warnings)
+    return ClaimRows([row._replace(place=row.place._replace(file=label)) for row in rows], warnings)
 
 
 def _limited(text: str, label: str) -> str:
@@ -119,8 +119,8 @@ def _claims_in(content: object, config: Config) -> list[Any] | None:
     return listed if is_claims else None
 
 
-def _document(content: object, label: str) -> Document:
-    document = Document([], [], is_prose=False)
+def _document(content: object, label: str) -> GradedDocument:
+    document = GradedDocument([], [], is_prose=False)
     try:
         _collect(json.loads(_limited(_dumped(content), label)), (), document)
     except ValueError as error:
@@ -132,7 +132,7 @@ def _document(content: object, label: str) -> Document:
     return document
 
 
-def _collect(value: object, path: tuple[str, ...], into: Document) -> None:
+def _collect(value: object, path: tuple[str, ...], into: GradedDocument) -> None:
     """Every value becomes evidence, under its own `id` or else its place."""
     place = ".".join(path) or "text"
     if len(path) > MAX_NESTING:
@@ -150,14 +150,14 @@ def _collect(value: object, path: tuple[str, ...], into: Document) -> None:
             if into.listed and into.listed[-1][1].label:
                 return
         if text and text.strip():
-            into.parts.append(Part(str(ref or place), text, sources))
+            into.parts.append(DocumentPart(str(ref or place), text, sources))
         else:
             into.listed.extend((None, source) for source in sources)
         for key, entry in sorted(rest.items()):
             _collect(entry, (*([str(ref)] if ref and path else path), key), into)
     elif value is not None and str(value).strip():
         text = value if isinstance(value, str) else json.dumps(value)
-        into.parts.append(Part(place, text, needs_source=len(text.split()) > 3 and path[-1:] != ("title",)))
+        into.parts.append(DocumentPart(place, text, needs_source=len(text.split()) > 3 and path[-1:] != ("title",)))
 
 
 def _sources(values: list[Any], tier: object, place: str) -> tuple[Source, ...]:

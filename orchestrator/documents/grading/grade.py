@@ -5,7 +5,7 @@ from typing import NamedTuple
 from orchestrator.documents.article.parts import read_article
 from orchestrator.documents.checking.evidence import checked_steps
 from orchestrator.documents.grading.counts import evidence_of_document, evidence_of_positions
-from orchestrator.documents.grading.evidence import Claims
+from orchestrator.documents.grading.evidence import ClaimRows
 from orchestrator.errors import ModelsUnavailable
 from orchestrator.graph.controls import Controls
 from orchestrator.graph.pipeline import run
@@ -17,30 +17,30 @@ from orchestrator.ledger.queries import position_documents
 from orchestrator.panel.grader import NOTHING_TO_GRADE, ModelGrader, grade_by_counting
 from orchestrator.read.validation import take
 from orchestrator.schema.anchored import AnchoredRubric
-from orchestrator.schema.evidence import Document, Evidence, GradeReport
+from orchestrator.schema.evidence import Evidence, GradedDocument, GradeReport
 from orchestrator.schema.outcome import PositionRecord
 from orchestrator.schema.transcript import BUILT_IN
-from orchestrator.services.setup import Assembly, ModelChoice
+from orchestrator.services.setup import ModelChoice, Setup
 from orchestrator.settings.load import Settings
 from orchestrator.text import clip, digest
 
 _EXCERPT = 200
 
 
-class Prepared(NamedTuple):
+class PreparedEvidence(NamedTuple):
     evidence: Evidence
     invalid: list[str]  # the claims that were left out, each with its place and the reason
     warnings: list[str]
 
 
-def prepare(read: str | Document | Claims, settings: Settings) -> Prepared:
+def prepare(read: str | GradedDocument | ClaimRows, settings: Settings) -> PreparedEvidence:
     if isinstance(read, str):
         read = checked_steps(read, settings) or read_article(read, settings.config)
-    if isinstance(read, Document):
-        return Prepared(evidence_of_document(read, settings.config, settings.rubric), [], [])
+    if isinstance(read, GradedDocument):
+        return PreparedEvidence(evidence_of_document(read, settings.config, settings.rubric), [], [])
     # Claims are decided as in any run, but apart, so that they are graded alone and the user's graph is not changed.
     with Ledger(TEMPORARY, create=True) as scratch:
-        graph = Assembly(settings, ModelChoice(BUILT_IN)).graph(scratch)
+        graph = Setup(settings, ModelChoice(BUILT_IN)).graph(scratch)
         done = run(graph, [row.content for row in read.rows], controls=Controls(advise=False))
         if any(result.decision == "pending" for result in done.results):
             raise ModelsUnavailable(f"these claims cannot be graded yet: {' '.join(done.warnings)}")
@@ -53,11 +53,11 @@ def prepare(read: str | Document | Claims, settings: Settings) -> Prepared:
         elif result.passages and (claim := take(row.content)):
             found = zip(filter(None, (source.passage for source in claim.sources)), result.passages, strict=False)
             stated.update((result.position, passage) for passage, support in found if support == "supports")
-    return Prepared(evidence_of_positions(positions, stated, settings.rubric), invalid, read.warnings)
+    return PreparedEvidence(evidence_of_positions(positions, stated, settings.rubric), invalid, read.warnings)
 
 
 def give_grade(
-    prepared: Prepared, name: str, rubric: AnchoredRubric, ledger: Ledger, model: ModelGrader | None
+    prepared: PreparedEvidence, name: str, rubric: AnchoredRubric, ledger: Ledger, model: ModelGrader | None
 ) -> GradeReport:
     evidence, grader = prepared.evidence, model.name if model else BUILT_IN
     key = digest([evidence.model_dump(mode="json", exclude_defaults=True), rubric.model_dump(mode="json")])

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from orchestrator.explain.topics import score_rows
-from orchestrator.export.exported_topic import Entry, Testimony
+from orchestrator.export.exported_topic import ExportedPosition, Testimony
 from orchestrator.export.rdf.provenance import agent_node, citation_name
-from orchestrator.export.rdf.terms import Name, Node, Properties, decimal, name, node
+from orchestrator.export.rdf.terms import IRI, Node, Properties, decimal, name, node
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.outcome import TopicRecord
 from orchestrator.text import content_id
@@ -20,7 +20,7 @@ _ORCHESTRATOR = node(
 _RULES = "Score each position from its sources, then weigh it against the positions that overlap it."
 
 
-def chain_nodes(entry: Entry, topic: TopicRecord) -> Iterator[Node]:
+def chain_nodes(entry: ExportedPosition, topic: TopicRecord) -> Iterator[Node]:
     record, position = entry.record, name("position", entry.record.id)
     for testimony in entry.testimony:
         yield node(name("belief", testimony.claim.id), "", {"crminf:J4_that": position})
@@ -74,7 +74,7 @@ def _grounds(testimony: Testimony) -> Iterator[Node]:
         yield from _argument(name("argument", claim.id), "crminf:I1_Argumentation", agent, belief, {})
 
 
-def _argument(act: Name, kind: str, agent: Name, belief: Name, grounds: Properties) -> Iterator[Node]:
+def _argument(act: IRI, kind: str, agent: IRI, belief: IRI, grounds: Properties) -> Iterator[Node]:
     by = {"crm:P14_carried_out_by": agent, "prov:wasAssociatedWith": agent, "crminf:J2_concluded_that": belief}
     yield node(act, f"{kind} prov:Activity", {**by, **grounds})
     yield node(belief, "", {"prov:wasGeneratedBy": act})

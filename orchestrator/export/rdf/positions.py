@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from orchestrator.explain.topics import question
 from orchestrator.export.dates import bounds
-from orchestrator.export.exported_topic import Dossier, Entry
-from orchestrator.export.rdf.terms import Name, Node, Properties, Typed, Value, date, decimal, flag, name, node
+from orchestrator.export.exported_topic import ExportedPosition, ExportedTopic
+from orchestrator.export.rdf.terms import IRI, Node, Properties, Typed, Value, date, decimal, flag, name, node
 from orchestrator.schema.config import predicate_key
 from orchestrator.schema.links import Relation
 from orchestrator.schema.outcome import STANDING, PositionRecord
@@ -23,13 +23,13 @@ def is_simple(record: PositionRecord) -> bool:
     return record.approach == "chrystallum" and record.status in STANDING
 
 
-def topic_node(dossier: Dossier) -> Node:
-    topic, shown = dossier.topic, [entry.record for entry in dossier.entries]
+def topic_node(exported: ExportedTopic) -> Node:
+    topic, shown = exported.topic, [entry.record for entry in exported.entries]
     about = {"rdfs:label": question(topic, shown), "crm:P3_has_note": topic.pending and "Its debate is pending."}
     return node(name("topic", topic.id), "crm:E89_Propositional_Object", about)
 
 
-def position_nodes(entry: Entry, winner: str | None) -> Iterator[Node]:
+def position_nodes(entry: ExportedPosition, winner: str | None) -> Iterator[Node]:
     record = entry.record
     types = "dbt:Position prov:Entity crm:E89_Propositional_Object"
     yield node(name("position", record.id), types, {**_standing(entry, winner), **_period(entry)})
@@ -39,7 +39,7 @@ def position_nodes(entry: Entry, winner: str | None) -> Iterator[Node]:
     yield from _triple(entry) if is_triple else _sentence(entry)
 
 
-def _standing(entry: Entry, winner: str | None) -> Properties:
+def _standing(entry: ExportedPosition, winner: str | None) -> Properties:
     record = entry.record
     rivals = [(name("position", rival), relation) for rival, relation in entry.rivals.items()]
     return {
@@ -60,7 +60,7 @@ def _standing(entry: Entry, winner: str | None) -> Properties:
     }
 
 
-def _period(entry: Entry) -> Properties:
+def _period(entry: ExportedPosition) -> Properties:
     """An end that is no date is kept as it was written."""
     start, end = (entry.period.start, entry.period.end) if entry.period else (None, None)
     return {
@@ -69,7 +69,7 @@ def _period(entry: Entry) -> Properties:
     }
 
 
-def _triple(entry: Entry) -> Iterator[Node]:
+def _triple(entry: ExportedPosition) -> Iterator[Node]:
     record, reading = entry.record, entry.reading
     position, subject = name("position", record.id), _entity(record.subject or "").name
     predicate = name("property", predicate_key(record.predicate or ""))
@@ -88,11 +88,11 @@ def _triple(entry: Entry) -> Iterator[Node]:
             "crminf:I4_Proposition_Set crminf:I17_One-Proposition_Set",
             ends | {"crminf:J31_has_range": thing.name},
         )
-    if isinstance(value, Name) or not is_simple(record):
+    if isinstance(value, IRI) or not is_simple(record):
         yield thing
 
 
-def _literal(entry: Entry, span: Span | None) -> Value | None:
+def _literal(entry: ExportedPosition, span: Span | None) -> Value | None:
     """None for a range of dates, which no literal can hold."""
     if span:
         first, last = bounds(span)
@@ -104,7 +104,7 @@ def _literal(entry: Entry, span: Span | None) -> Value | None:
     return written
 
 
-def _sentence(entry: Entry) -> Iterator[Node]:
+def _sentence(entry: ExportedPosition) -> Iterator[Node]:
     record, position = entry.record, name("position", entry.record.id)
     if is_simple(record):
         about = _entity(record.subject).name if record.subject else name("topic", record.topic)

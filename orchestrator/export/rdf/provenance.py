@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from orchestrator.explain.positions import statement
 from orchestrator.explain.topics import reference
 from orchestrator.export.exported_topic import UNNAMED, Proceedings, Testimony
-from orchestrator.export.rdf.terms import Name, Node, Properties, flag, name, node
+from orchestrator.export.rdf.terms import IRI, Node, Properties, flag, name, node
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.schema.outcome import PositionRecord, TopicRecord
 from orchestrator.text import content_id
@@ -18,7 +18,7 @@ def agent_node(claim: Claim) -> Node:
     return node(name("agent", agent), "crm:E39_Actor prov:Agent", {"rdfs:label": agent})
 
 
-def citation_name(source: Source) -> Name:
+def citation_name(source: Source) -> IRI:
     return name("citation", content_id("s", source.model_dump(mode="json", exclude_defaults=True)))
 
 

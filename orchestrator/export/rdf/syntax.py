@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from orchestrator.export.rdf.terms import PREFIXES, Name, Node, Typed, Value
+from orchestrator.export.rdf.terms import IRI, PREFIXES, Node, Typed, Value
 from orchestrator.export.rows import json_line
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
@@ -19,7 +19,7 @@ def turtle(nodes: Iterable[Node]) -> Iterator[str]:
 
 
 def _turtle_value(value: Value) -> str:
-    if isinstance(value, Name):
+    if isinstance(value, IRI):
         return value.prefixed
     if isinstance(value, Typed):
         return value.text if value.datatype == "xsd:boolean" else f'"{value.text}"^^{value.datatype}'
@@ -37,7 +37,7 @@ def jsonld(nodes: Iterable[Node]) -> Iterator[str]:
 
 
 def _json_value(value: Value) -> object:
-    if isinstance(value, Name):
+    if isinstance(value, IRI):
         return {"@id": value.prefixed}
     if isinstance(value, Typed):
         return (

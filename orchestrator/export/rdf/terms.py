@@ -45,7 +45,7 @@ _TERMS = {
 }  # fmt: skip
 
 
-class Name(NamedTuple):
+class IRI(NamedTuple):
     """An IRI, in the prefixed form that Turtle and JSON-LD share."""
 
     prefixed: str
@@ -56,23 +56,23 @@ class Typed(NamedTuple):
     datatype: Literal["xsd:boolean", "xsd:decimal", "xsd:integer", "xsd:gYear", "xsd:gYearMonth", "xsd:date"]
 
 
-Value = Name | Typed | str
+Value = IRI | Typed | str
 Properties = Mapping[str, Value | Iterable[Value | None] | None]
 
 
 class Node(NamedTuple):
-    name: Name
+    name: IRI
     types: tuple[str, ...]
     properties: tuple[tuple[str, tuple[Value, ...]], ...]
 
 
-def name(kind: str, key: str | None) -> Name:
+def name(kind: str, key: str | None) -> IRI:
     """Different keys get different names, whatever characters they hold."""
     escaped = _UNSAFE.sub(lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()), key or "")
-    return Name(f"{kind}:{escaped.replace(' ', '_')}")
+    return IRI(f"{kind}:{escaped.replace(' ', '_')}")
 
 
-def node(subject: Name, types: str, properties: Properties) -> Node:
+def node(subject: IRI, types: str, properties: Properties) -> Node:
     """`types` are separated by spaces. A property may have one value, several or none."""
     given = {key: [v] if v is None or isinstance(v, Value) else v for key, v in properties.items()}
     values = {key: tuple(dict.fromkeys(filter(None, several))) for key, several in given.items()}
@@ -94,8 +94,8 @@ def date(day: Date) -> Value:
 
 
 def vocabulary() -> Iterator[Node]:
-    about = {"rdfs:subClassOf": Name("prov:Entity"), "rdfs:comment": "All the claims that say the same thing."}
-    yield node(Name("dbt:Position"), "rdfs:Class", about)
+    about = {"rdfs:subClassOf": IRI("prov:Entity"), "rdfs:comment": "All the claims that say the same thing."}
+    yield node(IRI("dbt:Position"), "rdfs:Class", about)
     for term, (domain, range_, meaning) in _TERMS.items():
-        about = {"rdfs:domain": Name(domain), "rdfs:range": Name(range_), "rdfs:comment": meaning}
-        yield node(Name(f"dbt:{term}"), "rdf:Property", about)
+        about = {"rdfs:domain": IRI(domain), "rdfs:range": IRI(range_), "rdfs:comment": meaning}
+        yield node(IRI(f"dbt:{term}"), "rdf:Property", about)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from orchestrator.match.passages.windows import is_about_another, likeliest_windows, with_names_of
-from orchestrator.match.reader import Inference, Reader
+from orchestrator.match.reader import Inference, SentenceReader
 from orchestrator.match.sentences.alignment import Alignment
 from orchestrator.match.sentences.by_words import dates_conflict
 from orchestrator.match.sentences.lexicon import are_opposites, stem
@@ -28,7 +28,7 @@ _ATTRIBUTION = re.compile(r"(?:\b(?:written|[a-z]+ed) by|\b(?:is|was) (?:an?|in|
 _REPORT = re.compile(r"(?i)\bwhether\b|[^\W\d]\?|\b(?:alleged|claim|claimed|claims|myth|rumou?r) that\b")
 
 
-def read_passage(text: str, passage: str, style: Style, reader: Reader) -> Bearing:
+def read_passage(text: str, passage: str, style: Style, reader: SentenceReader) -> Bearing:
     claim = take_apart(text, style, reader)
     against = None
     for window in likeliest_windows(claim, passage, reader):
@@ -107,7 +107,7 @@ def _rivals(claimed: Value, evidence: Parts) -> list[Value]:
     return [value for value in alike if relate_values(value.reading, claimed.reading) is Relation.CONFLICT]
 
 
-def _difference(evidence: Parts, claim: Parts, reader: Reader) -> str | None:
+def _difference(evidence: Parts, claim: Parts, reader: SentenceReader) -> str | None:
     if _takes_no_side(evidence, claim) or claim.is_hedged:
         return None
     if Alignment(evidence, claim).roles_swapped:

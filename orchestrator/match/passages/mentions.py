@@ -1,4 +1,4 @@
-"""The last word on what a passage says of a position. For a triple, values and words are enough."""
+"""Settles what a passage says of a position. For a triple, values and words are enough."""
 
 import re
 from collections.abc import Iterable, Iterator

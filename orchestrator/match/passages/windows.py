@@ -6,7 +6,7 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from orchestrator.match.passages.by_words import sentences_of
-from orchestrator.match.reader import Reader
+from orchestrator.match.reader import SentenceReader
 from orchestrator.match.sentences.lexicon import COPULAS, GRAMMAR, PAST, RELATIVE, stem
 from orchestrator.match.sentences.names import Name, opens
 from orchestrator.match.sentences.parts import Parts, take_apart
@@ -26,7 +26,7 @@ class Window(NamedTuple):
     earlier: tuple[str, ...]  # the last few sentences before it, which tell whom "he" means
 
 
-def likeliest_windows(claim: Parts, passage: str, reader: Reader) -> list[Window]:
+def likeliest_windows(claim: Parts, passage: str, reader: SentenceReader) -> list[Window]:
     """The few that are worth reading, however long the passage: chosen by shared words, and then by meaning."""
     wanted = {stem(word) for word in words(claim.text) if word not in GRAMMAR}
     shared = {w: len(wanted.intersection(map(stem, words(w.quote)))) / max(1, len(wanted)) for w in _windows(passage)}
@@ -47,7 +47,7 @@ def _windows(passage: str) -> Iterator[Window]:
             earlier = (*earlier[-4:], piece)
 
 
-def with_names_of(claim: Parts, window: Window, style: Style, reader: Reader) -> Parts:
+def with_names_of(claim: Parts, window: Window, style: Style, reader: SentenceReader) -> Parts:
     """The window, naming things as the claim does.
 
     A passage is cited for its claim. So "he" or "the film" means what the claim is about, unless the passage has

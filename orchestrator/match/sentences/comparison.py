@@ -1,6 +1,6 @@
 """Relates two statements: by their words where those settle it, and otherwise by their meaning."""
 
-from orchestrator.match.reader import Reader
+from orchestrator.match.reader import SentenceReader
 from orchestrator.match.sentences.alignment import Alignment
 from orchestrator.match.sentences.by_words import compare_wordings
 from orchestrator.match.sentences.inquiry import Inquiry
@@ -16,7 +16,7 @@ from orchestrator.values.style import Style
 _OTHER_WORDS = Comparison(relation=Relation.UNRELATED, reason="their words do not match", found_by=BY_WORDS)
 
 
-def compare(a: Statement, b: Statement, style: Style, reader: Reader | None) -> Comparison:
+def compare(a: Statement, b: Statement, style: Style, reader: SentenceReader | None) -> Comparison:
     by_words = compare_by_words(a, b)
     is_settled = by_words.relation is not Relation.PERSPECTIVE and a.home == b.home and _frame(a) == _frame(b)
     if reader is None or is_settled or max(len(a.text), len(b.text)) > LONGEST_STATEMENT:
@@ -39,7 +39,7 @@ def _frame(statement: Statement) -> str | None:
     return statement.reading.wording.frame if statement.reading.wording else None
 
 
-def _by_meaning(a: Statement, b: Statement, style: Style, reader: Reader) -> Comparison:
+def _by_meaning(a: Statement, b: Statement, style: Style, reader: SentenceReader) -> Comparison:
     mine, theirs = parts_of(a, style, reader), parts_of(b, style, reader)
     mine, theirs = _with_year(a, mine, theirs), _with_year(b, theirs, mine)
     spelled = _with_period(a, mine, b, theirs), _with_period(b, theirs, a, mine)

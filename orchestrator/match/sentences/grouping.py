@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from orchestrator.match.intervals import places_in
 from orchestrator.match.sentences.comparison import compare_by_words
 from orchestrator.match.sentences.statements import Statement
-from orchestrator.match.statement_index import Shelves
+from orchestrator.match.statement_index import StatementIndex
 from orchestrator.schema.links import Comparison, Link, Relation
 from orchestrator.values.periods import period_key
 
@@ -83,7 +83,7 @@ def _need_no_link(one: Statement, other: Statement) -> bool:
 def _by_words(by_id: Mapping[str, Statement], first_of: Mapping[str, str]) -> Iterator[tuple[str, str, Comparison]]:
     """A position keeps the words of its first member only, so what the others' words show has to become a link."""
     sentences = [statement for statement in by_id.values() if statement.reading.wording]
-    by_period: dict[object, Shelves] = defaultdict(Shelves)
+    by_period: dict[object, StatementIndex] = defaultdict(StatementIndex)
     for place, statement in enumerate(sentences):
         by_period[period_key(statement.period)].add(statement, place)
     for member in (statement for statement in sentences if first_of[statement.id] != statement.id):

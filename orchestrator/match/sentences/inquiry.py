@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from orchestrator.match.reader import Reader
+from orchestrator.match.reader import SentenceReader
 from orchestrator.match.sentences.alignment import Alignment, Pair
 from orchestrator.match.sentences.by_words import DENIED, dates_conflict, name_dates, years_apart
 from orchestrator.match.sentences.entailment import (
@@ -35,7 +35,7 @@ _ONE_QUESTION = 0.70
 @dataclass
 class Inquiry:
     pair: Alignment
-    reader: Reader
+    reader: SentenceReader
     exclusive: bool | None
 
     def result(self) -> Comparison:

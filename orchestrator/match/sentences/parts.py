@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from orchestrator.match.reader import Reader
+from orchestrator.match.reader import SentenceReader
 from orchestrator.match.sentences.lexicon import (
     BEFORE_QUANTITY,
     BOUNDS,
@@ -147,13 +147,13 @@ def affirm(text: str) -> str:
 
 
 @lru_cache(maxsize=16384)
-def take_apart(text: str, style: Style, reader: Reader) -> Parts:
+def take_apart(text: str, style: Style, reader: SentenceReader) -> Parts:
     values = values_in(text, style)
     blanked = Parts(text, values, ()).rewritten((value, "#" * (value.end - value.start)) for value in values)
     return Parts(text, values, tuple(names_in(blanked, reader.is_common)))
 
 
-def parts_of(statement: Statement, style: Style, reader: Reader) -> Parts:
+def parts_of(statement: Statement, style: Style, reader: SentenceReader) -> Parts:
     """A triple's subject and value are known, and need no finding."""
     text, start = statement.text, statement.object_at
     if start is None:

@@ -51,7 +51,7 @@ class Journal(Protocol):
 
 
 @dataclass(frozen=True)
-class Request:
+class ModelRequest:
     debate: str  # or whatever else the call is for
     role: Part
     model: str
@@ -91,7 +91,7 @@ class Caller:
         for breaker in self._breakers.values():
             breaker.reset()
 
-    def ask(self, request: Request, parse: Callable[[Reply], T]) -> tuple[T, tuple[Reply, ...]]:
+    def ask(self, request: ModelRequest, parse: Callable[[Reply], T]) -> tuple[T, tuple[Reply, ...]]:
         """The parsed answer, and every reply that it took, those of earlier runs included."""
         turn = request.turn
         with self._lock:
@@ -100,7 +100,7 @@ class Caller:
         with only_one, self._journal.reserve(turn, lambda: self._meter.wait_for(lambda: False, _POLL_SECONDS)):
             return self._ask(request, turn, parse)
 
-    def _ask(self, request: Request, turn: str, parse: Callable[[Reply], T]) -> tuple[T, tuple[Reply, ...]]:
+    def _ask(self, request: ModelRequest, turn: str, parse: Callable[[Reply], T]) -> tuple[T, tuple[Reply, ...]]:
         replies = self._journal.replies(turn)
         failed_before = bool(replies)
         try:
@@ -134,7 +134,7 @@ class Caller:
         breaker.reset()
         return answer, tuple(replies)
 
-    def _send(self, request: Request, turn: str) -> Reply:
+    def _send(self, request: ModelRequest, turn: str) -> Reply:
         attempts = Retrying(
             retry=retry_if_exception(lambda e: isinstance(e, CallFailed) and e.kind not in (Kind.FATAL, Kind.REJECTED)),
             stop=stop_after_attempt(self._rules.attempts),
@@ -162,11 +162,11 @@ class Caller:
             self._meter.slow_down(seconds)
         return seconds
 
-    def _attempt_in_turn(self, request: Request, turn: str) -> Reply:
+    def _attempt_in_turn(self, request: ModelRequest, turn: str) -> Reply:
         with self._line:
             return self._attempt(request, turn)
 
-    def _attempt(self, request: Request, turn: str) -> Reply:
+    def _attempt(self, request: ModelRequest, turn: str) -> Reply:
         client = self._clients[request.role]
         sent_schema = client.schema_style is not None
         prompt = "".join(message.content for message in request.messages)
@@ -205,7 +205,7 @@ class Caller:
             self._meter.halt(INTERRUPTED)  # further replies would be paid for and lost too
             raise
 
-    def _react(self, failure: CallFailed, request: Request) -> None:
+    def _react(self, failure: CallFailed, request: ModelRequest) -> None:
         if failure.kind is Kind.REJECTED:
             return
         if failure.kind is Kind.FATAL or self._breakers[request.role].attempt_failed(request.debate):
@@ -239,7 +239,7 @@ class Caller:
         return outcome.result(timeout=0)
 
 
-def _with_complaint(request: Request, complaint: str) -> Request:
+def _with_complaint(request: ModelRequest, complaint: str) -> ModelRequest:
     if not complaint:
         return request
     *earlier, last = request.messages

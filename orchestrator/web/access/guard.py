@@ -16,7 +16,7 @@ from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.tokens import ever_had_tokens, hash_of, live_token
 from orchestrator.schema.access import Visitor
 from orchestrator.web.access.forms import checked_form
-from orchestrator.web.access.limits import Rates, bounded_body
+from orchestrator.web.access.limits import RateLimiter, bounded_body
 from orchestrator.web.access.origins import check_host, check_origin
 from orchestrator.web.access.policy import Policy
 from orchestrator.web.access.sessions import OWNER, Sessions
@@ -76,7 +76,7 @@ class Guard:
         refusal: Callable[[Request, HTTPException], Response] = json_refusal,
     ) -> None:
         self._app, self._ledger, self._policy, self._sessions, self._refusal = app, ledger, policy, sessions, refusal
-        self._rates = Rates(policy.rate)
+        self._rates = RateLimiter(policy.rate)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":

@@ -16,7 +16,7 @@ _MINUTE = 60
 _MOST_CALLERS = 10_000
 
 
-class Rates:
+class RateLimiter:
     """A leaky bucket for each caller: a minute's requests may come at once. Only for the event loop's thread."""
 
     def __init__(self, per_minute: int, clock: Callable[[], float] = time.monotonic) -> None:

@@ -1,4 +1,4 @@
-"""The last word: a reviewer's acts, their history, and their undoing."""
+"""A reviewer's acts, their history, and their undoing."""
 
 from functools import reduce
 from operator import or_
@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, NonNegativeInt, TypeAdapter, create_model
 from orchestrator.read.authorship import login_name
 from orchestrator.review import acts
 from orchestrator.schema.access import Visitor
-from orchestrator.schema.acts import NO_REASON, Act, Intervention, Who, Why, read_act
+from orchestrator.schema.acts import NO_REASON, Act, ActRecord, Who, Why, read_act
 from orchestrator.schema.base import Frozen
 from orchestrator.web.access.roles import Reader, Reviewer
 from orchestrator.web.api.bodies import Json, OptionalJson, checked, fields_of
@@ -31,7 +31,7 @@ ACT_REFUSED = refusals(
     body=True,
 )
 _UNFINISHED: Responses = {
-    202: {"model": Intervention, "description": "It is recorded. What depends on it is still being resolved again."}
+    202: {"model": ActRecord, "description": "It is recorded. What depends on it is still being resolved again."}
 }
 _EXAMPLES = {
     "rule": {"action": "rule", "position": "p-0123456789abcdef0123", "why": "The inscription settles it."},
@@ -42,7 +42,7 @@ _OLDER = TypeAdapter(NonNegativeInt)  # a cursor counts the older ones, which ne
 router = resource("interventions")
 
 
-class Signed(Frozen):
+class SignedBody(Frozen):
     who: Who | None = Field(
         None, description="Ignored with a token, whose name is recorded. By default, the login name."
     )
@@ -59,18 +59,18 @@ class Signed(Frozen):
         raise refusal(422, "who: is missing, and there is no login name to record")
 
 
-class Undo(Signed):
+class Undo(SignedBody):
     why: Why = NO_REASON
 
 
-class InterventionPage(Page[Intervention]):
+class ActPage(Page[ActRecord]):
     """Newest first, with those that were undone."""
 
 
 def _signed_acts() -> Any:
     """For the OpenAPI document: each kind of act, with `who` and `seen`."""
     kinds: tuple[type[BaseModel], ...] = get_args(get_args(Act)[0])
-    signed = (create_model(f"New{kind.__name__}", __base__=(Signed, kind), __doc__=kind.__doc__) for kind in kinds)
+    signed = (create_model(f"New{kind.__name__}", __base__=(SignedBody, kind), __doc__=kind.__doc__) for kind in kinds)
     return Annotated[reduce(or_, signed), Field(discriminator="action")]
 
 
@@ -80,10 +80,10 @@ def _signed_acts() -> Any:
     openapi_extra=json_body(_signed_acts(), _EXAMPLES),
     response_description="It is recorded, and in force.",
 )
-def intervene(visitor: Reviewer, body: Json, site: ThisSite, response: Response) -> Intervention:
+def intervene(visitor: Reviewer, body: Json, site: ThisSite, response: Response) -> ActRecord:
     """Rule, correct a relation, withdraw claims, or override a marker. What depends on it is resolved again."""
     fields = dict(fields_of(body))
-    given = checked(Signed, {name: fields.pop(name, None) for name in Signed.model_fields})
+    given = checked(SignedBody, {name: fields.pop(name, None) for name in SignedBody.model_fields})
     done = acts.carry_out(site.engine.ledger, read_act(fields), given.signer(visitor), seen=given.seen)
     return _take_effect(done, site, response)
 
@@ -92,12 +92,12 @@ def intervene(visitor: Reviewer, body: Json, site: ThisSite, response: Response)
     "/interventions/{number}/undo",
     responses=_UNFINISHED | ACT_REFUSED,
     openapi_extra=json_body(Undo, {"undo": {"why": "The inscription is a forgery."}}, required=False),
-    response_description="The intervention, now with `undone`.",
+    response_description="The act, now with `undone`.",
 )
 def undo_intervention(
     visitor: Reviewer, number: int, body: OptionalJson, site: ThisSite, response: Response
-) -> Intervention:
-    """Take one intervention back. It stays in the history, and later ones stay in force."""
+) -> ActRecord:
+    """Take one act back. It stays in the history, and later ones stay in force."""
     given = checked(Undo, body)
     done = acts.undo(site.engine.ledger, number, given.signer(visitor), given.why, seen=given.seen)
     return _take_effect(done, site, response)
@@ -113,17 +113,17 @@ def list_interventions(
     topic: Annotated[str | None, Query(description="Only those that bear on the topic with this id.")] = None,
     limit: Limit = PAGE,
     cursor: Cursor = None,
-) -> InterventionPage:
+) -> ActPage:
     """Who did what, when and why."""
     with reading(site, response) as ledger:
         total = acts.history(ledger, topic=topic, limit=0).total
         left = min(key_in(cursor, _OLDER), total) if cursor else total
         found = acts.history(ledger, topic=topic, limit=limit + 1, offset=total - left).interventions
     items, more = cut([(left - given, item) for given, item in enumerate(found, 1)], limit)
-    return InterventionPage(items=items, next=more)
+    return ActPage(items=items, next=more)
 
 
-def _take_effect(done: acts.Done, site: Site, response: Response) -> Intervention:
+def _take_effect(done: acts.Done, site: Site, response: Response) -> ActRecord:
     if not site.backlog.reopen(done.topics, PATIENCE_SECONDS):
         response.status_code = 202
-    return done.intervention
+    return done.act_record

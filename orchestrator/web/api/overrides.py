@@ -14,7 +14,7 @@ from orchestrator.schema.acts import NO_REASON, Id, SetMarker, Why
 from orchestrator.schema.marks import Override
 from orchestrator.schema.topic import Marker
 from orchestrator.web.access.roles import Reviewer
-from orchestrator.web.api.acts import ACT_REFUSED, Signed
+from orchestrator.web.api.acts import ACT_REFUSED, SignedBody
 from orchestrator.web.api.bodies import Json, checked
 from orchestrator.web.api.errors import no_such
 from orchestrator.web.api.openapi import json_body, resource
@@ -33,7 +33,7 @@ def _bare(marker: object) -> object:
     return marker.strip("[]* ").upper() if isinstance(marker, str) else marker
 
 
-class NewOverride(Signed):
+class NewOverride(SignedBody):
     """Either `to` and `why`, or `undo`."""
 
     id: Id = Field(description="A claim or stored step; or a position, for all its claims.")

@@ -7,7 +7,7 @@ from pydantic import Field, TypeAdapter
 
 from orchestrator.ledger import queries
 from orchestrator.ledger.ledger import Ledger
-from orchestrator.ledger.paging import Place, place_of, position_page
+from orchestrator.ledger.paging import SortKey, place_of, position_page
 from orchestrator.ledger.track_records import full_report
 from orchestrator.schema.outcome import STANDING, PositionRecord, Status, TopicRecord
 from orchestrator.schema.track import TrackRecords
@@ -19,7 +19,7 @@ from orchestrator.web.api.upkeep import MAY_BE_STALE, bring_up_to_date
 from orchestrator.web.api.versions import reading
 from orchestrator.web.site import ThisSite
 
-_KEY: TypeAdapter[Place | str] = TypeAdapter(Place | str)
+_KEY: TypeAdapter[SortKey | str] = TypeAdapter(SortKey | str)
 _LONGEST_KEY = 400  # characters; past that a cursor holds only the id, so as to fit in a URL
 
 router = resource("positions")
@@ -52,7 +52,7 @@ def list_positions(
         bring_up_to_date(site.engine.ledger, response)
     statuses = set(status or (get_args(Status) if all else STANDING))
     with reading(site, response) as ledger:
-        after = _place_in(cursor, ledger) if cursor else Place()
+        after = _place_in(cursor, ledger) if cursor else SortKey()
         found = position_page(ledger, after, limit + 1, subject=subject, statuses=statuses, leading=leading)
     items, more = cut([(_key(place), position) for place, position in found], limit)
     return PositionPage(items=items, next=more)
@@ -87,11 +87,11 @@ def get_sources(_: Reader, site: ThisSite, response: Response) -> TrackRecords:
         return full_report(ledger)
 
 
-def _key(place: Place) -> Place | str:
+def _key(place: SortKey) -> SortKey | str:
     return place if len(place.subject) + len(place.wording) <= _LONGEST_KEY else place.id
 
 
-def _place_in(cursor: str, ledger: Ledger) -> Place:
+def _place_in(cursor: str, ledger: Ledger) -> SortKey:
     key = key_in(cursor, _KEY)
     if place := place_of(ledger, key) if isinstance(key, str) else key:
         return place

@@ -37,7 +37,7 @@ def list_review(
     limit: Limit = PAGE,
     cursor: Cursor = None,
 ) -> ReviewPage:
-    """The questions that need a person, each with its reason. To deal with one page's items skips none of the next."""
+    """The topics that need a person, each with its reason. To deal with one page's items skips none of the next."""
     if not cursor:
         bring_up_to_date(site.engine.ledger, response)
     with reading(site, response) as ledger:

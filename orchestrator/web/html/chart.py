@@ -12,14 +12,14 @@ _APART = 14  # the least distance between two labels
 _MOST_TICKS = 5
 
 
-class Line(NamedTuple):
+class ChartLine(NamedTuple):
     name: str
     points: list[tuple[float, float]]
     label_at: float
 
 
 class Chart(NamedTuple):
-    lines: list[Line]
+    lines: list[ChartLine]
     levels: list[tuple[str, float]]
     columns: list[tuple[str, float]]  # the opening, then each round
 
@@ -40,7 +40,7 @@ def chart(series: Mapping[str, Sequence[Decimal]]) -> Chart:
     labels = _spread({name: line[-1][1] for name, line in points.items()})
     names = ["Start", *(f"Round {n}" if rounds < _MOST_TICKS - 1 else str(n) for n in range(1, rounds + 1))]
     return Chart(
-        [Line(name, line, labels[name]) for name, line in points.items()],
+        [ChartLine(name, line, labels[name]) for name, line in points.items()],
         [(f"{tenth / 10:.1f}", down(tenth)) for tenth in range(low, high + 1, ceil((high - low) / _MOST_TICKS))],
         [(name if n % ceil(rounds / _MOST_TICKS) == 0 else "", across(n)) for n, name in enumerate(names)],
     )

@@ -17,15 +17,15 @@ from orchestrator.schema.live import Argued, Convened, DebateEvent, Ruled
 from orchestrator.schema.outcome import Standing
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position
-from orchestrator.schema.transcript import Bench, Contribution, Transcript
+from orchestrator.schema.transcript import Contribution, Seating, Transcript
 from orchestrator.text import clip, count
 from orchestrator.web.html.chart import MOST_LINES, Chart, chart
-from orchestrator.web.html.scenes import Said, Scene, Script
+from orchestrator.web.html.scenes import Scene, Script, SpokenStep
 from orchestrator.web.html.views import Preamble, preamble_of
 from orchestrator.web.html.waterfall import Bar, waterfall
 
 
-class Side(NamedTuple):
+class DebateSide(NamedTuple):
     position: Position
     letter: str
     line: int | None  # which of the chart's it has
@@ -44,16 +44,16 @@ class Ending(NamedTuple):
 class DebateView:
     id: str
     question: str
-    panel: Bench | None  # none until it is convened
-    sides: dict[str, Side]
+    panel: Seating | None  # none until it is convened
+    sides: dict[str, DebateSide]
     scenes: list[Scene]
-    lines: list[list[Side]]  # of the chart
+    lines: list[list[DebateSide]]  # of the chart
     chart: Chart | None
     preamble: Preamble
     # Once it is over:
     stopped: str = ""
     endings: dict[str, Ending] = field(default_factory=dict)
-    synthesis: Sequence[Said] = ()
+    synthesis: Sequence[SpokenStep] = ()
     concerns: Sequence[str] = ()
     difference: str | None = None  # the first that a replay found
     # From a ledger:
@@ -129,7 +129,7 @@ def _view(
     )
 
 
-def _sides(case: CaseFile, first: Sequence[str], scores: Sequence[Mapping[str, Decimal]]) -> dict[str, Side]:
+def _sides(case: CaseFile, first: Sequence[str], scores: Sequence[Mapping[str, Decimal]]) -> dict[str, DebateSide]:
     courses: dict[str, list[Decimal]] = {seated: [] for seated in (*first, *case.seated)}
     for after in scores:
         for seated, course in courses.items():
@@ -137,7 +137,7 @@ def _sides(case: CaseFile, first: Sequence[str], scores: Sequence[Mapping[str, D
     lines = {seated: line for line, alike in enumerate(_charted(courses)) for seated in alike}
     names = chain(ascii_uppercase, map(str, range(len(ascii_uppercase) + 1, len(courses) + 1)))
     return {
-        seated: Side(case.by_id[seated], letter, lines.get(seated), course)
+        seated: DebateSide(case.by_id[seated], letter, lines.get(seated), course)
         for (seated, course), letter in zip(courses.items(), names, strict=False)
     }
 

@@ -21,7 +21,7 @@ def rules_that_decided(
 ) -> list[str]:
     """`positions` come leaders first. Each rule is told once, of the first positions to which it applied."""
     rules, unruled = rubric.resolve, [position for position in positions if not position.ruled_by]
-    told = [*_rulings(positions), *_conflicts(_pairs(positions, matched, rules), rules)]
+    told = [*_choices(positions), *_conflicts(_pairs(positions, matched, rules), rules)]
     if held := [position for position in unruled if position.status == "held"]:
         told.append(
             f"{_names(held)} {'is' if len(held) == 1 else 'are'} held aside: a guess, or a position as weak, "
@@ -44,12 +44,12 @@ def _names(positions: Iterable[PositionRecord]) -> str:
     return listing(map(_name, positions), 3)
 
 
-def _rulings(positions: Sequence[PositionRecord]) -> Iterator[str]:
+def _choices(positions: Sequence[PositionRecord]) -> Iterator[str]:
     for who in dict.fromkeys(filter(None, (position.ruled_by for position in positions))):
         ruled = [position for position in positions if position.ruled_by == who]
         upheld, out = ([p for p in ruled if p.status in statuses] for statuses in (STANDING, PUSHED_OUT))
         sides = [f"{word} {_names(side)}" for word, side in (("for", upheld), ("against", out)) if side]
-        yield f"{who} ruled {', and '.join(sides)}. A person’s ruling goes before the scores, and no debate undoes it."
+        yield f"{who} ruled {', and '.join(sides)}. A person’s choice goes before the scores, and no debate undoes it."
 
 
 def _pairs(positions: Sequence[PositionRecord], matched: Topic, rules: Resolution) -> Iterator[Pair]:

@@ -25,7 +25,7 @@ class Exhibit(NamedTuple):
     misquoted: str | None = None
 
 
-class Said(NamedTuple):
+class SpokenStep(NamedTuple):
     number: int
     text: str
     step: Step
@@ -49,7 +49,7 @@ class Scene:
 
     round: int
     speaker: Seat | None = None
-    steps: list[Said] = field(default_factory=list)
+    steps: list[SpokenStep] = field(default_factory=list)
     motions: list[Moved] = field(default_factory=list)
     contributions: Sequence[Contribution] = ()
 
@@ -60,7 +60,7 @@ class Script:
     def __init__(self, case: CaseFile, rubric: Rubric) -> None:
         self._case, self._rubric = case, rubric
         self.scenes: list[Scene] = []
-        self.steps: list[Said] = []
+        self.steps: list[SpokenStep] = []
 
     def add(self, event: Argued | Ruled, contributions: Sequence[Contribution] = ()) -> None:
         if isinstance(event, Ruled):
@@ -74,12 +74,12 @@ class Script:
             ]
             self.scenes.append(Scene(event.round, event.speaker, steps, motions, contributions))
 
-    def number(self, steps: Sequence[Step], checks: Sequence[StepCheck]) -> list[Said]:
-        said: list[Said] = []
+    def number(self, steps: Sequence[Step], checks: Sequence[StepCheck]) -> list[SpokenStep]:
+        said: list[SpokenStep] = []
         for step, check in zip(steps, checks, strict=True):
             exhibits = dict.fromkeys(shown for cite in step.cites for shown in self._exhibits(cite, step))
             text, premises = spoken(step.text, self._rubric), _numbers(step.premises, said)
-            said.append(Said(len(self.steps) + 1, text, step, check, premises, list(exhibits)))
+            said.append(SpokenStep(len(self.steps) + 1, text, step, check, premises, list(exhibits)))
             self.steps.append(said[-1])
         return said
 
@@ -115,6 +115,6 @@ def _sought(quote: str, origin: str, texts: Sequence[str]) -> Exhibit:
     return Exhibit(origin, excerpt(texts[0], None) if texts else None, misquoted=quote)
 
 
-def _numbers(within_turn: Sequence[int], steps: Sequence[Said]) -> list[int]:
+def _numbers(within_turn: Sequence[int], steps: Sequence[SpokenStep]) -> list[int]:
     """A model may name a step that there is not, which the check then says."""
     return [steps[number - 1].number for number in within_turn if 1 <= number <= len(steps)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from orchestrator.resolve.marking import Shown
-from orchestrator.schema.acts import Intervention
+from orchestrator.schema.acts import ActRecord
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.schema.links import Bearing
 from orchestrator.schema.outcome import PositionRecord, RelationRecord, Result, TopicRecord, WorkRecord
@@ -30,7 +30,7 @@ def preamble_of(steps: Sequence[tuple[Marker, str]], anchors: Sequence[str], fir
     return Preamble(opening[0] if opening else None, list(zip(doubted, doubts, strict=True)), summary)
 
 
-class Cited(NamedTuple):
+class CitedPassage(NamedTuple):
     source: Source
     passage: Excerpt | None
     bearing: Bearing | None
@@ -44,7 +44,7 @@ class Card:
     number: int
     label: str
     waterfall: list[Bar]
-    works: list[tuple[WorkRecord, list[Cited]]]
+    works: list[tuple[WorkRecord, list[CitedPassage]]]
     claims: list[Claim]
     relations: list[tuple[RelationRecord, str]]  # with the other's label
     advice: list[str]
@@ -62,7 +62,7 @@ class Arrival(NamedTuple):
     decision: str
 
 
-class Change(NamedTuple):
+class StatusChange(NamedTuple):
     label: str
     status: str
     score: float
@@ -74,11 +74,11 @@ class Moment(NamedTuple):
 
     seq: int
     when: str
-    kind: Literal["claims", "debate", "changes", "intervention", "undo"]
+    kind: Literal["claims", "debate", "changes", "act", "undo"]
     arrivals: Sequence[Arrival] = ()
-    changes: Sequence[Change] = ()
+    changes: Sequence[StatusChange] = ()
     debate: str | None = None
-    intervention: Intervention | None = None
+    act_record: ActRecord | None = None
 
 
 class Timeline(NamedTuple):
@@ -116,5 +116,5 @@ class ClaimView:
     result: Result
     marker: Shown
     premises: list[Premise]
-    interventions: list[Intervention]
+    acts: list[ActRecord]
     whole: TopicView  # with the card of its position alone

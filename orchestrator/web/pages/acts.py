@@ -1,4 +1,4 @@
-"""Where the forms of the last word are sent."""
+"""Where the form of each act is sent."""
 
 import threading
 from typing import Annotated, NamedTuple
@@ -13,12 +13,12 @@ from orchestrator.ledger.versions import version
 from orchestrator.review import acts
 from orchestrator.review.meanwhile import Stale, doings, meanwhile, scope_of_undo
 from orchestrator.review.queue import review_queue
-from orchestrator.schema.acts import Intervention, WithdrawAgent, WithdrawSource
+from orchestrator.schema.acts import ActRecord, WithdrawAgent, WithdrawSource
 from orchestrator.text import digest
 from orchestrator.web.access.roles import Reviewer
 from orchestrator.web.html.addresses import url
 from orchestrator.web.pages.confirming import confirmation, reach_shown
-from orchestrator.web.pages.forms import Decision, UndoForm, remember_name
+from orchestrator.web.pages.forms import ActForm, UndoForm, remember_name
 from orchestrator.web.pages.rendering import JustDone, page, redirect
 from orchestrator.web.pages.staleness import STALE, news_for, scope_of_form
 from orchestrator.web.site import Site, ThisSite
@@ -30,7 +30,7 @@ _FORMS_REMEMBERED = 1000
 
 
 class _Landing(NamedTuple):
-    done: Intervention
+    done: ActRecord
     seen: str  # the version of the ledger that it left
     back: str | None  # None for the queue
     row: str | None = None  # of the queue
@@ -39,7 +39,7 @@ class _Landing(NamedTuple):
         done, row = self.done, self.row
         address = self.back or url("/review", at=row) + (f"#{row}" if row else "")
         topic = done.topics[0] if self.back is None and done.topic_count == 1 else None
-        name, undoable = ("Undone", None) if done.undone else (f"Decision {done.number}", done.number)
+        name, undoable = ("Undone", None) if done.undone else (f"Act {done.number}", done.number)
         return redirect(address, f"{name}: {done.summary}", JustDone(undoable=undoable, seen=self.seen, topic=topic))
 
 
@@ -49,7 +49,7 @@ _sent: dict[str, _Landing] = {}  # by form
 
 
 @router.post("/decide")
-def decide(request: Request, site: ThisSite, visitor: Reviewer, form: Annotated[Decision, Form()]) -> Response:
+def decide(request: Request, site: ThisSite, visitor: Reviewer, form: Annotated[ActForm, Form()]) -> Response:
     try:
         who = form.signer(request, visitor)
         with _acting:
@@ -64,7 +64,7 @@ def undo(request: Request, site: ThisSite, visitor: Reviewer, form: Annotated[Un
     with _acting:
         with site.engine.reading() as ledger:
             if not 1 <= form.number <= last_number(ledger):
-                raise HTTPException(404, f"This ledger has no decision {form.number}")
+                raise HTTPException(404, f"This ledger has no act {form.number}")
             done = acts.find(ledger, form.number)
         try:
             who = form.signer(request, visitor)
@@ -90,7 +90,7 @@ def _problem(error: InputError) -> str:
     return STALE if isinstance(error, Stale) else str(error)
 
 
-def _returned(site: Site, done: Intervention) -> str | None:
+def _returned(site: Site, done: ActRecord) -> str | None:
     """The row that an undo has put back in the queue."""
     with site.engine.reading() as ledger:
         item = next(filter(None, map(review_queue(ledger).by_topic.get, done.topics)), None)
@@ -99,7 +99,7 @@ def _returned(site: Site, done: Intervention) -> str | None:
     return item.group if item.group and done.topic_count > 1 else item.topic
 
 
-def _once(site: Site, form: Decision, who: str) -> _Landing | None:
+def _once(site: Site, form: ActForm, who: str) -> _Landing | None:
     """A form that is sent twice lands in the same place, and acts once."""
     key = digest([who, form.model_dump()])
     if form.once and key in _sent:
@@ -113,7 +113,7 @@ def _once(site: Site, form: Decision, who: str) -> _Landing | None:
     return landing
 
 
-def _carry_out(site: Site, form: Decision, who: str) -> _Landing | None:
+def _carry_out(site: Site, form: ActForm, who: str) -> _Landing | None:
     """None if it has yet to be confirmed."""
     with site.engine.reading() as ledger:
         is_queued = form.is_from_queue or _has_concerns(ledger, form.topic)
@@ -138,7 +138,7 @@ def _carry_out(site: Site, form: Decision, who: str) -> _Landing | None:
     return _Landing(done, seen, form.way_back)
 
 
-def _version_left(site: Site, done: Intervention, written: str) -> str:
+def _version_left(site: Site, done: ActRecord, written: str) -> str:
     """The standings that an act itself changed are no news to its author. Anything else since it was `written` is."""
     with site.engine.reading() as ledger:
         return written if doings(ledger, written, scope_of_undo(ledger, done)) else version(ledger)

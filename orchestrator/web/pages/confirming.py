@@ -16,7 +16,7 @@ from orchestrator.schema.outcome import PositionRecord
 from orchestrator.text import clip, mend
 from orchestrator.web.access.roles import Reviewer
 from orchestrator.web.html.seen import group_seen
-from orchestrator.web.pages.forms import Decision
+from orchestrator.web.pages.forms import ActForm
 from orchestrator.web.pages.rendering import PageNumber, page
 from orchestrator.web.pages.staleness import news_for, scope_of_form
 from orchestrator.web.site import Site, ThisSite
@@ -32,7 +32,7 @@ def reach_shown(found: Reach) -> str:
     return f"{found.claims}.{found.weakened}"
 
 
-def confirmation(request: Request, site: Site, form: Decision, problem: str = "", status: int = 200) -> Response:
+def confirmation(request: Request, site: Site, form: ActForm, problem: str = "", status: int = 200) -> Response:
     """The same form again, beside the ledger as it is now and all that has happened since the form was drawn."""
     chosen, found = {"a": form.a, "b": form.b} | form.chosen, None
     with site.engine.reading() as ledger:
@@ -72,7 +72,7 @@ def confirmation(request: Request, site: Site, form: Decision, problem: str = ""
 def choose_the_same(
     request: Request, site: ThisSite, _: Reviewer, position: str, q: str | None = None, seen: str = ""
 ) -> Response:
-    """`seen` comes from the question's page, since this one shows only a part of the question."""
+    """`seen` comes from the topic's page, since this one shows only a part of the topic."""
     with site.engine.reading() as ledger:
         own = _position(ledger, position)
         words = mend((own.subject or "") if q is None else q).strip()

@@ -20,9 +20,7 @@ def debate(key: str, request: Request, site: ThisSite, _: Reader) -> Response:
         view = view_debate(ledger, key, so_far)
         lapsed = None if view else unfinished(ledger, key)
     if lapsed:
-        return redirect(
-            topic_url(lapsed.topic), "That debate was dropped, because the question changed before it ended."
-        )
+        return redirect(topic_url(lapsed.topic), "That debate was dropped, because the topic changed before it ended.")
     return page(request, "debate.html", view=view) if view else missing(request, "debate", key)
 
 

@@ -1,4 +1,4 @@
-"""What the forms of the last word send, and what their pages share."""
+"""What the forms of acts send, and what their pages share."""
 
 import re
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _A_YEAR = 365 * 24 * 3600
 _WAY_BACK = re.compile(r"/(?:review|history|topics/|claims/|sources/)[!-~]*")
 
 
-class Signed(BaseModel):
+class SignedForm(BaseModel):
     why: str = ""
     who: str = ""
     back: str = ""  # the page that it came from
@@ -36,7 +36,7 @@ class Signed(BaseModel):
     @property
     def reason(self) -> str:
         if not self.why.strip():
-            raise InvalidAct("Please say why. The reason is kept with the decision, for those who come after you.")
+            raise InvalidAct("Please say why. The reason is kept with the act, for those who come after you.")
         if len(self.why) > LONGEST_REASON:
             raise InvalidAct(f"The reason has {len(self.why):,} characters, and may have {LONGEST_REASON:,}.")
         return self.why
@@ -48,11 +48,11 @@ class Signed(BaseModel):
         return name
 
 
-class UndoForm(Signed):
+class UndoForm(SignedForm):
     number: int
 
 
-class Decision(Signed):
+class ActForm(SignedForm):
     # The fields of an act as a query string, so that one radio button carries them all, whatever an id holds.
     choice: str = ""
     a: str = ""  # two positions, for a choice that names none

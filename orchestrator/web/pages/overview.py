@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
 from orchestrator.explain.queue import heading
-from orchestrator.explain.topics import Section
+from orchestrator.explain.topics import ShownTopic
 from orchestrator.ledger import queries, tallies
 from orchestrator.review.queue import review_queue
 from orchestrator.schema.calls import cost_of
@@ -26,7 +26,7 @@ def overview(request: Request, site: ThisSite, _: Reader) -> HTMLResponse:
         held, queue = tallies.holdings(ledger), review_queue(ledger)
         topics = queries.topic_records(ledger, held.contested[:_SHOWN])
         contests = [
-            Section(topics[key], queries.topic_positions(ledger, key)) for key in held.contested if key in topics
+            ShownTopic(topics[key], queries.topic_positions(ledger, key)) for key in held.contested if key in topics
         ]
         pending, runs = tallies.pending_by_reason(ledger), tallies.recent_runs(ledger, _RUNS_SHOWN)
         spending = tallies.spending(ledger)

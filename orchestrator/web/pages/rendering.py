@@ -55,7 +55,7 @@ def page(request: Request, template: str, status: int = 200, **context: object) 
         "here": request.url.path,
     }
     response = HTMLResponse(render(template, served=True, **shared | context), status)
-    if request.method == "GET":  # or Back would show a question as open that has just been decided
+    if request.method == "GET":  # or Back would show a topic as open that has just been decided
         response.headers["Cache-Control"] = "no-store"
     if notice:
         response.delete_cookie(_NOTICE)

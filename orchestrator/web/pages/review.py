@@ -59,10 +59,10 @@ def queue_page(
 
 
 @router.get("/review/next")
-def next_question(site: ThisSite, _: Reader, after: str = "") -> Response:
+def next_topic(site: ThisSite, _: Reader, after: str = "") -> Response:
     with site.engine.reading() as ledger:
         queue = review_queue(ledger)
     rank = queue.by_topic[after].rank if after in queue.by_topic else 0
     if rank < len(queue.items):
         return redirect(topic_url(queue.items[rank].topic))
-    return redirect("/review", "That was the last question in the queue." if queue.items else "")
+    return redirect("/review", "That was the last topic in the queue." if queue.items else "")

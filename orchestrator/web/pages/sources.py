@@ -15,7 +15,7 @@ from orchestrator.ledger.acts import acts_in_force
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.track_records import full_report
 from orchestrator.ledger.versions import version
-from orchestrator.schema.acts import Intervention, WithdrawSource
+from orchestrator.schema.acts import ActRecord, WithdrawSource
 from orchestrator.schema.track import LEAST_QUESTIONS, TrackRecord
 from orchestrator.text import fold
 from orchestrator.web.access.roles import Reader
@@ -93,7 +93,7 @@ def source(request: Request, site: ThisSite, name: str, _: Reader) -> Response:
     return page(
         request,
         "source.html",
-        credit={"source": record.name} if agent == record.name else {"agent": agent},
+        attribution={"source": record.name} if agent == record.name else {"agent": agent},
         record=record,
         way_back=url("/sources/one", name=name),
         withdrawals=withdrawals,
@@ -107,7 +107,7 @@ def source(request: Request, site: ThisSite, name: str, _: Reader) -> Response:
     )
 
 
-def _withdrawals(ledger: Ledger, name: str) -> list[Intervention]:
+def _withdrawals(ledger: Ledger, name: str) -> list[ActRecord]:
     numbers = [
         signed.number
         for signed in acts_in_force(ledger.db, "withdraw_source")

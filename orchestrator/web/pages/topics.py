@@ -12,7 +12,7 @@ from orchestrator.web.viewing.topics import POSITIONS_PER_PAGE, view_topic
 
 router = APIRouter()
 
-_GONE = "That position has since been withdrawn, or joined to another. This is its question as it stands now."
+_GONE = "That position has since been withdrawn, or joined to another. This is its topic as it stands now."
 
 
 @router.get("/topics/{key}")

@@ -16,7 +16,7 @@ from orchestrator.text import clip, mend
 from orchestrator.web.access.roles import Agent
 from orchestrator.web.pages.rendering import page, redirect
 from orchestrator.web.site import Site, ThisSite
-from orchestrator.web.uploads.jobs import MOST_KEPT, MOST_UNFINISHED, Job, TooManyUploads, Uploads
+from orchestrator.web.uploads.jobs import MOST_KEPT, MOST_UNFINISHED, TooManyUploads, UploadJob, Uploads
 
 _MOMENT = 1  # seconds, in which a small file is done, and so needs no page of progress
 
@@ -43,7 +43,7 @@ async def _uploads(request: Request) -> Uploads:
 TheUploads = Annotated[Uploads, Depends(_uploads)]
 
 
-async def _job(id: str, uploads: TheUploads, visitor: Agent) -> Job:
+async def _job(id: str, uploads: TheUploads, visitor: Agent) -> UploadJob:
     if job := uploads.seen_by(visitor).get(id):
         return job
     raise HTTPException(
@@ -53,7 +53,7 @@ async def _job(id: str, uploads: TheUploads, visitor: Agent) -> Job:
     )
 
 
-ThisJob = Annotated[Job, Depends(_job)]
+ThisJob = Annotated[UploadJob, Depends(_job)]
 
 router = APIRouter(lifespan=_taking_uploads)
 

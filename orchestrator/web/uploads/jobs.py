@@ -34,12 +34,12 @@ class TooManyUploads(Exception):
     pass
 
 
-class _Stopped(Exception):
+class _ServerStopping(Exception):
     """The server is stopping. Its next start resolves what was stored."""
 
 
 @dataclass
-class Job:
+class UploadJob:
     name: str  # of the file, as its sender calls it: never a path
     sender: Visitor
     replace: bool  # the earlier upload of this name
@@ -57,7 +57,7 @@ class Uploads:
         self._site = site
         self._folder = TemporaryDirectory(prefix="debate-uploads-")
         self._worker = ThreadPoolExecutor(1, "upload")
-        self._jobs: dict[str, Job] = {}
+        self._jobs: dict[str, UploadJob] = {}
         self._lock = threading.Lock()
         self._stop = threading.Event()
 
@@ -66,12 +66,12 @@ class Uploads:
 
     def __exit__(self, *_: object) -> None:
         self._stop.set()
-        self._site.engine.assembly.meter.halt(INTERRUPTED)
+        self._site.engine.setup.meter.halt(INTERRUPTED)
         self._worker.shutdown(cancel_futures=True)
         self._folder.cleanup()
 
-    def start(self, name: str, content: BinaryIO, sender: Visitor, *, replace: bool) -> Job:
-        job = Job(name, sender, replace)
+    def start(self, name: str, content: BinaryIO, sender: Visitor, *, replace: bool) -> UploadJob:
+        job = UploadJob(name, sender, replace)
         with self._lock:
             self._require_room()
             if len(self._jobs) >= MOST_KEPT:
@@ -89,7 +89,7 @@ class Uploads:
             self._worker.submit(self._work, job)
         return job
 
-    def read_as(self, job: Job, encoding: object) -> None:
+    def read_as(self, job: UploadJob, encoding: object) -> None:
         """Does nothing unless the job is waiting and offered this encoding, so a second click does no harm."""
         with self._lock:
             offered = next((preview for preview in job.previews if preview.encoding == encoding), None)
@@ -99,26 +99,26 @@ class Uploads:
                 job.encoding, job.previews, job.failure, job.progress = offered.encoding, [], None, ("wait", 0, None)
                 self._worker.submit(self._work, job)
 
-    def seen_by(self, visitor: Visitor) -> dict[str, Job]:
+    def seen_by(self, visitor: Visitor) -> dict[str, UploadJob]:
         """Latest first. An agent sees only its own."""
         with self._lock:
             jobs = reversed(self._jobs.values())
             return {job.id: job for job in jobs if visitor.role == "reviewer" or job.sender == visitor}
 
-    def bad_rows(self, job: Job) -> Path:
+    def bad_rows(self, job: UploadJob) -> Path:
         return Path(self._folder.name, f"{job.id}.csv")
 
     def _require_room(self) -> None:
         if sum(not job.ended.is_set() for job in self._jobs.values()) >= MOST_UNFINISHED:
             raise TooManyUploads
 
-    def _file(self, job: Job) -> Path:
+    def _file(self, job: UploadJob) -> Path:
         return Path(self._folder.name, job.id)
 
-    def _work(self, job: Job) -> None:
+    def _work(self, job: UploadJob) -> None:
         try:
             job.outcome = self._run(job)
-        except _Stopped:
+        except _ServerStopping:
             job.failure = f"The server was stopped. {_SAFE}"
         except UndecodableFile as error:
             job.previews = previews(self._file(job).read_bytes())
@@ -134,7 +134,7 @@ class Uploads:
         finally:
             self._end(job)
 
-    def _run(self, job: Job) -> Outcome:
+    def _run(self, job: UploadJob) -> Outcome:
         engine = self._site.engine
         notes: list[str] = []
         places: list[Place] = []
@@ -142,7 +142,7 @@ class Uploads:
 
         def progress(stage: str, done: int, total: int | None) -> None:
             if self._stop.is_set():
-                raise _Stopped
+                raise _ServerStopping
             job.progress = stage, done, total
 
         progress("read", 0, None)
@@ -169,7 +169,7 @@ class Uploads:
         db = self._site.engine.ledger.db
         return str(error).removeprefix(f"{db.path}: ").removeprefix(f"{db.name}: ")
 
-    def _end(self, job: Job) -> None:
+    def _end(self, job: UploadJob) -> None:
         if not job.previews:
             self._file(job).unlink(missing_ok=True)
         job.ended.set()

@@ -15,7 +15,7 @@ from orchestrator.ledger.ledger import Ledger
 from orchestrator.match.alias_suggestions import AliasSuggestion
 from orchestrator.read.columns import INIT_HINT
 from orchestrator.read.rows import ColumnUse, Place
-from orchestrator.schema.acts import Intervention
+from orchestrator.schema.acts import ActRecord
 from orchestrator.services.run_notes import alias_suggestions, distinct_warnings, undeclared_predicates
 from orchestrator.settings.load import Settings
 from orchestrator.text import clip
@@ -52,7 +52,7 @@ class Outcome:
     pending: list[tuple[str, int]]  # why, and how many debates
     undeclared: list[tuple[str, int]]  # predicates on which sources differ, and on how many subjects
     reading: list[str]  # on the values that were skipped, and the columns
-    replacements: list[Intervention]
+    replacements: list[ActRecord]
     warnings: list[str]
     aliases: list[AliasSuggestion]
     bad_rows: list[BadRow]

@@ -18,7 +18,7 @@ def view_claim(ledger: Ledger, key: str) -> ClaimView:
     # A withdrawal is tied to every claim that its topic had, and not only to the one that it took out.
     acts = [
         done
-        for done in act_history.read(ledger, timeline.interventions_on(ledger, key))
+        for done in act_history.read(ledger, timeline.acts_on(ledger, key))
         if not isinstance(done.act, WithdrawClaim) or done.act.claim == key
     ]
     return ClaimView(
@@ -30,6 +30,6 @@ def view_claim(ledger: Ledger, key: str) -> ClaimView:
             Premise(name, statement(known[name]), markers[name].tag, results[name]) if name in known else Premise(name)
             for name in claim.premises
         ],
-        interventions=acts[::-1],
+        acts=acts[::-1],
         whole=view_positions(ledger, stored, matched, only=[result.position or ""]),
     )

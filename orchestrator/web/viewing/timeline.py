@@ -7,7 +7,7 @@ from orchestrator.ledger import timeline
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.topics import StoredTopic
 from orchestrator.review.acts import history
-from orchestrator.web.html.views import Arrival, Change, Moment, Timeline
+from orchestrator.web.html.views import Arrival, Moment, StatusChange, Timeline
 
 _MOMENTS = 60  # the latest; what people did is always listed, since it can be undone
 
@@ -21,10 +21,10 @@ def topic_timeline(ledger: Ledger, stored: StoredTopic) -> Timeline:
         *arrivals,
         *(Moment(*stamp, "debate", debate=debate) for debate, stamp in held.items()),
         *_changes(ledger, stored, first),
-        *_interventions(ledger, stored),
+        *_acts(ledger, stored),
     ]
     moments = list(_gathered(sorted(moments, key=lambda moment: moment.seq)))
-    kept = [moment for moment in moments[:-_MOMENTS] if moment.intervention] + moments[-_MOMENTS:]
+    kept = [moment for moment in moments[:-_MOMENTS] if moment.act_record] + moments[-_MOMENTS:]
     return Timeline(kept, is_whole=first == born and len(kept) == len(moments))
 
 
@@ -38,24 +38,26 @@ def _arrivals(ledger: Ledger, stored: StoredTopic) -> Iterator[Moment]:
 
 
 def _changes(ledger: Ledger, stored: StoredTopic, first: int) -> Iterator[Moment]:
-    known: dict[str, Change] = {}
+    known: dict[str, StatusChange] = {}
     for stamp, event in timeline.resolutions(ledger, stored.id, first, stored.revision):
         for position in event.get("dropped", ()):
             known.pop(position, None)
-        now = {p["id"]: Change(p["label"], p["status"], p["score"], p["leading"]) for p in event.get("positions", ())}
+        now = {
+            p["id"]: StatusChange(p["label"], p["status"], p["score"], p["leading"]) for p in event.get("positions", ())
+        }
         if changes := [change for position, change in now.items() if known.get(position) != change]:
             yield Moment(*stamp, "changes", changes=sorted(changes, key=lambda c: (not c.leading, -c.score, c.label)))
         known |= now
 
 
-def _interventions(ledger: Ledger, stored: StoredTopic) -> Iterator[Moment]:
+def _acts(ledger: Ledger, stored: StoredTopic) -> Iterator[Moment]:
     done = history(ledger, topic=stored.id).interventions
-    made = timeline.interventions(ledger, [entry.number for entry in done])
+    made = timeline.act_events(ledger, [entry.number for entry in done])
     undone = timeline.undoings(ledger) if any(entry.undone for entry in done) else {}
     for entry in done:
-        yield Moment(made[entry.number], entry.when, "intervention", intervention=entry)
+        yield Moment(made[entry.number], entry.when, "act", act_record=entry)
         if entry.undone and entry.number in undone:
-            yield Moment(undone[entry.number], entry.undone.when, "undo", intervention=entry)
+            yield Moment(undone[entry.number], entry.undone.when, "undo", act_record=entry)
 
 
 def _gathered(moments: list[Moment]) -> Iterator[Moment]:

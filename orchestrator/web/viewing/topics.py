@@ -6,7 +6,7 @@ from math import ceil
 
 from orchestrator.deciding.recall import recall_support, recall_topics
 from orchestrator.explain.positions import label, statement
-from orchestrator.explain.topics import Section, position_steps, question
+from orchestrator.explain.topics import ShownTopic, position_steps, question
 from orchestrator.explain.track_records import backing_of, role_of
 from orchestrator.identify.works import name_key
 from orchestrator.ledger import queries
@@ -21,7 +21,7 @@ from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Topic
 from orchestrator.web.html.quotations import excerpt
 from orchestrator.web.html.rules import rules_that_decided
-from orchestrator.web.html.views import Card, Cited, TopicView, Weight, preamble_of
+from orchestrator.web.html.views import Card, CitedPassage, TopicView, Weight, preamble_of
 from orchestrator.web.html.waterfall import waterfall
 from orchestrator.web.html.wording import spoken
 from orchestrator.web.viewing.timeline import topic_timeline
@@ -38,7 +38,7 @@ def view_topic(ledger: Ledger, key: str, *, page: int | None = None, only: Colle
     view, timeline = view_positions(ledger, stored, matched, page=page, only=only), topic_timeline(ledger, stored)
     corrections = [
         f"{done.who}: {done.summary}"
-        for done in (moment.intervention for moment in timeline.moments)
+        for done in (moment.act_record for moment in timeline.moments)
         if done and not done.undone and isinstance(done.act, Same | NoConflict)
     ]
     rules = rules_that_decided(view.topic, view.positions, matched, ledger_settings(ledger).rubric)
@@ -67,7 +67,7 @@ def view_positions(
         leaders=[(position, label(position)) for position in positions if position.leading],
         cards=list(_cards(numbered, stored, matched, rubric)),
         preamble=preamble_of(
-            position_steps([Section(topic, shown)]), [p.id for p in shown], numbered[0][0] if numbered else 1
+            position_steps([ShownTopic(topic, shown)]), [p.id for p in shown], numbered[0][0] if numbered else 1
         ),
         page=page or 1,
         pages=pages,
@@ -96,17 +96,17 @@ def _cards(
         )
 
 
-def _cited(work: WorkRecord, position: PositionRecord, matched: Topic, rubric: Rubric) -> Iterator[Cited]:
+def _cited(work: WorkRecord, position: PositionRecord, matched: Topic, rubric: Rubric) -> Iterator[CitedPassage]:
     """A passage is held against the position that it was cited for, which may be a finer one."""
     claimed = matched.by_id.get(work.via[0] if work.via else position.id)
     distinct = {source.model_dump_json(exclude={"tier", "meta"}): source for source in work.citations}
     for source in sorted(distinct.values(), key=lambda source: not source.passage)[:_CITATIONS]:
         if not source.passage:
-            yield Cited(source, None, None)
+            yield CitedPassage(source, None, None)
             continue
         said = bearing(source.passage, claimed, rubric.match.approximate_years) if claimed else None
         telling = said.sentence if said and said.sentence != source.passage else None
-        yield Cited(source, excerpt(source.passage, telling), said)
+        yield CitedPassage(source, excerpt(source.passage, telling), said)
 
 
 def _weights(ledger: Ledger, key: str, positions: Sequence[PositionRecord]) -> list[Weight]:

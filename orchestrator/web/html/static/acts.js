@@ -37,7 +37,7 @@
 
   const actionOf = (form) => new URLSearchParams(form.elements.choice?.value).get("action");
 
-  // In the queue, the last reason for the same sort of decision is offered, and typing replaces it.
+  // In the queue, the last reason for the same sort of act is offered, and typing replaces it.
   function choose(choice) {
     const { form } = choice;
     const { why } = form.elements;

@@ -16,7 +16,7 @@ from orchestrator.deciding.results import recall_results
 from orchestrator.documents.grading.evidence import EvidenceSource, read_evidence
 from orchestrator.documents.grading.grade import give_grade, prepare
 from orchestrator.errors import ClaimError
-from orchestrator.graph.pipeline import Graph, Run
+from orchestrator.graph.bound import Graph, Run
 from orchestrator.ledger.queries import position_documents
 from orchestrator.read.origin import origin_of
 from orchestrator.schema.calls import Usage

@@ -197,7 +197,7 @@ def test_a_debate_survives_a_kill_and_no_answered_call_is_made_again(serve_proce
 
 
 def test_a_server_that_stops_leaves_the_rest_of_its_backlog_for_the_next_start(monkeypatch):
-    monkeypatch.setattr("orchestrator.graph.nodes.TOPICS_PER_PAGE", 1)
+    monkeypatch.setattr("orchestrator.graph.nodes.match.TOPICS_PER_PAGE", 1)
     with Engine.open("ledger.db", None, ModelChoice()) as engine:
         with pytest.raises(ZeroDivisionError):  # stored, and not resolved
             engine.run([death("44 BCE", subject=name) for name in "ABC"], controls=Controls(lambda *_: 1 / 0))

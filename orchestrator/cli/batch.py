@@ -17,8 +17,8 @@ from orchestrator.cli.report import report, summarise
 from orchestrator.errors import InputError, LedgerError
 from orchestrator.explain.summary import opening_lines
 from orchestrator.export import json_line
+from orchestrator.graph.bound import Run
 from orchestrator.graph.controls import Controls, Progress
-from orchestrator.graph.pipeline import Run
 from orchestrator.ledger.database import TEMPORARY, ledger_exists
 from orchestrator.ledger.kept_settings import settings_for
 from orchestrator.ledger.ledger import Ledger

@@ -77,10 +77,9 @@ def _find_profile(file: str, settings: Settings, config: Path | None) -> Path | 
 
 def _submit(ledger: Ledger, settings: Settings, claims: list[Claim]) -> list[Result]:
     # Importing LangGraph takes longer than a check does.
-    from orchestrator.graph.pipeline import run
     from orchestrator.services.setup import ModelChoice, Setup
 
-    done = run(Setup(settings, ModelChoice()).graph(ledger), claims)
+    done = Setup(settings, ModelChoice()).graph(ledger).run(claims)
     for warning in done.warnings:
         complain("warning", warning)
     if pending := sum(result.decision == "pending" for result in done.results):

@@ -11,8 +11,8 @@ from orchestrator.cluster.dispatch import Dispatch, require_same
 from orchestrator.cluster.terms import terms_of
 from orchestrator.errors import InputError, JobError
 from orchestrator.explain.summary import reading_lines
+from orchestrator.graph.bound import Run
 from orchestrator.graph.controls import Controls, RunPart
-from orchestrator.graph.pipeline import Run, run
 from orchestrator.intake.admission import Receipts
 from orchestrator.ledger import jobs
 from orchestrator.ledger.kept_settings import ledger_settings
@@ -101,7 +101,7 @@ class _Handover:
         part = RunPart(["read"], hand_over=hand_over)
         if self.job:
             part = RunPart([], jobs.asked_topics(self._ledger), hand_over)
-        done = run(setup.graph(self._ledger), rows, finish=True, controls=replace(controls, part=part))
+        done = setup.graph(self._ledger).run(rows, finish=True, controls=replace(controls, part=part))
         assert self.job
         setup.meter.usage.update(self.job.totals.usage)
         return replace(done, debates=self.job.totals.debates, warnings=[*done.warnings, *warnings])

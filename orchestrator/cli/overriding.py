@@ -40,7 +40,7 @@ def carry_out(request: OverrideRequest, location: str, *, as_json: bool) -> None
             act = read_act({"action": "override", "target": target, "marker": marker, "why": why})
             resolve_again(ledger, acts.carry_out(ledger, act, signer(request.who)).topics)
         elif request.undo:
-            undo_last_override(ledger, claims, signer(request.who), why or NO_REASON)
+            resolve_again(ledger, undo_last_override(ledger, claims, signer(request.who), why or NO_REASON))
         results, now = queries.results(ledger, claims), claim_markers(ledger, claims)
         past = {claim: overrides.history(ledger, [claim]) for claim in claims}
     if as_json:

@@ -7,7 +7,7 @@ from typing import get_args
 from orchestrator.cli.acting import how_to_undo
 from orchestrator.cli.console import Exit, complain, say, say_json
 from orchestrator.explain.summary import CONTESTS_SHOWN, Forecast, RowError, Summary, forecast_lines, summary_lines
-from orchestrator.graph.pipeline import Run
+from orchestrator.graph.bound import Run
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.queries import statuses, topic_positions
 from orchestrator.read.rows import ColumnUse, Place

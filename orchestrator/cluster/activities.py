@@ -1,4 +1,4 @@
-"""The activities of a job: each runs a crew on a thread, beats its heart, and says whether a failure is for good."""
+"""The activities of a job: each works on a thread, sends heartbeats, and says whether a failure is for good."""
 
 import asyncio
 import logging
@@ -98,7 +98,7 @@ def _explained() -> Iterator[None]:
 
 
 class _Runners:
-    """Keeps one crew for all the shares of a batch, and closes its ledger after the last of them."""
+    """Keeps one runner for all the shares of a batch, and closes its ledger after the last of them."""
 
     def __init__(self, location: str, worker_settings: WorkerSettings) -> None:
         self._location, self._worker_settings = location, worker_settings

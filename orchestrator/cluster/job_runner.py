@@ -7,12 +7,13 @@ from math import ceil
 from orchestrator.cluster.budget import JobMeter
 from orchestrator.cluster.messages import JobCursor, JobScope, PreparedJob, Share, SharePlan
 from orchestrator.cluster.terms import WorkerSettings, is_built_in
-from orchestrator.graph.controls import CANCELLED, Controls, Progress, RunPart, Stage
-from orchestrator.graph.pipeline import Run, run
+from orchestrator.graph.bound import Run
+from orchestrator.graph.controls import Controls, Progress, RunPart, Stage
 from orchestrator.ledger import jobs
 from orchestrator.ledger.database import chunks
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.models.chat.meter import INTERRUPTED
+from orchestrator.panel.calls import CANCELLED
 from orchestrator.panel.model import debates_affordable
 from orchestrator.services.setup import ModelChoice, Setup
 
@@ -81,18 +82,18 @@ class JobRunner:
         return done.warnings
 
     def _run(
-        self, steps: tuple[Stage, ...], topics: Mapping[str, bool], progress: Progress, *, finish: bool = False
+        self, stages: tuple[Stage, ...], topics: Mapping[str, bool], progress: Progress, *, finish: bool = False
     ) -> Run:
         def go_on(stage: str, done: int, total: int | None) -> None:
-            if "debate" not in steps:  # to raise there would lose the calls in flight, and debates adjourn anyway
+            if "debate" not in stages:  # to raise there would lose the calls in flight, and debates adjourn anyway
                 self._require_wanted()
             progress(stage, done, total)
 
         self._require_wanted()
-        part = RunPart(steps, [topic for topic, is_asked in topics.items() if is_asked])
+        part = RunPart(stages, [topic for topic, is_asked in topics.items() if is_asked])
         reopened = [topic for topic, is_asked in topics.items() if not is_asked]
         controls = Controls(go_on, stop=self._stop, part=part)
-        done = run(self._graph, (), finish=finish, reopened=reopened, controls=controls)
+        done = self._graph.run(finish=finish, reopened=reopened, controls=controls)
         self._require_wanted()
         return done
 

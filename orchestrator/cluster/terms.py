@@ -7,13 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from orchestrator.errors import SettingsError
-from orchestrator.ledger.kept_settings import ledger_settings
+from orchestrator.ledger.kept_settings import is_matched_as_today, ledger_settings
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.calls import CallRules, Models, ModelSpec
 from orchestrator.schema.job import Terms, WantedModel
 from orchestrator.schema.transcript import BUILT_IN
 from orchestrator.services.setup import Setup
-from orchestrator.services.upkeep import is_matched_as_today
 from orchestrator.settings.load import Settings, locate_text_models
 from orchestrator.settings.prompts import render_prompts
 from orchestrator.text import digest

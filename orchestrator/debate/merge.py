@@ -7,16 +7,20 @@ from orchestrator.debate.proceedings import Debate
 from orchestrator.debate.synthesis import find_concerns, synthesise
 from orchestrator.match.relations import can_relate
 from orchestrator.resolve.standing import settle
+from orchestrator.schema.track import TrackRecords
 from orchestrator.schema.transcript import TRANSCRIPT_VERSION, Scored, Transcript
 from orchestrator.score.position import Scores
 from orchestrator.text import digest
+from orchestrator.trust.support import support_of
 
 
 def merge(debate: Debate) -> Transcript:
     assert debate.seating
     assert debate.stopped
     case, topic = debate.case, debate.topic
-    support, grades = debate.weigh(debate.scores), debate.rounds[-1].grades
+    support, grades = debate.support, debate.rounds[-1].grades
+    if isinstance(support, TrackRecords):
+        support = support_of(topic, debate.scores, support)
     outcome = settle(topic, debate.scores, debate.rubric.resolve, debated=case.seated, grades=grades, support=support)
     others = [p for p in topic.positions if p.id not in case.by_id] if can_relate(topic.positions) else []
     shown = sorted(position.id for position in (*case.positions, *others))

@@ -1,7 +1,7 @@
 """A debate in progress, and what its panel is given."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Protocol
@@ -13,7 +13,7 @@ from orchestrator.schema.argument import Motion, Reference, Ruling, Step
 from orchestrator.schema.case import CaseFile
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position, Topic
-from orchestrator.schema.track import Weights
+from orchestrator.schema.track import TrackRecords, Weights
 from orchestrator.schema.transcript import Hearing, Round, Seating, Stop, Transcript, Turn
 from orchestrator.score.position import Scores
 from orchestrator.text import content_id, digest
@@ -32,7 +32,8 @@ class Debate:
     anchored: Mapping[str, AnchoredRubric]
     opening_scores: Scores
     scores: Scores
-    weigh: Callable[[Scores], Weights]  # no part of the case: it bears only on who leads in the end
+    # No part of the case: it bears only on who leads in the end. A replay has the weights that were recorded.
+    support: TrackRecords | Weights
     seating: Seating | None = None
     rounds: tuple[Round, ...] = ()  # finished ones only, which keeps speakers blind within a round
     current: Round | None = None

@@ -1,7 +1,7 @@
 """Resolves a topic with its debate's rulings, if any, and makes an event of what differs from the ledger."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import chain
 
 from orchestrator.debate.proceedings import upheld
@@ -32,6 +32,7 @@ from orchestrator.schema.topic import Position
 from orchestrator.score.notation import translate
 from orchestrator.score.position import score_topic
 from orchestrator.settings.load import Settings
+from orchestrator.trust.support import support_of
 
 
 class Conclusion:
@@ -43,7 +44,7 @@ class Conclusion:
         self._seated = set(working.seated)
         debated, pending = ((), working.seated) if working.pending else (working.seated, ())
         grades = transcript.rounds[-1].grades if transcript else None
-        support = working.weigh(self._scores)
+        support = support_of(topic, self._scores, working.records) if working.support is None else working.support
         self._outcome = settle(
             topic,
             self._scores,
@@ -63,7 +64,6 @@ class Conclusion:
         profile = settings.notation
         self._translations = {p.id: translate(p.text, profile) for p in topic.positions} if profile.conventions else {}
 
-    @cached_property
     def event(self) -> TopicResolved:
         topic, stored = self.working.topic, self.working.stored
         changed = tuple(record for record in self._records() if record != stored.positions.get(record.id))

@@ -1,9 +1,9 @@
 """Brings the track records up to date, and finds the topics whose leaders that may change."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 
-from orchestrator.deciding.working_topic import CLAIMS_KEPT, TOPICS_PER_PAGE, WorkingTopic
+from orchestrator.deciding.working_topic import TOPICS_PER_PAGE, WorkingTopic, load_and_match
 from orchestrator.ledger import track_records
 from orchestrator.ledger.acts import BLANKET
 from orchestrator.ledger.database import chunks
@@ -11,7 +11,6 @@ from orchestrator.ledger.events import TrackRecordsLearned
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.queries import topic_records
 from orchestrator.match.matcher import Matcher
-from orchestrator.schema.claim import Claim
 from orchestrator.schema.track import Poll, TrackRecords
 from orchestrator.trust.learning import learn
 from orchestrator.trust.polls import poll_of
@@ -19,9 +18,18 @@ from orchestrator.trust.weights import verdicts
 
 
 @dataclass
-class Learning:
-    reopened: set[str] = field(default_factory=set)
-    matched: dict[str, WorkingTopic] = field(default_factory=dict)  # as many as memory allows, not to be matched twice
+class Polling:
+    """The topics that have changed since the track records were learned, as their polls are taken."""
+
+    reach: int  # the last event that they take in
+    polls: dict[str, Poll | None]
+    left: list[str]
+    unsettled_claims: int = 0  # on the topics so far
+
+    def take(self, working: WorkingTopic) -> None:
+        self.polls[working.topic.id] = poll_of(working.topic)
+        if working.stored.state != "settled":
+            self.unsettled_claims += len(working.stored.claims)
 
 
 def is_due(ledger: Ledger) -> bool:
@@ -33,31 +41,34 @@ def is_urgent(ledger: Ledger) -> bool:
     return track_records.last_act(ledger, BLANKET) > ledger.bookmark("polls")
 
 
-def learn_again(
-    ledger: Ledger, matcher: Matcher, progress: Callable[[int, int], None], at_hand: Mapping[str, Claim] | None = None
-) -> Learning:
+def start_polling(ledger: Ledger) -> Polling:
     reach = ledger.watermark()
     with ledger.db.transaction():
-        changed = track_records.topics_changed(ledger, ledger.bookmark("polls"))
-    learning, room = Learning(), CLAIMS_KEPT
-    taken: dict[str, Poll | None] = dict.fromkeys(changed)
-    for number, page in enumerate(chunks(changed, TOPICS_PER_PAGE)):
-        progress(number * TOPICS_PER_PAGE, len(changed))
-        for stored in ledger.load_topics(page, at_hand):
-            working = WorkingTopic.of(stored, matcher)
-            taken[stored.id] = poll_of(working.topic)
-            if stored.state != "settled" and (room := room - len(stored.claims)) >= 0:
-                learning.matched[stored.id] = working
-    polls = {topic: poll for topic, poll in (track_records.polls(ledger) | taken).items() if poll}
-    report = learn(polls.values())
+        changed = list(track_records.topics_changed(ledger, ledger.bookmark("polls")))
+    return Polling(reach, dict.fromkeys(changed), changed)
+
+
+def learn_from(ledger: Ledger, polling: Polling) -> set[str]:
+    """Store the track records that these polls and the earlier ones give. Returns the topics to be resolved again."""
+    polls = {topic: poll for topic, poll in (track_records.polls(ledger) | polling.polls).items() if poll}
+    report, reopened = learn(polls.values()), set()
     with ledger.db.transaction(write=True):
-        if ledger.bookmark("polls") < reach:  # or else another writer has learned from more meanwhile
+        if ledger.bookmark("polls") < polling.reach:  # or else another writer has learned from more meanwhile
             before, records = track_records.in_force(ledger)[1], _decisive(report)
             if records != before:
-                learning.reopened = _affected(ledger, polls, before, records, reach)
-                ledger.append([TrackRecordsLearned(records=records, reopened=tuple(sorted(learning.reopened)))])
-            track_records.keep(ledger, taken, report, reach)
-    return learning
+                reopened = _affected(ledger, polls, before, records, polling.reach)
+                ledger.append([TrackRecordsLearned(records=records, reopened=tuple(sorted(reopened)))])
+            track_records.keep(ledger, polling.polls, report, polling.reach)
+    return reopened
+
+
+def learn_again(ledger: Ledger, matcher: Matcher) -> set[str]:
+    """All of it in one call, for an export: LangGraph is slow to import, and mostly no leader changes."""
+    polling = start_polling(ledger)
+    for page in chunks(polling.left, TOPICS_PER_PAGE):
+        for working in load_and_match(ledger, matcher, page):
+            polling.take(working)
+    return learn_from(ledger, polling)
 
 
 def _decisive(report: TrackRecords) -> TrackRecords:

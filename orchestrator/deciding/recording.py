@@ -2,21 +2,26 @@
 
 from collections.abc import Callable, Sequence
 from itertools import chain
+from typing import NamedTuple
 
-from orchestrator.deciding.conclusion import Conclusion
+from orchestrator.deciding.working_topic import WorkingTopic
 from orchestrator.ledger import track_records
 from orchestrator.ledger.events import DebateHeld, Event, TopicResolved, TopicsConfirmed
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.topics import StoredTopic
 
 
-def write_conclusions(
-    ledger: Ledger, conclusions: Sequence[Conclusion], guard: Callable[[], None]
-) -> tuple[int, list[str]]:
+class Resolved(NamedTuple):
+    working: WorkingTopic
+    event: TopicResolved
+    notation_log: list[str]
+
+
+def write_resolved(ledger: Ledger, entries: Sequence[Resolved], guard: Callable[[], None]) -> tuple[int, list[str]]:
     """Returns how many debates were stored, and the topics that changed meanwhile. `guard` checks the settings."""
-    if not conclusions:
+    if not entries:
         return 0, []
-    resolved = [(conclusion.working, conclusion.event) for conclusion in conclusions]
+    resolved = [(entry.working, entry.event) for entry in entries]
     topics = [working.topic.id for working, _ in resolved]
     with ledger.db.transaction(write=True, shared=True):
         # After a change of settings, one topic may drop a position that another takes in.

@@ -38,7 +38,7 @@ class DebatePlanner:
             working.pending = before.pending or f"it waits for a run with {working.panel}"
         else:
             rubrics, scores = (rubric, self._settings.anchored), working.scores
-            working.to_hold = Debate(working.debate, working.topic, case, *rubrics, scores, scores, working.weigh)
+            working.to_hold = Debate(working.debate, working.topic, case, *rubrics, scores, scores, working.records)
 
     def _choose(self, working: WorkingTopic, held: Mapping[str, str], is_asked: bool) -> str:
         if self._was_chosen and is_asked:

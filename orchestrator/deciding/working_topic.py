@@ -1,10 +1,11 @@
 """One topic on its way through the graph."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 from orchestrator.debate.proceedings import Debate
+from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.topics import StoredTopic
 from orchestrator.match.anchors import anchor
 from orchestrator.match.corrections import Anchored
@@ -14,6 +15,7 @@ from orchestrator.match.withdrawals import Withdrawn, sift, source_names, withou
 from orchestrator.resolve.changes import Changes, TopicSnapshot, compare
 from orchestrator.resolve.choices import NO_CHOICES, Choices
 from orchestrator.schema.acts import BothStand, Keep, Rule, SignedAct
+from orchestrator.schema.claim import Claim
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Topic
 from orchestrator.schema.track import TrackRecords, Weights
@@ -45,7 +47,7 @@ class WorkingTopic:
     transcript: Transcript | None = None
     pending: str | None = None  # why its debate is unfinished
     has_unread: bool = False  # claims that are left out until the text models have read them
-    _weighed: tuple[Scores, Weights] | None = None
+    support: Weights | None = None  # if a debate has just weighed it
 
     @classmethod
     def of(cls, stored: StoredTopic, matcher: Matcher) -> Self:
@@ -90,20 +92,21 @@ class WorkingTopic:
         """A person has decided all that it seats, and there is nothing new for them to weigh."""
         return self.choices.decide(self.seated) and not (self.changes and self.changes.against_choices)
 
-    def weigh(self, scores: Scores) -> Weights:
-        """Empty where nothing has been learned, or there is nothing to choose between."""
-        if not self.records.enough_data or len(self.topic.positions) == 1:
-            return {}
-        if self._weighed is None or self._weighed[0] is not scores:  # a debate and its conclusion ask alike
-            from orchestrator.trust.weights import weigh  # NumPy is slow to import
-
-            self._weighed = scores, weigh(self.topic, scores, self.records)
-        return self._weighed[1]
+    def take_outcome_of(self, debate: Debate) -> None:
+        self.transcript, self.pending, self.to_hold = debate.transcript, debate.adjourned, None
+        self.support = debate.transcript.support if debate.transcript else None
 
     def defer(self, reason: str) -> None:
         """Leave its debate pending. One that was adjourned keeps the reason for that."""
         before = self.stored.record
         self.to_hold, self.pending = None, (before and before.debate == self.debate and before.pending) or reason
+
+
+def load_and_match(
+    ledger: Ledger, matcher: Matcher, topics: Sequence[str], at_hand: Mapping[str, Claim] | None = None
+) -> list[WorkingTopic]:
+    """`at_hand` holds claims that need not be read back."""
+    return [WorkingTopic.of(stored, matcher) for stored in ledger.load_topics(topics, at_hand)]
 
 
 def _build(

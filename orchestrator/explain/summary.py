@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import Field
 
+from orchestrator.cli.init.draft import alias_line
 from orchestrator.explain.concerns import concern_lines
-from orchestrator.explain.draft import alias_line
 from orchestrator.explain.positions import backers
 from orchestrator.match.alias_suggestions import AliasSuggestion
 from orchestrator.schema.acts import ActRecord

@@ -9,8 +9,8 @@ from orchestrator.extract.pieces import cut
 from orchestrator.extract.reader import PieceReader, PieceReading
 from orchestrator.extract.report import Extraction, Submitted, Unread
 from orchestrator.extract.vetting import Vetted, Vetter
+from orchestrator.graph.bound import Run
 from orchestrator.graph.controls import Controls, Progress
-from orchestrator.graph.pipeline import Run
 from orchestrator.models.chat.pool import side_by_side
 from orchestrator.read.origin import Origin
 from orchestrator.schema.claim import Claim, Source

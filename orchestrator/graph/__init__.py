@@ -1,1 +1,1 @@
-"""The LangGraph state graphs that every surface drives."""
+"""The LangGraph that every surface drives. Start at `wiring`; each node is one file in `nodes/` or `debate/`."""

@@ -13,9 +13,6 @@ from orchestrator.schema.outcome import Result
 Progress = Callable[[str, int, int | None], None]
 Listener = Callable[[DebateEvent], None]
 
-CANCELLED = "the call was cancelled"
-
-
 Stage = Literal["read", "compare", "learn", "resolve", "debate", "mark"]
 
 
@@ -23,7 +20,7 @@ Stage = Literal["read", "compare", "learn", "resolve", "debate", "mark"]
 class RunPart:
     """What falls to this invocation, of a run that several processes share. By default, all of it."""
 
-    steps: Collection[Stage] = get_args(Stage)
+    stages: Collection[Stage] = get_args(Stage)
     topics: Collection[str] = ()  # to be decided, as if their claims had just been read
     hand_over: Callable[[Receipts], None] = lambda _: None  # called once every claim is stored
 
@@ -31,7 +28,7 @@ class RunPart:
 @dataclass(frozen=True)
 class Controls:
     progress: Progress = lambda *_: None
-    listener: Listener | None = None  # by default, LangGraph's `custom` stream
+    listener: Listener | None = None  # besides LangGraph's `custom` stream
     defer: str | None = None  # leave pending, for this reason, the debates that need a model
     stop: threading.Event = field(default_factory=threading.Event)  # once set, no further turn is taken
     advise: bool = True  # whether results get their rivals and what would strengthen them

@@ -1,63 +1,51 @@
-"""What goes into the graph, travels through it, and comes out."""
+"""What goes into the graph, travels through it, and comes out. All of it is data."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, TypedDict, get_origin
-
-from langgraph.channels import LastValue
+from typing import Any, TypedDict
 
 from orchestrator.debate.proceedings import Debate
+from orchestrator.deciding.learning import Polling
+from orchestrator.deciding.recording import Resolved
 from orchestrator.deciding.tally import RunTally
 from orchestrator.deciding.working_topic import WorkingTopic
-from orchestrator.graph.controls import Controls
 from orchestrator.intake.admission import Receipts
 from orchestrator.intake.verdicts import Verdicts
-from orchestrator.panel.calls import PanelCalls
-from orchestrator.schema.claim import Claim
 from orchestrator.schema.outcome import Result
 from orchestrator.schema.run import ChangedVerdict
 
 
-class _Claims(LastValue[object]):
-    """A user's state may hold one claim where there could be a list, or None."""
-
-    def update(self, values: Sequence[object]) -> bool:
-        return super().update([[v] if isinstance(v, Claim | Mapping | str) else v for v in values if v is not None])
-
-
-class _OnlyOurs(LastValue[object]):
-    """A node is handed the whole of a user's state, in which this key may mean something else."""
-
-    def update(self, values: Sequence[object]) -> bool:
-        return super().update([value for value in values if isinstance(value, get_origin(self.typ) or self.typ)])
-
-
 class Input(TypedDict, total=False):
-    claims: Annotated[Iterable[object], _Claims]
-    finish: bool  # also take up whatever earlier runs left unfinished
-    reopened: Annotated[Iterable[str], _OnlyOurs]  # also take up these topics
-    controls: Annotated[Controls, _OnlyOurs]
+    claims: Any  # a list of claims, one claim, or None
 
 
 class Output(TypedDict):
     results: list[Result]
 
 
+class DebateState(TypedDict):
+    debates: list[Debate]  # on the way in, those that begin; on the way out, those that have ended
+
+
 class State(Input, total=False):
+    # What the run was given.
     receipts: Receipts
-    settings_changed: bool
-    verdicts_before: Verdicts | None  # if they did
-    changed_verdicts: list[ChangedVerdict]
-    touched: set[str]  # the topics of this run's claims, as against those that it only has to look at again
-    warnings: list[str]
-    queue: list[str]  # topics not yet looked at
-    matched: dict[str, WorkingTopic]  # some of them, which learning has had to match already
-    total: int
+    verdicts_before: Verdicts | None  # if it changes the ledger's settings
+    touched: set[str]  # the topics of its claims, as against those that it only has to look at again
+
+    # Where each topic has got to, in the order in which it gets there.
+    polling: Polling | None  # until the track records have been learned
+    queue: list[str]  # to be resolved
+    matched: dict[str, WorkingTopic]  # those of them that were matched for their polls already
     page: list[WorkingTopic]  # just matched
-    waiting: list[WorkingTopic]  # for room on the floor
-    debating: dict[str, WorkingTopic]  # those whose debates have begun, by debate
-    floor: PanelCalls
-    debates: list[Debate]  # into the subgraph, those that begin; out of it, those that have ended
-    ready: list[WorkingTopic]  # to be recorded without a debate
-    held: int
+    waiting: list[WorkingTopic]  # for the panel to have room
+    debating: dict[str, WorkingTopic]  # by debate
+    debates: list[Debate]  # as in `DebateState`
+    ready: list[WorkingTopic]  # to be resolved with no new debate
+    resolved: list[Resolved]  # to be recorded
+
+    # What it has done.
+    total: int  # topics that have been queued
+    held: int  # debates
+    warnings: list[str]
+    changed_verdicts: list[ChangedVerdict]
     tally: RunTally
     results: list[Result]

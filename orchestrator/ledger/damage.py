@@ -11,7 +11,12 @@ RESTORE = "put a backup in its place, or move it away and run your files again"
 
 _PARSERS = ("json", "pydantic")
 # These parse nothing but what a ledger holds.
-_READERS = ("orchestrator.ledger.", "orchestrator.deciding.recall", "orchestrator.export.")
+_READERS = (
+    "orchestrator.ledger.",
+    "orchestrator.deciding.recall",
+    "orchestrator.export.gathering",
+    "orchestrator.export.ledger_export",
+)
 
 
 def damaged(name: str, cause: str) -> DamagedLedger:

@@ -64,6 +64,10 @@ def ledger_settings(ledger: Ledger) -> Settings:
     return from_stored(stored) if stored else replace(load_settings({}), is_given=False)
 
 
+def is_matched_as_today(ledger: Ledger) -> bool:
+    return (ledger.settings() or {}).get("matching") == MATCHING_VERSION
+
+
 def ledger_matcher(ledger: Ledger) -> Matcher:
     settings = ledger_settings(ledger)
     return Matcher(settings.config, settings.rubric)

@@ -10,7 +10,7 @@ from orchestrator.match.relations import conflicting, overlapping
 from orchestrator.match.statement_index import StatementIndex
 from orchestrator.schema.topic import Position
 
-_FEW = 24  # these are tried sooner than shelved
+_FEW = 24  # these are tried sooner than indexed
 _SORTED_FOR_A_TRY = 64  # sorting this many numbers costs about as much as relating two positions
 
 
@@ -78,7 +78,7 @@ class PositionIndex:
         return [self._places[key] for key in ids if key in self._places]
 
     def _add_to_index(self) -> StatementIndex:
-        """Not before a search needs it, since most lineups are short."""
+        """Not before a search needs it, since most topics have few positions."""
         index = self._index = self._index or StatementIndex()
         for place in range(self._indexed, len(self.positions)):
             position = self.positions[place]

@@ -1,6 +1,6 @@
-"""Shelves statements by period, wording and date, so that those which may bear on one can be looked up.
+"""Files statements by period, wording and date, so that those which may bear on one can be looked up.
 
-The shelves only rule out what `relate` would, so a change to that, or to `relate_sentences`, may need one here.
+The index only rules out what `relate` would, so a change to that, or to `relate_sentences`, may need one here.
 """
 
 from collections import defaultdict
@@ -17,7 +17,7 @@ _MANY_FRAMES = 64  # among so many, a perspective is never far to seek
 
 
 class StatementIndex:
-    """Each statement is known by the place that it was added with. Links are no concern of theirs."""
+    """Each statement is known by the place that it was added with. Links are no concern of it."""
 
     def __init__(self) -> None:
         self._periods: dict[str | None, Intervals] = defaultdict(Intervals)  # by home

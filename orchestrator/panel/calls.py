@@ -8,10 +8,11 @@ from typing import Any, Generic, Self, TypeVar
 from langchain_core.runnables.config import ContextThreadPoolExecutor
 
 from orchestrator.debate.proceedings import Adjourned, Debate, Panel
-from orchestrator.graph.controls import CANCELLED
 from orchestrator.schema.transcript import Hearing, Turn
 
 T = TypeVar("T")
+
+CANCELLED = "the call was cancelled"
 
 # Seconds. A pass through the graph costs as much as a call does, so each had better serve many answers.
 _GATHERING = 0.1
@@ -64,7 +65,7 @@ class PanelCalls:
 
 
 class OpenCalls(Generic[T]):
-    """Those of one kind that have been put to the panel, by debate."""
+    """The calls of one kind whose answers have not been collected, by debate."""
 
     def __init__(self, start: Callable[[Callable[[], T]], Future[T | Adjourned]]) -> None:
         self._start = start

@@ -6,17 +6,17 @@ The topics that an act bears on are left unfinished in the ledger, for the calle
 from contextlib import suppress
 from typing import NamedTuple
 
+from orchestrator.deciding.regrouping import regroup
 from orchestrator.errors import CannotBeDone, UnknownId
 from orchestrator.ledger import act_history
 from orchestrator.ledger.acts import acts_in_force
 from orchestrator.ledger.events import ActMade, ActUndone, Event
-from orchestrator.ledger.kept_settings import ledger_matcher
+from orchestrator.ledger.kept_settings import is_matched_as_today, ledger_matcher
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.match.withdrawals import source_names
 from orchestrator.review.meanwhile import require_seen, scope_of, scope_of_undo
 from orchestrator.review.overriding import overriding, taking_back
 from orchestrator.review.planning import plan
-from orchestrator.review.regrouping import regroup
 from orchestrator.review.signing import sign
 from orchestrator.review.withdrawing import measure, reached_by, require_new
 from orchestrator.schema.acts import (
@@ -35,7 +35,6 @@ from orchestrator.schema.acts import (
     WithdrawalByName,
     WithdrawSource,
 )
-from orchestrator.services.upkeep import is_matched_as_today
 from orchestrator.text import mend
 
 

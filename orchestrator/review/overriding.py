@@ -12,7 +12,6 @@ from orchestrator.review.signing import sign
 from orchestrator.schema.acts import Signature
 from orchestrator.schema.marks import Override
 from orchestrator.schema.topic import Marker
-from orchestrator.services.upkeep import resolve_again
 
 
 def overriding(ledger: Ledger, claims: Sequence[str], marker: Marker, signature: Signature) -> list[MarkerOverridden]:
@@ -30,8 +29,10 @@ def taking_back(ledger: Ledger, number: int, signature: Signature) -> list[Marke
     return [_undoing(override, signature, place) for place, override, undone in made if not undone]
 
 
-def undo_last_override(ledger: Ledger, claims: Sequence[str], who: str, why: str, *, seen: str | None = None) -> None:
-    """Of each of these claims, whichever act made it. What rests on them is marked again."""
+def undo_last_override(
+    ledger: Ledger, claims: Sequence[str], who: str, why: str, *, seen: str | None = None
+) -> set[str]:
+    """Of each of these claims, whichever act made it. Returns the topics to be resolved again."""
     signature = sign(ledger, who, why)
     with ledger.db.transaction(write=True):
         if seen:
@@ -39,7 +40,7 @@ def undo_last_override(ledger: Ledger, claims: Sequence[str], who: str, why: str
         if not (standing := overrides.in_force(ledger, claims)):
             raise CannotBeDone(f"{claims[0]}: there is no override to undo")
         ledger.append([_undoing(override, signature, None) for override in standing.values()])
-    resolve_again(ledger, set(ledger.topics_of(claims).values()))
+    return set(ledger.topics_of(claims).values())
 
 
 def _undoing(override: Override, signature: Signature, place: int | None) -> MarkerOverridden:

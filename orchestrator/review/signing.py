@@ -6,10 +6,10 @@ from pydantic import ValidationError
 
 from orchestrator.errors import CannotBeDone, InvalidAct
 from orchestrator.ledger import queries
+from orchestrator.ledger.kept_settings import is_matched_as_today
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.acts import Said, Signature
 from orchestrator.schema.base import Frozen, explain
-from orchestrator.services.upkeep import is_matched_as_today
 
 
 class _Given(Frozen):

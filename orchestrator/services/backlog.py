@@ -6,8 +6,8 @@ import time
 from collections.abc import Collection, Iterable
 from typing import Self
 
+from orchestrator.graph.bound import Run
 from orchestrator.graph.controls import Controls
-from orchestrator.graph.pipeline import Run
 from orchestrator.models.chat.meter import INTERRUPTED
 from orchestrator.schema.live import Argued, Convened, DebateEvent, Ruled
 from orchestrator.services.engine import Engine

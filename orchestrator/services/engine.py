@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Self
 
+from orchestrator.graph.bound import Graph, Run
 from orchestrator.graph.controls import Controls
-from orchestrator.graph.pipeline import Graph, Run, run
 from orchestrator.ledger.database import TEMPORARY
 from orchestrator.ledger.events import RunFinished
 from orchestrator.ledger.kept_settings import settings_for
@@ -26,7 +26,7 @@ _FEW_CLAIMS = 20
 
 class Engine:
     def __init__(self, setup: Setup, ledger: Ledger) -> None:
-        """Unless the assembly's settings were given, it works under whatever settings the ledger has."""
+        """Unless the setup's settings were given, it works under whatever settings the ledger has."""
         self.setup, self.ledger, self._own = setup, ledger, setup.settings
         self._graph, self._followed = setup.graph(ledger), 0
         self._lock = threading.Lock()
@@ -62,7 +62,7 @@ class Engine:
         reopened: Iterable[str] = (),
         controls: Controls | None = None,
     ) -> Run:
-        return run(self.graph, claims, finish=finish, reopened=reopened, controls=controls)
+        return self.graph.run(claims, finish=finish, reopened=reopened, controls=controls)
 
     def run_batch(self, name: str, claims: Iterable[object], controls: Controls, *, finish: bool = True) -> Run:
         """A run that is listed in the ledger, with what it cost, if it did anything."""
@@ -97,7 +97,7 @@ class Engine:
         with scratch:
             graph = self.setup.graph(scratch)
             with scratch.db.trial():
-                return run(graph, claims, controls=_PREVIEW)
+                return graph.run(claims, controls=_PREVIEW)
 
     @contextmanager
     def reading(self) -> Iterator[Ledger]:

@@ -3,12 +3,13 @@
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from threading import Event
 from typing import Any
 
 from orchestrator.debate.merge import document_digest
 from orchestrator.debate.proceedings import Debate
-from orchestrator.graph.controls import Controls
-from orchestrator.graph.debate_loop import Sitting, build_debate_graph
+from orchestrator.graph.context import DebateContext
+from orchestrator.graph.debate.wiring import debate_graph
 from orchestrator.models.chat.tracing import unseen
 from orchestrator.panel.calls import PanelCalls
 from orchestrator.panel.recorded import RecordedPanel
@@ -35,7 +36,6 @@ class RubricChange:
 class Replayer:
     def __init__(self) -> None:
         self._panel = RecordedPanel()
-        self._graph = build_debate_graph(self._panel)
 
     def first_difference(self, recorded: Transcript, document: Mapping[str, Any]) -> str | None:
         """None if the debate comes out as recorded. `document` is the JSON that the transcript was read from."""
@@ -88,12 +88,11 @@ class Replayer:
             recorded.anchored_rubrics,
             scores,
             scores,
-            lambda _: recorded.support,
+            recorded.support,
         )
-        controls = Controls()
-        debating: Sitting = {"debates": [debate], "controls": controls, "floor": PanelCalls(self._panel, controls.stop)}
+        context = DebateContext(panel=self._panel, calls=PanelCalls(self._panel, Event()))
         with unseen():
-            replayed: Debate = self._graph.invoke(debating)["debates"][0]
+            replayed: Debate = debate_graph().invoke({"debates": [debate]}, context=context)["debates"][0]
         return replayed
 
 

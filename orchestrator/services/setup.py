@@ -7,8 +7,8 @@ from langchain_core.language_models import BaseChatModel
 
 from orchestrator.debate.proceedings import Panel
 from orchestrator.errors import SettingsError
-from orchestrator.graph.nodes import Nodes
-from orchestrator.graph.pipeline import Graph, build_graph
+from orchestrator.graph.bound import Graph
+from orchestrator.graph.context import Context
 from orchestrator.ledger.journal import LedgerJournal
 from orchestrator.ledger.kept_settings import outcome_digest, to_stored
 from orchestrator.ledger.ledger import Ledger
@@ -74,7 +74,7 @@ class Setup:
         return Setup(settings, self.choice, self.meter, calls_models=self._calls_models)
 
     def graph(self, ledger: Ledger) -> Graph:
-        return build_graph(Nodes(ledger, self.settings, self._panel(ledger), self.panel_was_chosen))
+        return Graph.of(Context.of(ledger, self.settings, self._panel(ledger), panel_was_chosen=self.panel_was_chosen))
 
     def panel_name(self, ledger: Ledger) -> str:
         return self._panel(ledger).name

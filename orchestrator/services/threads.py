@@ -9,8 +9,8 @@ from contextvars import copy_context
 from queue import SimpleQueue
 
 from orchestrator.errors import LedgerError
+from orchestrator.graph.bound import Run
 from orchestrator.graph.controls import Controls, Listener
-from orchestrator.graph.pipeline import Run
 from orchestrator.models.chat.meter import INTERRUPTED
 from orchestrator.schema.live import DebateEvent
 from orchestrator.services.engine import Engine

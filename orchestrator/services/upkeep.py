@@ -5,15 +5,10 @@ from collections.abc import Collection
 from weakref import WeakKeyDictionary
 
 from orchestrator.deciding.learning import is_due, learn_again
-from orchestrator.ledger.kept_settings import ledger_matcher, ledger_settings
+from orchestrator.ledger.kept_settings import is_matched_as_today, ledger_matcher, ledger_settings
 from orchestrator.ledger.ledger import Ledger
-from orchestrator.match.matcher import MATCHING_VERSION
 
 _LEARNING: WeakKeyDictionary[Ledger, threading.Lock] = WeakKeyDictionary()
-
-
-def is_matched_as_today(ledger: Ledger) -> bool:
-    return (ledger.settings() or {}).get("matching") == MATCHING_VERSION
 
 
 def update_track_records(ledger: Ledger) -> bool:
@@ -22,13 +17,12 @@ def update_track_records(ledger: Ledger) -> bool:
         if is_due(ledger):
             if not is_matched_as_today(ledger):
                 return False
-            if reopened := learn_again(ledger, ledger_matcher(ledger), lambda *_: None).reopened:
+            if reopened := learn_again(ledger, ledger_matcher(ledger)):
                 resolve_again(ledger, reopened)
     return True
 
 
 def resolve_again(ledger: Ledger, topics: Collection[str]) -> None:
-    from orchestrator.graph.pipeline import run
     from orchestrator.services.setup import ModelChoice, Setup  # LangGraph is slow to import
 
-    run(Setup(ledger_settings(ledger), ModelChoice()).graph(ledger), (), reopened=topics)
+    Setup(ledger_settings(ledger), ModelChoice()).graph(ledger).run(reopened=topics)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from pydantic import TypeAdapter, ValidationError
 
 from orchestrator.errors import ClaimError
-from orchestrator.graph.pipeline import Run
+from orchestrator.graph.bound import Run
 from orchestrator.read.authorship import signed
 from orchestrator.read.validation import take
 from orchestrator.schema.claim import CLAIM_FIELDS, SOURCE_FIELDS, Claim

@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import Path
 
 from orchestrator.cli.console import complain, say_json
+from orchestrator.cli.init.draft import Draft, draft_text
 from orchestrator.cli.init.guesses import Guess, guess_columns, header_rank
 from orchestrator.cli.init.survey import Survey, survey
 from orchestrator.errors import ClaimError, InputError
-from orchestrator.explain.draft import Draft, draft_text
 from orchestrator.identify.citations import Citer
 from orchestrator.identify.lookalikes import lookalikes
 from orchestrator.identify.works import name_key

@@ -8,7 +8,6 @@ from orchestrator.documents.grading.counts import evidence_of_document, evidence
 from orchestrator.documents.grading.evidence import ClaimRows
 from orchestrator.errors import ModelsUnavailable
 from orchestrator.graph.controls import Controls
-from orchestrator.graph.pipeline import run
 from orchestrator.ledger.database import TEMPORARY
 from orchestrator.ledger.events import GradeGiven
 from orchestrator.ledger.grades import stored_grade
@@ -41,7 +40,7 @@ def prepare(read: str | GradedDocument | ClaimRows, settings: Settings) -> Prepa
     # Claims are decided as in any run, but apart, so that they are graded alone and the user's graph is not changed.
     with Ledger(TEMPORARY, create=True) as scratch:
         graph = Setup(settings, ModelChoice(BUILT_IN)).graph(scratch)
-        done = run(graph, [row.content for row in read.rows], controls=Controls(advise=False))
+        done = graph.run([row.content for row in read.rows], controls=Controls(advise=False))
         if any(result.decision == "pending" for result in done.results):
             raise ModelsUnavailable(f"these claims cannot be graded yet: {' '.join(done.warnings)}")
         positions = [PositionRecord.model_validate_json(line) for line in position_documents(scratch, everything=True)]

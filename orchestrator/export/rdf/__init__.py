@@ -27,10 +27,10 @@ def graph(exported_topics: Iterable[ExportedTopic]) -> Iterator[Node]:
 
 def _topic(exported: ExportedTopic) -> Iterator[Node]:
     yield topic_node(exported)
-    exported = {entry.record.id for entry in exported.entries}
+    shown = {entry.record.id for entry in exported.entries}
     for entry in exported.entries:
         winner = exported.winners.get(entry.record.id)
-        yield from position_nodes(entry, winner if winner in exported else None)
+        yield from position_nodes(entry, winner if winner in shown else None)
         yield from source_nodes(entry.record)
         for testimony in entry.testimony:
             yield from testimony_nodes(testimony)

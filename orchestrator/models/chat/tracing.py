@@ -5,7 +5,7 @@ steps are shown to nobody, since each holds the whole state. `allowed` is `traci
 """
 
 import os
-from collections.abc import AsyncGenerator, Callable, Generator, Iterator
+from collections.abc import AsyncGenerator, Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import Context, ContextVar, copy_context
 from typing import Any, TypeVar
@@ -21,6 +21,8 @@ from langgraph.constants import TAG_NOSTREAM
 
 T = TypeVar("T")
 Shown = Callable[[], dict[str, Any]]  # called only if someone is listening
+
+MOST_TRACED = 1000  # claims and results of one run
 
 _END: Any = object()
 _callers_context: ContextVar[Context | None] = ContextVar("callers_context", default=None)
@@ -40,8 +42,8 @@ def call_model(call: Callable[[], T], *, allowed: bool) -> T:
 
 
 def as_one_run(
-    start: Callable[[], Generator[T]], config: RunnableConfig, inputs: Shown, outputs: Shown, *, allowed: bool
-) -> Iterator[T]:
+    start: Callable[[], Any], config: RunnableConfig, inputs: Shown, outputs: Shown, *, allowed: bool
+) -> Iterator[Any]:
     """`start` streams a graph, to which it must not pass the callbacks in `config`."""
     config = ensure_config(config)
     with _sending_only_if_asked(config, allowed):
@@ -64,8 +66,8 @@ def as_one_run(
 
 
 async def as_one_async_run(
-    start: Callable[[], AsyncGenerator[T]], config: RunnableConfig, inputs: Shown, outputs: Shown, *, allowed: bool
-) -> AsyncGenerator[T]:
+    start: Callable[[], Any], config: RunnableConfig, inputs: Shown, outputs: Shown, *, allowed: bool
+) -> AsyncGenerator[Any]:
     config = ensure_config(config)
     with _sending_only_if_asked(config, allowed):
         manager = get_async_callback_manager_for_config(config)
@@ -87,9 +89,8 @@ async def as_one_async_run(
 
 @contextmanager
 def unseen() -> Iterator[None]:
-    """A graph that is invoked in here inherits no callbacks, and is not traced."""
-    inherited: RunnableConfig = {**(var_child_runnable_config.get() or {}), "callbacks": None}
-    with _setting(var_child_runnable_config, inherited), _sending_nothing():
+    """A graph that is invoked in here inherits nothing from the one that called it, and is not traced."""
+    with _setting(var_child_runnable_config, None), _sending_nothing():
         yield
 
 

@@ -11,7 +11,7 @@ from starlette.convertors import PathConvertor, register_url_convertor
 
 from orchestrator.deciding.results import recall_results
 from orchestrator.errors import InputError
-from orchestrator.graph.pipeline import Run
+from orchestrator.graph.bound import Run
 from orchestrator.read.authorship import agent_of, signed
 from orchestrator.read.origin import Origin, origin_of
 from orchestrator.schema.access import Visitor

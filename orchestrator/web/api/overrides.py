@@ -13,6 +13,7 @@ from orchestrator.review.overriding import undo_last_override
 from orchestrator.schema.acts import NO_REASON, Id, SetMarker, Why
 from orchestrator.schema.marks import Override
 from orchestrator.schema.topic import Marker
+from orchestrator.services.upkeep import resolve_again
 from orchestrator.web.access.roles import Reviewer
 from orchestrator.web.api.acts import ACT_REFUSED, SignedBody
 from orchestrator.web.api.bodies import Json, checked
@@ -82,7 +83,8 @@ def override_marker(visitor: Reviewer, body: Json, site: ThisSite) -> MarkedClai
         act = SetMarker(action="override", target=given.id, marker=given.to, why=given.why)
         site.backlog.submit(reopened=carry_out(site.engine.ledger, act, given.signer(visitor), seen=given.seen).topics)
     else:
-        undo_last_override(site.engine.ledger, claims, given.signer(visitor), given.why or NO_REASON, seen=given.seen)
+        ledger, who = site.engine.ledger, given.signer(visitor)
+        resolve_again(ledger, undo_last_override(ledger, claims, who, given.why or NO_REASON, seen=given.seen))
     with site.engine.reading() as ledger:
         marked = _marked(ledger, claims)
     return marked[0] if len(marked) == 1 else MarkedClaims(claims=marked)

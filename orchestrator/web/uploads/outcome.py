@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from orchestrator.explain.summary import reading_lines
 from orchestrator.export.rows import inert_rows
-from orchestrator.graph.pipeline import Run
+from orchestrator.graph.bound import Run
 from orchestrator.ledger import queries
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.match.alias_suggestions import AliasSuggestion

@@ -1,0 +1,63 @@
+"""What the nodes use and do not change: LangGraph hands it to each as `runtime.context`."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from typing import Self
+
+from orchestrator.debate.proceedings import Panel
+from orchestrator.deciding.seating import DebatePlanner
+from orchestrator.graph.controls import Controls, Stage
+from orchestrator.intake.adoption import Adoption
+from orchestrator.intake.linking import Linker
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.match.matcher import Matcher
+from orchestrator.panel.calls import PanelCalls
+from orchestrator.schema.outcome import Result
+from orchestrator.settings.load import Settings
+
+
+@dataclass(frozen=True, kw_only=True)
+class DebateContext:
+    """All that a debate needs. A replay has no more than this."""
+
+    panel: Panel
+    calls: PanelCalls
+    controls: Controls = field(default_factory=Controls)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Context(DebateContext):
+    ledger: Ledger
+    settings: Settings
+    matcher: Matcher
+    adoption: Adoption
+    linker: Linker
+    planner: DebatePlanner
+    panel_was_chosen: bool  # a panel that is only the default takes over no other panel's debates
+
+    # These differ from run to run, as `calls` and `controls` do.
+    rows: Iterable[object] = ()  # claims that are read as they are needed, since a file may hold millions
+    finish: bool = False  # also take up whatever earlier runs left unfinished
+    reopened: Collection[str] = ()  # also take up these topics
+    traced_results: list[Result] = field(default_factory=list)  # the first ones, for a caller's callbacks
+
+    @classmethod
+    def of(cls, ledger: Ledger, settings: Settings, panel: Panel, *, panel_was_chosen: bool) -> Self:
+        matcher = Matcher(settings.config, settings.rubric)
+        adoption, controls = Adoption(ledger, settings, matcher), Controls()
+        return cls(
+            panel=panel,
+            calls=PanelCalls(panel, controls.stop),
+            controls=controls,
+            ledger=ledger,
+            settings=settings,
+            matcher=matcher,
+            adoption=adoption,
+            linker=Linker(ledger, settings, matcher, adoption),
+            planner=DebatePlanner(ledger, settings, panel.name, panel_was_chosen),
+            panel_was_chosen=panel_was_chosen,
+        )
+
+    def does(self, stage: Stage) -> bool:
+        """A worker in a cluster does only some stages of a run."""
+        return stage in self.controls.part.stages

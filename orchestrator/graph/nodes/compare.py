@@ -1,0 +1,19 @@
+"""Compares the new sentences with those that they may bear on, which can make one topic of several."""
+
+from langgraph.runtime import Runtime
+
+from orchestrator.deciding.regrouping import rejoin
+from orchestrator.graph.context import Context
+from orchestrator.graph.state import State
+
+
+def compare(state: State, runtime: Runtime[Context]) -> State:
+    context, receipts = runtime.context, state["receipts"]
+    touched, warnings = {*receipts.topics, *context.reopened}, list(receipts.warnings)
+    if context.does("compare"):
+        linked = context.linker.catch_up(lambda done: context.controls.progress("compare", done, None))
+        touched |= linked.topics
+        warnings += linked.warnings
+        if linked.afresh or state["verdicts_before"] is not None or context.finish or context.reopened:
+            touched |= rejoin(context.ledger, context.matcher)
+    return {"touched": set(context.ledger.topics_at(touched).values()), "warnings": warnings}

@@ -1,0 +1,34 @@
+"""Stores every claim before any is resolved, so that a topic is debated once."""
+
+from collections.abc import Iterable, Mapping
+from itertools import chain
+
+from langgraph.runtime import Runtime
+
+from orchestrator.graph.context import Context
+from orchestrator.graph.state import State
+from orchestrator.intake.admission import Admission, Receipts
+from orchestrator.schema.claim import Claim
+
+
+def read(state: State, runtime: Runtime[Context]) -> State:
+    context, controls = runtime.context, runtime.context.controls
+    if context.does("read") and not controls.defer:
+        context.panel.begin()
+    verdicts_before = context.adoption.adopt() if context.does("read") else None
+
+    receipts = Receipts(topics=set(controls.part.topics))
+    Admission(context.ledger, context.matcher, context.adoption.require).admit(
+        chain(as_several(state.get("claims")), context.rows),
+        receipts,
+        lambda done: controls.progress("read", done, None),
+    )
+    if verdicts_before is not None or (context.finish and (context.does("read") or context.does("compare"))):
+        receipts.topics.update(context.ledger.unfinished_topics())
+    controls.part.hand_over(receipts)
+    return {"claims": None, "receipts": receipts, "verdicts_before": verdicts_before}
+
+
+def as_several(claims: Iterable[object] | None) -> Iterable[object]:
+    """A user's state may hold one claim where there could be a list, or None."""
+    return [] if claims is None else [claims] if isinstance(claims, Claim | Mapping | str) else claims

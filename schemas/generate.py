@@ -3,11 +3,8 @@
 A description is the docstring of a model, or the one under a field.
 """
 
-import ast
 import inspect
 import json
-from functools import cache
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +13,7 @@ from pydantic.json_schema import GenerateJsonSchema
 
 from orchestrator.read.limits import MAX_ID_LENGTH
 from orchestrator.schema import claim
+from orchestrator.schema.describing import field_docstrings
 from orchestrator.schema.outcome import PositionRecord, Result
 from orchestrator.schema.transcript import Transcript
 
@@ -52,7 +50,7 @@ class _Written(GenerateJsonSchema):
     def model_schema(self, schema: Any) -> Schema:
         found, model = super().model_schema(schema), schema["cls"]
         found.pop("additionalProperties", None)
-        for name, description in _field_docstrings(model).items():
+        for name, description in field_docstrings(model).items():
             found["properties"][name]["description"] = description
         return found
 
@@ -103,21 +101,8 @@ def _taken(model: type[BaseModel]) -> Schema:
     fields = {}
     for name, field in model.model_fields.items():
         shape = _UNCONVERTED[name] if name in _UNCONVERTED else _TAKEN_BY[field.metadata[0].func]
-        fields[name] = {"description": _field_docstrings(model)[name], **shape}
+        fields[name] = {"description": field_docstrings(model)[name], **shape}
     return {"title": model.__name__, "description": inspect.getdoc(model), "type": "object", "properties": fields}
-
-
-@cache
-def _field_docstrings(model: type[BaseModel]) -> dict[str, str]:
-    """Pydantic can read these too, but would do so at every start of the command."""
-    found = {}
-    for kind in reversed(model.__mro__[: model.__mro__.index(BaseModel)]):
-        [definition] = ast.parse(inspect.getsource(kind)).body
-        for pair in pairwise(ast.iter_child_nodes(definition)):
-            match pair:
-                case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(value=ast.Constant(value=str(text))):
-                    found[name] = " ".join(text.split())
-    return found
 
 
 if __name__ == "__main__":

@@ -62,7 +62,7 @@ def test_an_export_does_not_depend_on_the_order_of_arrival(debate, format):
 def test_an_empty_ledger_and_one_of_the_first_release_export(debate, format):
     submit()
     assert debate("export", "--format", format).status == 0
-    Path("old.db").write_bytes(gzip.decompress((ROOT / "tests/released/format-1/ledger.db.gz").read_bytes()))
+    Path("old.db").write_bytes(gzip.decompress((ROOT / "tests/released/format-4/ledger.db.gz").read_bytes()))
     exported = debate("export", "--all", "--format", format, "--ledger", "old.db").out
     assert all(position["id"] in exported for position in debate("export", "--all", "--ledger", "old.db").rows)
 

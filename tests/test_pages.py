@@ -11,7 +11,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orchestrator import Orchestrator
-from orchestrator.ledger import timeline
 from orchestrator.match.passages.by_words import is_quoted
 from orchestrator.testing import ScriptedModel
 from orchestrator.web.html.addresses import claim_url
@@ -125,15 +124,6 @@ def test_the_address_of_a_debate_that_was_dropped_leads_to_its_topic(serve):
         one, _ = opened.submit_many(death(f"{n} BCE", cited(f"Book {n}", "tertiary")) for n in (44, 40))
     submit(death("44 BCE", cited("Fasti")))
     assert re.search("That debate was dropped.*What leads 44 BCE", read(serve(), f"/debates/{one.debate}"))
-
-
-def test_a_long_log_cuts_a_history_only_past_the_look_back(debate, monkeypatch):
-    monkeypatch.setattr(timeline, "LOOK_BACK", 3)
-    submit(death("44 BCE"), *(death("1 CE", subject=f"Person {n % 2}", id=str(n)) for n in range(9)))
-    assert "may not be listed" not in debate("show", "Caesar", "--format", "html").out
-    submit(*(death("1 CE", subject=f"Other {n}") for n in range(4)))
-    submit(death("44 BCE", cited("Fasti")))
-    assert "may not be listed" in debate("show", "Caesar", "--format", "html").out
 
 
 def test_the_history_has_claims_debates_that_lapsed_and_changes_in_order(serve):

@@ -66,8 +66,24 @@ def test_an_override_works_on_it(debate, released):
 
 
 def test_an_override_never_has_a_model_s_debates_held_again_without_it(debate):
-    Path("ledger.db").write_bytes(unpacked(RELEASED / "format-1/ledger.db.gz"))
+    Path("ledger.db").write_bytes(unpacked(RELEASED / "format-4/ledger.db.gz"))
     with closing(sqlite3.connect("ledger.db")) as ledger, ledger:
         ledger.execute("UPDATE topics SET panel = 'openai:some-model' WHERE panel IS NOT NULL")
     refused = debate("override", "rubicon", "--to", "S", "--why", "so")
     assert (refused.status, "debate run --model" in refused.err) == (2, True)
+
+
+def test_a_ledger_from_before_the_released_formats_is_refused_untouched(debate):
+    Path("ledger.db").write_bytes(unpacked(RELEASED / "format-4/ledger.db.gz"))
+    sql("ledger.db", "PRAGMA user_version = 3")
+    before = Path("ledger.db").read_bytes()
+    for refused in (debate("export"), debate("run", *EXAMPLE)):
+        assert (refused.status, "ledger format 3, but this release reads 4 and later" in refused.err) == (2, True)
+    assert Path("ledger.db").read_bytes() == before
+
+
+def test_so_is_such_a_transcript(debate):
+    document = json.loads(min((RELEASED / "transcripts-2").iterdir()).read_bytes())
+    Path("old.json").write_text(json.dumps(document | {"version": 1}))
+    for refused in (debate("replay", "old.json"), debate("show", "old.json")):
+        assert (refused.status, "version 1, but this release reads 2 and later" in refused.err) == (2, True)

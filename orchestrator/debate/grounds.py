@@ -54,7 +54,8 @@ def groundless(motion: Motion, cites: Iterable[Reference], case: CaseFile, score
         if fact and fact.position == motion.position:
             facts.append(fact)
         elif cite.ref in counted and cite.quote:
-            quotes += [s for passage in score.works[cite.ref].passages for s in sentences_around(cite.quote, passage)]
+            for passage in score.works[cite.ref].passages:
+                quotes += sentences_around(cite.quote, passage, case.edition)
     if quotes and not rubric.debate.quotations_need_cues:
         return None
     quotes = [sentence for sentence in quotes if _could_show(sentence, motion, case, rubric)]

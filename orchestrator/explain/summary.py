@@ -5,9 +5,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from orchestrator.cli.init.draft import alias_line
 from orchestrator.explain.concerns import concern_lines
 from orchestrator.explain.positions import backers
+from orchestrator.explain.toml_text import alias_line
 from orchestrator.match.alias_suggestions import AliasSuggestion
 from orchestrator.schema.acts import ActRecord
 from orchestrator.schema.base import SPARSE, Frozen

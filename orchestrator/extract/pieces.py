@@ -3,16 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from orchestrator.sentence_breaks import PARAGRAPH_BREAK, SENTENCE_BREAK
 from orchestrator.text import Stretch
 
-_PARAGRAPH = re.compile(r"\n\s*\n")
-# Not after an initial or `c.`, nor before a small letter.
-_SENTENCE = re.compile(
-    r"""(?<=[^\s.]{2})[.!?]["'”’»)*_]*+(?:\[\^?\d+\]|[¹²³⁰-⁹])*+\s++(?![a-z])|[。！？।؟][”」』]*\s*"""
-)
 # Before an item of a list or a row of a table, and after a line that is too short to have been wrapped.
 _ENTRY = re.compile(r"\n(?=[ \t]*(?:[-*+•|]|#+|\d+[.)])[ \t])|^(?:#.*\n|.{0,40}\n(?![ \t]*[a-z]))", re.M)
-_BEST_BREAK_FIRST = (_PARAGRAPH, _SENTENCE, re.compile(r"\n"), re.compile(r"\s+"))
+_BEST_BREAK_FIRST = (PARAGRAPH_BREAK, SENTENCE_BREAK, re.compile(r"\n"), re.compile(r"\s+"))
 _OVERLAP = 0.06  # of a piece
 _LEAST_OVERLAP = 100
 _LONGEST_REACH = 400  # from a quotation to the end of its sentence
@@ -37,7 +33,9 @@ def halves(text: str, piece: Stretch) -> tuple[Stretch, Stretch]:
 def whole_sentences(text: str, quoted: Stretch, within: Stretch) -> Stretch:
     """A quotation with the rest of its sentences, which may well doubt or deny it."""
     low, high = max(within.start, quoted.start - _LONGEST_REACH), min(within.end, quoted.end + _LONGEST_REACH)
-    breaks = [found.end() for kind in (_PARAGRAPH, _SENTENCE, _ENTRY) for found in kind.finditer(text, low, high)]
+    breaks = [
+        found.end() for kind in (PARAGRAPH_BREAK, SENTENCE_BREAK, _ENTRY) for found in kind.finditer(text, low, high)
+    ]
     breaks += {low, high}.intersection(within)
     start = max((at for at in breaks if at <= quoted.start), default=quoted.start)
     part = text[start : min((at for at in breaks if at >= quoted.end), default=quoted.end)]

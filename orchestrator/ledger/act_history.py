@@ -63,7 +63,7 @@ def read(ledger: Ledger, numbers: Collection[int]) -> list[ActRecord]:
 
 
 def overrides_made(ledger: Ledger, number: int) -> list[tuple[int, Override, Override | None]]:
-    """Each override of an intervention: its place in its claim's history, itself, and what has undone it."""
+    """Each override of an act: its place in its claim's history, itself, and what has undone it."""
     [(seq,)] = ledger.db.rows("SELECT seq FROM interventions WHERE id = ?", number)
     made = []
     for (claim,) in ledger.db.rows("SELECT claim FROM anchors WHERE intervention = ? ORDER BY claim", number):
@@ -84,7 +84,7 @@ def _override_undone(ledger: Ledger, number: int) -> Signature | None:
 
 
 def _bare_override(ledger: Ledger, number: int, seq: int) -> SignedAct:
-    """One from a ledger of format 2, which had no other act and no limit to a reason's length."""
+    """A ledger that began in format 2 may hold overrides that are no part of an act, with reasons of any length."""
     [(document,)] = ledger.db.rows("SELECT document FROM overrides WHERE id = ?", seq)
     given = Override.model_validate_json(document)
     assert given.marker

@@ -1,23 +1,12 @@
 """Where a debate has got to. Only a finished one has a row of its own; the others are known by their topics."""
 
-import json
-import re
 from typing import Literal
 
 from pydantic import Field
 
-from orchestrator.ledger.events import TopicResolved
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.queries import topic_records
 from orchestrator.schema.base import Frozen
-
-_DEBATE_ID = re.compile(r"d-[0-9a-f]{20}")
-_EVENTS_SEARCHED = 100_000  # so that an id which names nothing does not cost a reading of the whole log
-
-_WAITING = """
-    SELECT id FROM topics WHERE state IN ('open', 'stale', 'pending') AND instr(document, ?) > 0 LIMIT 1
-"""
-_ONCE_WAITING = "SELECT body FROM events WHERE seq > ? AND type = ? AND instr(body, ?) > 0 ORDER BY seq DESC LIMIT 1"
 
 
 class Pending(Frozen):
@@ -45,7 +34,7 @@ def debated(ledger: Ledger, debate: str) -> str | None:
 
 
 def unfinished(ledger: Ledger, debate: str, topic: str | None = None) -> Pending | Lapsed | None:
-    """For a debate that is not stored; None if it is unknown. To name its `topic` spares a search."""
+    """For a debate that is not stored; None if it is unknown."""
     topic = topic or _find_topic(ledger, debate)
     if topic is None:
         return None
@@ -60,10 +49,5 @@ def unfinished(ledger: Ledger, debate: str, topic: str | None = None) -> Pending
 
 
 def _find_topic(ledger: Ledger, debate: str) -> str | None:
-    if not _DEBATE_ID.fullmatch(debate):
-        return None
-    mention = f'"debate":"{debate}"'
-    if rows := ledger.db.rows(_WAITING, mention):
-        return str(rows[0][0])
-    rows = ledger.db.rows(_ONCE_WAITING, ledger.head()[0] - _EVENTS_SEARCHED, TopicResolved.type, mention)
-    return str(json.loads(rows[0][0])["topic"]["id"]) if rows else None
+    sql = "SELECT topic FROM resolutions WHERE debate = ? ORDER BY id DESC LIMIT 1"
+    return next((topic for (topic,) in ledger.db.rows(sql, debate)), None)

@@ -1,4 +1,4 @@
-"""The tables of a ledger. Its format version is the number of migrations that it has had.
+"""The tables of a ledger. Each migration takes it to the next format.
 
 A released migration is never edited: a change of format is a new entry. Statements are written for SQLite, and
 `backends.postgresql_tables` gives their types the names that PostgreSQL has for them.
@@ -8,20 +8,22 @@ from typing import NamedTuple
 
 
 class ForSQLite(str):
-    """A statement that PostgreSQL skips: it has its own way, or never held the rows that this one carries over."""
+    """A statement that PostgreSQL skips: it has its own way."""
 
 
 class Migration(NamedTuple):
-    name: str
+    format: int  # which it leads to
     statements: tuple[str, ...]
 
 
+FIRST_FORMAT = 4  # the oldest that can be opened
 MIGRATIONS = (
     Migration(
-        "log and views",
+        FIRST_FORMAT,
         (
             """CREATE TABLE events (seq INTEGER PRIMARY KEY, type TEXT NOT NULL, version INTEGER NOT NULL,
-                at TEXT NOT NULL, hash TEXT NOT NULL, body TEXT NOT NULL)""",
+                at TEXT NOT NULL, hash TEXT NOT NULL, body TEXT NOT NULL, chain INTEGER NOT NULL DEFAULT 1,
+                follows TEXT)""",
             ForSQLite("""CREATE TRIGGER events_are_never_changed BEFORE UPDATE ON events
                 BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"""),
             ForSQLite("""CREATE TRIGGER events_are_never_removed BEFORE DELETE ON events
@@ -38,20 +40,12 @@ MIGRATIONS = (
                 wording TEXT NOT NULL, status TEXT NOT NULL, is_leading INTEGER NOT NULL, score REAL NOT NULL,
                 marker TEXT NOT NULL, approach TEXT NOT NULL, reason TEXT NOT NULL, document TEXT NOT NULL)""",
             "CREATE INDEX positions_by_topic ON positions (topic)",
-            "CREATE INDEX positions_by_subject ON positions (subject, wording, id)",
             """CREATE TABLE debates (id TEXT PRIMARY KEY, seq INTEGER NOT NULL, topic TEXT NOT NULL,
                 case_id TEXT NOT NULL, panel TEXT NOT NULL)""",
             "CREATE INDEX debates_by_topic ON debates (topic)",
             "CREATE TABLE replies (id INTEGER PRIMARY KEY, turn TEXT NOT NULL)",
             "CREATE INDEX replies_by_turn ON replies (turn)",
-        ),
-    ),
-    Migration(
-        "links, track records, markers and grades",
-        (
             "CREATE TABLE claims_with_text (id TEXT PRIMARY KEY)",
-            ForSQLite("""INSERT INTO claims_with_text SELECT json_extract(body, '$.claim.id') FROM events
-                WHERE type = 'claim_submitted' AND json_extract(body, '$.claim.text') IS NOT NULL"""),
             "CREATE TABLE links (id TEXT PRIMARY KEY, topic TEXT NOT NULL, document TEXT NOT NULL)",
             "CREATE INDEX links_by_topic ON links (topic)",
             "CREATE TABLE homes (id TEXT PRIMARY KEY, topic TEXT NOT NULL)",
@@ -59,61 +53,36 @@ MIGRATIONS = (
             "CREATE TABLE bearings (id TEXT PRIMARY KEY, document TEXT NOT NULL)",
             "CREATE TABLE premises (claim TEXT NOT NULL, premise TEXT NOT NULL, PRIMARY KEY (claim, premise))",
             "CREATE INDEX premises_by_premise ON premises (premise)",
-            ForSQLite("""INSERT INTO premises SELECT DISTINCT json_extract(body, '$.claim.id'), premise.value
-                FROM events, json_each(body, '$.claim.premises') AS premise WHERE events.type = 'claim_submitted'"""),
             "CREATE TABLE track_records (id INTEGER PRIMARY KEY, seq INTEGER NOT NULL)",
             "CREATE TABLE marks (id TEXT PRIMARY KEY, document TEXT NOT NULL)",
             "CREATE TABLE overrides (id INTEGER PRIMARY KEY, target TEXT NOT NULL, document TEXT NOT NULL)",
             "CREATE INDEX overrides_by_target ON overrides (target)",
             "CREATE TABLE grades (id TEXT PRIMARY KEY, seq INTEGER NOT NULL)",
-            # The rest are caches, which are made again from the claims and not from the log.
+            # These five are caches, which are made again from the claims and not from the log.
             "CREATE TABLE bookmarks (id TEXT PRIMARY KEY, seq INTEGER NOT NULL)",
             """CREATE TABLE statements (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, claim TEXT NOT NULL,
                 vector BLOB)""",
             "CREATE TABLE statement_keys (key INTEGER, number INTEGER, PRIMARY KEY (key, number)) WITHOUT ROWID",
             "CREATE TABLE polls (id TEXT PRIMARY KEY, document TEXT NOT NULL)",
             "CREATE TABLE source_report (document TEXT NOT NULL)",
-        ),
-    ),
-    Migration(
-        "interventions, runs, search and tokens",
-        (
             "CREATE INDEX events_by_type ON events (type, seq)",
             "CREATE TABLE runs (id INTEGER PRIMARY KEY)",
             """CREATE TABLE spending (id TEXT PRIMARY KEY, calls INTEGER NOT NULL, input_tokens INTEGER NOT NULL,
                 output_tokens INTEGER NOT NULL)""",
-            ForSQLite("""INSERT INTO spending SELECT json_extract(body, '$.call.model'), COUNT(*),
-                TOTAL(json_extract(body, '$.call.reply.input_tokens')),
-                TOTAL(json_extract(body, '$.call.reply.output_tokens'))
-                FROM events WHERE type = 'model_called' GROUP BY 1"""),
             """CREATE TABLE interventions (id INTEGER PRIMARY KEY, seq INTEGER NOT NULL, action TEXT NOT NULL,
                 document TEXT, undone TEXT, revision INTEGER)""",
             "CREATE INDEX interventions_by_action ON interventions (action, undone)",
-            ForSQLite("""INSERT INTO interventions (seq, action) SELECT id, 'override' FROM overrides
-                WHERE json_extract(document, '$.marker') IS NOT NULL ORDER BY id"""),
             "CREATE TABLE anchors (claim TEXT, intervention INTEGER, PRIMARY KEY (claim, intervention)) WITHOUT ROWID",
             "CREATE INDEX anchors_by_intervention ON anchors (intervention)",
-            ForSQLite("""INSERT INTO anchors SELECT target, interventions.id
-                FROM interventions JOIN overrides ON overrides.id = seq"""),
             # Wide enough to answer a search without reading the documents.
-            "DROP INDEX positions_by_subject",
             "CREATE INDEX positions_by_subject ON positions (subject, wording, id, status, marker, is_leading, topic)",
             # A cache: the sources and the agent of each claim.
             "CREATE TABLE credits (kind TEXT, name TEXT, claim TEXT, PRIMARY KEY (kind, name, claim)) WITHOUT ROWID",
             # No part of the log: who may use the server has no bearing on an outcome.
             """CREATE TABLE tokens (id TEXT PRIMARY KEY, hash TEXT NOT NULL UNIQUE, name TEXT NOT NULL,
-                role TEXT NOT NULL, created TEXT NOT NULL, revoked TEXT)""",
-        ),
-    ),
-    Migration(
-        "several chains, and jobs",
-        (
-            "ALTER TABLE events ADD COLUMN chain INTEGER NOT NULL DEFAULT 1",
-            "ALTER TABLE events ADD COLUMN follows TEXT",
-            # Each chain after the first. From here on, `head` has a row for each chain.
+                role TEXT NOT NULL, created TEXT NOT NULL, revoked TEXT, number INTEGER)""",
+            # Each chain after the first. `head` has a row for each chain.
             "CREATE TABLE chains (id INTEGER PRIMARY KEY)",
-            "ALTER TABLE tokens ADD COLUMN number INTEGER",
-            ForSQLite("UPDATE tokens SET number = rowid"),
             # No part of the log: the name of a cluster's queue, and its latest job.
             "CREATE TABLE identity (id INTEGER PRIMARY KEY, name TEXT NOT NULL)",
             "CREATE TABLE job (id TEXT PRIMARY KEY, document TEXT NOT NULL)",
@@ -121,19 +90,34 @@ MIGRATIONS = (
         ),
     ),
     Migration(
-        "files",
+        5,
         (
             "CREATE TABLE files (id TEXT PRIMARY KEY, name TEXT NOT NULL)",
             """CREATE TABLE file_claims (file TEXT, claim TEXT, is_current INTEGER NOT NULL,
                 PRIMARY KEY (claim, file)) WITHOUT ROWID""",
             "CREATE INDEX file_claims_by_file ON file_claims (file)",
+            # Finds the events that resolved a topic.
+            """CREATE TABLE resolutions (id INTEGER PRIMARY KEY, topic TEXT NOT NULL, debate TEXT,
+                drops_positions INTEGER NOT NULL)""",
+            """INSERT INTO resolutions SELECT seq, json_extract(body, '$.topic.id'),
+                json_extract(body, '$.topic.debate'),
+                CASE WHEN json_extract(body, '$.dropped') IS NULL THEN 0 ELSE 1 END
+                FROM events WHERE type = 'topic_resolved'""",
+            "CREATE INDEX resolutions_by_topic ON resolutions (topic, id)",
+            "CREATE INDEX resolutions_by_debate ON resolutions (debate) WHERE debate IS NOT NULL",
+            "CREATE INDEX resolutions_that_drop ON resolutions (id) WHERE drops_positions = 1",
         ),
     ),
 )
-FORMAT_VERSION = len(MIGRATIONS)
+FORMAT_VERSION = MIGRATIONS[-1].format
 TABLES = tuple(sql.split()[2] for step in MIGRATIONS for sql in step.statements if sql.startswith("CREATE TABLE"))
 VIEWS = (
     "settings", "claims", "topics", "positions", "debates", "replies", "claims_with_text", "links", "homes",
     "bearings", "premises", "track_records", "marks", "overrides", "grades", "runs", "spending", "interventions",
-    "anchors", "files", "file_claims",
+    "anchors", "files", "file_claims", "resolutions",
 )  # fmt: skip
+
+
+def migrations_after(format: int) -> list[Migration]:
+    """An empty database has format 0."""
+    return [migration for migration in MIGRATIONS if migration.format > format]

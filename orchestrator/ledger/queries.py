@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from orchestrator.ledger.acts import WITHDRAWALS, acts_in_force
 from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.timeline import dropped_positions
 from orchestrator.schema.config import Config
 from orchestrator.schema.outcome import STANDING, Placement, PositionRecord, Result, TopicRecord
 from orchestrator.schema.transcript import BUILT_IN
@@ -146,8 +147,7 @@ def resolved_topics(ledger: Ledger) -> list[str]:
 
 def former_positions(ledger: Ledger) -> dict[str, bool]:
     """The ids of the positions that are no more: true if they were withdrawn, false if matched differently."""
-    rows = ledger.db.stream("SELECT body FROM events WHERE type = ? AND body LIKE ?", "topic_resolved", '%"dropped":%')
-    dropped = {position for (body,) in rows for position in json.loads(body).get("dropped", ())}
+    dropped = dropped_positions(ledger).keys()
     revived = ledger.db.rows_for("SELECT id FROM positions WHERE id IN (?)", dropped)
     gone = sorted(dropped - {position for (position,) in revived})
     sql = f"SELECT json_extract(placement, '$.position') FROM claims WHERE {_WITHDRAWN}"

@@ -6,7 +6,7 @@ from orchestrator.ledger.ledger import Ledger
 def revisions_to_review(ledger: Ledger) -> dict[str, str]:
     """The topics with a concern, each with the hash of the event that last changed it."""
     sql = """SELECT id, hash FROM topics CROSS JOIN events
-        WHERE events.seq = topics.revision AND document NOT LIKE '%"concerns":[]%'"""
+        WHERE events.seq = topics.revision AND json_extract(document, '$.concerns[0].kind') IS NOT NULL"""
     return dict(ledger.db.rows(sql))
 
 

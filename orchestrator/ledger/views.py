@@ -91,6 +91,7 @@ def _resolve(run: Sequence[tuple[int, TopicResolved]], db: Database) -> None:
     positions = {position.id: position for event in events for position in event.positions}
     db.write("DELETE FROM positions WHERE id = ? AND topic = ?", [(p, e.topic.id) for e in events for p in e.dropped])
     db.write("DELETE FROM positions WHERE id = ?", [(position,) for position in positions])
+    db.insert("resolutions", [(seq, e.topic.id, e.topic.debate, int(bool(e.dropped))) for seq, e in run])
     db.insert("positions", map(_position_row, positions.values()))
     db.write(
         "UPDATE claims SET position = ?, placement = ? WHERE id = ?",

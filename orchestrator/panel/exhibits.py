@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from orchestrator.match.passages.by_words import bearing, cued, sentences_of
+from orchestrator.match.passages.by_words import bearing, cued
 from orchestrator.schema.case import CaseFile
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position
 from orchestrator.score.position import Score, Scores, WeighedWork
+from orchestrator.sentence_breaks import sentences_of
 from orchestrator.text import clip, short, words
 
 T = TypeVar("T")

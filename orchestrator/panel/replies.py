@@ -2,26 +2,18 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 from pydantic import (
-    AfterValidator,
     BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    StrictBool,
     ValidationError,
-    model_validator,
 )
 
 from orchestrator.errors import BadReply
+from orchestrator.panel.reply_models import ArgumentReply, GradeReply, MotionReply, ProposalsReply, VerdictReply
 from orchestrator.panel.reply_text import answers_in
-from orchestrator.schema.anchored import MOST_NOTES, AnchoredRubric, Certainty, Grade, NullReason
+from orchestrator.schema.anchored import AnchoredRubric, Grade, NullReason
 from orchestrator.schema.argument import (
-    MOST_MOTIONS,
-    MOST_STEPS,
-    Action,
     Argument,
     Motion,
     Reference,
@@ -34,85 +26,9 @@ from orchestrator.schema.calls import Reply
 from orchestrator.schema.case import CaseFile
 from orchestrator.schema.rubric import Rubric
 from orchestrator.score.grades import Proposal, grade_as_proposed, null_grade
-from orchestrator.text import clip, fold, mend, short
+from orchestrator.text import clip, fold, short
 
 M = TypeVar("M", bound=BaseModel)
-
-_Text = Annotated[str, BeforeValidator(lambda text: mend(text) if isinstance(text, str) else text)]
-_Prose = Annotated[_Text, AfterValidator(lambda text: clip(" ".join(text.split()), 1000))]
-_Name = Annotated[_Text, AfterValidator(lambda text: clip(text.strip(), 100))]
-
-
-class _Loose(BaseModel):
-    """Keys that were not asked for, such as a score of the model's own, are ignored."""
-
-    model_config = ConfigDict(allow_inf_nan=False, defer_build=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _null_is_absent(cls, given: Any) -> Any:
-        if isinstance(given, dict):
-            return {key: value for key, value in given.items() if value not in (None, "") or key == "score"}
-        return given
-
-
-class _Cite(_Loose):
-    ref: _Name
-    quote: Annotated[_Text, Field(max_length=5000)] | None = None
-
-
-class _Step(_Loose):
-    marker: Annotated[Literal["V", "S", "~"], BeforeValidator(lambda marker: str(marker).strip("[] ").upper())]
-    text: _Prose
-    cites: list[Annotated[_Cite, BeforeValidator(lambda c: {"ref": c} if isinstance(c, str) else c)]] = Field(
-        [], max_length=12
-    )
-    premises: list[int] = Field([], max_length=2 * MOST_STEPS)
-    doubt: _Prose | None = None
-    to_verify: _Prose | None = None
-
-
-class _Motion(_Loose):
-    action: Action
-    position: _Name
-    source: _Name | None = None
-    modifier: _Name | None = None
-    tier: _Name | None = None
-    steps: list[int] = Field([], max_length=2 * MOST_STEPS)
-
-
-class _Argument(_Loose):
-    # Twice what was asked for: a reply is not worth paying for again over one step too many.
-    steps: list[_Step] = Field(min_length=1, max_length=2 * MOST_STEPS)
-    motions: list[_Motion] = Field([], max_length=2 * MOST_MOTIONS)
-
-
-class _Ruling(_Loose):
-    reason: _Prose
-    upheld: StrictBool
-
-
-def _notes(given: object) -> list[str]:
-    notes = given if isinstance(given, list) else [given]
-    return [note for note in notes if isinstance(note, str) and note.strip()][:MOST_NOTES]
-
-
-class _Grade(_Loose):
-    score: Annotated[float, Field(strict=True)] | None
-    confidence: Certainty = "unknown"
-    evidence_refs: list[_Name] = []
-    rationale: _Prose | None = None
-    extraction_notes: Annotated[list[_Prose], BeforeValidator(_notes)] = []
-    null_reason: Any = None
-
-
-class _Verdict(_Loose):
-    rulings: Annotated[dict[str, _Ruling], BeforeValidator(lambda rulings: rulings or {})] = {}
-    grades: dict[str, dict[str, _Grade]] = Field(min_length=1)
-
-
-class _Proposals(_Loose):
-    claims: list[Any]
 
 
 def _read(model: type[M], reply: Reply, key: str) -> M:
@@ -135,11 +51,11 @@ def _full_ids(case: CaseFile) -> dict[str, str]:
 
 def parse_proposals(reply: Reply) -> list[Any]:
     """Each is judged later by itself, so that a malformed one costs no other."""
-    return _read(_Proposals, reply, "claims").claims
+    return _read(ProposalsReply, reply, "claims").claims
 
 
 def parse_argument(reply: Reply, case: CaseFile, rubric: Rubric) -> Argument:
-    said, ids = _read(_Argument, reply, "steps"), _full_ids(case)
+    said, ids = _read(ArgumentReply, reply, "steps"), _full_ids(case)
     steps = tuple(
         Step(
             marker=step.marker,
@@ -154,7 +70,7 @@ def parse_argument(reply: Reply, case: CaseFile, rubric: Rubric) -> Argument:
     return Argument(steps=steps, motions=tuple(_motion(motion, ids, rubric) for motion in said.motions))
 
 
-def _motion(said: _Motion, ids: Mapping[str, str], rubric: Rubric) -> Motion:
+def _motion(said: MotionReply, ids: Mapping[str, str], rubric: Rubric) -> Motion:
     """Without the fields that its action has no use for, so that equal motions look equal."""
     modifier = said.modifier if said.action.endswith("_modifier") else None
     of_position = said.action == "concede" or (
@@ -177,7 +93,7 @@ def parse_verdict(
     motions: Sequence[Motion],
     anchored: Mapping[str, AnchoredRubric],
 ) -> Verdict:
-    said, ids = _read(_Verdict, reply, "grades"), _full_ids(case)
+    said, ids = _read(VerdictReply, reply, "grades"), _full_ids(case)
     numbered = {f"M{number}": motion for number, motion in enumerate(motions, 1)}
     missing = [f"a ruling on {key}" for key in numbered if key not in said.rulings]
     missing += [
@@ -206,10 +122,10 @@ def parse_verdict(
 
 def parse_grade(reply: Reply, rubric: AnchoredRubric, refs: Sequence[str]) -> Grade:
     known = {fold(ref): ref for ref in refs} | {ref: ref for ref in refs}
-    return _grade(_read(_Grade, reply, "score"), rubric, lambda ref: known.get(ref) or known.get(fold(ref)))
+    return _grade(_read(GradeReply, reply, "score"), rubric, lambda ref: known.get(ref) or known.get(fold(ref)))
 
 
-def _grade(said: _Grade, rubric: AnchoredRubric, find: Callable[[str], str | None]) -> Grade:
+def _grade(said: GradeReply, rubric: AnchoredRubric, find: Callable[[str], str | None]) -> Grade:
     """`find` gives what a reference stands for, if that is in the evidence."""
     if said.score is None:
         reasons: tuple[NullReason, ...] = ("ambiguous_in_evidence", "not_found_in_evidence", "not_applicable")

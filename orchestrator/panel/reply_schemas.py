@@ -1,14 +1,20 @@
 """JSON Schemas of the replies, for servers that can hold a model to one."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, get_args
+from typing import Any, Literal, get_args, get_origin
 
-from orchestrator.schema.anchored import MOST_NOTES, RATIONALE_LIMIT, AnchoredRubric, Certainty, NullReason
-from orchestrator.schema.argument import MOST_MOTIONS, MOST_STEPS, Action
+from pydantic import BaseModel
+
+from orchestrator.panel.reply_models import ArgumentReply, Ask, GradeReply, RulingReply
+from orchestrator.schema.anchored import AnchoredRubric, NullReason
+from orchestrator.schema.argument import MOST_STEPS
+from orchestrator.schema.describing import field_types
 from orchestrator.schema.rubric import Rubric
 from orchestrator.text import short
 
 Schema = dict[str, Any]
+
+_STEP_NUMBER = {"type": "integer", "minimum": 1, "maximum": MOST_STEPS}
 
 
 def _object(required: Schema, **optional: Schema) -> Schema:
@@ -37,30 +43,46 @@ def _ref(refs: Sequence[str]) -> Schema:
     return _one_of(refs) if refs else _text(12)
 
 
-_STEP_NUMBERS = _list({"type": "integer", "minimum": 1, "maximum": MOST_STEPS}, 4)
+def _schema_of(model: type[BaseModel], **given: Schema) -> Schema:
+    """`given` has the schemas, by field and at any depth, that depend on the case. For a list it is that of an item."""
+    required: Schema = {}
+    optional: Schema = {}
+    for name, field in model.model_fields.items():
+        ask = next((entry for entry in field.metadata if isinstance(entry, Ask)), Ask())
+        [kind] = field_types(field.annotation)
+        if get_origin(kind) is list:
+            shape = _list(_item(name, field_types(get_args(kind)[0])[0], ask, given), ask.most, ask.least)
+        else:
+            shape = _item(name, kind, ask, given)
+        (required if ask.required or field.is_required() else optional)[name] = shape
+    return _object(required, **optional)
+
+
+def _item(name: str, kind: Any, ask: Ask, given: Mapping[str, Schema]) -> Schema:
+    if name in given:
+        return given[name]
+    if get_origin(kind) is Literal:
+        return _one_of(get_args(kind))
+    if issubclass(kind, BaseModel):
+        return _schema_of(kind, **given)
+    return {str: _text(ask.most), bool: {"type": "boolean"}, int: _STEP_NUMBER}[kind]
 
 
 def argument_schema(positions: Sequence[str], refs: Sequence[str], rubric: Rubric) -> Schema:
-    step = _object(
-        {"marker": _one_of("VS~"), "text": _text(300)},
-        cites=_list(_object({"ref": _ref(refs)}, quote=_text(300)), 3),
-        premises=_STEP_NUMBERS,
-        doubt=_text(200),
-        to_verify=_text(200),
-    )
-    motion = _object(
-        {"action": _one_of(get_args(Action)), "position": _one_of(map(short, positions)), "steps": _STEP_NUMBERS},
+    return _schema_of(
+        ArgumentReply,
+        ref=_ref(refs),
+        position=_one_of(map(short, positions)),
         source=_ref([ref for ref in refs if ref.startswith("s-")]),
         modifier=_one_of(rubric.modifiers),
         tier=_one_of(rubric.tiers),
     )
-    return _object({"steps": _list(step, MOST_STEPS, 1), "motions": _list(motion, MOST_MOTIONS)})
 
 
 def verdict_schema(
     positions: Sequence[str], refs: Sequence[str], motions: int, anchored: Mapping[str, AnchoredRubric]
 ) -> Schema:
-    ruling = _object({"reason": _text(300), "upheld": {"type": "boolean"}})
+    ruling = _schema_of(RulingReply)
     grades = _object({name: grade_schema(rubric, refs) for name, rubric in anchored.items()})
     return _object(
         {
@@ -75,16 +97,15 @@ def grade_schema(rubric: AnchoredRubric, refs: Sequence[str]) -> Schema:
     number = int if whole else float
     low, high = number(rubric.ascending[0].value), number(rubric.ascending[-1].top)
     score = {"anyOf": [{"type": "integer" if whole else "number", "minimum": low, "maximum": high}, {"type": "null"}]}
-    return _object(
-        {
-            "rationale": _text(RATIONALE_LIMIT),
-            "evidence_refs": _list(_ref(refs), max(1, len(refs))),
-            "score": score,
-            "confidence": _one_of(get_args(Certainty)),
-        },
-        extraction_notes=_list(_text(300), MOST_NOTES),
+    schema = _schema_of(
+        GradeReply,
+        evidence_refs=_ref(refs),
+        score=score,
+        extraction_notes=_text(300),
         null_reason=_one_of(get_args(NullReason)),
     )
+    schema["properties"]["evidence_refs"]["maxItems"] = max(1, len(refs))
+    return schema
 
 
 def claims_schema(tiers: Iterable[str], facets: Iterable[str]) -> Schema:

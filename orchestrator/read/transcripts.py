@@ -14,11 +14,18 @@ from orchestrator.text import decode_utf8
 
 def read_document(path: Path) -> Any:
     try:
-        return json.loads(decode_utf8(path.read_bytes()))
+        document = json.loads(decode_utf8(path.read_bytes()))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not a transcript: {error}") from None
+    # A ledger that began in an older format may still hold such transcripts, and those are read.
+    if isinstance(document, dict) and (document.get("format"), document.get("version")) == ("debate-transcript", 1):
+        raise InputError(
+            f"{path}: transcript version 1, but this release reads 2 and later; "
+            "replay it with debate-orchestrator 0.1.0"
+        )
+    return document
 
 
 def parse_transcript(document: object, where: object) -> Transcript:

@@ -13,7 +13,7 @@ from orchestrator.schema import acts as acts
 from orchestrator.text import clip, count, listing
 
 _LISTED = 10  # of each sort
-_FEW_TOPICS = 2  # to compare a topic's standings takes a search of the log
+_FEW_TOPICS = 2  # to compare a topic's standings takes a reading of its whole history
 
 
 class Stale(CannotBeDone):
@@ -138,10 +138,9 @@ def _standings(ledger: Ledger, seen: versions.Seen, topic: str) -> Iterator[str]
     revision = ledger.revisions([topic]).get(topic, 0)
     if revision <= seen.last:
         return
-    born = min((seq for seq, _ in timeline.claims(ledger, topic).values()), default=revision)
     now: dict[str, str] = {}
     then = now
-    for (seq, _), event in timeline.resolutions(ledger, topic, max(born, timeline.horizon(ledger, revision)), revision):
+    for (seq, _), event in timeline.resolutions(ledger, topic):
         if seq > seen.last and then is now:
             then = dict(now)
         for position in event.get("dropped", ()):

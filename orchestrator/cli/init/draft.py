@@ -1,21 +1,19 @@
 """A drafted `debate.toml`, with the evidence for each line as a comment."""
 
 import json
-import re
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from orchestrator.cli.init.survey import Survey
+from orchestrator.explain.toml_text import UNPRINTABLE, alias_line, toml_string
 from orchestrator.match.alias_suggestions import AliasSuggestion
 from orchestrator.schema.config import Config
 from orchestrator.schema.rubric import Rubric
 from orchestrator.text import count, figure, listing
 from orchestrator.values.formats import OPEN, FormatEvidence
 
-# TOML forbids some of these even in a comment, and the others would break or reverse a line on a screen.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _CHOICES = {"dates": ("day-first", "month-first"), "decimal": (",", ".")}
 _SOURCES_SHOWN = 40
 
@@ -33,10 +31,6 @@ class Draft(NamedTuple):
     rubric: Rubric
 
 
-def alias_line(name: str, aliases: Iterable[str]) -> str:
-    return f"{_string(name)} = [{', '.join(map(_string, aliases))}]"
-
-
 def draft_text(draft: Draft) -> str:
     opening = _comment(
         f"Drafted from {count(draft.claims, 'claim')} in {listing(draft.files)}. A case is one subject in one period."
@@ -47,27 +41,23 @@ def draft_text(draft: Draft) -> str:
     return "\n\n".join(filter(None, map("\n".join, sections))) + "\n"
 
 
-def _string(text: str) -> str:
-    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(text, ensure_ascii=False))
-
-
 def _comment(text: str) -> list[str]:
-    return [f"# {line}" for line in textwrap.wrap(_UNPRINTABLE.sub(" ", text), 118, break_on_hyphens=False)]
+    return [f"# {line}" for line in textwrap.wrap(UNPRINTABLE.sub(" ", text), 118, break_on_hyphens=False)]
 
 
 def _columns(draft: Draft) -> Iterator[str]:
     if draft.config.columns:
         yield "[columns]"
     for name, field in draft.config.columns.items():
-        yield f"{_string(name)} = {_string(field)}  # {draft.column_reasons.get(name, 'as configured')}"
+        yield f"{toml_string(name)} = {toml_string(field)}  # {draft.column_reasons.get(name, 'as configured')}"
     if draft.other_columns:
-        names = listing(map(_string, draft.other_columns), 20)
+        names = listing(map(toml_string, draft.other_columns), 20)
         yield from _comment(f"Kept under meta, and not used as evidence: {names}.")
 
 
 def _formats(draft: Draft) -> list[str]:
     encoding = draft.config.formats.encoding
-    lines = [f"encoding = {_string(encoding)}"] if encoding else []
+    lines = [f"encoding = {toml_string(encoding)}"] if encoding else []
     for evidence in draft.formats:
         chosen, counts = getattr(draft.config.formats, evidence.setting), evidence.counts
         if not chosen and not counts[OPEN]:
@@ -85,7 +75,7 @@ def _formats(draft: Draft) -> list[str]:
 
 
 def _predicate(found: Survey) -> Iterator[str]:
-    yield f"[predicates.{_string(found.predicate)}]  # {count(found.claims, 'claim')}"
+    yield f"[predicates.{toml_string(found.predicate)}]  # {count(found.claims, 'claim')}"
     yield from _comment(found.values.why)
     yield f'values = "{found.values.choice}"' if found.values.choice else '# values = "one"  # or "many"'
     yield from _comment(found.kind.why)
@@ -98,17 +88,17 @@ def _sources(draft: Draft) -> Iterator[str]:
         yield "[sources]"
     for name, source in draft.config.sources.items():
         parts = (f"{key} = {_value(part)}" for key, part in source.model_dump(exclude_defaults=True).items())
-        yield f"{_string(name)} = {{ {', '.join(parts)} }}"
+        yield f"{toml_string(name)} = {{ {', '.join(parts)} }}"
     if not draft.untiered:
         return
     base = figure(draft.rubric.score.untiered_base)
     yield f"# A source with no tier scores {base}, however good it is. The tiers are:"
     for name, tier in draft.rubric.tiers.items():
-        yield _UNPRINTABLE.sub(" ", f"#   {name:<20}{figure(tier.base):<7}{tier.typical}")
+        yield UNPRINTABLE.sub(" ", f"#   {name:<20}{figure(tier.base):<7}{tier.typical}")
     yield "# For each source, fill in its tier and take the # from the line. Author, title and year can go beside it."
     for name, times in draft.untiered.most_common(_SOURCES_SHOWN):
         where = "; add it to the line above for this name" if name in draft.config.sources else ""
-        yield f'# {_string(name)} = {{ tier = "" }}  # {count(times, "claim")}{where}'
+        yield f'# {toml_string(name)} = {{ tier = "" }}  # {count(times, "claim")}{where}'
     if len(draft.untiered) > _SOURCES_SHOWN:
         yield f"# And {len(draft.untiered) - _SOURCES_SHOWN:,} more. For so many, add a column named tier to the data."
 
@@ -116,7 +106,7 @@ def _sources(draft: Draft) -> Iterator[str]:
 def _value(part: object) -> str:
     if isinstance(part, tuple):
         return f"[{', '.join(map(_value, part))}]"
-    return _string(part) if isinstance(part, str) else json.dumps(part)
+    return toml_string(part) if isinstance(part, str) else json.dumps(part)
 
 
 def _aliases(draft: Draft) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """Scores the positions again with the motions that were upheld, and tells whether there is another round."""
 
-
 from langgraph.runtime import Runtime
 
 from orchestrator.debate import rulings

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol
 
 from orchestrator.errors import LedgerError
-from orchestrator.ledger.migrations import FORMAT_VERSION
+from orchestrator.ledger.migrations import FIRST_FORMAT, FORMAT_VERSION
 
 WAIT_SECONDS = 120  # for another writer
 DOCUMENTS = ("body", "document", "placement")  # the columns that hold JSON
@@ -116,5 +116,10 @@ def readable_format(name: str, version: int) -> int:
         raise LedgerError(
             f"{name}: ledger format {version}, but this release reads up to {FORMAT_VERSION}; "
             "upgrade debate-orchestrator"
+        )
+    if 0 < version < FIRST_FORMAT:
+        raise LedgerError(
+            f"{name}: ledger format {version}, but this release reads {FIRST_FORMAT} and later; "
+            "open it once with debate-orchestrator 0.1.0, which upgrades it, or run your files into a new ledger"
         )
     return version

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from orchestrator.ledger.migrations import FORMAT_VERSION, MIGRATIONS, ForSQLite
+from orchestrator.ledger.migrations import FIRST_FORMAT, FORMAT_VERSION, ForSQLite, migrations_after
 
 # An entry of a B-tree holds 2,700 bytes, and a subject, a premise or a source's name may be longer. SP-GiST finds
 # text of any length, and the order of the export comes from an index of each subject's start.
@@ -13,7 +13,6 @@ SUBJECT_START = "left({}, 300)"
 _TYPES = {"INTEGER": "BIGINT", "REAL": "DOUBLE PRECISION", "TEXT": 'TEXT COLLATE "C"', "BLOB": "BYTEA"}
 _TYPE = re.compile(rf"\b({'|'.join(_TYPES)})\b")
 
-_FIRST_FORMAT = 4  # no earlier one was ever kept in PostgreSQL
 _OWN = (
     "CREATE TABLE ledger_format (version INTEGER NOT NULL)",
     "INSERT INTO ledger_format VALUES (0)",
@@ -40,10 +39,10 @@ _OWN = (
 
 
 def statements_since(version: int) -> Iterator[str]:
-    for number, migration in enumerate(MIGRATIONS[version:], version + 1):
+    for migration in migrations_after(version):
         for statement in migration.statements:
             if not isinstance(statement, ForSQLite):
                 yield _TYPE.sub(lambda found: _TYPES[found[0]], statement).removesuffix("WITHOUT ROWID")
-        if number == _FIRST_FORMAT:
+        if migration.format == FIRST_FORMAT:
             yield from _OWN
     yield f"UPDATE ledger_format SET version = {FORMAT_VERSION}"

@@ -20,7 +20,7 @@ from orchestrator.ledger.backends.interface import (
     readable_format,
 )
 from orchestrator.ledger.damage import RESTORE, damaged, unreadable
-from orchestrator.ledger.migrations import FORMAT_VERSION, MIGRATIONS, VIEWS
+from orchestrator.ledger.migrations import FORMAT_VERSION, VIEWS, migrations_after
 
 TEMPORARY = ""  # SQLite's name for a private file that goes when it is closed
 
@@ -248,7 +248,7 @@ class SQLiteConnection:
         retry = Retrying(retry=is_busy, wait=wait_random(0, 0.1), stop=stop_after_delay(WAIT_SECONDS), reraise=True)
         retry(self.rows, "PRAGMA journal_mode = WAL")
         self.begin("exclusive")
-        for migration in MIGRATIONS[self.format() :]:
+        for migration in migrations_after(self.format()):
             for statement in migration.statements:
                 self._raw.execute(statement)
         self.rows(f"PRAGMA application_id = {_APPLICATION_ID}")

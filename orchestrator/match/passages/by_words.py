@@ -9,23 +9,19 @@ from orchestrator.match.sentences.lexicon import stem
 from orchestrator.match.sentences.wording import read_sentence
 from orchestrator.schema.links import Bearing, Extent, Relation
 from orchestrator.schema.reading import Reading, Span
-from orchestrator.schema.topic import Position
+from orchestrator.schema.topic import FIRST_EDITION, Position
+from orchestrator.sentence_breaks import sentences_of
 from orchestrator.text import digest, fold, has_phrase, words
 from orchestrator.values.dates.spans import dates_in, describe
 
 _DENIAL = re.compile(r"\b(?:not|never|no|nor)\b|n't\b")
-# A capital must follow, and a word of some length precede, so that "c. 140" and "M. Antonius" stay whole.
-_SENTENCE_END = re.compile(r"(?<=[^\s.]{2}[.!?])\s+(?=[\"“]?[A-Z])|\n\s*\n")
+# Transcripts of version 2 replay only if their passages are cut where they were then.
+_FIRST_EDITION_BREAK = re.compile(r"(?<=[^\s.]{2}[.!?])\s+(?=[\"“]?[A-Z])|\n\s*\n")
 _GRAMMAR = frozenset({"be", "is", "by", "in", "of", "on", "to", "at", "and", "#"})
 
 
 def passage_key(passage: str) -> str:
     return digest(passage)[:16]
-
-
-@lru_cache(maxsize=1024)
-def sentences_of(passage: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, _SENTENCE_END.split(passage))))
 
 
 def bearing(passage: str, position: Position, approximate_years: int) -> Bearing:
@@ -64,10 +60,11 @@ def is_quoted(quote: str, text: str) -> bool:
     return bool(words(core)) and bool(re.search(rf"(?<![a-z0-9]){re.escape(core)}(?![a-z0-9])", fold(text)))
 
 
-def sentences_around(quote: str, passage: str) -> list[str]:
+def sentences_around(quote: str, passage: str, edition: int) -> list[str]:
     """The whole sentences that a quotation was taken from."""
-    parts = sentences_of(quote)
-    return [sentence for sentence in sentences_of(passage) if any(is_quoted(part, sentence) for part in parts)]
+    cut = _FIRST_EDITION_BREAK.split if edition == FIRST_EDITION else sentences_of
+    parts = cut(quote)
+    return [sentence.strip() for sentence in cut(passage) if any(is_quoted(part, sentence) for part in parts)]
 
 
 def denies(sentence: str) -> bool:
@@ -109,7 +106,7 @@ def _of_sentence(sentence: str, position: Position, approximate_years: int) -> E
     said = read_sentence(sentence, position.subject, approximate_years).reading
     if relate_sentences(claimed, said) is Relation.CONFLICT:
         return "contradicts"
-    # A frame in a transcript of version 1 has `destroy` where `stem` gives `destroi`.
+    # A frame in the oldest transcripts of a ledger has `destroy` where `stem` gives `destroi`.
     wanted = {stem(word) if word.endswith("y") else word for word in words(claimed.wording.frame)} - _GRAMMAR
     present = {stem(word) for word in words(sentence)}
     in_full = (

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from orchestrator.match.passages.by_words import bearing, denies, sentences_of
+from orchestrator.match.passages.by_words import bearing, denies
 from orchestrator.match.sentences.lexicon import (
     BIRTH,
     DEATH,
@@ -20,6 +20,7 @@ from orchestrator.match.sentences.names import name_of, names_in, opens
 from orchestrator.match.sentences.parts import values_in
 from orchestrator.schema.links import Bearing, Relation
 from orchestrator.schema.topic import Position
+from orchestrator.sentence_breaks import sentences_of
 from orchestrator.text import has_phrase, tidy, words
 from orchestrator.values.kinds import finer_values, relate_values
 from orchestrator.values.style import Style

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from textwrap import wrap
 from typing import NamedTuple
 
-from orchestrator.match.passages.by_words import sentences_of
 from orchestrator.match.reader import SentenceReader
 from orchestrator.match.sentences.lexicon import COPULAS, GRAMMAR, PAST, RELATIVE, stem
 from orchestrator.match.sentences.names import Name, opens
 from orchestrator.match.sentences.parts import Parts, take_apart
 from orchestrator.match.sentences.statements import name_subject
+from orchestrator.sentence_breaks import sentences_of
 from orchestrator.text import has_phrase, tidy, words
 from orchestrator.values.style import Style
 

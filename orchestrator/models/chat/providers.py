@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import Any, Literal, NamedTuple
@@ -23,12 +24,17 @@ class _Provider(NamedTuple):
     chat_class: str
     key_env: str | None
 
+    def made(self, model: BaseChatModel) -> bool:
+        """Its package is an extra, and has been imported already if the model is one of its own."""
+        return isinstance(model, getattr(sys.modules.get(self.module), self.chat_class, ()))
+
 
 _PROVIDERS = {
     "openai": _Provider("langchain_openai", "ChatOpenAI", "OPENAI_API_KEY"),
     "anthropic": _Provider("langchain_anthropic", "ChatAnthropic", "ANTHROPIC_API_KEY"),
     "ollama": _Provider("langchain_ollama", "ChatOllama", None),
 }
+_SPEAKS_OPENAI = _Provider("langchain_openai.chat_models.base", "BaseChatOpenAI", None)  # Azure and others too
 _NO_KEY = "no-key-needed"  # the SDKs insist on one, and a local server ignores it
 _STOP_FIELDS = ("normalized_finish_reason", "finish_reason", "stop_reason", "done_reason", "status")
 _CUT_OFF = {"length", "max_tokens", "model_context_window_exceeded", "incomplete", "error", "pause_turn"}
@@ -42,13 +48,12 @@ class Client:
     def __init__(self, name: str, model: BaseChatModel, rules: CallRules, key_env: str | None = None) -> None:
         self.name = name
         self.key_env = key_env
-        kinds = {kind.__name__ for kind in type(model).__mro__}
-        is_default = "ChatAnthropic" in kinds and key_env is None  # as against one that `connect` has made
+        is_default = _PROVIDERS["anthropic"].made(model) and key_env is None  # as against one that `connect` has made
         self._model, self.reply_tokens = _tame(model, rules, limit_may_be_default=is_default)
-        self.schema_style = _schema_style(model, kinds)
+        self.schema_style = _schema_style(model)
         # ChatOpenAI would send `max_completion_tokens`, which many of the other servers ignore or refuse.
         self.limit_name: str | None = None
-        if "ChatOpenAI" in kinds and self.schema_style == "openai" and not _is_served_by_openai(model):
+        if _PROVIDERS["openai"].made(model) and self.schema_style == "openai" and not _is_served_by_openai(model):
             self.limit_name, self._model = "max_tokens", self._model.model_copy(update={"max_tokens": None})
         # Ollama's client reads this variable on its own.
         settings = {**dict(model), "ollama_key": os.environ.get("OLLAMA_API_KEY", "")}
@@ -138,9 +143,9 @@ def name_of(model: BaseChatModel) -> str:
     return f"{traits.get('ls_provider') or model._llm_type}:{traits.get('ls_model_name') or type(model).__name__}"
 
 
-def _schema_style(model: BaseChatModel, kinds: set[str]) -> Literal["openai", "responses", "ollama"] | None:
-    if "BaseChatOpenAI" not in kinds:
-        return "ollama" if "ChatOllama" in kinds else None
+def _schema_style(model: BaseChatModel) -> Literal["openai", "responses", "ollama"] | None:
+    if not _SPEAKS_OPENAI.made(model):
+        return "ollama" if _PROVIDERS["ollama"].made(model) else None
     # LangChain turns to the Responses API by itself, for some models and options.
     uses_responses = getattr(model, "_use_responses_api", lambda _: False)
     return "responses" if uses_responses(getattr(model, "model_kwargs", {})) else "openai"

@@ -14,18 +14,16 @@ _MOMENTS = 60  # the latest; what people did is always listed, since it can be u
 
 def topic_timeline(ledger: Ledger, stored: StoredTopic) -> Timeline:
     arrivals = list(_arrivals(ledger, stored))
-    born = min((moment.seq for moment in arrivals), default=stored.revision)
-    first = max(born, timeline.horizon(ledger, stored.revision))
     held = timeline.debates(ledger, stored.id)
     moments = [
         *arrivals,
         *(Moment(*stamp, "debate", debate=debate) for debate, stamp in held.items()),
-        *_changes(ledger, stored, first),
+        *_changes(ledger, stored),
         *_acts(ledger, stored),
     ]
     moments = list(_gathered(sorted(moments, key=lambda moment: moment.seq)))
     kept = [moment for moment in moments[:-_MOMENTS] if moment.act_record] + moments[-_MOMENTS:]
-    return Timeline(kept, is_whole=first == born and len(kept) == len(moments))
+    return Timeline(kept, is_whole=len(kept) == len(moments))
 
 
 def _arrivals(ledger: Ledger, stored: StoredTopic) -> Iterator[Moment]:
@@ -37,9 +35,9 @@ def _arrivals(ledger: Ledger, stored: StoredTopic) -> Iterator[Moment]:
         yield Moment(*stamps[claim.id], "claims", arrivals=[Arrival(claim, decision)])
 
 
-def _changes(ledger: Ledger, stored: StoredTopic, first: int) -> Iterator[Moment]:
+def _changes(ledger: Ledger, stored: StoredTopic) -> Iterator[Moment]:
     known: dict[str, StatusChange] = {}
-    for stamp, event in timeline.resolutions(ledger, stored.id, first, stored.revision):
+    for stamp, event in timeline.resolutions(ledger, stored.id):
         for position in event.get("dropped", ()):
             known.pop(position, None)
         now = {

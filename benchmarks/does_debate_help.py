@@ -12,9 +12,8 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from books import Row, names, read, vote
-
 from orchestrator import Orchestrator, OrchestratorError
+from tests.support.books import Row, names, read, vote
 
 
 def debate(orchestrator: Orchestrator, claims: list[Row]) -> tuple[dict[str, frozenset[str]], int]:

@@ -15,9 +15,7 @@ import sys
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
 from benchmarks.faulting.plan import Fault, Setup, plan_for
 from benchmarks.faulting.rig import Rig
 from benchmarks.faulting.round import Report, play

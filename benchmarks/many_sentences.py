@@ -15,7 +15,7 @@ from itertools import count, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from timing import DEBATE, Spent, machine, show, timed
+from benchmarks.timing import DEBATE, Spent, machine, show, timed
 
 SYLLABLES = [a + b + c for a in "bdfgklmnprstv" for b in "aeiou" for c in ("", "l", "n", "r")]
 TRADES = ("baker", "judge", "painter", "sailor", "surgeon", "teacher", "weaver")

@@ -18,8 +18,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from timing import DEBATE, machine, show, timed
-
+from benchmarks.timing import DEBATE, machine, show, timed
 from orchestrator import Orchestrator
 from orchestrator.testing import Prompt, ScriptedModel
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import TypedDict
 
-from books import Row, read
+from tests.support.books import Row, read
 
 SAMPLE = 500  # mem0 slows as it fills, so a short run is in its favour
 DIMENSIONS = 32

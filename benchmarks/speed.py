@@ -16,10 +16,9 @@ from pathlib import Path
 from statistics import quantiles
 from tempfile import TemporaryDirectory
 
-from books import Row, read
-from timing import DATA, DEBATE, Spent, machine, show, timed
-
+from benchmarks.timing import DATA, DEBATE, Spent, machine, show, timed
 from orchestrator import Orchestrator
+from tests.support.books import Row, read
 
 BOOKS, CONFIG = DATA / "books/claims.csv", DATA / "books/debate.toml"
 TIERS = ("primary", "secondary_academic", "secondary_populist", "tertiary", "inference")

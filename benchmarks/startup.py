@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from timing import DATA, DEBATE, machine, show, timed
+from benchmarks.timing import DATA, DEBATE, machine, show, timed
 
 ROUNDS = 5
 # The topic with the most claims among those that were debated: the dearest to show.

@@ -8,11 +8,10 @@ import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from books import Answer, Row, names, read, vote
-from copiers import KINDS, World, config
-
 from orchestrator import Orchestrator
 from orchestrator.settings.load import ConfigSource
+from tests.support.books import Answer, Row, names, read, vote
+from tests.support.copiers import KINDS, World, config
 
 WORLDS = {
     "no copying, mixed accuracy": World(independent=(0.9, 0.8, 0.5, 0.4, 0.3, 0.3), copiers=0),

@@ -13,11 +13,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from model_debates import Mock, close_calls
-from timing import DEBATE, machine, show, timed
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
-from tests.postgres import PostgresServer
-from tests.temporal import TemporalServer, Worker
+from benchmarks.timing import DEBATE, machine, show, timed
+from tests.support.postgres import PostgresServer
+from tests.support.temporal import TemporalServer, Worker
 
 CONCURRENCY = 4
 LATENCY = 1.0

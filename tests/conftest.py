@@ -13,11 +13,11 @@ from orchestrator.cli.app import main
 from orchestrator.errors import ModelsUnavailable
 from orchestrator.models.text.hub import fetch
 from orchestrator.schema.config import TextModelChoice
-from tests.helpers import ROOT
-from tests.temporal import MISSING, temporal_command
-from tests.wire import ModelServer
+from tests.support.helpers import ROOT
+from tests.support.temporal import MISSING, temporal_command
+from tests.support.wire import ModelServer
 
-pytest_plugins = ["tests.backends", "tests.browsing", "tests.serving"]
+pytest_plugins = ["tests.support.backends", "tests.support.browsing", "tests.support.serving"]
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

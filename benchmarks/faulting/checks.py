@@ -10,7 +10,7 @@ from benchmarks.faulting.plan import Fault
 from orchestrator.cli.console import Exit
 from orchestrator.testing import Prompt
 from orchestrator.text import clip
-from tests.helpers import outcome
+from tests.support.helpers import outcome
 
 _CAUSES = {
     Fault.RESTART: re.compile("connect|server|shut", re.IGNORECASE),

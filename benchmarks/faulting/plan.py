@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from benchmarks.copiers import World
+from tests.support.copiers import World
 
 Claim = dict[str, Any]
 

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from orchestrator.testing import Prompt
-from tests.postgres import PostgresServer
-from tests.temporal import TemporalServer
-from tests.wire import ModelServer
+from tests.support.postgres import PostgresServer
+from tests.support.temporal import TemporalServer
+from tests.support.wire import ModelServer
 
 _MODEL_SECONDS = 0.02  # so that a fault finds calls in flight
 

@@ -13,14 +13,7 @@ from orchestrator.errors import BadReply
 from orchestrator.panel.reply_models import ArgumentReply, GradeReply, MotionReply, ProposalsReply, VerdictReply
 from orchestrator.panel.reply_text import answers_in
 from orchestrator.schema.anchored import AnchoredRubric, Grade, NullReason
-from orchestrator.schema.argument import (
-    Argument,
-    Motion,
-    Reference,
-    Ruling,
-    Step,
-    Verdict,
-)
+from orchestrator.schema.argument import Argument, Motion, Reference, Ruling, Step, Verdict
 from orchestrator.schema.base import explain
 from orchestrator.schema.calls import Reply
 from orchestrator.schema.case import CaseFile

@@ -14,11 +14,7 @@ from pydantic import (
 )
 
 from orchestrator.schema.anchored import MOST_NOTES, RATIONALE_LIMIT, Certainty
-from orchestrator.schema.argument import (
-    MOST_MOTIONS,
-    MOST_STEPS,
-    Action,
-)
+from orchestrator.schema.argument import MOST_MOTIONS, MOST_STEPS, Action
 from orchestrator.text import clip, mend
 
 

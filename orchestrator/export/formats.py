@@ -1,4 +1,4 @@
-"""The export formats, for the command and the page. Each is a method of `graph.export.Export`."""
+"""The export formats, for the command and the page. Each is a method of `ledger_export.Export`."""
 
 from typing import Literal, NamedTuple
 

@@ -191,7 +191,7 @@ def test_the_examples_of_the_manual_print_what_it_shows(debate):
         return re.sub(r"\d{4}-\d\d-\d\dT\S+", "", text)
 
     debate("run", *EXAMPLE)
-    blocks = re.findall(r"```console\n(.*?)```", (ROOT / "docs/last-word.md").read_text(encoding="utf-8"), re.DOTALL)
+    blocks = re.findall(r"```console\n(.*?)```", (ROOT / "docs/acts.md").read_text(encoding="utf-8"), re.DOTALL)
     examples = [example.split("\n", 1) for block in blocks for example in block.split("$ debate ")[1:]]
     assert examples
     for command, shown in examples:

@@ -77,3 +77,24 @@ def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\(([\w/.]+\.md)(?:#([\w-]+))?\)", page.read_text(encoding="utf-8")):
         headings = re.findall(r"^#+ (.*)", (page.parent / target).read_text(encoding="utf-8"), re.M)
         assert not anchor or anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_tutorial_goes_as_it_says(debate):
+    page = [ROOT / "docs/tutorial.md"]
+    shutil.copy(ROOT / "examples/ships.csv", ".")
+    for session in "".join(blocks("console", page)).split("$ debate ")[1:]:
+        command, *lines = session.splitlines()
+        assert set(lines) <= set(debate(*shlex.split(command)).out.splitlines())
+        Path("debate.toml").write_text(*blocks("toml", page))
+    assert [row["object"] for row in debate("export", "--leading").rows] == [
+        "11 May 1820",
+        "June 1764",
+        "1892",
+        "7 May 1765",
+    ]
+
+
+def test_the_architecture_names_at_most_fifteen_files_and_all_of_them_exist():
+    named = set(re.findall(r"`([\w/]+\.py)`", (ROOT / "docs/architecture.md").read_text(encoding="utf-8")))
+    assert 10 <= len(named) <= 15
+    assert [name for name in named if not (ROOT / "orchestrator" / name).is_file()] == []

@@ -32,7 +32,7 @@ from orchestrator.web.app import create_app
 
 SNAPSHOT = Path(__file__).with_name("surface.txt")
 HEADER = """\
-# The public surface. Each item is a promise: add to it with `python -m tests.support.surface`, and never remove or rename one.
+# The public surface. Add to it with `python -m tests.support.surface`. To remove an item is to break programs.
 # A number is an argument's place, and ! marks what a caller has to give.
 """
 # Not exported by name, but returned by what is, printed by `debate run --json`, or read from a user's file.

@@ -32,9 +32,7 @@ class Draft(NamedTuple):
 
 
 def draft_text(draft: Draft) -> str:
-    opening = _comment(
-        f"Drafted from {count(draft.claims, 'claim')} in {listing(draft.files)}. A case is one subject in one period."
-    )
+    opening = _comment(f"Drafted from {count(draft.claims, 'claim')} in {listing(draft.files)}.")
     opening.append('# Check each line: the values of a predicate conflict only where it has values = "one".')
     predicates = map(_predicate, draft.predicates)
     sections = [opening, _columns(draft), _formats(draft), *predicates, _sources(draft), _aliases(draft)]

@@ -115,7 +115,7 @@ def _values(questions: Sequence[_Question], kind: Kind | None) -> Finding[Values
     """A source that gives two values believes both. Sources that each give one may be answering one question."""
     if not questions:
         return Finding(None, "Too little to tell: its claims name no source or agent.")
-    total = count(len(questions), "case")
+    total = count(len(questions), "topic")
     several = [[_differ(given) for given in question.values()] for question in questions]
     plural = sum(2 * sum(sources) > len(sources) for sources in several)
     # A few sources list a thing twice by mistake, but not most of those on one subject.
@@ -125,7 +125,7 @@ def _values(questions: Sequence[_Question], kind: Kind | None) -> Finding[Values
     if not compared or len(compared) < 0.2 * len(questions):
         return Finding(None, f"Too little to tell: two or more named sources speak in {len(compared):,} of {total}.")
     agreed = sum(_two_agree(question) for question in compared)
-    evidence = f"In {count(len(compared), 'case')} with several sources, each gives one value as a rule"
+    evidence = f"On {count(len(compared), 'topic')} with several sources, each gives one value as a rule"
     if kind in ("date", "time", "number") or 2 * agreed >= len(compared):
         return Finding("one", f"{evidence}; at least two of them agree in {agreed:,}.")
     return Finding(None, f"{evidence}, but they agree in only {agreed:,}: they may be adding to one another.")

@@ -3,11 +3,7 @@
 The orchestrator is its one node, so that the server's checkpoints hold the claims and their results.
 """
 
-from functools import cache
-from typing import Any
-
 from langgraph.graph import START, StateGraph
-from langgraph.graph.state import CompiledStateGraph
 from typing_extensions import TypedDict
 
 from orchestrator import Claim, Orchestrator, Result
@@ -18,6 +14,5 @@ class State(TypedDict, total=False):
     results: list[Result]
 
 
-@cache
-def make_graph() -> CompiledStateGraph[State, Any, State, State]:
-    return StateGraph(State).add_node("decide", Orchestrator().graph).add_edge(START, "decide").compile()
+# Not in a factory function, which the server would call in its event loop: opening a ledger blocks.
+graph = StateGraph(State).add_node("decide", Orchestrator().graph).add_edge(START, "decide").compile()

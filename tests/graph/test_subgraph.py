@@ -131,5 +131,5 @@ def test_a_users_own_context_is_not_taken_for_ours(orchestrator):
 def test_the_graph_that_langgraph_json_names_decides_a_claim():
     [target] = json.loads((ROOT / "langgraph.json").read_text())["graphs"].values()
     path, _, name = target.partition(":")
-    graph = runpy.run_path(str(ROOT / path))[name]()
+    graph = runpy.run_path(str(ROOT / path))[name]
     assert [result.decision for result in graph.invoke({"claims": CLAIMS})["results"]] == ["accept", "additive"]

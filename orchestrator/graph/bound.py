@@ -119,9 +119,6 @@ class Graph(CompiledStateGraph[State, Context, Input, Output]):
     def get_output_jsonschema(self, config: RunnableConfig | None = None) -> dict[str, Any]:
         return Results.model_json_schema(mode="serialization")
 
-    def get_context_jsonschema(self) -> None:
-        """A caller has none to give."""
-
     @contextmanager
     def _invocation(self, input: Any, options: dict[str, Any]) -> Iterator["_Invocation"]:
         given = options.get("context")

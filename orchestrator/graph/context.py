@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Self
 
+from pydantic_core import CoreSchema, core_schema
+
 from orchestrator.debate.proceedings import Panel
 from orchestrator.deciding.seating import DebatePlanner
 from orchestrator.graph.controls import Controls, Stage
@@ -23,6 +25,11 @@ class DebateContext:
     panel: Panel
     calls: PanelCalls
     controls: Controls = field(default_factory=Controls)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: object) -> CoreSchema:
+        """LangGraph's server asks for the JSON Schema of a context. No part of this one can be given as JSON."""
+        return core_schema.typed_dict_schema({})
 
 
 @dataclass(frozen=True, kw_only=True)

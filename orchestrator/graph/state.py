@@ -1,6 +1,8 @@
 """What goes into the graph, travels through it, and comes out. All of it is data."""
 
-from typing import Any, TypedDict
+from typing import Any
+
+from typing_extensions import TypedDict  # on Python 3.11, pydantic can describe only this one
 
 from orchestrator.debate.proceedings import Debate
 from orchestrator.deciding.learning import Polling

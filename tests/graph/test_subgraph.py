@@ -133,3 +133,8 @@ def test_the_graph_that_langgraph_json_names_decides_a_claim():
     path, _, name = target.partition(":")
     graph = runpy.run_path(str(ROOT / path))[name]
     assert [result.decision for result in graph.invoke({"claims": CLAIMS})["results"]] == ["accept", "additive"]
+    described = {name: inner.get_context_jsonschema() for name, inner in graph.get_subgraphs(recurse=True)}
+    assert [(name, schema["properties"]) for name, schema in described.items()] == [
+        ("decide", {}),
+        ("decide|debate", {}),
+    ]

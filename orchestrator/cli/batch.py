@@ -19,7 +19,7 @@ from orchestrator.explain.summary import opening_lines
 from orchestrator.export import json_line
 from orchestrator.graph.bound import Run
 from orchestrator.graph.controls import Controls, Progress
-from orchestrator.ledger.database import TEMPORARY, ledger_exists
+from orchestrator.ledger.database import TEMPORARY, Database, ledger_exists
 from orchestrator.ledger.kept_settings import settings_for
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.queries import topic_records, transcript_document
@@ -71,8 +71,12 @@ class Batch:
         own = load_settings(self.config)
         if own.is_given or not ledger_exists(self.ledger):
             return own
-        with Ledger(self.ledger, create=bool(self.files)) as ledger:
+        with self.to_look_at() if self.choice.dry_run else Ledger(self.ledger, create=bool(self.files)) as ledger:
             return settings_for(ledger, own)
+
+    def to_look_at(self) -> Ledger:
+        """For a dry run, after which an older release should still be able to open the ledger."""
+        return Ledger(Database(self.ledger, create=False, may_upgrade=False))
 
 
 class Rows:
@@ -152,7 +156,7 @@ def open_ledger(batch: Batch) -> Ledger:
         return Ledger(batch.ledger, create=bool(batch.files))
     scratch = Ledger(TEMPORARY, create=True)
     if ledger_exists(batch.ledger) or not batch.files:
-        with Ledger(batch.ledger) as real:
+        with batch.to_look_at() as real:
             real.db.copy_to(scratch.db)
     return scratch
 

@@ -39,9 +39,11 @@ def ledger_exists(location: str | os.PathLike[str]) -> bool:
 class Database:
     """Threads may share one. A transaction belongs to the thread that began it, and inner ones are part of it."""
 
-    def __init__(self, location: str | os.PathLike[str], *, create: bool, to_verify: bool = False) -> None:
+    def __init__(
+        self, location: str | os.PathLike[str], *, create: bool, to_verify: bool = False, may_upgrade: bool = True
+    ) -> None:
         """With `to_verify`, it opens though an event or a view cannot be read."""
-        backend = backend_for(location)
+        backend = backend_for(location, may_upgrade=may_upgrade)
         self._attach(backend, backend.most_writers, lambda: backend.open(create=create))
         try:
             with self._session() as session:  # so that what cannot be opened is refused now

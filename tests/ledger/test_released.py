@@ -60,6 +60,12 @@ def test_a_run_carries_it_on(debate, released):
     assert debate("verify").status == debate("replay", "--all").status == 0
 
 
+def test_a_dry_run_leaves_it_for_its_own_release_to_open(debate, released):
+    before = Path("ledger.db").read_bytes()
+    assert debate("run", "--dry-run").status == debate("run", *EXAMPLE, "--dry-run").status == 0
+    assert Path("ledger.db").read_bytes() == before
+
+
 def test_an_override_works_on_it(debate, released):
     assert debate("override", "rubicon", "--to", "S", "--why", "so", "--json").json["marker"] == "[S*]"
     assert debate("verify").status == 0

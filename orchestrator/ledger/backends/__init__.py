@@ -8,11 +8,11 @@ from orchestrator.ledger.backends.interface import Backend
 from orchestrator.ledger.backends.sqlite import SQLite
 
 
-def backend_for(location: str | os.PathLike[str]) -> Backend:
-    """Connects to nothing yet."""
+def backend_for(location: str | os.PathLike[str], *, may_upgrade: bool = True) -> Backend:
+    """Connects to nothing yet. Without `may_upgrade`, a SQLite file of an older format is left as it is."""
     name = os.fspath(location)
     if not is_postgresql(name):
-        return SQLite(name)
+        return SQLite(name, may_upgrade=may_upgrade)
     try:
         from orchestrator.ledger.backends.postgresql import PostgreSQL
     except ImportError as error:

@@ -42,7 +42,8 @@ class SQLite:
     most_writers, most_readers = 1, 64
     error: type[Exception] = sqlite3.Error
 
-    def __init__(self, location: str) -> None:
+    def __init__(self, location: str, *, may_upgrade: bool = True) -> None:
+        self._may_upgrade = may_upgrade
         self.name = location.removeprefix("sqlite:///")
         require_path(self.name)
         self.is_private = self.name in (TEMPORARY, ":memory:")
@@ -107,7 +108,7 @@ class SQLite:
             if version and not self._is_whole and connection.size() <= _QUICK_TO_CHECK:
                 connection.check_pages(thoroughly=False)
             if version < FORMAT_VERSION:
-                connection.upgrade()
+                connection.upgrade(in_place=self._may_upgrade)
         except BaseException:
             connection.close()
             raise
@@ -254,20 +255,25 @@ class SQLiteConnection:
         self.rows(f"PRAGMA application_id = {_APPLICATION_ID}")
         self.rows(f"PRAGMA user_version = {FORMAT_VERSION}")
 
-    def upgrade(self) -> None:
+    def upgrade(self, *, in_place: bool) -> None:
+        """An older ledger that is not to be written, or cannot be, is read through a private copy."""
+        if not (in_place and self._upgrade_in_place()):
+            self._original, self._raw = (self._raw, _data_version(self._raw)), _connect(TEMPORARY)
+            self._original[0].backup(self._raw)
+            self.migrate()
+            self.commit()
+            self.rows("PRAGMA query_only = ON")
+
+    def _upgrade_in_place(self) -> bool:
         try:
             self.migrate()
             self.commit()
         except sqlite3.Error as error:
             if "readonly" not in str(error):
                 raise
-            # An older ledger that cannot be written is read through a private copy.
             self.rollback()
-            self._original, self._raw = (self._raw, _data_version(self._raw)), _connect(TEMPORARY)
-            self._original[0].backup(self._raw)
-            self.migrate()
-            self.commit()
-            self.rows("PRAGMA query_only = ON")
+            return False
+        return True
 
 
 def _connect(file: str) -> sqlite3.Connection:

@@ -16,7 +16,7 @@ from orchestrator.web.api.following import Follower, Told
 from orchestrator.web.api.openapi import Responses, refusals, resource
 from orchestrator.web.site import ThisSite
 
-_UNKNOWN = refusals({404: "No debate has this id, or it lapsed long ago: its claim names the debate that counts."})
+_UNKNOWN = refusals({404: "No debate has this id."})
 _UNFINISHED: Responses = {
     202: {"model": Pending, "description": "It is not finished. Ask again, or follow its events."},
     410: {"model": Lapsed, "description": "Its case file changed before it was finished."},

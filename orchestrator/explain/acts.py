@@ -16,7 +16,7 @@ def act_lines(done: ActRecord) -> Iterator[str]:
 
 
 def act_blocks(acts: Iterable[ActRecord]) -> Iterator[OutlineBlock]:
-    yield OutlineBlock("heading", "Interventions in force")
+    yield OutlineBlock("heading", "Acts in force")
     for done in acts:
         yield OutlineBlock("text", f"Number {done.number}: {done.summary} By {done.who}, {done.when}: {done.why}")
 

@@ -79,7 +79,7 @@ def undo(ledger: Ledger, number: int, who: str, why: str = NO_REASON, *, seen: s
         if seen:
             require_seen(ledger, seen, scope_of_undo(ledger, done))
         if done.undone:
-            raise CannotBeDone(f"intervention {number} has already been undone, by {done.undone.who}")
+            raise CannotBeDone(f"act {number} has already been undone, by {done.undone.who}")
         if isinstance(done.act, SetMarker):
             ledger.append(taking_back(ledger, number, signature))
         else:

@@ -14,7 +14,7 @@ def export(
     ledger: LedgerOption = DEFAULT_LEDGER,
     format: Annotated[Format, typer.Option(help="How to write it.")] = "jsonl",
     everything: Annotated[bool, typer.Option("--all", help="Also the positions that are held or pushed out.")] = False,
-    leading: Annotated[bool, typer.Option("--leading", help="Only the leader of each topic.")] = False,
+    leading: Annotated[bool, typer.Option("--leading", help="Only the leading answer to each question.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Write the graph to standard output."""

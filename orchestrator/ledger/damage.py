@@ -14,8 +14,7 @@ _PARSERS = ("json", "pydantic")
 _READERS = (
     "orchestrator.ledger.",
     "orchestrator.deciding.recall",
-    "orchestrator.export.gathering",
-    "orchestrator.export.ledger_export",
+    "orchestrator.export.",
 )
 
 

@@ -108,7 +108,7 @@ def test_a_terminal_gets_a_progress_bar():
         [*COMMAND, "run", *EXAMPLE, "--json"], stdout=subprocess.PIPE, stderr=terminal, env=environment
     )
     assert json.loads(finished.stdout)["invalid"] == 0
-    assert b"Resolving questions" in os.read(reader, 100_000)
+    assert b"Resolving topics" in os.read(reader, 100_000)
     os.close(reader)
     os.close(terminal)
 

@@ -170,7 +170,7 @@ def test_a_bad_act_writes_nothing(fields, who, error):
         (["relate", "a", "b", *SIGNED], "pass one of"),
         (["withdraw", "a", "--agent", "Ann", *SIGNED], "pass one of"),
         (["withdraw", "--source", "Suetonios", *SIGNED], 'did you mean "Suetonius"?'),
-        (["undo", 10**30], "there is no intervention"),
+        (["undo", 10**30], "there is no act"),
         (["history", "nothing"], "has no id"),
     ],
 )

@@ -63,7 +63,7 @@ def test_many_like_ties_are_one_row_and_bury_nothing(debate):
     assert queue["items"][1]["reason"].endswith("It is a premise of 1 conclusion.")
 
     text = debate("review").out
-    assert "Needs a look: 42 questions" in text
+    assert "Needs a look: 42 topics" in text
     assert len(text.splitlines()) < 20
     assert debate("review", "--all").out.count("Person ") == 40
     listed = debate("review", "--group", group["id"][:10]).out

@@ -89,7 +89,7 @@ def test_every_form_is_refused_with_who_did_what_and_why_and_can_then_go_on(desk
         theirs = desk.act("override", target="b", marker="S").json()["number"]
         refusal = desk.send(form)
         assert refusal.status_code == 409, (address, choice)
-        assert re.search(f"Ronald made decision {theirs}: Marked.*44 CE.*The stone says so", text(refusal))
+        assert re.search(f"Ronald made act {theirs}: Marked.*44 CE.*The stone says so", text(refusal))
         assert desk.history()[0]["number"] == theirs
         assert desk.send(form_in(refusal.text, "/act/decide")).status_code == 303, (address, choice)
         assert desk.history()[0]["who"] == "Mary"
@@ -111,7 +111,7 @@ def test_a_group_says_who_took_a_question_out_of_it(serve):
     topic = site.client.get("/v1/review").json()["items"][0]["topic"]
     site.client.post("/v1/interventions", json={"action": "keep", "topics": [topic], "who": "Ronald", "why": "Fine."})
     refusal = site.client.post("/act/decide", data=form | MARY)
-    assert (refusal.status_code, "Ronald made decision 1" in text(refusal)) == (409, True)
+    assert (refusal.status_code, "Ronald made act 1" in text(refusal)) == (409, True)
     assert site.client.post("/act/decide", data=form_in(refusal.text, "/act/decide") | MARY).status_code == 303
 
 
@@ -121,11 +121,11 @@ def test_an_undo_is_checked_too(desk):
     desk.act("withdraw_claim", claim="a")
     for form in forms:
         refusal = desk.send(form, "/act/undo")
-        assert (refusal.status_code, "Ronald made decision 2: Withdrew" in text(refusal)) == (409, True)
+        assert (refusal.status_code, "Ronald made act 2: Withdrew" in text(refusal)) == (409, True)
     again = form_in(refusal.text, "/act/undo")
     assert desk.send(again, "/act/undo").status_code == 303
     late = desk.client.post("/act/undo", data=again | {"who": "Tom", "why": "So."})
-    assert (late.status_code, "Mary undid decision 1" in text(late), "/act/undo" in late.text) == (409, True, False)
+    assert (late.status_code, "Mary undid act 1" in text(late), "/act/undo" in late.text) == (409, True, False)
 
 
 def test_only_the_visitor_who_has_just_acted_is_offered_an_undo(desk):
@@ -157,7 +157,7 @@ def test_a_caller_who_names_what_it_saw_gets_the_same_check(desk):
     ]
     for refusal in refusals:
         assert refusal.status_code == 409
-        assert re.search("Ronald made decision 2.*The stone.*Tom undid an override.*Not checked", refusal.text)
+        assert re.search("Ronald made act 2.*The stone.*Tom undid an override.*Not checked", refusal.text)
     assert desk.act("withdraw_claim", claim="elsewhere", seen=seen).status_code == 200
     assert [desk.act("rule", position=a, seen=bad).status_code for bad in ("", "x", "99999", "9" * 30)] == [422] * 4
     seen = desk.seen()
@@ -199,6 +199,6 @@ def test_a_join_that_would_overturn_a_ruling_is_refused(desk, pair, ruled):
         desk.site.post_form("/act/decide", MARY | {"choice": urlencode({"action": "same", **sides})}),
     ):
         assert refusal.status_code == 409
-        assert re.search("ruling of Ronald.*undo decision 1 first.*The stone says so", refusal.text)
+        assert re.search("choice of Ronald.*undo act 1 first.*The stone says so", refusal.text)
     desk.client.post("/v1/interventions/1/undo")
     assert desk.act("same", **sides).status_code == 200

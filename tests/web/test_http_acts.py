@@ -129,7 +129,7 @@ def test_a_bad_act_is_refused_with_its_cause_and_leaves_no_trace(serve):
         ("interventions", {"action": "rule", "why": "x"}, 422, "position: is missing"),
         ("interventions", {"action": "rule", "position": "none", "why": "x"}, 404, "none"),
         ("interventions", {"action": "withdraw_claim", "claim": "strong", "why": "x", "who": 7}, 422, "who"),
-        (f"interventions/{10**30}/undo", {}, 404, "no intervention"),
+        (f"interventions/{10**30}/undo", {}, 404, "no act"),
     ]:
         response = client.post(f"/v1/{path}", json=body)
         assert (response.status_code, cause in response.json()["detail"]) == (status, True), response.text

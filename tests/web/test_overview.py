@@ -38,8 +38,8 @@ def test_the_overview_has_the_figures_of_the_run_and_leads_to_their_lists(serve,
     overview = client.get("/")
     said = text_of(overview)
     assert f"What stands {len(graph)} positions" in said
-    assert f"Contested {summary['contested_topics']} questions" in said
-    assert f"Needs a look {summary['review']} questions" in said
+    assert f"Contested {summary['contested_topics']} topics" in said
+    assert f"Needs a look {summary['review']} topics" in said
     assert re.search(rf"rome.jsonl .* UTC {summary['claims']} \d+ {summary['debates']} 0 no model used", said)
     assert f"{len(graph)} positions" in client.get(link(overview, "What stands")).text
     assert f"{summary['statuses']['contested']} positions" in client.get(link(overview, "Contested")).text
@@ -48,12 +48,12 @@ def test_the_overview_has_the_figures_of_the_run_and_leads_to_their_lists(serve,
 @on_both
 def test_what_is_pending_comes_with_its_reason(serve):
     running = serve(model=ModelChoice(ScriptedModel(), max_calls=0))
-    assert "2 questions pending: the cap of 0 calls" in text_of(upload(running, lines_of(close_calls(2))))
+    assert "2 topics pending: the cap of 0 calls" in text_of(upload(running, lines_of(close_calls(2))))
     overview = running.client.get("/")
-    assert "Pending 2 questions" in text_of(overview)
-    assert "2 debates: The cap of 0 calls was reached. Person" in text_of(overview)
+    assert "Pending 2 topics" in text_of(overview)
+    assert "2 topics: The cap of 0 calls was reached. Person" in text_of(overview)
     assert "4 positions" in running.client.get(link(overview, "Pending")).text
-    assert "2 questions are still pending" in text_of(running.client.get("/export"))
+    assert "2 topics are still pending" in text_of(running.client.get("/export"))
 
 
 def test_a_cost_is_given_only_where_there_is_a_price(serve):

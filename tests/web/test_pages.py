@@ -113,9 +113,9 @@ def test_the_chart_of_a_many_sided_debate_has_the_side_that_moved(debate):
 def test_a_debate_says_when_a_person_has_ruled_over_it(serve):
     one, _ = submit(death("44 BCE", cited("Almanac", "tertiary")), death("40 BCE", cited("Primer", "tertiary")))
     running = serve()
-    assert "ruled on this question" not in read(running, f"/debates/{one.debate}")
+    assert "ruled on this topic" not in read(running, f"/debates/{one.debate}")
     act(running, action="rule", position=one.position)
-    assert "ruled on this question" in read(running, f"/debates/{one.debate}")
+    assert "ruled on this topic" in read(running, f"/debates/{one.debate}")
 
 
 @on_both
@@ -203,7 +203,7 @@ def test_a_ruling_and_a_withdrawal_show_with_who_and_why(debate, serve):
     assert "Forged one" not in read(running, "/claims/two")
     assert "2 claims (2 withdrawn)" in read(running, "/")
     assert visit(running, f"/positions/{weak.position}").url.path == topic
-    assert "Every claim on this question has been withdrawn" in read(running, topic)
+    assert "Every claim on this topic has been withdrawn" in read(running, topic)
     assert debate("undo", 3, "--why", "It is genuine").status == 0
     assert re.search("Forged two Undone by.*undid this: .*It is genuine.*Resolved 40 BCE", read(running, topic))
 

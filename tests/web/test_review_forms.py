@@ -82,7 +82,7 @@ def test_a_group_or_a_withdrawal_that_has_grown_is_shown_again(site):
     withdrawal = {"choice": "action=withdraw_source&source=Primer", **SIGNED}
     reach = re.search(r'name="reach" value="(.*?)"', site.post_form("/act/decide", withdrawal).text)[1]
     site.engine.run(close_calls(6))
-    for form, words in ((group, "Leave 6 questions"), (withdrawal | {"reach": reach}, "takes out 6 claims")):
+    for form, words in ((group, "Leave 6 topics"), (withdrawal | {"reach": reach}, "takes out 6 claims")):
         answer = site.post_form("/act/decide", form)
         assert (answer.status_code, words in answer.text) == (409, True)
     assert not done(site)

@@ -72,7 +72,7 @@ def test_back_shows_the_queue_as_it_is_and_returns_what_a_refused_form_held(site
     expect(page.get_by_label("14 BCE").first).to_be_checked()
     expect(page.get_by_label("Why?").first).to_have_value("It took me an hour to write this")
     with page.expect_navigation():
-        page.get_by_role("button", name="Record the decision").click()
+        page.get_by_role("button", name="Record it").click()
     page.go_back()
     expect(page.locator(".item")).to_have_count(2)
     expect(page.locator("[name=choice]:checked")).to_have_count(0)
@@ -91,7 +91,7 @@ def test_the_queue_is_worked_by_keyboard_alone(site, page):
     leaving(page, "Enter")
     expect(focused(page)).to_contain_text("Tiberius")
     expect(notice(page)).to_contain_text("14 BCE")
-    assert statuses(site, "Livia")["14 CE"] == "rejected"
+    assert statuses(site, "Livia")["14 CE"] == "superseded"
 
     leaving(page, "u")
     expect(notice(page)).to_contain_text("Undone")
@@ -142,13 +142,13 @@ def test_a_group_is_paged_through_or_left_in_one_act(site, page):
     assert_accessible(page)
     assert_fits_a_phone(page)
     leaving(page, *"jjjj", "Enter")
-    expect(page.locator("h1")).to_contain_text("22 questions")
+    expect(page.locator("h1")).to_contain_text("22 topics")
     leaving(page, *"j" * 20)
     expect(page.locator(".item")).to_have_count(2)
     decide(page, "Leave all 22")
     expect(page.locator(".item")).to_have_count(3)
     leaving(page, "u")
-    expect(focused(page)).to_contain_text("22 questions")
+    expect(focused(page)).to_contain_text("22 topics")
 
 
 def test_new_evidence_returns_a_ruled_topic_to_the_head_of_the_queue(site, page):
@@ -158,7 +158,7 @@ def test_new_evidence_returns_a_ruled_topic_to_the_head_of_the_queue(site, page)
     assert page.locator(".item h3").all_inner_texts() == ["Augustus: date of death", "Livia: date of death"]
     site.client.post("/v1/claims", json=death("14 BCE", cited("Fasti"), subject="Tiberius")).raise_for_status()
     page.goto(f"{site.url}/review")
-    expect(page.locator(".cause").first).to_have_text("New evidence against a ruling")
+    expect(page.locator(".cause").first).to_have_text("New evidence against a person's choice")
     expect(page.locator(".item").first).to_contain_text("Tiberius")
     assert statuses(site, "Tiberius")["14 BCE"] == "rejected"
 
@@ -172,13 +172,13 @@ def test_a_stale_page_shows_what_is_new_and_keeps_the_reason(site, page):
     expect(page.get_by_label("Why?")).to_have_value("Suetonius is clear")
     assert set(statuses(site, "Augustus").values()) == {"contested"}
     assert_accessible(page)
-    page.get_by_role("button", name="Record the decision").click()
-    expect(notice(page)).to_contain_text("Decision 1")
+    page.get_by_role("button", name="Record it").click()
+    expect(notice(page)).to_contain_text("Act 1")
 
 
 def test_relations_are_corrected_within_a_topic_and_across_two(site, page):
     open_topic(page, site, "Livia")
-    page.get_by_text("Decide on the question as a whole").click()
+    page.get_by_text("Decide on the topic as a whole").click()
     decide(page, "These two do not conflict")
     assert set(statuses(site, "Livia").values()) == {"provisional"}
 
@@ -190,7 +190,7 @@ def test_relations_are_corrected_within_a_topic_and_across_two(site, page):
     leaving(page, "Enter")
     assert_accessible(page)
     decide(page, "Octavian")
-    expect(notice(page)).to_contain_text("Decision 2")
+    expect(notice(page)).to_contain_text("Act 2")
     one, other = (site.client.get(f"/v1/claims/{claim}").json()["position"] for claim in ("Augustus/1", "other"))
     assert one == other
 
@@ -209,11 +209,11 @@ def test_a_marker_is_overridden_and_a_source_withdrawn_from_a_claims_page(site, 
     expect(page.locator("main")).to_contain_text("This takes out 3 claims")
     assert "14 BCE" in statuses(site, "Augustus")
     page.get_by_role("button", name="Withdraw them").click()
-    expect(notice(page)).to_contain_text("Decision 2")
+    expect(notice(page)).to_contain_text("Act 2")
     assert list(statuses(site, "Augustus")) == ["14 CE"]
 
     page.goto(f"{site.url}/history")
-    page.get_by_text("Undo decision 2").click()
+    page.get_by_text("Undo act 2").click()
     page.get_by_label("Why?").fill("It was another crib")
     assert_accessible(page)
     leaving(page, "Enter")
@@ -238,7 +238,7 @@ def test_markup_stays_text(site, page):
     page.get_by_label("Why?").fill(MARKUP)
     page.get_by_label("Your name").fill(MARKUP)
     leaving(page, "Enter")
-    expect(notice(page)).to_contain_text("Decision 1")
+    expect(notice(page)).to_contain_text("Act 1")
     assert_no_markup(page)
     page.goto(f"{site.url}/history")
     expect(page.locator("blockquote")).to_have_text(MARKUP)

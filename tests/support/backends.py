@@ -55,7 +55,7 @@ def backend(request, monkeypatch, tmp_path):
         url, backend_for = request.getfixturevalue("database"), storage.backend_for
         own = (tmp_path / "ledger.db").resolve()
         monkeypatch.setattr(
-            storage, "backend_for", lambda name: backend_for(url if Path(name).resolve() == own else name)
+            storage, "backend_for", lambda name, **how: backend_for(url if Path(name).resolve() == own else name, **how)
         )
     return chosen
 

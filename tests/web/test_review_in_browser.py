@@ -122,7 +122,7 @@ def test_the_queue_is_worked_by_keyboard_alone(site, page):
         "No way to tell",
         "jk 1 ab u? are only letters here",
     ]
-    expect(page.locator(".decisions > li", has_text="Mary Ó")).to_have_count(4)
+    expect(page.locator(".acts > li", has_text="Mary Ó")).to_have_count(4)
 
 
 def test_it_all_works_without_scripts(site, new_page):
@@ -217,7 +217,7 @@ def test_a_marker_is_overridden_and_a_source_withdrawn_from_a_claims_page(site, 
     page.get_by_label("Why?").fill("It was another crib")
     assert_accessible(page)
     leaving(page, "Enter")
-    expect(page.locator(".decisions > li").first).to_contain_text("Undone by Mary")
+    expect(page.locator(".acts > li").first).to_contain_text("Undone by Mary")
     assert "14 BCE" in statuses(site, "Augustus")
 
 

@@ -12,8 +12,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from model_debates import Mock, close_calls
-
+from benchmarks.model_debates import Mock, close_calls
 from benchmarks.timing import DEBATE, machine, show, timed
 from tests.support.postgres import PostgresServer
 from tests.support.temporal import TemporalServer, Worker

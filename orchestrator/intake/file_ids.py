@@ -29,8 +29,11 @@ class FileIds:
         taken = self._ledger.claims([*first, *unusable])
         for key in unusable & taken.keys():  # what rests on such a row must not come to rest on another file's
             self._stored_as[key] = key if key in self._earlier else self._candidate(key, 1)
-        for keys in cycles({key: [p for p in claim.premises if p in first] for key, claim in first.items()}):
-            self._choose({key: first[key] for key in keys}, taken)
+        if taken:
+            for keys in cycles({key: [p for p in claim.premises if p in first] for key, claim in first.items()}):
+                self._choose({key: first[key] for key in keys}, taken)
+        else:  # as with most files, every id is free
+            self._stored_as |= {key: key for key in first}
         return [self._renamed(claim, key) for claim, key in zip(claims, own_ids, strict=True)]
 
     def _choose(self, claims: Mapping[str, Claim], taken: Mapping[str, Claim]) -> None:

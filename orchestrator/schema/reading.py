@@ -16,7 +16,7 @@ Calendar = Literal["julian", "gregorian", "year_zero_in_doubt"]
 
 
 class Span(NamedTuple):
-    """The first and last day that a date may mean, numbered as in `match.dates`."""
+    """The first and last day that a date may mean, numbered as in `values.dates.spans`."""
 
     first: int
     last: int

@@ -1,4 +1,4 @@
-"""`debate init`: its options. The work is in `drafting`."""
+"""`debate init`: its options. The work is in `init.drafting`."""
 
 from pathlib import Path
 from typing import Annotated

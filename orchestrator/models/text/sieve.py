@@ -1,7 +1,7 @@
 """Rules out, thousands at a time, the pairs of statements that a comparison is sure not to link.
 
 Much may be said of one subject in one pattern, and then nearly every pair is near by its vectors. Each rule here
-follows from `match.prose.comparison.compare`, and a test holds them to it.
+follows from `match.sentences.comparison.compare`, and a test holds them to it.
 """
 
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Reads a date out of a cell. What `dates` does not know is first respelled as something that it does."""
+"""Reads a date out of a cell. What `spans` does not know is first respelled as something that it does."""
 
 import re
 from functools import lru_cache

@@ -18,6 +18,7 @@ from langgraph.graph.state import CompiledStateGraph
 from pydantic import BaseModel
 
 from orchestrator.deciding.tally import RunTally
+from orchestrator.errors import ClaimError
 from orchestrator.graph.context import Context
 from orchestrator.graph.controls import Controls, Listener
 from orchestrator.graph.nodes.read import as_several
@@ -125,9 +126,8 @@ class Graph(CompiledStateGraph[State, Context, Input, Output]):
         context = given if isinstance(given, Context) else replace(self.bound_context, controls=Controls())
         controls = replace(context.controls, listener=context.controls.listener or _callers_stream())
         with PanelCalls(context.panel, controls.stop) as calls, reporting_damage(context.ledger.db.name):
-            claims = input.get("claims") if isinstance(input, Mapping) else getattr(input, "claims", None)
             context = replace(context, controls=controls, calls=calls, traced_results=[])
-            yield _Invocation({"claims": claims}, context, options)
+            yield _Invocation({"claims": _claims_in(input)}, context, options)
 
 
 @dataclass
@@ -150,6 +150,15 @@ class _Invocation:
 
     def first_results(self) -> dict[str, Any]:
         return {"results": self.context.traced_results}
+
+
+def _claims_in(input: Any) -> Any:
+    """A user's state is a mapping or an object, and may not have any claims yet."""
+    if isinstance(input, Mapping):
+        return input.get("claims")
+    if not hasattr(input, "claims"):
+        raise ClaimError(f'the graph takes {{"claims": [...]}}, and not a {type(input).__name__}')
+    return input.claims
 
 
 def _callers_stream() -> Listener | None:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import count
 
 from orchestrator.ledger.ledger import Ledger
+from orchestrator.read.origin import Origin
 from orchestrator.schema.claim import Claim
 from orchestrator.score.premises import cycles
 from orchestrator.text import clip, content_id
@@ -12,10 +13,13 @@ _LONGEST_PREFIX = 60
 
 
 class FileIds:
-    def __init__(self, ledger: Ledger, name: str, earlier: Collection[str], *, replace: bool) -> None:
+    def __init__(self, ledger: Ledger, origin: Origin, earlier: Collection[str]) -> None:
         """`earlier` holds the claims of the file's earlier version. Only a replacement may reuse their ids."""
-        self._ledger, self._prefix = ledger, clip(name, _LONGEST_PREFIX)
-        self._earlier, self._replace = earlier, replace
+        self._ledger, self._earlier, self._replace = ledger, earlier, origin.replace
+        # A renamed file may have been run once before the user told us its earlier name.
+        own = clip(origin.file_name, _LONGEST_PREFIX)
+        has_used_own = own and any(claim.startswith(f"{own}:") for claim in earlier)
+        self._prefix = own if has_used_own else clip(origin.name, _LONGEST_PREFIX)
         self._stored_as: dict[str, str] = {}
 
     def assign(self, claims: Sequence[Claim], own_ids: Sequence[str | None], unusable: Iterable[str]) -> list[Claim]:

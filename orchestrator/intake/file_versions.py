@@ -28,7 +28,7 @@ class FileVersion:
         self._ledger, self.origin = ledger, origin
         self._earlier = files.claims_of(ledger, origin.id)
         self._claims: set[str] = set()
-        self.ids = FileIds(ledger, origin.name, self._earlier, replace=origin.replace)
+        self.ids = FileIds(ledger, origin, self._earlier)
         self.invalid_rows = 0
 
     def made_before(self, claim: str) -> bool:

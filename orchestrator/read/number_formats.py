@@ -98,11 +98,13 @@ def _section_for(number: Decimal, choices: tuple[FormatSection, ...]) -> FormatS
 
 
 def _digits(size: Decimal, tokens: list[str], decimal: str) -> str:
-    """All that are stored, though the format may round them, unless it also scales the number."""
+    """All that are stored, though the format may round them, unless it also scales the number. Zeros that it adds count."""
     pattern = "".join(tokens)
     if thousands := len(pattern) - len(pattern.rstrip(",")):
         places = Decimal(1).scaleb(-len(pattern.rstrip(",").partition(".")[2]))
         size = size.scaleb(-3 * thousands).quantize(places, ROUND_HALF_UP, _EXACT)
+    elif (zeros := re.fullmatch(r"[#0,?]*\.(0+)[#?]*", pattern)) and len(zeros[1]) > len(f"{size:f}".partition(".")[2]):
+        size = size.quantize(Decimal(1).scaleb(-len(zeros[1])), context=_EXACT)  # they say how exact it is
     text = f"{size:f}"
     if not pattern.strip("0"):
         return text.replace(".", decimal).zfill(len(pattern))

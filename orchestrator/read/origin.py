@@ -24,11 +24,13 @@ class Origin:
     replace: bool = False
     is_named: bool = False  # the user said that it is the document of this name, wherever that came from
     is_private: bool = False  # it is an agent's own, and can be a version of no other file
+    file_name: str = ""  # which differs from `name` if the user gave the name that it had before
 
     @classmethod
     def of_file(cls, path: str, *, replace: bool, name: str | None = None) -> Self:
         key = content_id("f", ["path", os.fsencode(Path(path).resolve()).hex()])
-        return cls(_checked(name or Path(path).name), key, login_name() or _UNNAMED, replace, is_named=bool(name))
+        own, who = mend(Path(path).name).strip(), login_name() or _UNNAMED
+        return cls(_checked(name or own), key, who, replace, is_named=bool(name), file_name=own)
 
     @classmethod
     def of_name(cls, name: str, *, replace: bool, visitor: Visitor | None = None) -> Self:

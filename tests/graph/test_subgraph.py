@@ -13,7 +13,7 @@ from langgraph.graph import START, StateGraph
 from langgraph.types import Command, interrupt
 from pydantic import BaseModel
 
-from orchestrator import Claim, Orchestrator, Result
+from orchestrator import Claim, ClaimError, Orchestrator, Result
 from orchestrator.testing import ScriptedModel
 from tests.support.helpers import ROOT, cited, close_calls, death, decide
 
@@ -88,6 +88,12 @@ def test_a_debate_is_streamed_and_going_back_in_time_does_not_hold_it_again():
 def test_the_state_may_hold_no_claim_or_one_or_a_bad_one(orchestrator, claims, decisions):
     ended = around(orchestrator).invoke({"claims": claims}, THREAD)
     assert [result.decision for result in ended["results"]] == decisions
+
+
+@pytest.mark.parametrize("given", [CLAIMS, CLAIMS[0]])
+def test_claims_that_are_not_under_their_key_are_refused(orchestrator, given):
+    with pytest.raises(ClaimError, match="the graph takes"):
+        orchestrator.graph.invoke(given)
 
 
 def test_the_users_other_keys_are_left_alone(orchestrator):

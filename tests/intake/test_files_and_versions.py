@@ -139,3 +139,13 @@ def test_an_upload_replaces_its_earlier_version(serve, debate):
         sent = site.post_form("/upload", fields, files={"file": ("kings.csv", Path(kings(*years)).read_bytes())})
         finished(site.client, sent.headers["location"])
     assert graph(debate) == ["901", "902"]
+
+
+@pytest.mark.parametrize("ids", [False, True])
+def test_a_renamed_file_replaces_its_earlier_version_also_at_the_second_try(debate, ids):
+    debate("run", kings(1900, ids=ids))
+    corrected = kings(1909, name="corrected.csv", ids=ids)
+    assert "add --document" in debate("run", corrected, "--replace").err
+    for options in (["--document", "kings.csv"], []):
+        debate("run", corrected, "--replace", *options)
+        assert graph(debate) == ["1909"]

@@ -1,4 +1,7 @@
-"""Compares the new sentences with those that they may bear on, which can make one topic of several."""
+"""Compares the new sentences with those that they may bear on, which can make one topic of several.
+
+Only after that is it known which topics the run has touched.
+"""
 
 from langgraph.runtime import Runtime
 

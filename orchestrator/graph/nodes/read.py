@@ -1,4 +1,4 @@
-"""Stores every claim before any is resolved, so that a topic is debated once."""
+"""Takes the run's settings and claims into the ledger: all before any is resolved, so a topic is debated once."""
 
 from collections.abc import Iterable, Mapping
 from itertools import chain

@@ -1,4 +1,7 @@
-"""Writes what was resolved to the ledger. A topic that another writer has changed meanwhile is queued again."""
+"""Writes what was resolved to the ledger, and any translated notation to the profile's log.
+
+A topic that another writer has changed meanwhile is queued again.
+"""
 
 from langgraph.runtime import Runtime
 

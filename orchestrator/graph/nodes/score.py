@@ -1,4 +1,7 @@
-"""Scores each position of the page from its sources, as it stands before any debate."""
+"""Scores each position of the page from its sources, as it stands before any debate.
+
+It also notes what counts beside the scores: the track records, and what is new since a person last looked.
+"""
 
 from langgraph.runtime import Runtime
 

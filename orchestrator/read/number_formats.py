@@ -103,8 +103,9 @@ def _digits(size: Decimal, tokens: list[str], decimal: str) -> str:
     if thousands := len(pattern) - len(pattern.rstrip(",")):
         places = Decimal(1).scaleb(-len(pattern.rstrip(",").partition(".")[2]))
         size = size.scaleb(-3 * thousands).quantize(places, ROUND_HALF_UP, _EXACT)
-    elif (zeros := re.fullmatch(r"[#0,?]*\.(0+)[#?]*", pattern)) and len(zeros[1]) > len(f"{size:f}".partition(".")[2]):
-        size = size.quantize(Decimal(1).scaleb(-len(zeros[1])), context=_EXACT)  # they say how exact it is
+    elif zeros := re.fullmatch(r"[#0,?]*\.(0+)[#?]*", pattern):  # they say how exact it is
+        places = Decimal(1).scaleb(-max(len(zeros[1]), len(f"{size:f}".partition(".")[2])))
+        size = size.quantize(places, context=_EXACT)
     text = f"{size:f}"
     if not pattern.strip("0"):
         return text.replace(".", decimal).zfill(len(pattern))

@@ -98,7 +98,7 @@ def _section_for(number: Decimal, choices: tuple[FormatSection, ...]) -> FormatS
 
 
 def _digits(size: Decimal, tokens: list[str], decimal: str) -> str:
-    """All that are stored, though the format may round them, unless it also scales the number. Zeros that it adds count."""
+    """All that are stored, and the zeros that the format adds. Only a format that scales the number rounds it."""
     pattern = "".join(tokens)
     if thousands := len(pattern) - len(pattern.rstrip(",")):
         places = Decimal(1).scaleb(-len(pattern.rstrip(",").partition(".")[2]))

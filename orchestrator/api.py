@@ -17,6 +17,7 @@ from orchestrator.documents.grading.evidence import EvidenceSource, read_evidenc
 from orchestrator.documents.grading.grade import give_grade, prepare
 from orchestrator.errors import ClaimError
 from orchestrator.graph.bound import Graph, Run
+from orchestrator.graph.nodes.read import one_or_several
 from orchestrator.ledger.queries import position_documents
 from orchestrator.read.origin import origin_of
 from orchestrator.schema.calls import Usage
@@ -121,12 +122,12 @@ class Orchestrator:
 
     def stream(self, claims: ClaimLike | Iterable[ClaimLike]) -> Iterator[Event]:
         """Submit, and follow the debates as they go. It ends with a `decided` event for each claim."""
-        with closing(self._threads.stream(_one_or_several(claims))) as happenings:
+        with closing(self._threads.stream(one_or_several(claims))) as happenings:
             for happening in happenings:
                 yield from _events(happening)
 
     async def astream(self, claims: ClaimLike | Iterable[ClaimLike]) -> AsyncIterator[Event]:
-        async with aclosing(self._threads.astream(_one_or_several(claims))) as happenings:
+        async with aclosing(self._threads.astream(one_or_several(claims))) as happenings:
             async for happening in happenings:
                 for event in _events(happening):
                     yield event
@@ -179,10 +180,6 @@ def _several(claims: Iterable[ClaimLike]) -> Iterable[ClaimLike]:
     if isinstance(claims, Claim | Mapping | str):
         raise ClaimError("submit_many takes a list of claims; for one claim, use submit")
     return claims
-
-
-def _one_or_several(claims: ClaimLike | Iterable[ClaimLike]) -> Iterable[object]:
-    return [claims] if isinstance(claims, Claim | Mapping | str) else claims
 
 
 def _results(done: Run) -> list[Result]:

@@ -35,7 +35,7 @@ _TAKEN_BY: dict[object, Schema] = {
         "items": {"type": ["string", "number", "boolean"]},
     },
 }
-_UNCONVERTED: dict[str, Schema] = {"meta": {}, "date": {}}
+_UNCONVERTED = {"meta", "date"}
 
 
 class _Written(GenerateJsonSchema):
@@ -100,7 +100,7 @@ def _claim() -> Schema:
 def _taken(model: type[BaseModel]) -> Schema:
     fields = {}
     for name, field in model.model_fields.items():
-        shape = _UNCONVERTED[name] if name in _UNCONVERTED else _TAKEN_BY[field.metadata[0].func]
+        shape = {} if name in _UNCONVERTED else _TAKEN_BY[field.metadata[0].func]
         fields[name] = {"description": field_docstrings(model)[name], **shape}
     return {"title": model.__name__, "description": inspect.getdoc(model), "type": "object", "properties": fields}
 

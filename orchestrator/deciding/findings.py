@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from orchestrator.deciding.regrouping import links_by_topic
 from orchestrator.ledger.events import StatementsCompared
 from orchestrator.ledger.index import Index
 from orchestrator.ledger.ledger import Ledger
@@ -20,9 +21,7 @@ def findings_event(
     joined = Partition()
     for _, *homes in links:
         joined.join(topic_of[home] for home in homes)
-    by_topic: dict[str, list[Link]] = {}
-    for link, home, _ in links:
-        by_topic.setdefault(joined.first(topic_of[home]), []).append(link)
+    by_topic = links_by_topic((joined.first(topic_of[home]), link) for link, home, _ in links)
     merged = {topic: joined.first(topic) for topic in sorted(topic_of.values()) if joined.first(topic) != topic}
     return StatementsCompared(links=by_topic, merged=merged, bearings=bearings)
 

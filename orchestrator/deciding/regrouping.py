@@ -46,7 +46,7 @@ def regroup(ledger: Ledger, matcher: Matcher, topics: Collection[str]) -> set[st
         homes={home: joined.first(home) for home in sorted(set(homes.values()))},
         claims=moved,
         positions=positions,
-        links=_by_topic((joined.first(statements[link.a]), link) for link in links),
+        links=links_by_topic((joined.first(statements[link.a]), link) for link in links),
         emptied=tuple(sorted(set(topics) - remaining)),
     )
     ledger.append([event])
@@ -57,7 +57,7 @@ def _pairs(ledger: Ledger) -> list[tuple[str, str]]:
     return [(signed.sides[0], signed.sides[1]) for signed in acts_in_force(ledger.db, "same")]
 
 
-def _by_topic(links: Iterable[tuple[str, Link]]) -> dict[str, list[Link]]:
+def links_by_topic(links: Iterable[tuple[str, Link]]) -> dict[str, list[Link]]:
     found: dict[str, list[Link]] = {}
     for topic, link in links:
         found.setdefault(topic, []).append(link)

@@ -55,12 +55,12 @@ class Citer:
         return [Cited(*source, modifiers, claim.agent, claim.id or "") for source in prepared]
 
     def _of_sources(self, modifiers: Iterable[str], *, names_a_source: bool) -> tuple[str, ...]:
-        """All but the gains that a sourced claim earns for its whole position. So no claim weakens another's source."""
+        """All but the gains that a sourced claim earns for its whole position."""
         declared = set(map(slug, modifiers))
         return tuple(
             name
             for name, rule in self._rubric.modifiers.items()
-            if name in declared and (rule.scope == "source" or rule.value < 0 or not names_a_source)
+            if name in declared and (rule.stays_with_its_source or not names_a_source)
         )
 
     def _prepare(self, given: Source, claim_tier: str | None) -> tuple[Source, Identity | None, str, str | None, bool]:

@@ -58,7 +58,7 @@ def file_more(ledger: Ledger) -> bool:
 
 
 def attributed_positions(ledger: Ledger, wanted: Sequence[Sequence[Attribution]]) -> set[str]:
-    """The positions of the claims that have one credit from each of these groups."""
+    """The positions of the claims that have one attribution from each of these groups."""
     claims = set.intersection(
         *({claim for attribution in group for claim in _filed(ledger, attribution)} for group in wanted)
     )

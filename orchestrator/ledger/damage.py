@@ -34,12 +34,12 @@ def reporting_damage(name: str) -> Iterator[None]:
     try:
         yield
     except (ValueError, KeyError, TypeError) as error:
-        if is_from_stored_document(error):
+        if _is_from_stored_document(error):
             raise unreadable(name) from error
         raise
 
 
-def is_from_stored_document(error: Exception) -> bool:
+def _is_from_stored_document(error: Exception) -> bool:
     """Judged by where it was raised, since documents are parsed far from the queries that fetch them."""
     frames = [(frame.f_globals.get("__name__", ""), frame.f_code.co_name) for frame, _ in walk_tb(error.__traceback__)]
     parser = []

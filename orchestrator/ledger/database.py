@@ -14,7 +14,7 @@ from orchestrator.ledger.backends import backend_for
 from orchestrator.ledger.backends.interface import Backend, Connection, Cursor, Mode, Row
 from orchestrator.ledger.backends.sqlite import TEMPORARY as TEMPORARY
 from orchestrator.ledger.backends.sqlite import SQLiteConnection
-from orchestrator.ledger.damage import is_from_stored_document, unreadable
+from orchestrator.ledger.damage import reporting_damage, unreadable
 from orchestrator.ledger.migrations import TABLES
 from orchestrator.ledger.pool import Pool, Session
 
@@ -217,17 +217,14 @@ class Database:
     @contextmanager
     def _session(self) -> Iterator[Session]:
         try:
-            session = self._pool.take()
-            try:
-                yield session
-            finally:
-                self._pool.give_back(session)
+            with reporting_damage(self.name):
+                session = self._pool.take()
+                try:
+                    yield session
+                finally:
+                    self._pool.give_back(session)
         except self._backend.error as error:
             raise self._backend.explain(error) from error
-        except (ValueError, KeyError, TypeError) as error:
-            if is_from_stored_document(error):
-                raise unreadable(self.name) from error
-            raise
 
     @contextmanager
     def _transacting(self, session: Session, mode: Mode, begin: Callable[[], None]) -> Iterator[None]:

@@ -46,18 +46,18 @@ def find_positions(ledger: Ledger, search: Search, start: int, limit: int) -> Se
     config = Config.model_validate((ledger.settings() or {}).get("config", {}))
     tests = [*_on_words(search, config), *_on_standing(search)]
     wanted = list(_attributions(search, config))
-    credited = attributed_positions(ledger, wanted) if wanted else None
-    if credited is not None and len(credited) <= _MOST_LOOKED_UP:
-        tests.append(_among("id", list(credited)))
+    attributed = attributed_positions(ledger, wanted) if wanted else None
+    if attributed is not None and len(attributed) <= _MOST_LOOKED_UP:
+        tests.append(_among("id", list(attributed)))
     where = " AND ".join(f"({sql})" for sql, _ in tests) or "1 = 1"
     values = [value for _, own in tests for value in own]
     ordered = f"SELECT id FROM positions WHERE {where} ORDER BY {ledger.db.dialect.position_order}"
-    if credited is None:
+    if attributed is None:
         [(total,)] = ledger.db.rows(f"SELECT count(*) FROM positions WHERE {where}", *values)
         shown = max(0, min(limit, total - start))  # so that the last one found ends the scan
         ids = [key for (key,) in ledger.db.rows(f"{ordered} LIMIT ? OFFSET ?", *values, shown, start)]
     else:
-        ids = [key for (key,) in ledger.db.stream(ordered, *values) if key in credited]
+        ids = [key for (key,) in ledger.db.stream(ordered, *values) if key in attributed]
         total, ids = len(ids), ids[start : start + limit]
     records = queries.position_records(ledger, ids)
     return SearchResults(total, [records[key] for key in ids])

@@ -52,9 +52,10 @@ def dropped_positions(ledger: Ledger) -> dict[str, str]:
     return {position: topic for topic, dropped in ledger.db.stream(sql) for position in json.loads(dropped)}
 
 
-def last_home(ledger: Ledger, position: str) -> str | None:
-    """The topic of a position that is no more."""
-    return dropped_positions(ledger).get(position) if _POSITION_ID.fullmatch(position) else None
+def last_homes(ledger: Ledger, ids: Collection[str]) -> dict[str, str]:
+    """The topic of each of these that is a position no more."""
+    dropped = dropped_positions(ledger) if any(map(_POSITION_ID.fullmatch, ids)) else {}
+    return {key: dropped[key] for key in ids if key in dropped}
 
 
 def _names(ledger: Ledger, topic: str) -> list[str]:

@@ -51,11 +51,9 @@ def _moment(value: date | time | timedelta, codes: str) -> str:
         return _clock(value, codes)
     if isinstance(value, time):
         return _clock(datetime.combine(date.min, value) - datetime.min, codes)
-    if not isinstance(value, datetime):
+    if not isinstance(value, datetime) or not re.search("[hs]", codes):
         return _date(value, codes)
     clock = _clock(value - datetime.combine(value, time()), codes)
-    if not re.search("[hs]", codes):
-        return _date(value, codes)
     if not re.search("[ydeb]", codes):
         return clock
     return _date(value, codes) + ("" if clock == "00:00" else f" {clock}")

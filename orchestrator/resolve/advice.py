@@ -137,7 +137,7 @@ def _better_tiers(basis: Breakdown, named: int, rubric: Rubric) -> Iterator[_Opt
     rows = {row.name: row.value for row in basis.modifiers}
     if named + 1 >= rubric.score.sources_for_agreement:
         rows[MULTIPLE_SOURCES] = rubric.modifiers[MULTIPLE_SOURCES].value
-    own = {name for name, modifier in rubric.modifiers.items() if modifier.scope == "source" or modifier.value < 0}
+    own = {name for name, modifier in rubric.modifiers.items() if modifier.stays_with_its_source}
     to_beat = basis.base + sum(value for name, value in rows.items() if name in own)
     kept = sum(value for name, value in rows.items() if name not in own)
     for name, tier in sorted(rubric.tiers.items(), key=lambda entry: entry[1].base):

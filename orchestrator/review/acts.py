@@ -48,14 +48,14 @@ def carry_out(ledger: Ledger, act: Act | Replace, who: str, *, seen: str | None 
 
     `seen` is the version of the ledger that its author looked at, if the act is to be checked against that.
     """
-    signature = sign(ledger, who, act.why)
+    signature, recorded = sign(ledger, who, act.why), _recorded(act)
     with ledger.db.transaction(write=True):
         if seen:
-            require_seen(ledger, seen, scope_of(ledger, _recorded(act)))
+            require_seen(ledger, seen, scope_of(ledger, recorded))
         planned, number = plan(ledger, act), act_history.last_number(ledger) + 1
         signed = SignedAct(
             number=number,
-            act=_recorded(act),
+            act=recorded,
             who=signature.who,
             when=signature.when,
             summary=planned.summary,

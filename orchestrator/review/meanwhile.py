@@ -93,8 +93,10 @@ def require_seen(ledger: Ledger, version: str, scope: ActScope) -> None:
 def _holding(ledger: Ledger, ids: Collection[str]) -> ActScope:
     """Each id is of a topic, of a position, or of one that has since been withdrawn or joined to another."""
     homes = queries.position_topics(ledger, ids)
-    gone = (timeline.last_home(ledger, key) or key for key in sorted(set(ids) - homes.keys())[:_LISTED])
-    return ActScope({*homes.values(), *ledger.revisions(ledger.topics_at(list(gone)).values())})
+    others = sorted(set(ids) - homes.keys())[:_LISTED]
+    former = timeline.last_homes(ledger, others)
+    topics = ledger.topics_at([former.get(key, key) for key in others])
+    return ActScope({*homes.values(), *ledger.revisions(topics.values())})
 
 
 def _acts(ledger: Ledger, seen: versions.Seen, topics: set[str] | None) -> Iterator[str]:

@@ -41,6 +41,11 @@ class Modifier(Frozen):
     meaning: str
     cues: tuple[str, ...] = ()
 
+    @property
+    def stays_with_its_source(self) -> bool:
+        """A loss does so whatever its scope, so that no claim weakens another's source."""
+        return self.scope == "source" or self.value < 0
+
 
 class Scoring(Frozen):
     """The numbers of a score, besides tiers and modifiers."""

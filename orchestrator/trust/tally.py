@@ -40,11 +40,11 @@ class SourceTally(NamedTuple):
 
 
 def tally(census: Census, belief: Belief) -> SourceTally:
-    def attribution(figures: Figures) -> Figures:
+    def credit(figures: Figures) -> Figures:
         return census.by_source.sum(census.shares * figures[census.ballots.of])
 
     def share(hits: Figures, trials: Figures | float, among: Figures) -> SourceShares:
-        return SourceShares(attribution(hits * among), attribution(trials * among))
+        return SourceShares(credit(hits * among), credit(trials * among))
 
     lists, values = census.in_list * 1.0, 1.0 - census.in_list
     checked, (found, length, true, false) = _as_checked(census, belief), _words(census, belief)

@@ -4,8 +4,6 @@ import asyncio
 import os
 import subprocess
 import sys
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import TypedDict
 
@@ -17,6 +15,7 @@ from langgraph.graph import START, StateGraph
 from orchestrator import Orchestrator
 from orchestrator.testing import ScriptedModel
 from tests.support.helpers import ROOT, close_calls, write_claims
+from tests.support.loopback import QuietHandler, mock_server
 
 CLAIMS = close_calls(1)
 PROGRAM = """
@@ -42,7 +41,7 @@ wait_for_all_tracers()
 """
 
 
-class LangSmith(BaseHTTPRequestHandler):
+class LangSmith(QuietHandler):
     def answer(self):
         self.server.received.append(self.rfile.read(int(self.headers.get("content-length", 0))))
         self.send_response(200)
@@ -52,17 +51,12 @@ class LangSmith(BaseHTTPRequestHandler):
 
     do_GET = do_POST = do_PATCH = answer
 
-    def log_message(self, *_):
-        pass
-
 
 @pytest.fixture
 def langsmith():
-    with ThreadingHTTPServer(("127.0.0.1", 0), LangSmith) as mock:
+    with mock_server(LangSmith) as mock:
         mock.received = []
-        threading.Thread(target=mock.serve_forever, args=(0.01,), daemon=True).start()
         yield mock
-        mock.shutdown()
 
 
 @pytest.mark.parametrize("variable", ["LANGSMITH_TRACING", "LANGCHAIN_TRACING"])

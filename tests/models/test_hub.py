@@ -1,10 +1,8 @@
 """What is asked of the Hugging Face hub, for which a mock stands in."""
 
 import re
-import threading
 import time
 from email.utils import formatdate
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from huggingface_hub import constants, hf_hub_download
@@ -13,11 +11,12 @@ from orchestrator.errors import ModelsUnavailable
 from orchestrator.models.text.hub import fetch
 from orchestrator.models.text.models import TextModels
 from orchestrator.schema.config import TextModelChoice
+from tests.support.loopback import QuietHandler, mock_server
 
 DEFAULT = TextModelChoice()
 
 
-class Hub(BaseHTTPRequestHandler):
+class Hub(QuietHandler):
     def answer(self):
         hub, (_, found, rest) = self.server, self.path.partition("/resolve/")
         revision, refusal = rest.partition("/")[0], None
@@ -33,13 +32,10 @@ class Hub(BaseHTTPRequestHandler):
 
     do_GET = do_HEAD = answer
 
-    def log_message(self, *_):
-        pass
-
 
 @pytest.fixture
 def hub(monkeypatch, tmp_path):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as mock:
+    with mock_server(Hub) as mock:
         mock.asked, mock.refusals, mock.slept, mock.main = [], {}, [], "a" * 40
         address = f"http://127.0.0.1:{mock.server_port}"
         template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, address)
@@ -48,9 +44,7 @@ def hub(monkeypatch, tmp_path):
         monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
         monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)
         monkeypatch.setattr(time, "sleep", mock.slept.append)
-        threading.Thread(target=mock.serve_forever, args=(0.01,), daemon=True).start()
         yield mock
-        mock.shutdown()
 
 
 @pytest.mark.parametrize("model", [DEFAULT.embedder, DEFAULT.nli])

@@ -3,13 +3,14 @@
 import json
 import threading
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import ThreadingHTTPServer
 
 import httpcore2
 import httpx
 from respx.mocks import HTTPCoreMocker
 
 from orchestrator.testing import Prompt
+from tests.support.loopback import QuietHandler
 
 
 class BothHttpCores(HTTPCoreMocker):
@@ -96,7 +97,7 @@ class ModelServer(ThreadingHTTPServer):
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(QuietHandler):
     def do_POST(self):
         prompt = prompt_in(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
         self.server.prompts.append(prompt)
@@ -108,6 +109,3 @@ class _Handler(BaseHTTPRequestHandler):
                 self.send_header(*header)
             self.end_headers()
             self.wfile.write(response.content)
-
-    def log_message(self, *_):
-        pass

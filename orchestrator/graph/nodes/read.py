@@ -31,4 +31,8 @@ def read(state: State, runtime: Runtime[Context]) -> State:
 
 def as_several(claims: Iterable[object] | None) -> Iterable[object]:
     """A user's state may hold one claim where there could be a list, or None."""
-    return [] if claims is None else [claims] if isinstance(claims, Claim | Mapping | str) else claims
+    return [] if claims is None else one_or_several(claims)
+
+
+def one_or_several(claims: Iterable[object]) -> Iterable[object]:
+    return [claims] if isinstance(claims, Claim | Mapping | str) else claims

@@ -9,7 +9,7 @@ from orchestrator.text import fold
 from orchestrator.values.clutter import ABOUT, LONGEST_VALUE
 from orchestrator.values.dates.open_ranges import BOUND
 from orchestrator.values.dates.reading import read_span
-from orchestrator.values.dates.spans import MONTH, MONTHS, calendar_day
+from orchestrator.values.dates.spans import MONTH, MONTH_NUMBERS, calendar_day
 from orchestrator.values.numbers.words import in_figures
 from orchestrator.values.style import Style
 
@@ -118,7 +118,7 @@ def _stepped(today: date, step: int, unit: str) -> tuple[date, date]:
     if re.fullmatch(_PART_OF_DAY, unit):  # last night may run past midnight
         day = today + timedelta(step)
         return day, today if (step, unit) == (-1, "night") else day
-    ahead = [name[:3].lower() for name in MONTHS].index(unit[:3]) + 1 - today.month
+    ahead = MONTH_NUMBERS[unit[:3]] - today.month
     return _month(today, _nearest(ahead, step, 12))
 
 

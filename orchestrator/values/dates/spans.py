@@ -21,11 +21,11 @@ _YEAR_DAYS = 12 * _MONTH_DAYS
 _LONGEST_DATE = 120
 ALL_TIME = Span(-OPEN_END, OPEN_END)
 LAST_YEAR = OPEN_END // _YEAR_DAYS - 1000
-_MONTH_NUMBERS = {
+MONTH_NUMBERS = {
     spelling: number for number, name in enumerate(MONTHS, 1) for spelling in (name.lower(), name[:3].lower())
 } | {"sept": 9}
 
-MONTH = rf"(?:{'|'.join(sorted(_MONTH_NUMBERS, key=len, reverse=True))})\.?"
+MONTH = rf"(?:{'|'.join(sorted(MONTH_NUMBERS, key=len, reverse=True))})\.?"
 ERA = r"(?:b\.? ?c\.?(?: ?e\.?)?|a\.? ?d\.?|c\.? ?e\.?)"
 _ABOUT = r"(?:circa|ca?\.?|about|around|approx(?:\.|imately)?|~)"
 _ORDINAL = r"(?:st|nd|rd|th)"
@@ -178,7 +178,7 @@ def _written(found: re.Match[str]) -> Span | None:
     # "March 15" is more often a day than a year, and "15-Mar-44" has lost its century.
     if found["month"] and not era and ((not day and year <= 31) or ("-" in found[0] and year < 100)):
         return None
-    month = _MONTH_NUMBERS[found["month"].rstrip(".")] if found["month"] else None
+    month = MONTH_NUMBERS[found["month"].rstrip(".")] if found["month"] else None
     return _Day(1 - year if _is_bce(era) else year, month, int(day.rstrip("stndrh")) if day else None).span()
 
 

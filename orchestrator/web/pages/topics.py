@@ -30,7 +30,7 @@ def topic(key: str, request: Request, site: ThisSite, _: Reader, number: PageNum
 def position(key: str, request: Request, site: ThisSite, _: Reader) -> Response:
     with site.engine.reading() as ledger:
         if (home := queries.position_topics(ledger, [key]).get(key)) is None:
-            former = timeline.last_home(ledger, key)
+            former = timeline.last_homes(ledger, [key]).get(key)
             return redirect(topic_url(former), _GONE) if former else missing(request, "position", key)
         place = [record.id for record in queries.topic_positions(ledger, home)].index(key)
     number = place // POSITIONS_PER_PAGE + 1

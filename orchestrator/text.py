@@ -148,6 +148,11 @@ def listing(items: Iterable[str], limit: int = 4) -> str:
 
 
 @lru_cache(maxsize=1024, typed=True)
+def percent(probability: float) -> str:
+    """Of a probability that was rounded down to hundredths."""
+    return f"{probability:.0%}" if probability else "<1%"
+
+
 def figure(value: Decimal | float) -> str:
     """A score with two decimals, or as many as it needs."""
     whole, _, decimals = f"{Decimal(str(value or 0)):f}".partition(".")

@@ -8,13 +8,14 @@ from orchestrator.cli.console import complain
 from orchestrator.errors import InputError
 from orchestrator.explain.acts import act_blocks, act_lines
 from orchestrator.explain.debates import transcript_analysis
+from orchestrator.explain.odds import odds_lines
 from orchestrator.explain.outline import AnalysisOutline, plain_lines
 from orchestrator.explain.positions import claim_lines, marker_lines, position_lines, topic_lines
 from orchestrator.explain.topics import ShownTopic, claim_blocks, position_steps, topic_blocks
-from orchestrator.explain.track_records import support_lines
 from orchestrator.ledger import act_history, overrides, queries
 from orchestrator.ledger.database import ledger_exists
 from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.track_records import full_report
 from orchestrator.read.transcripts import parse_transcript, read_document
 from orchestrator.text import count, fold, listing, nearest, words
 
@@ -89,12 +90,11 @@ def _section(ledger: Ledger, key: str) -> ShownTopic:
 
 
 def _why_it_leads(ledger: Ledger, section: ShownTopic) -> list[str]:
-    """The weights drift with every batch, so they are worked out here and not stored."""
-    if not any("weight of support" in (position.lead_reason or "") for position in section.positions):
+    if not any(position.lead_reason for position in section.positions):
         return []
-    from orchestrator.deciding.recall import recall_support
+    from orchestrator.deciding.recall import recall_questions
 
-    return list(support_lines(section.positions, *recall_support(ledger, section.topic.id)))
+    return list(odds_lines(recall_questions(ledger, section.topic.id), section.positions, full_report(ledger)))
 
 
 def _data(section: ShownTopic) -> object:

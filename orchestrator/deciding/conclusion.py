@@ -27,8 +27,9 @@ from orchestrator.resolve.records import (
 from orchestrator.resolve.standing import settle
 from orchestrator.schema.marks import standing_overrides
 from orchestrator.schema.notation import Translation
-from orchestrator.schema.outcome import PUSHED_OUT, Decision, Placement, PositionRecord, Support, TopicRecord
+from orchestrator.schema.outcome import PUSHED_OUT, Concern, Decision, Placement, PositionRecord, Support, TopicRecord
 from orchestrator.schema.topic import Position
+from orchestrator.schema.track import SURE_FROM, probability
 from orchestrator.score.notation import translate
 from orchestrator.score.position import score_topic
 from orchestrator.settings.load import Settings
@@ -44,7 +45,10 @@ class Conclusion:
         self._seated = set(working.seated)
         debated, pending = ((), working.seated) if working.pending else (working.seated, ())
         grades = transcript.rounds[-1].grades if transcript else None
-        support = support_of(topic, self._scores, working.records) if working.support is None else working.support
+        self._discounts = any(work.discounted for score in self._scores.values() for work in score.works.values())
+        self._support = working.support
+        if self._discounts:
+            self._support = support_of(topic, self._scores, working.records, working.choices.winners)
         self._outcome = settle(
             topic,
             self._scores,
@@ -52,7 +56,7 @@ class Conclusion:
             debated=debated,
             pending=pending,
             grades=grades,
-            support=support,
+            support=self._support,
             choices=working.choices,
         )
         self._claims = {entry.id: entry for entry in working.claims}
@@ -92,11 +96,20 @@ class Conclusion:
             panel=working.panel,
             seated=working.seated,
             pending=working.pending or (WAITS_FOR_MODELS if working.has_unread else None),
-            concerns=topic_concerns(working, self._outcome, self._faults, self._rubric),
+            concerns=(*topic_concerns(working, self._outcome, self._faults, self._rubric), *self._unsure()),
             undeclared=predicate if is_undeclared and sources_differ(topic) else None,
-            discounts=any(work.discounted for score in self._scores.values() for work in score.works.values()),
+            discounts=self._discounts,
             interventions=tuple(sorted({*working.stored.seen, *working.withdrawn.numbers})),
         )
+
+    def _unsure(self) -> Iterator[Concern]:
+        working = self.working
+        if working.pending or (working.last_look and not (working.changes and working.changes.any)):
+            return
+        for position in working.topic.positions:
+            standing, weight = self._outcome[position.id], self._support.get(position.id)
+            if standing.leading and standing.status == "contested" and weight is not None and weight < SURE_FROM:
+                yield Concern(kind="unsure", text=f'"{position.label}" leads, but may well be wrong.')
 
     def _records(self) -> Iterator[PositionRecord]:
         topic, transcript = self.working.topic, self.working.transcript
@@ -111,7 +124,7 @@ class Conclusion:
             debates = before.debates if before else ()
             if transcript and position.id in self._seated and transcript.id not in debates:
                 debates += (transcript.id,)
-            yield position_record(
+            record = position_record(
                 topic.id,
                 position,
                 self._scores[position.id],
@@ -125,6 +138,8 @@ class Conclusion:
                 corrections=corrections.get(position.id, ()),
                 ruled_by=self.working.choices.ruled_by(position.id),
             )
+            chance = probability(self._support.get(position.id))
+            yield record if chance is None else record.model_copy(update={"probability": chance})
 
     def _before(self, position: Position) -> PositionRecord | None:
         """Its last record. That has another id if a new wording has come to stand for it."""

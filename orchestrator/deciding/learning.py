@@ -11,10 +11,10 @@ from orchestrator.ledger.events import TrackRecordsLearned
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.queries import topic_records
 from orchestrator.match.matcher import Matcher
-from orchestrator.schema.track import Poll, TrackRecords
-from orchestrator.trust.learning import learn
-from orchestrator.trust.polls import poll_of
-from orchestrator.trust.weights import verdicts
+from orchestrator.resolve.leading import bears_out
+from orchestrator.schema.track import SURE_FROM, Poll, TrackRecords, Weights, probability
+from orchestrator.trust.learning import for_showing, for_weighing, learn
+from orchestrator.trust.support import weigh
 
 
 @dataclass
@@ -27,7 +27,7 @@ class Polling:
     unsettled_claims: int = 0  # on the topics so far
 
     def take(self, working: WorkingTopic) -> None:
-        self.polls[working.topic.id] = poll_of(working.topic)
+        self.polls[working.topic.id] = working.poll
         if working.stored.state != "settled":
             self.unsettled_claims += len(working.stored.claims)
 
@@ -51,14 +51,15 @@ def start_polling(ledger: Ledger) -> Polling:
 def learn_from(ledger: Ledger, polling: Polling) -> set[str]:
     """Store the track records that these polls and the earlier ones give. Returns the topics to be resolved again."""
     polls = {topic: poll for topic, poll in (track_records.polls(ledger) | polling.polls).items() if poll}
-    report, reopened = learn(polls.values()), set()
+    learned, reopened = learn(polls.values()), set()
     with ledger.db.transaction(write=True):
         if ledger.bookmark("polls") < polling.reach:  # or else another writer has learned from more meanwhile
-            before, records = track_records.in_force(ledger)[1], _decisive(report)
+            before, records = track_records.in_force(ledger)[1], for_weighing(learned)
             if records != before:
-                reopened = _affected(ledger, polls, before, records, polling.reach)
-                ledger.append([TrackRecordsLearned(records=records, reopened=tuple(sorted(reopened)))])
-            track_records.keep(ledger, polling.polls, report, polling.reach)
+                event = _consequences(ledger, polls, before, records, polling.reach)
+                ledger.append([event])
+                reopened = set(event.reopened)
+            track_records.keep(ledger, polling.polls, for_showing(learned), polling.reach)
     return reopened
 
 
@@ -71,19 +72,36 @@ def learn_again(ledger: Ledger, matcher: Matcher) -> set[str]:
     return learn_from(ledger, polling)
 
 
-def _decisive(report: TrackRecords) -> TrackRecords:
-    """The part that weights are made from."""
-    known = tuple(source for source in report.sources if source.enough_data)
-    return report.model_copy(update={"sources": known}) if report.enough_data else TrackRecords()
-
-
-def _affected(
+def _consequences(
     ledger: Ledger, polls: Mapping[str, Poll], before: TrackRecords, now: TrackRecords, reach: int
-) -> set[str]:
+) -> TrackRecordsLearned:
     """A poll does not tell of a topic where a debate has discounted a source, or which has changed since."""
     overtaken = set(track_records.topics_changed(ledger, reach))
     resolved = {t for t, state, _ in ledger.topic_states(overtaken | polls.keys()) if state in ("settled", "pending")}
     untold = overtaken | {topic for topic, record in topic_records(ledger, resolved).items() if record.discounts}
-    told = sorted(resolved - untold)
-    was, is_now = (verdicts([polls[topic] for topic in told], records) for records in (before, now))
-    return resolved & untold | {topic for topic, old, new in zip(told, was, is_now, strict=True) if old != new}
+    told, reopened = sorted(resolved - untold), resolved & untold
+    changed: dict[str, float | None] = {}
+    was, is_now = (weigh([polls[topic] for topic in told], records) for records in (before, now))
+    for topic, old, new in zip(told, was, is_now, strict=True):
+        if _verdict(polls[topic], old) != _verdict(polls[topic], new):
+            reopened.add(topic)
+        else:
+            chances = ((key, probability(old.get(key)), probability(new.get(key))) for key in old.keys() | new.keys())
+            changed |= {key: chance for key, former, chance in chances if chance != former}
+    return TrackRecordsLearned(
+        records=now, reopened=tuple(sorted(reopened)), probabilities=dict(sorted(changed.items()))
+    )
+
+
+def _verdict(poll: Poll, weights: Weights) -> object:
+    """All that resolving takes from the weights: their order, which are sure, and which finer values they bear out."""
+    if len(weights) < 2:
+        return None
+    places = {weight: place for place, weight in enumerate(sorted(set(weights.values())))}
+    borne_out = [
+        bears_out(weights[answers[finer].positions[0]], weights[answer.positions[0]])
+        for answers in poll.questions
+        for answer in answers
+        for finer in answer.finer
+    ]
+    return [(places[weight], weight == 0, weight < SURE_FROM) for weight in weights.values()], borne_out

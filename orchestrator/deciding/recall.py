@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from orchestrator.deciding.working_topic import TOPICS_PER_PAGE, WorkingTopic
-from orchestrator.ledger import premises, track_records
+from orchestrator.ledger import premises
 from orchestrator.ledger.acts import acts_in_force
 from orchestrator.ledger.database import chunks
 from orchestrator.ledger.kept_settings import ledger_matcher
@@ -13,7 +13,7 @@ from orchestrator.ledger.topics import StoredTopic
 from orchestrator.match.withdrawals import source_names, without_sources
 from orchestrator.resolve.marking import Shown, claim_marker
 from orchestrator.schema.topic import Topic
-from orchestrator.schema.track import TrackRecords, Weights
+from orchestrator.schema.track import Answer
 from orchestrator.trust.polls import poll_of
 
 
@@ -41,14 +41,7 @@ def claim_markers(ledger: Ledger, ids: Sequence[str]) -> dict[str, Shown]:
     }
 
 
-def recall_support(ledger: Ledger, topic_id: str) -> tuple[Weights, TrackRecords]:
-    """The weights of a topic's positions, by the track records in force."""
-    records = track_records.in_force(ledger)[1]
-    if not records.enough_data:
-        return {}, records
-    from orchestrator.trust.weights import weights_of  # NumPy is slow to import
-
-    [(stored, topic)] = recall_topics(ledger, [topic_id])
-    discounted = {(p.id, work.id) for p in stored.positions.values() for work in p.sources if work.discounted}
-    poll = poll_of(topic, discounted)
-    return next(weights_of([poll], records)) if poll else {}, records
+def recall_questions(ledger: Ledger, topic_id: str) -> tuple[tuple[Answer, ...], ...]:
+    """The answers to each of a topic's questions that has only one."""
+    [(_, topic)] = recall_topics(ledger, [topic_id])
+    return poll.questions if (poll := poll_of(topic)) else ()

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 from orchestrator.debate.proceedings import Debate
@@ -18,9 +19,10 @@ from orchestrator.schema.acts import BothStand, Keep, Rule, SignedAct
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Topic
-from orchestrator.schema.track import TrackRecords, Weights
+from orchestrator.schema.track import Poll, TrackRecords, Weights
 from orchestrator.schema.transcript import Transcript
 from orchestrator.score.position import Scores
+from orchestrator.trust.polls import poll_of
 
 TOPICS_PER_PAGE = 100
 WAITS_FOR_MODELS = "it waits for the text models"
@@ -47,7 +49,7 @@ class WorkingTopic:
     transcript: Transcript | None = None
     pending: str | None = None  # why its debate is unfinished
     has_unread: bool = False  # claims that are left out until the text models have read them
-    support: Weights | None = None  # if a debate has just weighed it
+    support: Weights = field(default_factory=dict)  # undebated
 
     @classmethod
     def of(cls, stored: StoredTopic, matcher: Matcher) -> Self:
@@ -69,6 +71,10 @@ class WorkingTopic:
             working.topic = self.topic.model_copy(update={"positions": ()})
         working.has_unread = True
         return working
+
+    @cached_property
+    def poll(self) -> Poll | None:
+        return poll_of(self.topic, self.choices.winners)
 
     @property
     def last_look(self) -> SignedAct | None:
@@ -94,7 +100,6 @@ class WorkingTopic:
 
     def take_outcome_of(self, debate: Debate) -> None:
         self.transcript, self.pending, self.to_hold = debate.transcript, debate.adjourned, None
-        self.support = debate.transcript.support if debate.transcript else None
 
     def defer(self, reason: str) -> None:
         """Leave its debate pending. One that was adjourned keeps the reason for that."""

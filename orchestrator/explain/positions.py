@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.schema.marks import Override
 from orchestrator.schema.outcome import Breakdown, PositionRecord, Result, TopicRecord
-from orchestrator.text import clip, figure, listing, short
+from orchestrator.text import clip, figure, listing, percent, short
 
 
 def backers(position: PositionRecord, limit: int = 3) -> str:
@@ -17,12 +17,18 @@ def label(position: PositionRecord) -> str:
     return position.text if position.marker.endswith("[NC]") else position.label
 
 
+def how_probable(position: PositionRecord) -> str:
+    """To follow its status."""
+    return "" if position.probability is None else f", {percent(position.probability)} probable"
+
+
 def topic_lines(topic: TopicRecord, positions: Sequence[PositionRecord], first: int = 1) -> Iterator[str]:
     """The positions are steps, numbered from `first`."""
     yield f"{topic.question}  ({short(topic.id)})"
     has_runners_up = not all(position.leading for position in positions)
     for number, position in enumerate(positions, first):
         state = f"{figure(position.score)} {position.status}{', leading' * (position.leading and has_runners_up)}"
+        state += how_probable(position)
         yield f"  {number}. {position.marker} {label(position)}  {state}  ({short(position.id)})"
         yield f"      from {backers(position)}"
         if position.status not in ("accepted", "provisional") or position.ruled_by:
@@ -68,7 +74,7 @@ def marker_lines(tag: str, reason: str, notes: Sequence[str], history: Sequence[
 
 def position_lines(position: PositionRecord, topic: TopicRecord) -> Iterator[str]:
     yield f"{position.marker} {position.text}  ({position.id})"
-    yield f"  {position.status}{', leading' if position.leading else ''}. {position.reason}"
+    yield f"  {position.status}{', leading' if position.leading else ''}{how_probable(position)}. {position.reason}"
     if position.lead_reason:
         yield f"  {position.lead_reason}"
     yield from marker_lines(position.marker, position.marker_reason, position.notes)

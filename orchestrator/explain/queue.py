@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from orchestrator.explain.concerns import HEADINGS
-from orchestrator.schema.review import ReviewGroup, ReviewItem, ReviewQueue, Row
+from orchestrator.schema.review import ReviewGroup, ReviewItem, ReviewQueue, Row, by_reason
 from orchestrator.text import count, short
 
 _ROWS_SHOWN = 25  # for each reason
@@ -34,7 +34,7 @@ def queue_lines(queue: ReviewQueue) -> Iterator[str]:
 
 
 def item_lines(items: Sequence[ReviewItem]) -> Iterator[str]:
-    return _lines(items, None)
+    return _lines(by_reason(items), None)
 
 
 def _lines(rows: Sequence[Row], limit: int | None) -> Iterator[str]:

@@ -5,7 +5,7 @@ from itertools import count
 from typing import NamedTuple, cast
 
 from orchestrator.explain.outline import OutlineBlock, Steps
-from orchestrator.explain.positions import label, statement, waterfall
+from orchestrator.explain.positions import how_probable, label, statement, waterfall
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.schema.outcome import PositionRecord, Result, TopicRecord, WorkRecord
 from orchestrator.schema.topic import Marker
@@ -83,7 +83,8 @@ def score_rows(position: PositionRecord) -> list[str]:
 
 def _details(position: PositionRecord, topic: TopicRecord) -> Iterator[str]:
     state = f"{position.status.capitalize()}, {'leading' if position.leading else 'not leading'}"
-    yield " ".join(filter(None, [f"{state}, score {figure(position.score)}.", position.reason, position.lead_reason]))
+    state += f", score {figure(position.score)}{how_probable(position)}"
+    yield " ".join(filter(None, [f"{state}.", position.reason, position.lead_reason]))
     # The text of a triple is tidied and may be cut short, or be a sentence that came with it.
     for name in ("subject", "predicate", "object", "valid_from", "valid_to"):
         if (part := getattr(position, name)) and part not in position.text:

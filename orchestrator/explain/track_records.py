@@ -1,11 +1,17 @@
 """Track records as lines of text."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from orchestrator.identify.works import name_key
-from orchestrator.schema.outcome import STANDING, PositionRecord
-from orchestrator.schema.track import LEAST_DISPUTED, LEAST_QUESTIONS, LEAST_SOURCES, TrackRecord, TrackRecords, Weights
+from orchestrator.schema.track import (
+    LEAST_DISPUTED,
+    LEAST_FOR_FIGURE,
+    LEAST_QUESTIONS,
+    LEAST_SOURCES,
+    TrackRecord,
+    TrackRecords,
+)
 from orchestrator.text import clip, count, listing
 
 CLOSE_COPY = 0.5  # a weaker link is discounted too, but may be no more than a shared habit
@@ -23,6 +29,9 @@ RATE_MEANINGS = {
     "omits": "the true words of a list of names that it leaves out",
     "adds": "the false words of a list of names that it puts in",
 }
+INTERVAL_MEANING = "the range in which the share that is right lies, 19 times in 20, if the ledger has judged well"
+HOW_JUDGED = "There is no answer key: each answer is judged by the other sources, or by a person's ruling."
+COUNT_EQUALLY = "The sources differ no more than chance would make them, so they count equally."
 
 
 def find_source(records: TrackRecords, name: str) -> TrackRecord | None:
@@ -39,15 +48,20 @@ def sources_lines(records: TrackRecords, limit: int | None = None) -> Iterator[s
             yield f"  and {more:,} more"
         return
     known = [record for record in records.sources if record.enough_data]
+    figured = [record for record in known if record.reliability is not None]
+    ruled = f", {records.ruled:,} ruled on by a person" * bool(records.ruled)
     yield (
         f"Estimated from {count(records.questions, 'question')} that several sources answer "
-        f"({records.disputed:,} disputed), with no answer key."
+        f"({records.disputed:,} disputed{ruled})."
     )
-    yield ""
-    yield from _table(known[:limit], len(known))
-    if unknown := len(records.sources) - len(known):
+    yield HOW_JUDGED if records.tells_apart else COUNT_EQUALLY
+    if figured:
         yield ""
-        yield f"Counted as typical, with fewer than {LEAST_QUESTIONS} questions: {count(unknown, 'source')}."
+        yield from _table(figured[:limit], len(figured))
+    if few := [f"{r.name} ({r.questions})" for r in records.sources if r.reliability is None]:
+        yield ""
+        named = listing(few, 8 if limit else len(few))
+        yield f"Too few questions for a figure, which takes {LEAST_FOR_FIGURE}: {named}."
     yield ""
     groups = copying_groups(known)
     yield "Seem to copy (which of them came first is a guess):" if groups else "No source seems to copy another."
@@ -72,21 +86,29 @@ def telling_rates(records: Sequence[TrackRecord]) -> list[str]:
 def _table(records: Sequence[TrackRecord], total: int) -> Iterator[str]:
     fields = telling_rates(records)
     width = max(len("source"), *(len(clip(record.name, 36)) for record in records))
-    yield f"{'source':<{width}}  questions{''.join(f'{RATE_NAMES[field]:>11}' for field in fields)}  seems to copy"
+
+    def line(name: str, cells: Sequence[str], original: str) -> str:
+        return f"{clip(name, 36):<{width}}{''.join(f'{cell:>10}' for cell in cells)}  {clip(original, 30)}".rstrip()
+
+    right, *others = (RATE_NAMES[field] for field in fields)
+    yield line("source", [" questions", "disputed", right, "likely", *others], "seems to copy")
     for record in records:
-        rates = "".join(f"{'-' if (rate := getattr(record, field)) is None else f'{rate:.0%}':>11}" for field in fields)
-        yield f"{clip(record.name, 36):<{width}}  {record.questions:>9,}{rates}  {clip(original_of(record) or '', 30)}"
+        right, *others = ("-" if (rate := getattr(record, field)) is None else f"{rate:.0%}" for field in fields)
+        cells = [f"{record.questions:,}", f"{record.disputed:,}", right, span(record.interval), *others]
+        yield line(record.name, cells, original_of(record) or "")
     if total > len(records):
         yield f"and {total - len(records):,} more"
     yield ""
+    yield "questions: those that another source answers too"
     yield from (f"{RATE_NAMES[field]}: the share of {RATE_MEANINGS[field]}" for field in fields)
+    yield f"likely: {INTERVAL_MEANING}"
 
 
 def original_of(record: TrackRecord) -> str | None:
     return next((copying.source for copying in record.copies if copying.rate >= CLOSE_COPY), None)
 
 
-def _copies(record: TrackRecord, names: set[str]) -> bool:
+def copies_one_of(record: TrackRecord, names: set[str]) -> bool:
     return any(copying.source in names and copying.rate >= CLOSE_COPY for copying in record.copies)
 
 
@@ -101,61 +123,48 @@ def copying_groups(records: Sequence[TrackRecord]) -> dict[str, list[str]]:
     return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
 
 
+def how_often_right(record: TrackRecord) -> str:
+    return f"{span(record.interval)} right" if record.interval else f"only {count(record.questions, 'question')}"
+
+
+def span(interval: tuple[float, float] | None) -> str:
+    return f"{interval[0] * 100:.0f}–{interval[1]:.0%}" if interval else "–"
+
+
+def what_was_counted(record: TrackRecord) -> str:
+    ruled = f", and a person has ruled on {record.ruled:,}" * bool(record.ruled)
+    shared = count(record.questions, "question")
+    return f"It answers {shared} that another source answers too. They differ on {record.disputed:,}{ruled}."
+
+
+def why_no_figure(record: TrackRecord, records: TrackRecords) -> str:
+    if not records.enough_data:
+        return too_little(records)
+    typical = " It counts as a typical source." * (not record.enough_data)
+    return f"That is too few to say how often it is right, which takes {LEAST_FOR_FIGURE}.{typical}"
+
+
+def leaning_lines(record: TrackRecord) -> Iterator[str]:
+    for leaning in record.leanings:
+        value = leaning.value.partition(" ")[2] or leaning.value  # without the name of its kind
+        yield f'Often gives "{value}" where others do not, so its vote for that is cut by {1 - leaning.vote:.0%}.'
+
+
 def source_lines(record: TrackRecord, records: TrackRecords) -> Iterator[str]:
     """One source in detail."""
-    yield f"{record.name}: answers {count(record.questions, 'question')} that another source answers too"
-    if not record.enough_data:
-        typical = f"Too few for a record (it takes {LEAST_QUESTIONS}), so it counts as a typical source."
-        yield f"  {typical if records.enough_data else too_little(records)}"
-        return
+    yield record.name
+    yield f"  {what_was_counted(record)}"
+    if record.reliability is None:
+        yield f"  {why_no_figure(record, records)}"
     for field, meaning in RATE_MEANINGS.items():
         if rate := getattr(record, field):
-            yield f"  {rate:>4.0%}  {meaning}"
+            yield f"  {rate:>4.0%}  {meaning}" + f" (likely {span(record.interval)})" * (field == "reliability")
+    if record.reliability is not None:
+        yield f"  {HOW_JUDGED if records.tells_apart else COUNT_EQUALLY}"
     for copying in record.copies:
         verb = "Seems to copy" if copying.rate >= CLOSE_COPY else "Often errs with"
         shared = count(copying.shared_mistakes, "shared mistake")
         yield f"  {verb} {copying.source} ({shared}): where they agree, its vote is cut by {copying.rate:.0%}."
-    if followers := [other.name for other in records.sources if _copies(other, {record.name})]:
+    yield from (f"  {line}" for line in leaning_lines(record))
+    if followers := [other.name for other in records.sources if copies_one_of(other, {record.name})]:
         yield f"  Seems to be copied by {listing(followers, 8)}."
-
-
-def support_lines(positions: Sequence[PositionRecord], support: Weights, records: TrackRecords) -> Iterator[str]:
-    """Why the leader leads: the weight of a topic's standing positions, as `weigh` gives it, and who lends it."""
-    standing = [position for position in positions if position.status in STANDING]
-    if all(position.leading for position in standing):
-        return
-    if not records.enough_data:
-        yield "  There is too little data for track records, so sources count equally."
-    weighed = sorted((p for p in standing if p.id in support), key=lambda p: (not p.leading, -support[p.id], p.id))
-    if weighed:
-        yield "  Weight of support, by the sources' track records (it decides between equal scores):"
-    known = {name_key(record.name): record for record in records.sources if record.enough_data}
-    leaders = {position.id for position in standing if position.leading}
-    for position in weighed[:5]:
-        weight = support[position.id]
-        figure = "<0.01" if weight < 0.005 else ">0.99" if weight > 0.995 else f"{weight:.2f}"
-        yield f"    {figure:>5} {position.label}{role_of(position, leaders)}"
-        yield from (f"          {line}" for line in backing_of(position, known))
-    if len(weighed) > 5:
-        yield f"    and {len(weighed) - 5:,} more, with less"
-
-
-def role_of(position: PositionRecord, leaders: set[str]) -> str:
-    if position.leading:
-        return ", leading"
-    return ", true if the leader is" if any(leaders.intersection(work.via) for work in position.sources) else ""
-
-
-def backing_of(position: PositionRecord, known: Mapping[str, TrackRecord]) -> Iterator[str]:
-    works = [work for work in position.sources if not work.discounted]
-    records = [known[key] for key in dict.fromkeys(name_key(work.name) for work in works) if key in known]
-    records.sort(key=lambda record: (-(record.reliability or 0), record.name))
-    names = {record.name for record in records}
-    copiers = [record.name for record in records if _copies(record, names)]
-    own = [f"{record.name} ({record.reliability:.0%} right)" for record in records if record.name not in copiers]
-    if own:
-        yield f"from {listing(own)}"
-    if copiers:
-        yield f"discounted as copies: {listing(copiers)}"
-    if unknown := [work.name for work in works if name_key(work.name) not in known]:
-        yield f"counted as typical, for lack of a record: {listing(unknown)}"

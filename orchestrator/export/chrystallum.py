@@ -70,6 +70,7 @@ def _standing(record: PositionRecord, topic: TopicRecord) -> Row:
         "status": _STATUSES[record.status],
         "ledger_status": record.status,
         "confidence": record.score,
+        "probability": record.probability,
         "leading": record.leading,
         "marker": record.marker,
         "notes": record.notes,

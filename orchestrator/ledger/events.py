@@ -72,6 +72,7 @@ class TrackRecordsLearned(Event):
     type = "track_records_learned"
     records: TrackRecords
     reopened: tuple[str, ...] = ()  # the topics whose leaders may change
+    probabilities: dict[str, float | None] = Field(default_factory=dict)  # the new ones of positions elsewhere
 
 
 class ModelCalled(Event):

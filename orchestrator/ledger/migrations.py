@@ -106,6 +106,7 @@ MIGRATIONS = (
             "CREATE INDEX resolutions_by_topic ON resolutions (topic, id)",
             "CREATE INDEX resolutions_by_debate ON resolutions (debate) WHERE debate IS NOT NULL",
             "CREATE INDEX resolutions_that_drop ON resolutions (id) WHERE drops_positions = 1",
+            """UPDATE positions SET document = substr(document, 1, length(document) - 1) || ',"probability":null}'""",
         ),
     ),
 )

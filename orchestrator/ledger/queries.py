@@ -17,7 +17,8 @@ from orchestrator.text import fold
 Kind = Literal["claims", "positions", "topics", "debates"]
 _KINDS: tuple[Kind, ...] = ("claims", "positions", "topics", "debates")
 _SHORTEST_PREFIX = 6
-_STATES = "SELECT id, status, score, marker, approach, reason FROM positions WHERE id IN (?)"
+_STATES = """SELECT id, status, score, marker, approach, reason, json_extract(document, '$.probability')
+    FROM positions WHERE id IN (?)"""
 _WITHDRAWN = "(position IS NULL AND placement IS NOT NULL)"
 
 
@@ -42,7 +43,7 @@ def _fate(topic: TopicRecord | None, state: tuple[Any, ...] | None, placed: Plac
     if state is None or topic is None or placed is None:
         why = f": {topic.pending}" if topic and topic.pending else ""
         return {"decision": "pending", "reason": f"Stored, but not resolved yet{why}."}
-    status, score, marker, approach, reason = state
+    status, score, marker, approach, reason, probability = state
     if placed.decision == "pending":
         reason = f"Its debate is pending: {topic.pending}."
     elif placed.decision == "duplicate":
@@ -52,6 +53,7 @@ def _fate(topic: TopicRecord | None, state: tuple[Any, ...] | None, placed: Plac
         "decision": placed.decision,
         "status": status,
         "score": score,
+        "probability": probability,
         "marker": marker,
         "approach": approach,
         "debate": topic.debate if placed.position in topic.seated else placed.debate,

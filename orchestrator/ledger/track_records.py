@@ -15,7 +15,7 @@ from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.track import Poll, TrackRecords
 
 _EVIDENCE = (ClaimSubmitted.type, StatementsCompared.type, SettingsAdopted.type)
-_CORRECTIONS = ("same", "no_conflict", *WITHDRAWALS)
+_CORRECTIONS = ("rule", "both_stand", "same", "no_conflict", *WITHDRAWALS)
 _NEW_CLAIMS_OR_ACTS = """
     SELECT topic FROM claims WHERE seq > ? UNION
     SELECT topic FROM interventions JOIN anchors ON intervention = interventions.id JOIN claims ON claims.id = claim

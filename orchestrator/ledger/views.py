@@ -164,6 +164,17 @@ def _(event: TrackRecordsLearned, seq: int, db: Database) -> None:
     db.write("DELETE FROM track_records")
     db.write("INSERT INTO track_records VALUES (1, ?)", [(seq,)])
     db.write(_REOPEN, [(topic, seq, "open") for topic in event.reopened])
+    rows = db.rows_for("SELECT id, document FROM positions WHERE id IN (?)", event.probabilities)
+    db.write(
+        "UPDATE positions SET document = ? WHERE id = ?",
+        [(_with_probability(document, event.probabilities[position]), position) for position, document in rows],
+    )
+
+
+def _with_probability(document: str, probability: float | None) -> str:
+    return (
+        PositionRecord.model_validate_json(document).model_copy(update={"probability": probability}).model_dump_json()
+    )
 
 
 @project.register

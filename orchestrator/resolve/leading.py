@@ -60,7 +60,7 @@ def choose_leaders(
     unbeaten = PositionIndex()
     for index, position in enumerate(ranked.positions):
         if above := next(ranked.conflicting(position, range(index)), None):
-            why = _why(ranks[above.id], ranks[position.id])
+            why = _why(ranks[above.id], ranks[position.id], scores)
             leads[position.id] = Lead(False, f'"{above.label}" outranks it {why}.')
         else:
             unbeaten.append(position)
@@ -71,7 +71,7 @@ def choose_leaders(
         if not any(_answers_same_question(finest, leader) for leader in leaders.may_compete(finest)):
             leaders.append(finest)
     for position in unbeaten.positions:
-        leads[position.id] = _lead(position, leaders, ranked, ranks)
+        leads[position.id] = _lead(position, leaders, ranked, ranks, scores)
     return leads
 
 
@@ -142,7 +142,9 @@ def _linked_to_one_valued(sentence: Position, others: PositionIndex) -> bool:
     return bool(sentence.links) and any(other.exclusive for other in others.named(sentence.links))
 
 
-def _lead(position: Position, leaders: PositionIndex, ranked: PositionIndex, ranks: dict[str, _Rank]) -> Lead:
+def _lead(
+    position: Position, leaders: PositionIndex, ranked: PositionIndex, ranks: dict[str, _Rank], scores: Scores
+) -> Lead:
     leader = next((other for other in leaders.may_compete(position) if _answers_same_question(position, other)), None)
     if leader is None:
         return Lead(False, "A finer value that it supports is outranked.")
@@ -156,17 +158,23 @@ def _lead(position: Position, leaders: PositionIndex, ranked: PositionIndex, ran
     if runner_up is None:
         return Lead(True)
     mine, theirs = ranks[position.id], ranks[runner_up.id]
-    return Lead(True, f'Leads "{runner_up.label}" {_why(mine, theirs)}.', by_tie_break=mine[:-1] == theirs[:-1])
+    return Lead(True, f'Leads "{runner_up.label}" {_why(mine, theirs, scores)}.', by_tie_break=mine[:-1] == theirs[:-1])
 
 
-def _why(higher: _Rank, lower: _Rank) -> str:
+def _why(higher: _Rank, lower: _Rank, scores: Scores) -> str:
+    """Gives the scores as they are shown, and names the part of them that ranking leaves out."""
     if higher.own_score <= lower.own_score and not lower.uncapped and higher.uncapped:
         return "because a well-sourced position goes before a number or a tier that a claim gave itself"
+    high, low = (scores[rank.tie_break].value for rank in (higher, lower))
+    shown = f"{figure(high)} against {figure(low)}"
+    for_number = "is for the number of sources, which is weighed only between equal scores"
     if higher.own_score != lower.own_score:
-        return f"on the strength of its evidence ({figure(higher.own_score)} against {figure(lower.own_score)})"
+        aside = f", but {figure(low - lower.own_score)} of {figure(low)} {for_number}" * (high <= low)
+        return f"on the strength of its evidence ({shown}{aside})"
+    aside = f"; the scores are {shown}, but the difference {for_number}" * (high != low)
     if higher.weight != lower.weight:
         backers = f"{count(higher.sources, 'source')} against {lower.sources:,}"
-        return f"on weight of support ({backers}, weighed by track record and with copies discounted)"
+        return f"on weight of support (it is the more probable, with {backers}{aside})"
     if higher.sources != lower.sources:
         return f"on weight of support ({higher.sources} independent sources against {lower.sources})"
     if higher.grades != lower.grades:

@@ -8,14 +8,17 @@ from orchestrator.ledger import review as stored
 from orchestrator.ledger.database import chunks
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.queries import positions_by_topic, topic_records
+from orchestrator.ledger.track_records import in_force
 from orchestrator.review.ranking import Doubt, doubt_of, rank
 from orchestrator.schema.review import ReviewQueue
+from orchestrator.schema.track import TrackRecords
 
 _TOPICS_PER_PAGE = 500
 
 
 class _Ranked(NamedTuple):
     head: tuple[int, str]
+    records: TrackRecords  # by which probabilities change, though no revision does
     doubts: dict[tuple[str, str], Doubt]  # by topic and revision
     queue: ReviewQueue
 
@@ -31,13 +34,14 @@ def review_queue(ledger: Ledger) -> ReviewQueue:
         head, last = ledger.head(), _last
         if last and last.head == head:
             return last.queue
-        known = last.doubts if last else {}
+        _, records = in_force(ledger)
+        known = last.doubts if last and last.records is records else {}
         revisions = stored.revisions_to_review(ledger)
         doubts = {key: known[key] for key in revisions.items() if key in known}
         for page in chunks((key[0] for key in revisions.items() if key not in known), _TOPICS_PER_PAGE):
             doubts |= {(doubt.topic.id, revisions[doubt.topic.id]): doubt for doubt in _read(ledger, page)}
         queue = rank(doubts.values(), stored.conclusions_by_topic(ledger))
-    _last = _Ranked(head, doubts, queue)
+    _last = _Ranked(head, records, doubts, queue)
     return queue
 
 

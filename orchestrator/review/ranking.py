@@ -2,28 +2,32 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import groupby
+from functools import lru_cache
 from typing import NamedTuple
 
 from orchestrator.schema.outcome import STANDING, Concern, PositionRecord, TopicRecord
 from orchestrator.schema.review import ReviewGroup, ReviewItem, ReviewQueue
-from orchestrator.text import content_id, count, fold, listing
+from orchestrator.text import content_id, count, fold, listing, percent
 
-# From most pressing to least: the kind of concern, and whether it touches a leading answer.
-_URGENCY = (
-    ("ruling", True),
-    ("doubt", True),
-    ("passage", True),
-    ("slip", True),
-    ("unreadable", True),
-    ("premise", True),
-    ("tie", True),
-    ("budget", True),
-    ("passage", False),
-    ("grade", True),
-    ("held", False),
-    ("grade", False),
-)
+# From most pressing to least: the kind of concern, and whether it touches a leading answer. The figure stands in
+# for the chance that the topic's answer is wrong, where the track records cannot give it.
+_RISKS = {
+    ("ruling", True): 1.0,
+    ("doubt", True): 0.5,
+    ("passage", True): 0.5,
+    ("slip", True): 0.4,
+    ("unreadable", True): 0.4,
+    ("premise", True): 0.4,
+    ("tie", True): 0.4,
+    ("unsure", True): 0.2,
+    ("budget", True): 0.2,
+    ("passage", False): 0.1,
+    ("grade", True): 0.1,
+    ("held", False): 0.05,
+    ("grade", False): 0.05,
+}
+_URGENCY = tuple(_RISKS)
+_IN_PROBABILITY = ("slip", "tie", "unsure", "budget", "grade")  # these add nothing to what a probability says
 _SMALLEST_GROUP = 4
 _GROUPS_OF_A_SORT = 5  # for one reason; the smaller ones fall into a broader group
 _KEPT_APART = 10  # for one reason: of the topics on which conclusions rest, and of those that are like no other
@@ -35,6 +39,8 @@ class Doubt(NamedTuple):
 
     topic: TopicRecord
     urgency: int
+    risk: float  # that its answer is wrong
+    probability: float | None  # of its least probable leader
     reason: str
     claims: int
     sources: int
@@ -51,9 +57,15 @@ def doubt_of(topic: TopicRecord, positions: Sequence[PositionRecord]) -> Doubt:
     concern = min(topic.concerns, key=urgency_of)
     predicate = positions[0].predicate if positions else None
     about = f'on "{fold(predicate)}"' if predicate else None
+    probability = min((p.probability for p in leaders if p.probability is not None), default=None)
+    risks = [
+        _RISKS[_URGENCY[urgency_of(c)]] for c in topic.concerns if probability is None or c.kind not in _IN_PROBABILITY
+    ]
     return Doubt(
         topic,
         urgency_of(concern),
+        max(risks if probability is None else [*risks, 1 - probability]),
+        probability,
         concern.text,
         claims=sum(len(position.claims) for position in positions),
         sources=len({work.id for position in positions for work in position.sources}),
@@ -81,45 +93,59 @@ def _narrow_likeness(concern: Concern, positions: Sequence[PositionRecord], abou
 
 
 def rank(doubts: Collection[Doubt], conclusions: Mapping[str, int]) -> ReviewQueue:
-    """`conclusions` says how many rest on each topic."""
+    """By the harm to be expected: the chance of a wrong answer, for the topic and each of the `conclusions` on it."""
 
-    def consequence(doubt: Doubt) -> tuple[int, int, int, int, str, str]:
+    def consequence(doubt: Doubt) -> tuple[bool, float, int, int, int, str, str]:
         topic = doubt.topic
-        return doubt.urgency, -conclusions.get(topic.id, 0), -doubt.sources, -doubt.claims, topic.question, topic.id
+        harm = doubt.risk * (1 + conclusions.get(topic.id, 0))
+        return doubt.urgency > 0, -harm, doubt.urgency, -doubt.sources, -doubt.claims, topic.question, topic.id
 
+    ranked, by_reason = sorted(doubts, key=consequence), defaultdict(list)
+    for doubt in ranked:
+        by_reason[doubt.urgency].append(doubt)
+    likeness = {
+        t: text for urgency, alike in by_reason.items() if urgency for t, text in _likenesses(alike, conclusions)
+    }
     items: list[ReviewItem] = []
-    groups: list[ReviewGroup] = []
-    for urgency, run in groupby(sorted(doubts, key=consequence), lambda doubt: doubt.urgency):
-        alike = list(run)
-        kind, touches_leader = _URGENCY[urgency]
-        likeness = {} if kind == "ruling" else dict(_likenesses(alike, conclusions))
-        ids = {text: content_id("g", [kind, touches_leader, text]) for text in set(likeness.values())}
-        members: dict[str, list[ReviewItem]] = defaultdict(list)
-        for doubt in alike:
-            topic, resting = doubt.topic, conclusions.get(doubt.topic.id, 0)
-            item = ReviewItem(
-                topic=topic.id,
-                question=topic.question,
-                debate=topic.debate,
-                concerns=topic.concerns,
-                rank=len(items) + 1,
-                kind=kind,
-                reason=doubt.reason + (f" It is a premise of {count(resting, 'conclusion')}." if resting else ""),
-                touches_leader=touches_leader,
-                claims=doubt.claims,
-                sources=doubt.sources,
-                conclusions=resting,
-                group=ids[likeness[topic.id]] if topic.id in likeness else None,
-            )
-            items.append(item)
-            if item.group:
-                members[likeness[topic.id]].append(item)
-        groups += [_group(ids[text], text, held) for text, held in members.items()]
-    return ReviewQueue(items=tuple(items), groups=tuple(groups))
+    members: dict[tuple[str, str], list[ReviewItem]] = defaultdict(list)
+    for doubt in ranked:
+        topic, resting, (kind, touches_leader) = (
+            doubt.topic,
+            conclusions.get(doubt.topic.id, 0),
+            _URGENCY[doubt.urgency],
+        )
+        text = likeness.get(topic.id)
+        odds = "" if doubt.probability is None else f" The leader is {percent(doubt.probability)} probable."
+        item = ReviewItem(
+            topic=topic.id,
+            question=topic.question,
+            debate=topic.debate,
+            concerns=topic.concerns,
+            rank=len(items) + 1,
+            kind=kind,
+            reason=doubt.reason + odds + (f" It is a premise of {count(resting, 'conclusion')}." if resting else ""),
+            touches_leader=touches_leader,
+            probability=doubt.probability,
+            claims=doubt.claims,
+            sources=doubt.sources,
+            conclusions=resting,
+            group=text and _group_id(kind, touches_leader, text),
+        )
+        items.append(item)
+        if item.group and text:
+            members[item.group, text].append(item)
+    return ReviewQueue(items=tuple(items), groups=tuple(_group(*key, held) for key, held in members.items()))
+
+
+@lru_cache(maxsize=256)
+def _group_id(kind: str, touches_leader: bool, likeness: str) -> str:
+    return content_id("g", [kind, touches_leader, likeness])
 
 
 def _likenesses(doubts: Sequence[Doubt], conclusions: Mapping[str, int]) -> Iterator[tuple[str, str]]:
     """Each grouped topic with what its group has in common. However many there are, they make few rows."""
+    if _URGENCY[doubts[0].urgency][0] == "unsure":  # the least probable are worth a ruling each
+        doubts = doubts[_KEPT_APART:]
     premises = [doubt.topic.id for doubt in doubts if doubt.topic.id in conclusions][_KEPT_APART:]
     if len(premises) >= _SMALLEST_GROUP:
         yield from ((topic, "on which conclusions rest") for topic in premises)

@@ -128,12 +128,16 @@ class PositionRecord(Frozen):
     """Those that involve a sentence."""
     ruled_by: Annotated[str | None, SPARSE] = None
     """The person whose choice gives it its status."""
+    probability: float | None = None
+    """That it is true, going by who says what. Null if there may be several answers, or too little is known."""
 
 
 class Concern(Frozen):
     """A reason for a person to look at a topic."""
 
-    kind: Literal["doubt", "unreadable", "slip", "budget", "grade", "tie", "held", "passage", "premise", "ruling"]
+    kind: Literal[
+        "doubt", "unreadable", "slip", "budget", "grade", "tie", "held", "passage", "premise", "ruling", "unsure"
+    ]
     text: str
 
 
@@ -194,6 +198,8 @@ class Result(Frozen):
     """Where its position stands now."""
     score: float | None = None
     """Its position's, from 0 to 1."""
+    probability: float | None = None
+    """That its position is true, where the track records can say."""
     marker: str | None = None
     """Its position's: `[V]`, `[S]` or `[~]`; with `*` inside if overridden, and `[NC]` after if translated."""
     approach: Approach | None = None

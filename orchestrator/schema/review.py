@@ -1,7 +1,7 @@
 """The review queue, as the command, the API and the page all give it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,6 +21,7 @@ class ReviewItem:
     kind: str
     reason: str
     touches_leader: bool
+    probability: float | None  # of its least probable leader
     claims: int
     sources: int
     conclusions: int  # claims on other topics that have one of its claims as a premise
@@ -50,6 +51,14 @@ class ReviewGroup(Frozen):
 Row = ReviewItem | ReviewGroup
 
 
+def by_reason(rows: Iterable[Row]) -> list[Row]:
+    """Those with one reason come together, where the first of them ranks."""
+    alike = defaultdict(list)
+    for row in sorted(rows, key=lambda row: row.rank):
+        alike[row.kind, row.touches_leader].append(row)
+    return [row for run in alike.values() for row in run]
+
+
 class ReviewQueue(Frozen):
     """`items` holds every topic, grouped or not. Both lists have the most consequential first."""
 
@@ -67,8 +76,7 @@ class ReviewQueue(Frozen):
     @cached_property
     def rows(self) -> list[Row]:
         """What a person works through: each group stands in for its items."""
-        rows: list[Row] = [*self.members.get(None, ()), *self.groups]
-        return sorted(rows, key=lambda row: row.rank)
+        return by_reason([*self.members.get(None, ()), *self.groups])
 
     @cached_property
     def by_topic(self) -> dict[str, ReviewItem]:

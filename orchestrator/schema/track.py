@@ -8,12 +8,19 @@ from pydantic import Field
 
 from orchestrator.schema.base import SPARSE, Frozen
 
-LEAST_QUESTIONS = 5  # for a source to have a record
+LEAST_QUESTIONS = 5  # for a source to be weighed by its own record
+LEAST_FOR_FIGURE = 20  # and for that record to be shown: with fewer, its interval can be over 40 points wide
 LEAST_SOURCES = 3  # with a record, for anything to be learned: of two that differ, nothing says which is right
 LEAST_DISPUTED = 10  # questions, likewise
+SURE_FROM = Decimal("0.9")  # a leader that has a rival and is less probable than this is queued
 
 # For the id of each position, its weight of support: the chance that it is true, going by who says what.
 Weights = Mapping[str, Decimal]
+
+
+def probability(weight: Decimal | None) -> float | None:
+    """Rounded down, so that rivals never add up to more than 1."""
+    return None if weight is None else int(weight * 100) / 100
 
 
 class Answer(Frozen):
@@ -21,10 +28,13 @@ class Answer(Frozen):
 
     positions: tuple[str, ...]
     backers: tuple[str, ...]  # the sources that give this very value; a blank for one with no name
+    predicate: Annotated[str, SPARSE] = ""  # with `value`, what it is known by on other subjects; a list has neither
+    value: Annotated[str, SPARSE] = ""
     finer: Annotated[tuple[int, ...], SPARSE] = ()
     overlapping: Annotated[tuple[int, ...], SPARSE] = ()
     near: Annotated[tuple[int, ...], SPARSE] = ()
     words: Annotated[tuple[str, ...], SPARSE] = ()  # where the question asks for a list: what this one holds
+    ruled: Annotated[bool, SPARSE] = False  # a person has ruled for it
 
 
 class Poll(Frozen):
@@ -47,23 +57,51 @@ class Copying(Frozen):
     shared_mistakes: int
 
 
+class Leaning(Frozen):
+    """A value that a source gives often, and that other sources then seldom bear out."""
+
+    predicate: str
+    value: str
+    vote: float  # how much of a vote it has for that value
+
+
 class TrackRecord(Rates):
     name: str
     questions: int  # those that another source answers too
+    disputed: int = 0  # of them
+    ruled: int = 0  # of them, those that a person has ruled on
     enough_data: bool = False  # if not, it counts as a typical source
     reliability: float | None = None  # the share of all its answers that seems true
+    interval: tuple[float, float] | None = None  # in which that lies, 19 times in 20
     vague: float | None = None  # the share that is true, but less exact than another's
     near_misses: float | None = None  # the share that is wrong, but close
     copies: tuple[Copying, ...] = ()
+    leanings: tuple[Leaning, ...] = ()
+
+
+Confusion = tuple[tuple[float, ...], ...]  # for each value that may be true, how often a source gives each value
+
+
+class ClosedPredicate(Frozen):
+    """A predicate that has few possible values, and how each source mixes them up."""
+
+    predicate: str
+    values: tuple[str, ...]
+    shares: tuple[float, ...]  # how often each is the true one
+    typical: Confusion
+    sources: dict[str, Confusion]
 
 
 class TrackRecords(Frozen):
-    """Without `enough_data`, nothing has been learned and sources count equally."""
+    """Without `enough_data`, nothing has been learned. Without `tells_apart`, sources count equally."""
 
     enough_data: bool = False
+    tells_apart: bool = False  # whether the sources differ by more than chance
     questions: int = 0  # those that two or more sources answer
     disputed: int = 0
+    ruled: int = 0
     typical: Rates = Field(default_factory=Rates)
     coincidence: float = 1  # the chance that two sources, wrong independently, give the same single value
     nearness: float = 1  # how many times likelier a mistake is to fall near the truth than near another mistake
     sources: tuple[TrackRecord, ...] = ()
+    closed: Annotated[tuple[ClosedPredicate, ...], SPARSE] = ()

@@ -22,6 +22,7 @@ class PositionDigest(Frozen):
     status: Status
     leading: bool
     score: float
+    probability: float | None
     marker: str
     sources: list[str]
     more_sources: Annotated[int, SPARSE] = 0
@@ -62,6 +63,7 @@ def _position(position: PositionRecord) -> PositionDigest:
         status=position.status,
         leading=position.leading,
         score=position.score,
+        probability=position.probability,
         marker=position.marker,
         sources=[clip(name, _LONGEST_NAME) for name in names[:_SOURCES_NAMED]],
         more_sources=len(names[_SOURCES_NAMED:]),

@@ -1,1 +1,1 @@
-"""Track records: which sources are right, learned from their answers alone. All but `polls` needs NumPy."""
+"""Track records: which sources are right, learned from their answers alone. Most of it needs NumPy."""

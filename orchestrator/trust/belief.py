@@ -1,15 +1,19 @@
 """How likely each answer is, given how far each of its sources can be trusted."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from math import log
-from typing import NamedTuple
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from orchestrator.trust.census import Census, Copying
+from orchestrator.trust.census import Census, Copying, Leanings
+from orchestrator.trust.closed import ClosedQuestions, Confusions
 from orchestrator.trust.groups import Figures, Groups
 
 _PARTLY = 0.5  # of a vote goes to the values that it agrees with in part
+_LEAST_FORCE = 0.01  # so that more of the worst sources still outvote fewer
+_NONE: Mapping[Any, Any] = MappingProxyType({})
 
 
 class Trust(NamedTuple):
@@ -23,9 +27,11 @@ class Outlook(NamedTuple):
 
     trust: Mapping[str, Trust]
     typical: Trust
-    copies: Copying
     coincidence: float
-    nearness: float
+    nearness: float = 1
+    copies: Copying = _NONE
+    leanings: Leanings = _NONE
+    closed: Mapping[tuple[str, tuple[str, ...]], Confusions] = _NONE  # by predicate and possible values
 
 
 class Belief(NamedTuple):
@@ -33,25 +39,45 @@ class Belief(NamedTuple):
 
     best: Figures
     true: Figures
+    closed: Sequence[Figures] = ()  # for each closed predicate, the chance of each value on each question
 
 
-def believe(census: Census, votes: Figures, outlook: Outlook) -> Belief:
-    """`votes` says how much of a vote each ballot has."""
+def believe(census: Census, votes: Figures, outlook: Outlook, caution: Figures | None = None) -> Belief:
+    """`votes` says how much of a vote each ballot has. The evidence on each question is divided by its `caution`."""
+    caution = np.ones(census.answers.count) if caution is None else caution
     if census.in_list.all():
-        return _of_lists(census, votes, outlook)
-    values = of_values(census, votes, outlook)
-    if not census.in_list.any():
-        return values
-    return Belief(*np.where(census.in_list, _of_lists(census, votes, outlook), values))
+        return _as_ruled(census, _of_lists(census, votes, outlook))
+    best, true, _ = _of_values(census, votes, outlook, caution)
+    if census.in_list.any():
+        best, true = np.where(census.in_list, _of_lists(census, votes, outlook)[:2], (best, true))
+    tables = []
+    for (predicate, values), confusions in outlook.closed.items():
+        closed = ClosedQuestions(census, predicate, values)
+        tables.append(closed.believe(votes, confusions, caution))
+        best[closed.answers] = true[closed.answers] = closed.of_answers(tables[-1])
+    return _as_ruled(census, Belief(best, true, tables))
 
 
-def of_values(census: Census, votes: Figures, outlook: Outlook) -> Belief:
-    """A vote counts for the log of how much likelier its source is to give a value that is true than a false one.
+def first_belief(census: Census, votes: Figures, outlook: Outlook) -> Belief:
+    """Takes a list as a whole, which needs no knowledge of how its source errs."""
+    return _as_ruled(census, _of_values(census, votes, outlook, np.ones(census.answers.count)))
 
-    It takes a list as a whole, which needs no knowledge of how its source errs.
-    """
+
+def _as_ruled(census: Census, belief: Belief) -> Belief:
+    """Where a person has ruled, the truth is that answer or a finer one."""
+    if not census.ruled.any():
+        return belief
+    is_ruled = census.answers.any(census.ruled)[census.answers.of]
+    odds = (belief.best + 1e-300) * (census.ruled | (census.finer.spread(census.ruled * 1.0) > 0) | ~is_ruled)
+    best = odds / census.answers.sum(odds)[census.answers.of]
+    true = np.maximum(_with_finer(census, best), census.ruled)
+    return belief._replace(best=np.where(is_ruled, best, belief.best), true=np.where(is_ruled, true, belief.true))
+
+
+def _of_values(census: Census, votes: Figures, outlook: Outlook, caution: Figures) -> Belief:
+    """A vote counts for the log of how much likelier its source is to give a value that is true than a false one."""
     surprise, (accuracy, _, _) = -log(outlook.coincidence), _trust(census, outlook)
-    force = census.ballots.sum(votes * np.maximum(_log_odds(accuracy) + surprise, 0)[census.by_source.of])
+    force = census.ballots.sum(votes * np.maximum(_log_odds(accuracy) + surprise, _LEAST_FORCE)[census.by_source.of])
     heads, (coarse, fine) = census.ballots.sum(votes), census.finer
     whole, within = force + census.finer.spread(force), force + census.finer.gather(force)
     family = fine.max(within[coarse.of], at_least=within)
@@ -62,7 +88,7 @@ def of_values(census: Census, votes: Figures, outlook: Outlook) -> Belief:
     evidence = whole + _PARTLY * partial + breadth + coarse.max(close[fine.of], at_least=close)
     ungiven = 1 / outlook.coincidence + 1 - census.answers.sizes()
     for_ungiven = np.log(ungiven, where=ungiven > 0, out=np.full(len(ungiven), -np.inf))
-    best = _chances(census.answers, evidence, for_ungiven)
+    best = _chances(census.answers, evidence / caution[census.answers.of], for_ungiven / caution)
     return Belief(best, _with_finer(census, best))
 
 

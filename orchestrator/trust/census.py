@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from orchestrator.schema.track import Answer
-from orchestrator.trust.groups import Figures, Groups, Places, Ties
+from orchestrator.trust.groups import Figures, Flags, Groups, Places, Ties
 from orchestrator.trust.polls import backer_keys, is_disputed
 
 Copying = Mapping[str, Mapping[str, float]]  # copier, original: rate
+Leanings = Mapping[tuple[str, tuple[str, str]], float]  # source, and predicate with value: how much of a vote
 
 
 class Lists(NamedTuple):
@@ -21,6 +22,13 @@ class Lists(NamedTuple):
     answers: Groups  # by list
     by_question: Groups
     words: Ties  # from a list to its words, which each question numbers afresh
+
+
+class Values(NamedTuple):
+    """The different values that the answers give, across all questions."""
+
+    answers: Groups  # by value
+    numbers: dict[tuple[str, str], int]  # by predicate and value, in order
 
 
 class Census:
@@ -38,6 +46,24 @@ class Census:
         # A source that gives several answers divides its vote among them.
         self.shares: Figures = np.array([1 / given[ballot] if ballot[1] else 1.0 for ballot in cast])
         self.in_list = np.array([bool(answers[0].words) for answers in questions for _ in answers])
+        self.ruled = np.array([answer.ruled for answers in questions for answer in answers])
+
+    @cached_property
+    def by_question(self) -> Groups:
+        """The ballots."""
+        return Groups(self.answers.of[self.ballots.of], self.answers.count)
+
+    @cached_property
+    def values(self) -> Values:
+        numbers: dict[tuple[str, str], int] = {}
+        given = ((answer.predicate, answer.value) for answers in self.questions for answer in answers)
+        of_answers = [numbers.setdefault(value, len(numbers)) for value in given]
+        return Values(Groups(of_answers, len(numbers)), numbers)
+
+    @cached_property
+    def is_disputed(self) -> Flags:
+        """For each question."""
+        return np.array([is_disputed(answers) for answers in self.questions])
 
     @cached_property
     def finer(self) -> Ties:
@@ -69,22 +95,27 @@ class Census:
         by_question = Groups([question for question, _ in lists], len(self.questions))
         return Lists(Groups(of_answers, len(lists)), by_question, Ties.of(held, len(lists), len(words)))
 
-    @cached_property
-    def disputed_sizes(self) -> list[int]:
-        """How many answers each disputed question has."""
-        return [len(answers) for answers in self.questions if is_disputed(answers)]
-
-    def votes(self, copies: Copying) -> Figures:
+    def votes(self, copies: Copying, leanings: Leanings) -> Figures:
         """The ballots, each cut by the chance that it repeats another (Dong, Berti-Equille and Srivastava 2009)."""
-        originals, rates = self.originals(copies)
+        originals, rates = self._originals(copies)
         sources, answers = self.by_source.of, self.ballots.of
         cut = np.flatnonzero(rates[sources, 0])
-        agrees = self.find(answers, answers[cut], originals[sources[cut]]) >= 0
-        votes = self.shares.copy()
+        keys = answers * len(self.sources)
+        agrees = np.isin(keys[cut, None] + originals[sources[cut]], keys + sources)
+        votes = self.unhabitual(leanings)
         votes[cut] *= (1 - rates[sources[cut]] * agrees).prod(axis=1)
         return votes
 
-    def originals(self, copies: Copying) -> tuple[Places, Figures]:
+    def unhabitual(self, leanings: Leanings) -> Figures:
+        """The ballots, with those cut that a source casts out of habit."""
+        votes = self.shares.copy()
+        for (source, value), vote in leanings.items():
+            if source in self.place and (number := self.values.numbers.get(value)) is not None:
+                is_for_it = self.values.answers.of[self.ballots.of] == number
+                votes[is_for_it & (self.by_source.of == self.place[source])] *= vote
+        return votes
+
+    def _originals(self, copies: Copying) -> tuple[Places, Figures]:
         """For each source, a row of its originals and one of the rates at which it copies them, filled up with 0."""
         rows = {
             self.place[source]: [
@@ -99,14 +130,6 @@ class Census:
             if row:
                 originals[source, : len(row)], rates[source, : len(row)] = zip(*row, strict=True)
         return originals, rates
-
-    def find(self, groups: Places, within: Places, sources: Places) -> Places:
-        """The last ballot of each source, or -1. Each row of `sources` is sought within one of the ballots' groups."""
-        keys = groups * len(self.sources) + self.by_source.of
-        order = np.argsort(keys, kind="stable")
-        wanted = within[:, None] * len(self.sources) + sources
-        found = order[np.searchsorted(keys[order], wanted, side="right") - 1]
-        return np.where(keys[found] == wanted, found, -1)
 
     def _ties(self, others: Callable[[Answer], Iterable[int]]) -> Ties:
         firsts = accumulate(map(len, self.questions), initial=0)

@@ -11,19 +11,18 @@ from numpy.typing import NDArray
 
 from orchestrator.trust.belief import Belief
 from orchestrator.trust.census import Census
-from orchestrator.trust.groups import Figures, Groups
+from orchestrator.trust.groups import Figures, Flags, Groups
 
 Table = NDArray[np.float64]  # a figure for each pair of sources
 
-HIGHEST_RATE = 0.95
-_RATES = np.array([0, 0.2, 0.4, 0.6, 0.8, HIGHEST_RATE])  # on what share of questions one may repeat the other
+_RATES = np.array([0, 0.2, 0.4, 0.6, 0.8, 0.95])  # on what share of questions one may repeat the other
 # Sources agree more than chance merely because some questions are hard. So a source is taken to be in a block of
 # copies only if it has one close link; then its looser ones count too.
 _BLOCK_RATE, _LEAST_RATE = 0.5, 0.3
 _LEAST_MISTAKES = 2  # in common: sources that are always right agree too
 _MOST_ORIGINALS = 10
 _PAIRS_AT_ONCE = 1_000_000
-_TWINS = (0.85, HIGHEST_RATE)  # the agreement at which two sources begin to count as one, and at which they do
+_TWINS = 0.95  # of the disputed questions that either answers, both answer this share alike
 
 
 class Copies(NamedTuple):
@@ -41,13 +40,19 @@ class SourcePairs:
         backers = np.array([place.get(source, -1) for source in census.sources])[census.by_source.of]
         whole = (backers >= 0) & (census.shares == 1)
         self._backers, self._answers = backers[whole], Groups(census.ballots.of[whole], census.ballots.count)
-        questions = Groups(census.answers.of[self._answers.of], census.answers.count)
-        self._met = self._together(questions, np.ones(questions.count))
+        self._questions = Groups(census.by_question.of[whole], census.answers.count)
+        self._asked, self._is_disputed = census.answers.of, census.is_disputed * 1.0
+        self._met = self._together(self._questions, np.ones(self._questions.count))
         self._agreed = self._together(self._answers, np.ones(self._answers.count))
 
-    def twins(self) -> dict[str, float]:
-        """For each source, how many others nearly always agree with it, right or wrong."""
-        alike = np.interp(self._agreed / (self._met + 1), _TWINS, (0, 1))
+    def twins(self) -> dict[str, int]:
+        """For each source, how many others say what it says and are silent where it is.
+
+        Accurate sources also agree, but each has gaps of its own.
+        """
+        answered = np.bincount(self._backers, self._is_disputed[self._questions.of], len(self._sources))
+        either = answered[:, None] + answered - self._together(self._questions, self._is_disputed)
+        alike = self._together(self._answers, self._is_disputed[self._asked]) >= _TWINS * (either + 0.5)
         return dict(zip(self._sources, alike.sum(axis=1).tolist(), strict=True))
 
     def copies(self, belief: Belief, reliability: Mapping[str, float], coincidence: float) -> Copies:
@@ -80,7 +85,7 @@ class SourcePairs:
         table[:: count + 1] = 0
         return table.reshape(count, count)
 
-    def _rates(self, both_wrong: Table, right: Figures, coincidence: float, suspect: NDArray[np.bool_]) -> Table:
+    def _rates(self, both_wrong: Table, right: Figures, coincidence: float, suspect: Flags) -> Table:
         """The expected rate of each suspect pair. Beforehand, a source is taken to copy about one other."""
         one, other = (right[sources] for sources in suspect.nonzero())
         met, agreed, wrong, rate = self._met[suspect], self._agreed[suspect], both_wrong[suspect], _RATES[:, None]

@@ -1,36 +1,39 @@
 """Believes answers by their sources, marks sources by their answers, and repeats."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from math import log
+from collections.abc import Mapping, Sequence
+from copy import copy
 from statistics import fmean
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from orchestrator.trust.belief import Belief, Outlook, Trust, believe, of_values
+from orchestrator.trust.belief import Belief, Outlook, Trust, believe, first_belief
+from orchestrator.trust.camps import rulings_favour, strays_refute
 from orchestrator.trust.census import Census
-from orchestrator.trust.copying import HIGHEST_RATE, Copies, SourcePairs
+from orchestrator.trust.closed import ClosedQuestions, closed_predicates
+from orchestrator.trust.copying import Copies, SourcePairs
+from orchestrator.trust.grounds import sources_differ
 from orchestrator.trust.groups import Figures
-from orchestrator.trust.likelihood import log_likelihood
+from orchestrator.trust.leanings import find_leanings
 from orchestrator.trust.tally import SourceTally, nearness, tally
 
 T = TypeVar("T")
 
 _START = Trust(accuracy=0.8, omits=0.5, adds=0.1)
 _MOST_PAIRED = 1000  # copying is looked for among this many sources, the busiest
-_DECISIVE = log(100)  # the odds that it takes to overturn the majority
-_FEW = 0.03  # of the disputed questions
-_RARE_COINCIDENCE = 0.05
-_PRICE_OF_SLACK = 0.25  # in log likelihood, for each answer of a loose copier; set on generated data
-_TRIAL_ROUNDS, _MOST_ROUNDS = 4, 12  # from each start, and then from the best
-_SETTLED = 0.002  # the mean change in reliability below which no further round is made
-_ANOTHER_ACCOUNT = 0.02  # and above which two starts have not ended in the same place
+_TWINS_POWER = 0.2  # n twins have n to this power of a voice, so that of two blocks alone the larger still wins
+_FIRST_ROUNDS = 8
+# In the last rounds looser copies are discounted too. Done sooner or for longer, that feeds on itself: sources that
+# are wrongly outvoted seem to share mistakes, and lose still more of their voice.
+_LAST_ROUNDS = 4
+_SETTLED = 0.0005  # the mean change in belief below which no further round is made
 
 
 class Fit(NamedTuple):
     """One account of who is right."""
 
     outlook: Outlook
+    votes: Figures
     belief: Belief
     tally: SourceTally
     reliability: dict[str, float]
@@ -38,73 +41,72 @@ class Fit(NamedTuple):
 
 
 class Fitter:
-    def __init__(self, census: Census, known: Sequence[str], answered: Mapping[str, int]) -> None:
-        """`known` are the sources that get a record, busiest first. `answered` counts every source's questions."""
-        self._census, self._known, self._answered = census, known, answered
+    def __init__(self, census: Census, known: Sequence[str]) -> None:
+        """`known` are the sources that get a record, busiest first."""
+        self._census, self._known = census, known
         self._pairs = SourcePairs(known[:_MOST_PAIRED], census)
+        # At first, no wrong value is supposed to exist but those that were given.
+        self._blank = Outlook({}, _START, float(np.mean(1 / (census.answers.sizes()[census.is_disputed] - 1))))
+        self.tells_apart = sources_differ(census, first_belief(census, census.shares, self._blank))
+        closed = dict(closed_predicates(census)) if self.tells_apart else {}
+        self._closed = [ClosedQuestions(census, predicate, values) for predicate, values in closed.items()]
+        self._leanings = find_leanings(census, closed) if self.tells_apart else {}
+        self._ballots = census.unhabitual(self._leanings)
 
     def fit(self) -> Fit:
-        """A block of copies can outvote the rest and so pass for accurate, while those who correct it pass for copies.
+        """Starts from a vote in which twins count as little more than one, and then from those whom that overrules."""
+        if not self.tells_apart:
+            return self._improve(self._start({}), _FIRST_ROUNDS, discount=False)
+        voices = {source: (1 + twins) ** (_TWINS_POWER - 1) for source, twins in self._pairs.twins().items()}
+        first = self._improve(self._start(voices), _FIRST_ROUNDS, discount=False)
+        first = self._improve(first, _LAST_ROUNDS, discount=True)
+        middle = fmean(first.reliability.values())
+        overruled = {source: float(first.reliability.get(source, 1) < middle) for source in self._census.sources}
+        other = self._improve(self._start(overruled), _LAST_ROUNDS, discount=True)
+        return other if self._is_refuted(first, other) else first
 
-        So the fit starts from a vote, from those whom that overrules, and from a vote in which twins count as one.
-        """
-        majority = self._improve(self._start(dict.fromkeys(self._answered, 1)))
-        middle = fmean(majority.reliability.values())
-        overruled = {source: 1.0 for source, reliability in majority.reliability.items() if reliability < middle}
-        twins = self._pairs.twins()
-        accounts = [majority]
-        for voices in (overruled, {source: 1 / (1 + twins.get(source, 0)) for source in self._answered}):
-            other = self._improve(self._start(voices))
-            if all(self._change(other, account) > _ANOTHER_ACCOUNT for account in accounts):
-                accounts.append(other)
-        if len(accounts) == 1:
-            return self._improve(majority, _MOST_ROUNDS)
-        rates = {account.outlook.coincidence for account in accounts}
-        best = max(accounts, key=lambda fit: self._merit(fit, rates) + _DECISIVE * (fit is majority))
-        return self._improve(best, _MOST_ROUNDS)
-
-    def _change(self, a: Fit, b: Fit) -> float:
-        return fmean(abs(a.reliability[source] - b.reliability[source]) for source in self._known)
-
-    def _merit(self, fit: Fit, coincidences: Iterable[float]) -> float:
-        """How well it explains the answers, at the rate of coincidence that suits it."""
-        # Copies are sought afresh, or an account that took a loose block for coincidence would lose on that alone.
-        copies = self._pairs.copies(fit.belief, fit.reliability, _RARE_COINCIDENCE).rates
-        # Loose copying can explain any agreement, even that of sources which are simply right, so it has a price.
-        slack = {copier: HIGHEST_RATE - max(rates.values()) for copier, rates in copies.items()}
-        price = _PRICE_OF_SLACK * sum(self._answered[copier] * slack[copier] ** 2 for copier in slack)
-        if fmean(size > 2 for size in self._census.disputed_sizes) < _FEW:
-            return -price  # between two answers, either camp explains the other equally well
-        outlooks = (fit.outlook._replace(copies=copies, coincidence=rate) for rate in coincidences)
-        return max(log_likelihood(self._census, fit.belief, outlook) for outlook in outlooks) - price
+    def _is_refuted(self, first: Fit, other: Fit) -> bool:
+        census = self._census
+        if census.ruled.any():
+            unruled = copy(census)
+            unruled.ruled = np.zeros_like(census.ruled)
+            if favoured := rulings_favour(census, *(believe(unruled, f.votes, f.outlook) for f in (first, other))):
+                return favoured > 0
+        return strays_refute(census, first.belief, other.belief)
 
     def _start(self, voices: Mapping[str, float]) -> Fit:
-        """From a vote, in which each source has this much of a voice."""
-        # At first, no wrong value is supposed to exist but those that were given.
-        coincidence = fmean(1 / (size - 1) for size in self._census.disputed_sizes)
-        outlook = Outlook({}, _START, {}, coincidence, 1)
+        """From a vote, in which a source has one voice unless it is given another number."""
         census = self._census
-        votes = census.shares * np.array([voices.get(source, 0) for source in census.sources])[census.by_source.of]
-        return self._mark(of_values(census, votes, outlook), votes, outlook, Copies({}, {}, coincidence))
+        votes = self._ballots * np.array([voices.get(source, 1) for source in census.sources])[census.by_source.of]
+        belief = first_belief(census, votes, self._blank)._replace(closed=[c.vote(votes) for c in self._closed])
+        return self._mark(belief, votes, self._blank, Copies({}, {}, self._blank.coincidence))
 
-    def _improve(self, fit: Fit, rounds: int = _TRIAL_ROUNDS) -> Fit:
+    def _improve(self, fit: Fit, rounds: int, *, discount: bool) -> Fit:
         for _ in range(rounds):
             copies = self._pairs.copies(fit.belief, fit.reliability, fit.outlook.coincidence)
+            copies = copies if discount else Copies({}, {}, copies.coincidence)
             outlook = fit.outlook._replace(copies=copies.rates, coincidence=copies.coincidence)
-            votes = self._census.votes(copies.rates)
+            votes = self._census.votes(copies.rates, self._leanings) if discount else fit.votes
             before, fit = fit, self._mark(believe(self._census, votes, outlook), votes, outlook, copies)
-            if self._change(fit, before) < _SETTLED and fit.copies.mistakes.keys() == before.copies.mistakes.keys():
+            if np.abs(fit.belief.best - before.belief.best).mean() < _SETTLED:
                 break
         return fit
 
     def _mark(self, belief: Belief, votes: Figures, outlook: Outlook, copies: Copies) -> Fit:
-        marks = tally(self._census, belief)
+        marks = tally(self._census, belief, self._ballots)
         typical = marks.typical(_START)
         outlook = outlook._replace(
-            trust=self._of_known(marks.trust(typical)), typical=typical, nearness=nearness(self._census, votes, belief)
+            trust=self._of_known(marks.trust(typical)) if self.tells_apart else {},
+            typical=typical,
+            nearness=nearness(self._census, votes, belief),
+            leanings=self._leanings,
+            closed={
+                (closed.predicate, closed.values): closed.confusions(chances, self._known)
+                for closed, chances in zip(self._closed, belief.closed, strict=True)
+            },
         )
-        usual = fmean(self._of_known(marks.reliability.rates(_START.accuracy)).values())
-        return Fit(outlook, belief, marks, self._of_known(marks.reliability.rates(usual)), copies)
+        reliability = marks.reliability.rates(marks.reliability.pooled(_START.accuracy))
+        return Fit(outlook, votes, belief, marks, self._of_known(reliability), copies)
 
     def _of_known(self, of_all: Sequence[T]) -> dict[str, T]:
         return {source: of_all[self._census.place[source]] for source in self._known}

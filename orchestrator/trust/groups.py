@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Figures = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
 Places = NDArray[np.intp]
 
 
@@ -17,7 +18,7 @@ class Groups:
         self.of: Places = np.asarray(of, dtype=np.intp)
         self.count = count
 
-    def sum(self, figures: Figures | NDArray[np.bool_]) -> Figures:
+    def sum(self, figures: Figures | Flags) -> Figures:
         return np.bincount(self.of, figures, self.count).astype(np.float64, copy=False)
 
     def sizes(self) -> Places:
@@ -28,13 +29,12 @@ class Groups:
         np.maximum.at(most, self.of, figures)
         return most
 
-    def so_far(self, figures: Figures) -> Figures:
-        """For each item, the sum over the earlier ones of its group."""
-        order = np.argsort(self.of, kind="stable")
-        before = np.concatenate([[0], figures[order].cumsum()[:-1]])
-        found = np.empty_like(figures)
-        found[order] = before - before[np.searchsorted(self.of[order], self.of[order])]
-        return found
+    def is_top(self, figures: Figures) -> Flags:
+        """For each item, whether no other of its group has a greater figure."""
+        return figures >= self.max(figures, -np.inf)[self.of]
+
+    def any(self, flags: Flags) -> Flags:
+        return self.sum(flags) > 0
 
 
 class Ties(NamedTuple):

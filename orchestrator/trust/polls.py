@@ -8,6 +8,7 @@ from statistics import median
 
 from orchestrator.identify.works import name_key
 from orchestrator.match.relations import relate, rival_groups
+from orchestrator.schema.config import predicate_key
 from orchestrator.schema.links import Relation
 from orchestrator.schema.reading import Reading
 from orchestrator.schema.topic import Citation, Position, Topic
@@ -20,9 +21,12 @@ _MOST_COMPARED = 40  # among more than this many, not every pair is compared
 _MOST_NEAR = 4  # on each side
 
 
-def poll_of(topic: Topic, discounted: Collection[tuple[str, str]] = ()) -> Poll | None:
-    """None for a topic with no question that has one answer. `discounted` pairs positions with works to leave out."""
-    questions = tuple(_answers(rivals, discounted) for rivals in _questions(topic))
+def poll_of(topic: Topic, ruled: Collection[str] = (), discounted: Collection[tuple[str, str]] = ()) -> Poll | None:
+    """None for a topic with no question that has one answer.
+
+    `ruled` holds the positions that a person has ruled for. `discounted` pairs positions with works to leave out.
+    """
+    questions = tuple(_answers(rivals, ruled, discounted) for rivals in _questions(topic))
     return Poll(questions=questions) if questions else None
 
 
@@ -62,7 +66,9 @@ def _has_one_answer(rivals: Sequence[Position]) -> bool:
     return Relation.CONFLICT in relations and relations <= {Relation.CONFLICT, Relation.REFINES}
 
 
-def _answers(rivals: Sequence[Position], discounted: Collection[tuple[str, str]]) -> tuple[Answer, ...]:
+def _answers(
+    rivals: Sequence[Position], ruled: Collection[str], discounted: Collection[tuple[str, str]]
+) -> tuple[Answer, ...]:
     labels = {position.reading.amount.label for position in rivals if position.reading.amount} - {""}
     groups = _grouped(rivals, lambda position: _figures(position.reading) if len(labels) == 1 else position.reading.key)
     place = {position.id: index for index, group in enumerate(groups) for position in group}
@@ -77,14 +83,18 @@ def _answers(rivals: Sequence[Position], discounted: Collection[tuple[str, str]]
     for index, group in enumerate(groups):
         works = {c.work: _witness(c) for p in group for c in p.citations if (p.id, c.work) not in discounted}
         others = () if is_list or len(groups) > _MOST_COMPARED else groups
+        predicate = "" if is_list or not group[0].predicate else predicate_key(group[0].predicate)
         answers.append(
             Answer(
                 positions=tuple(position.id for position in group),
                 backers=tuple(sorted(works.values())),
+                predicate=predicate,
+                value=predicate and readings[index].key,
                 finer=tuple(sorted(finer[index])),
                 overlapping=tuple(place[other[0].id] for other in others if _overlap(group[0], other[0])),
                 near=near.get(index, ()),
                 words=tuple(sorted(listed_words(readings[index]))) if is_list else (),
+                ruled=any(position.id in ruled for position in group),
             )
         )
     return tuple(answers)

@@ -1,14 +1,28 @@
-"""The weight of support of one topic's positions. It loads NumPy only if there is something to weigh."""
+"""The weight of support of positions. It loads NumPy only if there is something to weigh."""
+
+from collections.abc import Collection, Sequence
 
 from orchestrator.schema.topic import Topic
-from orchestrator.schema.track import TrackRecords, Weights
+from orchestrator.schema.track import Poll, TrackRecords, Weights
 from orchestrator.score.position import Scores
+from orchestrator.trust.polls import poll_of
 
 
-def support_of(topic: Topic, scores: Scores, records: TrackRecords) -> Weights:
-    """Empty where nothing has been learned, or there is nothing to choose between."""
-    if not records.enough_data or len(topic.positions) == 1:
-        return {}
-    from orchestrator.trust.weights import weigh
+def support_of(topic: Topic, scores: Scores, records: TrackRecords, ruled: Collection[str] = ()) -> Weights:
+    """Less the sources that a debate has discounted."""
+    discounted = {(p, work.id) for p, score in scores.items() for work in score.works.values() if work.discounted}
+    return weigh([poll_of(topic, ruled, discounted)], records)[0] if records.enough_data else {}
 
-    return weigh(topic, scores, records)
+
+def weigh(polls: Sequence[Poll | None], records: TrackRecords) -> list[Weights]:
+    """For each poll. Empty where nothing has been learned."""
+    questions = [answers for poll in polls if poll for answers in poll.questions]
+    if not (records.enough_data and questions):
+        return [{} for _ in polls]
+    from orchestrator.trust.weights import weights_of
+
+    weights = weights_of(questions, records)
+    return [
+        {key: weights[key] for answers in (poll.questions if poll else ()) for a in answers for key in a.positions}
+        for poll in polls
+    ]

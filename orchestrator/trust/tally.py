@@ -39,17 +39,18 @@ class SourceTally(NamedTuple):
         return list(map(Trust, *map(SourceShares.rates, (self.accuracy, self.omits, self.adds), typical)))
 
 
-def tally(census: Census, belief: Belief) -> SourceTally:
-    def credit(figures: Figures) -> Figures:
-        return census.by_source.sum(census.shares * figures[census.ballots.of])
+def tally(census: Census, belief: Belief, unhabitual: Figures) -> SourceTally:
+    """Accuracy is that of the `unhabitual` ballots, since the others are discounted already."""
 
-    def share(hits: Figures, trials: Figures | float, among: Figures) -> SourceShares:
-        return SourceShares(credit(hits * among), credit(trials * among))
+    def share(hits: Figures, trials: Figures | float, among: Figures, cast: Figures = census.shares) -> SourceShares:
+        return SourceShares(
+            *(census.by_source.sum(cast * (part * among)[census.ballots.of]) for part in (hits, trials))
+        )
 
     lists, values = census.in_list * 1.0, 1.0 - census.in_list
     checked, (found, length, true, false) = _as_checked(census, belief), _words(census, belief)
     return SourceTally(
-        accuracy=share(checked, 1, values),
+        accuracy=share(checked, 1, values, unhabitual),
         # One more word stands for the right ones that all sources gave, and one for the wrong ones that none did.
         omits=share(true - found, true + 1, lists),
         adds=share(length - found, false + 1, lists),

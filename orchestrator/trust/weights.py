@@ -1,74 +1,43 @@
-"""The weight of support of a topic's positions."""
+"""The weight of support of each answer, by stored track records."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 
+import numpy as np
+
 from orchestrator.identify.works import name_key
-from orchestrator.resolve.leading import bears_out
-from orchestrator.schema.topic import Topic
-from orchestrator.schema.track import Poll, Rates, TrackRecords, Weights
-from orchestrator.score.position import Scores
-from orchestrator.text import digest
-from orchestrator.trust.belief import Outlook, Trust, believe
+from orchestrator.schema.track import Answer, ClosedPredicate, Rates, TrackRecords, Weights
+from orchestrator.trust.belief import Outlook, Trust
+from orchestrator.trust.calibration import probabilities
 from orchestrator.trust.census import Census
-from orchestrator.trust.polls import poll_of
-
-
-def weigh(topic: Topic, scores: Scores, records: TrackRecords) -> dict[str, Decimal]:
-    discounted = {(p, work.id) for p, score in scores.items() for work in score.works.values() if work.discounted}
-    poll = poll_of(topic, discounted)
-    return next(weights_of([poll], records)) if poll else {}
-
-
-def weights_of(polls: Sequence[Poll], records: TrackRecords) -> Iterator[dict[str, Decimal]]:
-    """For each poll. Empty where nothing has been learned, or there is nothing to choose between."""
-    if not (records.enough_data and polls):
-        yield from ({} for _ in polls)
-        return
-    outlook, census = outlook_of(records), Census([answers for poll in polls for answers in poll.questions])
-    chances = iter(believe(census, census.votes(outlook.copies), outlook).true.tolist())
-    for poll in polls:
-        weights: dict[str, Decimal] = {}
-        for answer in (answer for answers in poll.questions for answer in answers):
-            weights |= dict.fromkeys(answer.positions, Decimal(f"{next(chances):.6g}"))
-        yield weights if len(weights) > 1 else {}
-
-
-def verdicts(polls: Sequence[Poll], records: TrackRecords) -> list[str]:
-    """All that the choice of leaders takes from the weights: their order, and which finer values they bear out."""
-    return list(map(_verdict, polls, weights_of(polls, records)))
-
-
-def _verdict(poll: Poll, weights: Weights) -> str:
-    if not weights:
-        return ""
-    places = {weight: place for place, weight in enumerate(sorted(set(weights.values())))}
-    borne_out = [
-        bears_out(weights[answers[finer].positions[0]], weights[answer.positions[0]])
-        for answers in poll.questions
-        for answer in answers
-        for finer in answer.finer
-    ]
-    return digest([[places[weight] for weight in weights.values()], 0 in places, borne_out])[:16]
-
+from orchestrator.trust.closed import Confusions
 
 _latest: deque[tuple[TrackRecords, Outlook]] = deque(maxlen=4)
 
 
-def outlook_of(records: TrackRecords) -> Outlook:
-    """Kept for the latest records of a few ledgers, by which one topic after another is weighed."""
+def weights_of(questions: Sequence[Sequence[Answer]], records: TrackRecords) -> Weights:
+    """Rounded, so that they do not depend on which other questions are weighed with them."""
+    chances = probabilities(Census(questions), _outlook_of(records)).tolist()
+    given = zip((answer for answers in questions for answer in answers), chances, strict=True)
+    return {position: Decimal(f"{chance:.6g}") for answer, chance in given for position in answer.positions}
+
+
+def _outlook_of(records: TrackRecords) -> Outlook:
+    """Kept for the latest records of a few ledgers, by which one page of topics after another is weighed."""
     for known, outlook in _latest.copy():
         if known is records:
             return outlook
     typical = _trust(records.typical, Trust(0.5, 0.5, 0.5))
-    learned = {name_key(record.name): record for record in records.sources if record.enough_data}
+    learned = {name_key(record.name): record for record in records.sources}
     outlook = Outlook(
         trust={key: _trust(record, typical) for key, record in learned.items()},
         typical=typical,
-        copies={key: {name_key(c.source): c.rate for c in r.copies} for key, r in learned.items() if r.copies},
         coincidence=records.coincidence,
         nearness=records.nearness,
+        copies={key: {name_key(c.source): c.rate for c in r.copies} for key, r in learned.items() if r.copies},
+        leanings={(key, (to.predicate, to.value)): to.vote for key, r in learned.items() for to in r.leanings},
+        closed={(closed.predicate, closed.values): _confusions(closed) for closed in records.closed},
     )
     _latest.append((records, outlook))
     return outlook
@@ -76,3 +45,8 @@ def outlook_of(records: TrackRecords) -> Outlook:
 
 def _trust(rates: Rates, otherwise: Trust) -> Trust:
     return Trust(rates.accuracy or otherwise.accuracy, rates.omits or otherwise.omits, rates.adds or otherwise.adds)
+
+
+def _confusions(closed: ClosedPredicate) -> Confusions:
+    sources = {name_key(name): np.array(table) for name, table in closed.sources.items()}
+    return Confusions(np.array(closed.shares), np.array(closed.typical), sources)

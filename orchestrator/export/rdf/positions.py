@@ -46,6 +46,7 @@ def _standing(entry: ExportedPosition, winner: str | None) -> Properties:
         "rdfs:label": record.text,
         "dbt:marker": record.marker,
         "dbt:score": decimal(record.score),
+        "dbt:probability": None if record.probability is None else decimal(record.probability),
         "dbt:status": record.status,
         "dbt:leading": flag(record.leading),
         "dbt:approach": record.approach,

@@ -26,6 +26,7 @@ _UNSAFE = re.compile(r"[^A-Za-z0-9 -]|^-")
 # Each property's domain, range and meaning.
 _TERMS = {
     "marker": ("prov:Entity", "xsd:string", "[V] verified, [S] suggested or [~] speculative."),
+    "probability": ("dbt:Position", "xsd:decimal", "The chance that it is true, going by who says what."),
     "score": ("dbt:Position", "xsd:decimal", "The strength of its evidence, from 0 to 1."),
     "status": ("dbt:Position", "xsd:string", "accepted, provisional or contested; or held, rejected or superseded."),
     "leading": ("dbt:Position", "xsd:boolean", "Whether it stands, and nothing in conflict with it outranks it."),

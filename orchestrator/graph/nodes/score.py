@@ -1,6 +1,6 @@
 """Scores each position of the page from its sources, as it stands before any debate.
 
-It also notes what counts beside the scores: the track records, and what is new since a person last looked.
+It also notes what counts beside the scores: the weights of support, and what is new since a person last looked.
 """
 
 from langgraph.runtime import Runtime
@@ -9,13 +9,15 @@ from orchestrator.graph.context import Context
 from orchestrator.graph.state import State
 from orchestrator.ledger import track_records
 from orchestrator.score.position import score_topic
+from orchestrator.trust.support import weigh
 
 
 def score(state: State, runtime: Runtime[Context]) -> State:
     context, rubric = runtime.context, runtime.context.settings.rubric
     learned_at, records = track_records.in_force(context.ledger)
-    for working in state["page"]:
-        working.learned_at, working.records = learned_at, records
+    polls = [working.poll if records.enough_data else None for working in state["page"]]
+    for working, support in zip(state["page"], weigh(polls, records), strict=True):
+        working.learned_at, working.records, working.support = learned_at, records, support
         working.scores = score_topic(working.topic, rubric)
         working.changes = working.find_changes(context.matcher, rubric)
     return {"page": state["page"]}

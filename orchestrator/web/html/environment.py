@@ -6,7 +6,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from orchestrator.text import clip, count, figure, listing, mend, short
+from orchestrator.text import clip, count, figure, listing, mend, percent, short
 from orchestrator.web.html import addresses
 from orchestrator.web.html.assets import static_url
 from orchestrator.web.html.seen import group_seen
@@ -59,6 +59,7 @@ def _environment(served: bool) -> Environment:
         clip=clip,
         figure=figure,
         listing=listing,
+        percent=percent,
         short=short,
         sentence=_sentence,
         isolated=_isolated,

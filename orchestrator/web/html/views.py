@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from orchestrator.explain.odds import Odds
 from orchestrator.resolve.marking import Shown
 from orchestrator.schema.acts import ActRecord
 from orchestrator.schema.claim import Claim, Source
@@ -50,13 +51,6 @@ class Card:
     advice: list[str]
 
 
-class Weight(NamedTuple):
-    label: str
-    role: str
-    share: float
-    backing: list[str]
-
-
 class Arrival(NamedTuple):
     claim: Claim
     decision: str
@@ -98,7 +92,7 @@ class TopicView:
     page: int
     pages: int
     rules: Sequence[str] = ()
-    weights: Sequence[Weight] = ()
+    odds: Sequence[Odds] = ()
     timeline: Timeline | None = None
 
 

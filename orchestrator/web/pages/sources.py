@@ -16,7 +16,7 @@ from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.track_records import full_report
 from orchestrator.ledger.versions import version
 from orchestrator.schema.acts import ActRecord, WithdrawSource
-from orchestrator.schema.track import LEAST_QUESTIONS, TrackRecord
+from orchestrator.schema.track import LEAST_FOR_FIGURE, TrackRecord
 from orchestrator.text import fold
 from orchestrator.web.access.roles import Reader
 from orchestrator.web.html.addresses import url
@@ -33,8 +33,8 @@ _LINES_OF_ITS_OWN_GROUP = 200
 Order = Literal["busiest", "right", "wrong", "name"]
 _ORDERS: dict[Order, tuple[str, Callable[[TrackRecord], tuple[bool, float | str]]]] = {
     "busiest": ("Most questions first", lambda source: (False, -source.questions)),
-    "right": ("Most often right first", lambda source: (not source.enough_data, -(source.reliability or 0))),
-    "wrong": ("Least often right first", lambda source: (not source.enough_data, source.reliability or 0)),
+    "right": ("Most often right first", lambda source: (source.reliability is None, -(source.reliability or 0))),
+    "wrong": ("Least often right first", lambda source: (source.reliability is None, source.reliability or 0)),
     "name": ("By name", lambda source: (False, fold(source.name))),
 }
 
@@ -53,6 +53,7 @@ def sources(
     with site.engine.reading() as ledger:
         records, is_behind = full_report(ledger), is_due(ledger)
     known = [source for source in records.sources if source.enough_data]
+    figured = [source for source in known if source.reliability is not None]
     part = fold(find)
     listed = sorted((source for source in records.sources if part in fold(source.name)), key=_ORDERS[order][1])
     pages = ceil(len(listed) / _PER_PAGE)
@@ -63,20 +64,20 @@ def sources(
         request,
         "sources.html",
         records=records,
-        known=known,
+        known=figured,
         is_behind=is_behind,
         is_browsing=is_browsing,
-        plot=scatter(known) if known and not is_browsing else None,
+        plot=scatter(figured) if figured and not is_browsing else None,
         groups=groups[:_GROUPS_SHOWN],
         more_groups=len(groups[_GROUPS_SHOWN:]),
         listed=listed[(number - 1) * _PER_PAGE : number * _PER_PAGE],
         matches=len(listed),
-        rates={rate: wording.RATE_NAMES[rate] for rate in wording.telling_rates(known) if known},
+        rates={rate: wording.RATE_NAMES[rate] for rate in wording.telling_rates(figured) if figured},
         orders=[(key, words) for key, (words, _) in _ORDERS.items()],
         query={"find": find, "order": order},
         number=number,
         pages=pages,
-        least_questions=LEAST_QUESTIONS,
+        least_questions=LEAST_FOR_FIGURE,
         wording=wording,
     )
 
@@ -99,10 +100,9 @@ def source(request: Request, site: ThisSite, name: str, _: Reader) -> Response:
         withdrawals=withdrawals,
         seen=seen,
         records=records,
-        plot=scatter(known, record.name) if record.enough_data else None,
+        plot=None if record.reliability is None else scatter([s for s in known if s.interval], record.name),
         group=next((group for group in groups if record.name in group.members), None),
         copiers=[other for other in known if wording.original_of(other) == record.name],
-        least_questions=LEAST_QUESTIONS,
         wording=wording,
     )
 

@@ -4,24 +4,25 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from math import ceil
 
-from orchestrator.deciding.recall import recall_support, recall_topics
+from orchestrator.deciding.recall import recall_topics
+from orchestrator.explain.odds import Odds, odds_of
 from orchestrator.explain.positions import label, statement
 from orchestrator.explain.topics import ShownTopic, position_steps, question
-from orchestrator.explain.track_records import backing_of, role_of
-from orchestrator.identify.works import name_key
 from orchestrator.ledger import queries
 from orchestrator.ledger.kept_settings import ledger_settings
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.topics import StoredTopic
+from orchestrator.ledger.track_records import full_report
 from orchestrator.match.passages.by_words import bearing
 from orchestrator.resolve.advice import find_rivals, sides_of, what_would_strengthen
 from orchestrator.schema.acts import NoConflict, Same
-from orchestrator.schema.outcome import STANDING, PositionRecord, TopicRecord, WorkRecord
+from orchestrator.schema.outcome import PositionRecord, TopicRecord, WorkRecord
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Topic
+from orchestrator.trust.polls import poll_of
 from orchestrator.web.html.quotations import excerpt
 from orchestrator.web.html.rules import rules_that_decided
-from orchestrator.web.html.views import Card, CitedPassage, TopicView, Weight, preamble_of
+from orchestrator.web.html.views import Card, CitedPassage, TopicView, preamble_of
 from orchestrator.web.html.waterfall import waterfall
 from orchestrator.web.html.wording import spoken
 from orchestrator.web.viewing.timeline import topic_timeline
@@ -29,7 +30,6 @@ from orchestrator.web.viewing.timeline import topic_timeline
 POSITIONS_PER_PAGE = 12
 _LISTED = 200  # sources or claims of one position
 _CITATIONS = 10  # of one source
-_WEIGHED = 5
 
 
 def view_topic(ledger: Ledger, key: str, *, page: int | None = None, only: Collection[str] | None = None) -> TopicView:
@@ -42,13 +42,13 @@ def view_topic(ledger: Ledger, key: str, *, page: int | None = None, only: Colle
         if done and not done.undone and isinstance(done.act, Same | NoConflict)
     ]
     rules = rules_that_decided(view.topic, view.positions, matched, ledger_settings(ledger).rubric)
-    return replace(view, rules=corrections + rules, weights=_weights(ledger, key, view.positions), timeline=timeline)
+    return replace(view, rules=corrections + rules, odds=_odds(ledger, matched, view.positions), timeline=timeline)
 
 
 def view_positions(
     ledger: Ledger, stored: StoredTopic, matched: Topic, *, page: int | None = None, only: Collection[str] | None = None
 ) -> TopicView:
-    """The same, less the rules, the weights and the history."""
+    """The same, less the rules, the odds and the history."""
     rubric, positions = ledger_settings(ledger).rubric, queries.topic_positions(ledger, stored.id)
     topic = stored.record or TopicRecord(id=stored.id, question=matched.question or statement(stored.claims[0]))
     numbered, pages = list(enumerate(positions, 1)), 1
@@ -109,16 +109,6 @@ def _cited(work: WorkRecord, position: PositionRecord, matched: Topic, rubric: R
         yield CitedPassage(source, excerpt(source.passage, telling), said)
 
 
-def _weights(ledger: Ledger, key: str, positions: Sequence[PositionRecord]) -> list[Weight]:
-    """Only where they put one position above another."""
-    if not any("weight of support" in (position.lead_reason or "") for position in positions):
-        return []
-    support, records = recall_support(ledger, key)
-    known = {name_key(record.name): record for record in records.sources if record.enough_data}
-    leaders = {position.id for position in positions if position.leading}
-    weighed = [position for position in positions if position.status in STANDING and position.id in support]
-    weighed.sort(key=lambda position: (not position.leading, -support[position.id], position.id))
-    return [
-        Weight(label(p), role_of(p, leaders), float(support[p.id]), list(backing_of(p, known)))
-        for p in weighed[:_WEIGHED]
-    ]
+def _odds(ledger: Ledger, matched: Topic, positions: Sequence[PositionRecord]) -> list[Odds]:
+    poll = poll_of(matched) if any(position.probability is not None for position in positions) else None
+    return odds_of(poll.questions, positions, full_report(ledger)) if poll else []

@@ -11,9 +11,11 @@ from orchestrator.explain.debates import transcript_analysis
 from orchestrator.explain.odds import odds_lines
 from orchestrator.explain.outline import AnalysisOutline, plain_lines
 from orchestrator.explain.positions import claim_lines, marker_lines, position_lines, topic_lines
+from orchestrator.explain.since import change_of_leader
 from orchestrator.explain.topics import ShownTopic, claim_blocks, position_steps, topic_blocks
 from orchestrator.ledger import act_history, overrides, queries
 from orchestrator.ledger.database import ledger_exists
+from orchestrator.ledger.debate_status import debated
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.track_records import full_report
 from orchestrator.read.transcripts import parse_transcript, read_document
@@ -47,7 +49,7 @@ def look_up(name: str, location: str) -> Found:
                 lines = [*topic_lines(*section), *_why_it_leads(ledger, section)]
                 return _with_acts(Found(_data(section), lines, _analysis([section])), ledger, [key])
             case ("debates", key):
-                return _debate(queries.transcript_document(ledger, key), key)
+                return _stored_debate(ledger, key)
         return _subject(ledger, name)
 
 
@@ -80,6 +82,14 @@ def _debate(document: object, where: str) -> Found:
     except (LookupError, ValueError) as error:
         raise InputError(f"{where}: the transcript does not hold together: {error!r}") from None
     return Found(document, list(plain_lines(analysis.blocks)), analysis)
+
+
+def _stored_debate(ledger: Ledger, key: str) -> Found:
+    found, home = _debate(queries.transcript_document(ledger, key), key), debated(ledger, key) or ""
+    topic = ledger.topics_at([home])[home]
+    record, positions = queries.topic_records(ledger, [topic]).get(topic), queries.topic_positions(ledger, topic)
+    change = change_of_leader(ledger.transcript(key), positions, has_lapsed=not record or record.debate != key)
+    return found._replace(lines=[*found.lines, "", change]) if change else found
 
 
 def _section(ledger: Ledger, key: str) -> ShownTopic:

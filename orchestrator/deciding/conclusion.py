@@ -109,7 +109,7 @@ class Conclusion:
         for position in working.topic.positions:
             standing, weight = self._outcome[position.id], self._support.get(position.id)
             if standing.leading and standing.status == "contested" and weight is not None and weight < SURE_FROM:
-                yield Concern(kind="unsure", text=f'"{position.label}" leads, but may well be wrong.')
+                yield Concern(kind="unsure", text=f'"{position.label}" leads, but may be wrong.')
 
     def _records(self) -> Iterator[PositionRecord]:
         topic, transcript = self.working.topic, self.working.transcript

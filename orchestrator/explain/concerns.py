@@ -13,7 +13,7 @@ HEADINGS = {
     "slip": "Likely copying mistakes",
     "unreadable": "Answers that could not be read",
     "premise": "Premises that are unknown or circular",
-    "unsure": "Leaders that may well be wrong",
+    "unsure": "Leaders that may be wrong",
     "tie": "Leaders chosen only by tie-break",
     "budget": "Debates that ran out of rounds",
     "grade": "Evidence that the judge could not grade",

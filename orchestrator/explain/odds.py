@@ -35,7 +35,9 @@ def odds_of(
     for answers in questions:
         given = [[by_id[key] for key in answer.positions if key in by_id] for answer in answers]
         spokesmen = [max(alike, key=lambda position: position.leading) for alike in given if alike]
-        if len(spokesmen) > 1 and all(position.probability is not None for position in spokesmen):
+        leaders = {position.id for position in spokesmen if position.leading}
+        has_rival = any(not (position.leading or _follows(position, leaders)) for position in spokesmen)
+        if has_rival and len(spokesmen) > 1 and all(position.probability is not None for position in spokesmen):
             found.append(_odds(spokesmen, any(answer.finer for answer in answers), records, known))
     return found[:_QUESTIONS_SHOWN]
 
@@ -67,7 +69,11 @@ def _role(position: PositionRecord, leaders: set[str]) -> str:
         return ", leading"
     if position.status not in STANDING:
         return f", {position.status}"
-    return ", true if the leader is" if any(leaders.intersection(work.via) for work in position.sources) else ""
+    return ", true if the leader is" if _follows(position, leaders) else ""
+
+
+def _follows(position: PositionRecord, leaders: set[str]) -> bool:
+    return any(leaders.intersection(work.via) for work in position.sources)
 
 
 def _backing(position: PositionRecord, known: Mapping[str, TrackRecord] | None) -> Iterator[str]:

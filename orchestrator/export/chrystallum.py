@@ -70,9 +70,9 @@ def _standing(record: PositionRecord, topic: TopicRecord) -> Row:
         "status": _STATUSES[record.status],
         "ledger_status": record.status,
         "confidence": record.score,
-        "probability": record.probability,
         "leading": record.leading,
         "marker": record.marker,
+        "probability": record.probability,
         "notes": record.notes,
         "debate_id": topic.debate if topic.debate in record.debates else None,
     }

@@ -167,11 +167,11 @@ def _why(higher: _Rank, lower: _Rank, scores: Scores) -> str:
         return "because a well-sourced position goes before a number or a tier that a claim gave itself"
     high, low = (scores[rank.tie_break].value for rank in (higher, lower))
     shown = f"{figure(high)} against {figure(low)}"
-    for_number = "is for the number of sources, which is weighed only between equal scores"
+    for_number = "is only for the number of sources"
     if higher.own_score != lower.own_score:
-        aside = f", but {figure(low - lower.own_score)} of {figure(low)} {for_number}" * (high <= low)
+        aside = f", of which {figure(low - lower.own_score)} {for_number}" * (high <= low)
         return f"on the strength of its evidence ({shown}{aside})"
-    aside = f"; the scores are {shown}, but the difference {for_number}" * (high != low)
+    aside = f"; the gap between their scores {for_number}" * (high != low)
     if higher.weight != lower.weight:
         backers = f"{count(higher.sources, 'source')} against {lower.sources:,}"
         return f"on weight of support (it is the more probable, with {backers}{aside})"

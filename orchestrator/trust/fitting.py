@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from orchestrator.trust.belief import Belief, Outlook, Trust, believe, first_belief
+from orchestrator.trust.calibration import probabilities
 from orchestrator.trust.camps import rulings_favour, strays_refute
 from orchestrator.trust.census import Census
 from orchestrator.trust.closed import ClosedQuestions, closed_predicates
@@ -22,7 +23,7 @@ T = TypeVar("T")
 _START = Trust(accuracy=0.8, omits=0.5, adds=0.1)
 _MOST_PAIRED = 1000  # copying is looked for among this many sources, the busiest
 _TWINS_POWER = 0.2  # n twins have n to this power of a voice, so that of two blocks alone the larger still wins
-_FIRST_ROUNDS = 8
+_FIRST_ROUNDS = 16
 # In the last rounds looser copies are discounted too. Done sooner or for longer, that feeds on itself: sources that
 # are wrongly outvoted seem to share mistakes, and lose still more of their voice.
 _LAST_ROUNDS = 4
@@ -47,16 +48,20 @@ class Fitter:
         self._pairs = SourcePairs(known[:_MOST_PAIRED], census)
         # At first, no wrong value is supposed to exist but those that were given.
         self._blank = Outlook({}, _START, float(np.mean(1 / (census.answers.sizes()[census.is_disputed] - 1))))
-        self.tells_apart = sources_differ(census, first_belief(census, census.shares, self._blank))
-        closed = dict(closed_predicates(census)) if self.tells_apart else {}
-        self._closed = [ClosedQuestions(census, predicate, values) for predicate, values in closed.items()]
+        closed = dict(closed_predicates(census))
+        self.tells_apart = sources_differ(census, first_belief(census, census.shares, self._blank), closed)
+        self._closed = [ClosedQuestions(census, *predicate) for predicate in closed.items() if self.tells_apart]
         self._leanings = find_leanings(census, closed) if self.tells_apart else {}
         self._ballots = census.unhabitual(self._leanings)
 
     def fit(self) -> Fit:
+        """With each source's reliability taken from the probabilities, since beliefs would flatter the best."""
+        fit = self._weighed() if self.tells_apart else self._improve(self._start({}), _FIRST_ROUNDS, discount=False)
+        modest = fit.belief._replace(true=probabilities(self._census, fit.outlook))
+        return fit._replace(reliability=self._reliability(tally(self._census, modest, self._ballots)))
+
+    def _weighed(self) -> Fit:
         """Starts from a vote in which twins count as little more than one, and then from those whom that overrules."""
-        if not self.tells_apart:
-            return self._improve(self._start({}), _FIRST_ROUNDS, discount=False)
         voices = {source: (1 + twins) ** (_TWINS_POWER - 1) for source, twins in self._pairs.twins().items()}
         first = self._improve(self._start(voices), _FIRST_ROUNDS, discount=False)
         first = self._improve(first, _LAST_ROUNDS, discount=True)
@@ -105,8 +110,10 @@ class Fitter:
                 for closed, chances in zip(self._closed, belief.closed, strict=True)
             },
         )
-        reliability = marks.reliability.rates(marks.reliability.pooled(_START.accuracy))
-        return Fit(outlook, votes, belief, marks, self._of_known(reliability), copies)
+        return Fit(outlook, votes, belief, marks, self._reliability(marks), copies)
+
+    def _reliability(self, marks: SourceTally) -> dict[str, float]:
+        return self._of_known(marks.reliability.rates(marks.reliability.pooled(_START.accuracy)))
 
     def _of_known(self, of_all: Sequence[T]) -> dict[str, T]:
         return {source: of_all[self._census.place[source]] for source in self._known}

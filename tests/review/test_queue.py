@@ -59,8 +59,8 @@ def test_many_like_ties_are_one_row_and_bury_nothing(debate):
     queue = reviewed(debate, [*close_calls(40), *tie("Zeno"), conclusion, *slipped("Cicero")])
     [group] = queue["groups"]
     assert (group["count"], group["likeness"]) == (40, 'on "date of death", Almanac against Primer')
-    assert subjects(item for item in queue["items"] if not item["group"]) == ["Cicero", "Zeno"]
-    assert queue["items"][1]["reason"].endswith("It is a premise of 1 conclusion.")
+    assert subjects(item for item in queue["items"] if not item["group"]) == ["Zeno", "Cicero"]
+    assert queue["items"][0]["reason"].endswith("It is a premise of 1 conclusion.")
 
     text = debate("review").out
     assert "Needs a look: 42 topics" in text

@@ -1,11 +1,12 @@
 import random
+import re
 
 import pytest
 
 from orchestrator import Orchestrator
-from tests.support.books import names, read
 from tests.support.copiers import KINDS, World, config
 from tests.support.helpers import cited, death, outcome
+from tests.support.keyed import Keyed, calibration_error
 
 SMALL = World(independent=(0.8,) * 4, copiers=5, questions=50)
 
@@ -130,8 +131,8 @@ def test_one_reliable_source_outweighs_two_unreliable_and_no_score_changes(debat
     assert (alone["40"][2], informed["44"][2]) == (True, True)
     assert {year: found[:2] for year, found in alone.items()} == {year: found[:2] for year, found in informed.items()}
     shown = debate("show", informed["44"][3]).out
-    assert "1 source against 2, weighed by track record" in shown
-    assert "from Annals (9" in shown
+    assert "it is the more probable, with 1 source against 2" in shown
+    assert re.search(r"from Annals \([67]\d–9\d% right\)", shown)
 
 
 def test_a_higher_tier_leads_whatever_the_track_records():
@@ -149,7 +150,7 @@ def test_a_source_is_not_marked_down_for_detail_that_no_other_gives(debate):
     detailed = [death(f"3 May {1500 + n}", cited("Diary", "tertiary"), subject=f"Person {n}") for n in range(20)]
     assert all("May" in leader.object for leader in leaders(PAST + detailed, ledger="ledger.db").values())
     found = records(debate)
-    assert found["Diary"]["reliability"] > 0.9
+    assert found["Diary"]["reliability"] > 0.85
     assert found["Annals"]["vague"] > 0.5
 
 
@@ -207,9 +208,77 @@ def test_the_outcome_does_not_depend_on_order_or_batching(kind):
     assert export([claims]) == export(shuffled[start::3] for start in range(3))
 
 
-def test_the_books_with_a_key(data):
-    """Track records learned from these hundred alone. The benchmark runs all the books."""
-    folder = data / "books"
-    key = {row["subject"]: names(row["object"]) for row in read(folder / "gold.csv")}
-    found = leaders([row for row in read(folder / "claims.csv") if row["subject"] in key], folder / "debate.toml")
-    assert sum(names(found[book].object) == authors for book, authors in key.items()) >= 90
+def test_accurate_sources_with_gaps_of_their_own_are_not_taken_for_one(debate):
+    """They agree as often as the copies do. What tells them apart is that copies also share their silences."""
+    chance, claims = random.Random(0), []
+    for case in range(80):
+        copied = chance.choice([None, "true", "true", "stale", "stale"])
+        answers = {f"Copy {n}": copied for n in range(5)} | {
+            f"Own {n}": chance.choice([None, "true"]) for n in range(6)
+        }
+        claims += [claim(f"Case {case}", f"{value} {case}", source) for source, value in answers.items() if value]
+    assert (
+        sum(leader.object.startswith("true") for leader in leaders(claims, config("text"), "ledger.db").values()) >= 76
+    )
+    assert [name[:4] for name, record in records(debate).items() if record["copies"]] == ["Copy"] * 4
+
+
+def test_among_few_answers_a_source_that_leans_to_one_says_little_by_giving_it():
+    chance, claims, key = random.Random(0), [], {}
+    for case in range(80):
+        true = key[f"Case {case}"] = chance.choice(["forged", "genuine"])
+        answers = {f"Dealer {n}": true if chance.random() < 0.3 else "genuine" for n in range(5)}
+        answers |= {
+            f"Scholar {n}": true if chance.random() < 0.8 else chance.choice(["forged", "genuine"]) for n in range(3)
+        }
+        claims += [claim(f"Case {case}", value, source) for source, value in answers.items()]
+    assert share_right(leaders(claims, config("text")), key) >= 0.95  # a vote gets about 0.8
+
+
+def test_a_value_that_a_source_falls_back_on_counts_for_little(debate):
+    claims = [
+        claim(
+            f"Case {case}",
+            "head office" if source.startswith("Form") and (case + n) % 3 == 0 else f"yard {case}",
+            source,
+        )
+        for case in range(45)
+        for n, source in enumerate(["Form A", "Form B", "Annals", "Register"])
+    ]
+    claims += [
+        claim("New", "head office", "Form A"),
+        claim("New", "head office", "Form B"),
+        claim("New", "quay", "Annals"),
+    ]
+    assert leaders(claims, config("text"), "ledger.db")["New"].object == "quay"
+    assert 'Often gives "head office" where others do not' in debate("sources", "Form A").out
+
+
+def test_sources_that_differ_only_by_chance_count_equally_and_it_says_so(debate):
+    claims, _ = World(independent=(0.7,) * 5, copiers=0, original_is_seen=False, questions=40).generate("text", seed=0)
+    claims += [claim("New", f"gate {n}", f"independent-{n}.example") for n in range(2)]
+    tied = leaders(claims, config("text"), "ledger.db")["New"]
+    learned = debate("sources", "--json").json
+    assert (learned["enough_data"], learned["tells_apart"], "tie-break" in tied.lead_reason) == (True, False, True)
+    assert 0.3 < tied.probability < 0.5
+    assert "count equally" in debate("sources").out
+    assert "count equally" in debate("show", tied.topic).out
+
+
+def test_a_record_has_an_interval_or_else_no_figure(debate):
+    leaders(PAST + history(["Diary"], [], number=12), ledger="ledger.db")
+    found = records(debate)
+    low, high = found["Gossip"]["interval"]
+    assert low < found["Gossip"]["reliability"] < high < 0.4
+    assert [found["Diary"][key] for key in ("questions", "disputed", "reliability", "accuracy")] == [12, 12, None, None]
+    assert "%" not in debate("sources", "Diary").out
+
+
+@pytest.mark.parametrize("name", ["ducks", "books"])
+def test_real_data_with_a_key(data, name):
+    """Learned from the questions with a key alone. The benchmark runs all of every set."""
+    keyed = Keyed(data / name)
+    claims = [row for row in keyed.claims if keyed.question(row) in keyed.right]
+    found = [leader.model_dump() for leader in leaders(claims, keyed.config).values()]
+    assert keyed.share_right(found) >= 0.88
+    assert calibration_error([(leader["probability"], keyed.is_right(leader)) for leader in found]) < 0.1

@@ -76,7 +76,7 @@ def test_the_sources_page_has_the_facts_of_the_command(serve, debate):
     page = client.get("/sources")
     for record in records:
         assert f"{record['name']}: {record['reliability']:.0%} right, on 50 questions" in page.text
-        assert f"{record['name']} 50 {record['reliability']:.0%}" in text_of(page)
+        assert f"{record['name']} 50 {record['disputed']} {record['reliability']:.0%} (" in text_of(page)
     assert page.text.count('class="arrow"') == 5
     worst = min(records, key=lambda record: record["reliability"])["name"]
     assert link(client.get("/sources?order=wrong"), ".example").endswith(worst)

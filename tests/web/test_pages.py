@@ -158,15 +158,18 @@ def test_the_address_of_a_topic_that_was_joined_to_another_leads_there(serve):
     assert re.search("The rules that decided.*are the same.*Nothing stands against it", read(running, *after))
 
 
-def test_weights_of_support_are_shown_where_they_picked_the_leader(debate, serve):
+def test_probabilities_are_shown_with_their_sources_and_add_up(debate, serve):
     claims = [
         death(f"{100 + number + wrong} BCE", cited(name, "inference"), subject=f"Person {number}", id=f"{name}{number}")
-        for number in range(15)
+        for number in range(20)
         for name, wrong in (("Ann", 0), ("Bea", 0), ("Cy", 0), ("Dud", 30))
     ]
     debate("run", write_claims(claims))
     page = read(serve(), f"/positions/{debate('show', 'Ann0', '--json').json['position']}")
-    assert re.search(r"Weight of support.*% 100 BCE, leading From .*Ann \(\d+% right\).*% 130 BCE From Dud", page)
+    shown = (
+        r" (\d+)% 100 BCE, leading From Ann \(\d+–\d+% right\).* (\d+)% 130 BCE From Dud.* (\d+)% an answer that nobody"
+    )
+    assert sum(map(int, re.search(shown, page).groups())) == 100
 
 
 @pytest.mark.parametrize("name", ["a/b?c#d %41", "..", "x/../y", "two\nlines", "עברית", "file"])

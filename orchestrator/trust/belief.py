@@ -59,8 +59,8 @@ def believe(census: Census, votes: Figures, outlook: Outlook, caution: Figures |
 
 
 def first_belief(census: Census, votes: Figures, outlook: Outlook) -> Belief:
-    """Takes a list as a whole, which needs no knowledge of how its source errs."""
-    return _as_ruled(census, _of_values(census, votes, outlook, np.ones(census.answers.count)))
+    """Of a vote alone. It takes a list as a whole, which needs no knowledge of how its source errs."""
+    return _of_values(census, votes, outlook, np.ones(census.answers.count))
 
 
 def _as_ruled(census: Census, belief: Belief) -> Belief:

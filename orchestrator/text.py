@@ -20,6 +20,8 @@ _TYPOGRAPHY = str.maketrans(
 )
 # \w leaves out combining marks, which are the vowels of many scripts.
 _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0eff])+")
+_ACCENT = re.compile("(?<=[a-zα-ω])[\u0300-\u036f]+")
+_STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 # JSON can carry these, but they cannot be stored or printed.
 NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
 _NOT_PLAIN_TEXT = (b"PK\x03\x04", b"%PDF", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")
@@ -148,6 +150,16 @@ def listing(items: Iterable[str], limit: int = 4) -> str:
 
 
 @lru_cache(maxsize=1024, typed=True)
+@lru_cache(maxsize=16384)
+def bare(text: str) -> str:
+    """The words alone, with no case, punctuation, or accents on Latin and Greek letters."""
+    folded = fold(text).replace("'", "")
+    if not folded.isascii():
+        unaccented = _ACCENT.sub("", unicodedata.normalize("NFD", folded)).translate(_STROKED)
+        folded = unicodedata.normalize("NFC", unaccented)
+    return " ".join(_WORD.findall(folded))
+
+
 def percent(probability: float) -> str:
     """Of a probability that was rounded down to hundredths."""
     return f"{probability:.0%}" if probability else "<1%"

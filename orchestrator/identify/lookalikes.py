@@ -1,124 +1,124 @@
-"""Finds names that may be spellings of one name, through indexes and never by comparing every pair."""
+"""Finds names that may be of one thing, and says how alike they are. It never compares every pair."""
 
 import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from enum import IntEnum
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
-from typing import NamedTuple, TypeVar
+from math import log, sqrt
+from typing import NamedTuple
 
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import Indel
 
-from orchestrator.text import fold, words
+from orchestrator.values.names.nicknames import are_forms_of_one_name
 
-T = TypeVar("T")
 Pair = tuple[str, str]
 
-_REGNAL = re.compile(r"(?=.)x{0,3}(?:ix|iv|v?i{0,3})")
-_NEIGHBOURS = 6  # in a crowded block, how many of the next names in order each one is compared with
-_MOST_WORDS = 6
-_LONGEST_NAME = 120
-
-
-class Rank(IntEnum):
-    SURE = 0
-    LIKELY = 1  # unless what is said of them differs
-    POSSIBLE = 2  # if what is said of them agrees
+_REGNAL = re.compile(r"(?=.)x{0,3}(?:ix|iv|v?i{0,3})|jr|sr|junior|senior|elder|younger")
+_SPELLED_OUT = {"junior": "jr", "senior": "sr", "younger": "jr", "elder": "sr", "saint": "st"}
+_SMALL_WORDS = frozenset({"the", "of", "and", "in", "for", "de", "la", "at", "a", "s"})
+_LONGEST_NAME = 150
+_KEY_WORDS = 5  # the rarest of a name, under which it is filed
+_TRIED, _KEPT = 60, 8  # for each name: how many others are looked at, and how many are then compared
+_NEIGHBOURS = 10  # under a crowded key, on either side in the alphabet
+_RESPELLED = 0.75  # the likeness of two words that may be one
+_LEAST_ALIKE = 0.3
 
 
 class Likeness(NamedTuple):
+    score: float  # up to 1, by the rarity of the words that they share
+    is_within: bool  # every word of one is in the other, give or take spelling
     how: str
-    rank: Rank
-
-
-_SAME_WORDS = Likeness("the same words", Rank.SURE)
-_SLIP = Likeness("one letter apart", Rank.LIKELY)
-_STYLED = Likeness("alike but for a numeral or epithet", Rank.LIKELY)
-_RESPELLED = Likeness("spelled alike", Rank.POSSIBLE)
-_LONGER = Likeness("one is part of the other", Rank.POSSIBLE)
-_INITIALS = Likeness("one has initials", Rank.POSSIBLE)
 
 
 class _Name(NamedTuple):
-    text: str
-    words: tuple[str, ...]  # in order, without those below
-    numbers: tuple[str, ...]  # these must be equal: CIL VI 1284 is not CIL VI 1285
-    numerals: tuple[str, ...]  # these may be left out, but must not differ: Gordian II is not Gordian III
+    form: str
+    words: tuple[str, ...]
+    numbers: frozenset[str]  # these must not differ: CIL VI 1284 is not CIL VI 1285
+    numerals: frozenset[str]  # nor these: Gordian II is not Gordian III
 
 
-def lookalikes(names: Iterable[str]) -> dict[Pair, Likeness]:
-    """Of folded names. Each pair is in alphabetical order."""
-    parsed = [name for text in sorted(set(names)) if len(text) <= _LONGEST_NAME and (name := _parse(text)).words]
-    alike_in_numbers = defaultdict(list)
-    for name in parsed:
-        alike_in_numbers[name.numbers].append(name)
-    found: dict[Pair, Likeness] = {}
-    for group in alike_in_numbers.values():
-        for a, b, likeness in (*_shortened(group), *_misspelled(group)) if len(group) > 1 else ():
-            pair = (min(a.text, b.text), max(a.text, b.text))
-            if a is not b and not _differ(a, b) and (pair not in found or likeness.rank < found[pair].rank):
-                found[pair] = likeness
+def lookalikes(forms: Collection[str]) -> dict[Pair, Likeness]:
+    """Of names as `name_form` gives them. Each pair is in alphabetical order."""
+    names = [name for form in sorted(forms) if len(form) <= _LONGEST_NAME and (name := _parse(form))]
+    times = Counter(word for name in names for word in set(name.words))
+    # The thousand stands for the names that a small ledger lacks, among which no word is as common as it seems.
+    rarity = {word: log((len(names) + 1000) / (number + 1)) for word, number in times.items()}
+    found = {}
+    for a, b in set(_candidates(names, rarity)):
+        if (likeness := _compare(names[a], names[b], rarity)).score >= _LEAST_ALIKE:
+            found[names[a].form, names[b].form] = likeness
     return found
 
 
 def numbered_apart(a: str, b: str) -> bool:
-    return _differ(_parse(a), _parse(b))
+    one, other = _parse(a), _parse(b)
+    return bool(one and other and _differ(one, other))
 
 
 def _differ(a: _Name, b: _Name) -> bool:
-    return a.numbers != b.numbers or bool(a.numerals and b.numerals and a.numerals != b.numerals)
+    return not all(x <= y or y <= x for x, y in ((a.numbers, b.numbers), (a.numerals, b.numerals)))
 
 
-def _parse(text: str) -> _Name:
-    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", fold(text)))
-    parts = words(plain)
-    numerals = [word for word in parts[1:] if _REGNAL.fullmatch(word)]
-    rest = [word for word in parts if word not in numerals and not any(map(str.isnumeric, word))]
-    numbers = [word for word in parts if any(map(str.isnumeric, word))] + re.findall(r"[+#]|-$", plain)
-    return _Name(text, tuple(rest), tuple(numbers), tuple(numerals))
+def _parse(form: str) -> _Name | None:
+    """None for a code or a number, which is like no other."""
+    words = tuple(_SPELLED_OUT.get(word, word) for word in form.split() if word not in _SMALL_WORDS)
+    numbers = frozenset(word for word in words if not word.isalpha())
+    numerals = frozenset(word for word in words[1:] if _REGNAL.fullmatch(word))
+    return _Name(form, words, numbers, numerals) if any(len(word) > 1 for word in set(words) - numbers) else None
 
 
-def _shortened(names: Sequence[_Name]) -> Iterator[tuple[_Name, _Name, Likeness]]:
-    by_words = defaultdict(list)
-    for name in names:
-        by_words[tuple(sorted(name.words))].append(name)
-    for block in by_words.values():
-        for a, b in _neighbours(block):
-            missing = {*a.numerals} ^ {*b.numerals}
-            yield a, b, _SAME_WORDS if not missing else _STYLED if missing == {"i"} else _LONGER
-    for name in names:
-        for shorter, likeness in _short_forms(name):
-            for other in by_words.get(tuple(sorted(shorter)), ())[:_NEIGHBOURS]:
-                yield name, other, likeness
+def _candidates(names: Sequence[_Name], rarity: dict[str, float]) -> Iterator[tuple[int, int]]:
+    """For each name, those that share most of its rarest keys. The work for one name has a fixed limit."""
+    filed: dict[str, list[int]] = defaultdict(list)
+    places = []  # of each name: its blocks, and where it is in each
+    for number, name in enumerate(names):
+        places.append([(filed[key], len(filed[key])) for key in _keys(name, rarity)])
+        for block, _ in places[-1]:
+            block.append(number)
+    for number, name in enumerate(names):
+        shared: dict[int, float] = defaultdict(float)
+        for block, place in sorted(places[number], key=lambda entry: len(entry[0])):
+            for other in block[max(0, place - _NEIGHBOURS) : place + _NEIGHBOURS + 1]:
+                shared[other] += 1 / log(1 + len(block))
+            if len(shared) > _TRIED:
+                break
+        ranked = (other for other in sorted(shared, key=shared.__getitem__, reverse=True) if other != number)
+        possible = (other for other in ranked if not _differ(name, names[other]))
+        yield from ((min(number, other), max(number, other)) for other, _ in zip(possible, range(_KEPT), strict=False))
 
 
-def _short_forms(name: _Name) -> Iterator[tuple[Sequence[str], Likeness]]:
-    if (bare := re.sub(r" the \w+$| ?\([^()]*\)$", "", name.text)) != name.text:
-        yield _parse(bare).words, _STYLED
-    for size in range(1, len(name.words)) if len(name.words) <= _MOST_WORDS else ():
-        yield from ((kept, _LONGER) for kept in combinations(name.words, size) if max(map(len, kept)) > 2)
-        yield (*(word[0] for word in name.words[:size]), *name.words[size:]), _INITIALS
+def _keys(name: _Name, rarity: dict[str, float]) -> list[str]:
+    """A respelling leaves the start of a word or its end as it was."""
+    rarest = sorted(set(name.words), key=lambda word: (-rarity[word], word))[:_KEY_WORDS]
+    starts = sorted({word[:4] for word in rarest})
+    ends = sorted({f"-{word[-4:]}" for word in rarest[:2] if len(word) > 4})
+    return [*starts, *ends, *map(" ".join, combinations(starts, 2)), " ".join(starts) + "."]
 
 
-def _misspelled(names: Sequence[_Name]) -> Iterator[tuple[_Name, _Name, Likeness]]:
-    """Names that differ in one word. A small change leaves either the start of that word or its end as it was."""
-    blocks = defaultdict(list)
-    for name in names:
-        for place, word in enumerate(name.words if len(name.words) <= 2 * _MOST_WORDS else ()):
-            if len(word) > 3:
-                others = " ".join((*name.words[:place], "*", *name.words[place + 1 :]))
-                blocks[others, word[:2]].append((word, name))
-                blocks[word[-2:], others].append((word[::-1], name))
-    for block in blocks.values():
-        if len(block) > 1:
-            for (one, a), (other, b) in _neighbours(sorted(block)):
-                length, edits = max(len(one), len(other)), OSA.distance(one, other, score_cutoff=2)
-                if edits == 1 and length >= (6 if len(a.words) > 1 else 9):
-                    yield a, b, _SLIP
-                elif 0 < edits <= (2 if length >= 7 else 1):
-                    yield a, b, _RESPELLED
+def _compare(a: _Name, b: _Name, rarity: dict[str, float]) -> Likeness:
+    left, right = ([word for word in one.words if word not in other.words] for one, other in ((a, b), (b, a)))
+    shared = sum(rarity[word] for word in set(a.words) & set(b.words))
+    is_respelled = False
+    for word in list(left):
+        likeness, twin = max(((_word_likeness(word, other), other) for other in right), default=(0, ""))
+        if likeness:
+            shared += likeness * min(rarity[word], rarity[twin])
+            left.remove(word)
+            right.remove(twin)
+            is_respelled = True
+    sizes = (sum(rarity[word] for word in set(name.words)) for name in (a, b))
+    score = shared / sqrt(next(sizes) * next(sizes))
+    if left and right:
+        return Likeness(score, False, "they share rare words")
+    how = "one is part of the other" if left or right else "spelled alike" if is_respelled else "the same words"
+    return Likeness(score, True, how)
 
 
-def _neighbours(items: Sequence[T]) -> Iterator[tuple[T, T]]:
-    return ((item, other) for index, item in enumerate(items, 1) for other in items[index : index + _NEIGHBOURS])
+def _word_likeness(a: str, b: str) -> float:
+    if not (a.isalpha() and b.isalpha()):
+        return 0
+    if min(len(a), len(b)) == 1:
+        return 0.5 * (a[0] == b[0])
+    if (likeness := Indel.normalized_similarity(a, b, score_cutoff=_RESPELLED)) and min(len(a), len(b)) > 3:
+        return likeness
+    return 0.7 * are_forms_of_one_name(a, b)

@@ -1,0 +1,41 @@
+"""The form of a name or an identifier: what is left when its spelling is set aside."""
+
+import re
+from functools import lru_cache
+
+from orchestrator.text import bare, fold, tidy
+
+_ARTICLE = re.compile(r"^the (?=\w)|(?<=\w), the$")
+_LEGAL_ENDING = re.compile(
+    r"(?<=\w\w)(?: (?:and )?(?:co|company|inc|incorporated|corp|corporation|ltd|limited|llc|llp|plc|gmbh|pty))+$"
+)
+_INITIALS = re.compile(r"(?<=\b[^\W\d])\.(?=[^\W\d]\b)")
+# Signs that tell names apart: C++ from C, A- from A, and version 1.10 from 11.0.
+_SIGNS = re.compile(r"[+#*′]|(?<=\w)-$|^-(?=\d)|(?<=\d)[./](?=\d)")
+_ADDRESS = re.compile(r"(?i)https?://(?:www\.)?([^/]+)/(?:(.*)[/#])?([^/#]+)/?")
+_SCHEMES = {"wd": "wikidata", "wikidata.org": "wikidata", "viaf.org": "viaf", "orcid.org": "orcid"}
+
+
+@lru_cache(maxsize=16384)
+def name_form(name: str) -> str:
+    """Names with one form are one name for certain."""
+    folded = _ARTICLE.sub("", fold(name.replace("_", " ").replace("&", " and ")))
+    words = bare(_INITIALS.sub(" ", folded))
+    return " ".join([_LEGAL_ENDING.sub("", words) or folded, *_SIGNS.findall(folded)])
+
+
+@lru_cache(maxsize=16384)
+def identifier_form(identifier: str) -> str:
+    """As `scheme:number`. `Q42`, `wd:Q42` and its address at Wikidata have one form."""
+    text = tidy(identifier)
+    if address := _ADDRESS.fullmatch(text):
+        host = address[1].lower()
+        return f"{_SCHEMES.get(host) or '/'.join(filter(None, [host, address[2]]))}:{address[3]}"
+    if re.fullmatch(r"[Qq][1-9]\d*", text):
+        return f"wikidata:{text.upper()}"
+    scheme, colon, number = text.partition(":")
+    return f"{_SCHEMES.get(scheme.lower(), scheme.lower())}:{number.strip()}" if colon else f":{text}"
+
+
+def scheme_of(identifier: str) -> str:
+    return identifier.partition(":")[0]

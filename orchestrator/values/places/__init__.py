@@ -1,0 +1,1 @@
+"""Places: which are one, and which lie in which."""

@@ -35,7 +35,7 @@ from orchestrator.text import listing, mend
 _STAGES = {
     "extract": "Reading pieces",
     "read": "Reading rows",
-    "compare": "Comparing sentences",
+    "compare": "Reading sentences and passages",
     "resolve": "Resolving topics",
     "learn": "Learning track records",
     "wait": "Waiting for the cluster",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from orchestrator.debate.grounds import groundless, malformed
 from orchestrator.debate.proceedings import Debate, Point
-from orchestrator.match.passages.by_words import is_quoted
+from orchestrator.match.passages.quotations import is_quoted
 from orchestrator.schema.argument import Argument, Check, Motion, MotionCheck, Reference, Step, StepCheck
 from orchestrator.schema.case import CaseFile
 from orchestrator.schema.transcript import Seat, Turn

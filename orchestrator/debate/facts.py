@@ -2,24 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
 
 from orchestrator.debate.differences import difference, slip
 from orchestrator.identify.works import surnames
-from orchestrator.match.passages.by_words import bearing
+from orchestrator.match.passages.verdicts import best
 from orchestrator.match.position_index import PositionIndex
 from orchestrator.resolve.standing import strongest_first
 from orchestrator.schema.case import Fact
-from orchestrator.schema.links import Bearing
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position, Topic
 from orchestrator.score.position import Score, Scores, WeighedWork
 from orchestrator.text import clip, count, figure, has_phrase, listing, words
 from orchestrator.values.dates.spans import parse_date, year_name, year_of
 
-# A passage is searched for the values of this many of the strongest rivals.
-_RIVALS_SEARCHED = 8
 _FINER_NAMED = 3
+_DOES = {
+    "states": "states",
+    "reports": "gives only as hearsay, or with doubt,",
+    "denies": "contradicts",
+    "silent": "does not bear out",
+    "unread": "was not checked for",
+}
 
 
 def find_facts(topic: Topic, seated: Sequence[Position], scores: Scores, rubric: Rubric) -> tuple[Fact, ...]:
@@ -27,7 +30,7 @@ def find_facts(topic: Topic, seated: Sequence[Position], scores: Scores, rubric:
     backed: dict[str, PositionIndex] = defaultdict(PositionIndex)
     for position in ranked.positions:
         for work in scores[position.id].named:
-            if position.id in work.lenders:
+            if any(lender == position.id for _, lender in work.backing):
                 backed[work.id].append(position)
 
     facts: list[Fact] = []
@@ -36,8 +39,8 @@ def find_facts(topic: Topic, seated: Sequence[Position], scores: Scores, rubric:
         facts.append(_support(position, score))
         facts += _refinements(position, topic, scores)
         facts += _dependence(position, score, rubric)
-        for work in score.counted:
-            facts += _of_passages(position, work, ranked, rubric) if work.passages else ()
+        for work in score.works.values() if position.bearings or position.finer else ():
+            facts += _of_passages(position, work, topic)
         for work in score.named:
             facts += _of_work(position, work, backed, rubric)
         if rival := next(ranked.overlapping(position), None):
@@ -95,7 +98,9 @@ def _of_work(
     if len(entries := sorted({citation.source.label for citation in work.citations})) > 1:
         text = f"{listing(entries)} are one work, or derive from one, and count once."
         yield Fact(kind="one_work", text=text, position=position.id, source=work.id)
-    if position.id in work.lenders and (rival := next(backed[work.id].conflicting(position), None)):
+    if any(lender == position.id for _, lender in work.backing) and (
+        rival := next(backed[work.id].conflicting(position), None)
+    ):
         text = f'{work.name} gives both "{position.label}" and "{rival.label}".'
         yield Fact(kind="both_sides", other=rival.id, text=text, position=position.id, source=work.id)
     yield from _misfiled(position, work, rubric)
@@ -136,27 +141,13 @@ def _distance(position: Position, work: WeighedWork) -> Iterator[Fact]:
     yield Fact(kind="distance", position=position.id, source=work.id, years=years, text=text)
 
 
-def _of_passages(position: Position, work: WeighedWork, ranked: PositionIndex, rubric: Rubric) -> Iterator[Fact]:
-    slack = rubric.match.approximate_years
-    found = [bearing(passage, position, slack) for passage in work.passages]
-    extents = {entry.extent for entry in found}
-    says = {
-        "states": "states",
-        "states_part": "gives only part of",
-        "silent": "does not mention",
-        "contradicts": "contradicts",
-    }
-    if "states" in extents:
-        found = [entry for entry in found if entry.extent == "states"]
-    else:
-        for rival in islice(ranked.conflicting(position), _RIVALS_SEARCHED):
-            for passage in work.passages:
-                if (entry := bearing(passage, rival, slack)).extent == "states":
-                    found = [Bearing(extent="contradicts", sentence=entry.sentence)]
-                    says["contradicts"] = f'gives "{rival.label}" instead of'
-        found = [min(found, key=lambda entry: ("contradicts", "states_part", "silent").index(entry.extent))]
-    for entry in dict.fromkeys(found):
-        detail = f": {entry.difference}" if entry.difference else ""
-        text = f'The passage from {work.name} {says[entry.extent]} "{position.label}"{detail}.'
-        quote = entry.sentence and clip(entry.sentence, 400)
-        yield Fact(kind=entry.extent, position=position.id, source=work.id, quote=quote, text=text)
+def _of_passages(position: Position, work: WeighedWork, topic: Topic) -> Iterator[Fact]:
+    """What the most telling of a work's passages does. Each was read for the position that it was cited for."""
+    cited = work.backing or zip(work.citations, work.lenders, strict=True)
+    if read := [found for citation, lender in cited if (found := topic.by_id[lender].bearing(citation.source))]:
+        found = best(read)
+        detail = f": {found.difference}" if found.difference else ""
+        text = f'The passage from {work.name} {_DOES[found.extent]} "{position.label}"{detail}.'
+        text += " It does not count as a source." * work.discounted
+        quote = found.sentence and clip(found.sentence, 400)
+        yield Fact(kind=found.extent, position=position.id, source=work.id, quote=quote, text=text)

@@ -6,11 +6,15 @@ judge. So no judge, however pliant, can move a score on evidence that is beside 
 
 from collections.abc import Iterable
 
-from orchestrator.match.passages.by_words import bearing, cued, sentences_around
+from orchestrator.debate import first_edition
+from orchestrator.match.passages.quotations import is_quoted
+from orchestrator.match.passages.stance import cued
 from orchestrator.schema.argument import Motion, Reference
 from orchestrator.schema.case import CaseFile, Fact
 from orchestrator.schema.rubric import AMBIGUOUS, CONFLICTING, CONTEMPORARY, LATER, MULTIPLE_SOURCES, Rubric
+from orchestrator.schema.topic import FIRST_EDITION, Position
 from orchestrator.score.position import Score
+from orchestrator.sentence_breaks import sentences_of
 from orchestrator.text import has_phrase
 
 
@@ -49,36 +53,60 @@ def groundless(motion: Motion, cites: Iterable[Reference], case: CaseFile, score
     for cite in cites:
         fact = case.fact.get(cite.ref)
         source = fact.source if fact else cite.ref
-        if motion.source not in (None, source) or (source and source not in counted):
+        is_denial = fact and fact.kind == "denies"  # its source no longer counts, but is still at odds with the rest
+        if motion.source not in (None, source) or (source and source not in counted and not is_denial):
             continue
         if fact and fact.position == motion.position:
             facts.append(fact)
         elif cite.ref in counted and cite.quote:
             for passage in score.works[cite.ref].passages:
-                quotes += sentences_around(cite.quote, passage, case.edition)
+                quotes += _sentences_around(cite.quote, passage, case.edition)
     if quotes and not rubric.debate.quotations_need_cues:
         return None
     quotes = [sentence for sentence in quotes if _could_show(sentence, motion, case, rubric)]
-    has_it, needed = _requirement(motion, facts, quotes, score, rubric)
+    has_it, needed = _requirement(motion, facts, quotes, case, score, rubric)
     return None if has_it else f"it needs {needed}"
 
 
+def _sentences_around(quote: str, passage: str, edition: int) -> list[str]:
+    """The whole sentences that a quotation was taken from."""
+    cut = first_edition.SENTENCE_BREAK.split if edition == FIRST_EDITION else sentences_of
+    parts = cut(quote)
+    return [sentence.strip() for sentence in cut(passage) if any(is_quoted(part, sentence) for part in parts)]
+
+
 def _could_show(sentence: str, motion: Motion, case: CaseFile, rubric: Rubric) -> bool:
-    """A sentence that names a modifier is addressed to the panel. One that earns a gain has to give the value."""
+    """A sentence that names a modifier is addressed to the panel. A gain or a hedge has to be on the value."""
     if any(has_phrase(sentence, name) for name in rubric.modifiers if "_" in name):
         return False
-    if motion.modifier is None or rubric.modifiers[motion.modifier].value <= 0:
-        return True
-    return bearing(sentence, case.by_id[motion.position], rubric.match.approximate_years).extent == "states"
+    position = case.by_id[motion.position]
+    is_gain = motion.modifier is not None and rubric.modifiers[motion.modifier].value > 0
+    if case.edition == FIRST_EDITION:
+        return not is_gain or first_edition.states(sentence, position, rubric.match.approximate_years)
+    wanted = "states" if is_gain else "reports" if motion.modifier == AMBIGUOUS else None
+    return wanted is None or tells(sentence, case.supporters(position), wanted)
+
+
+def tells(sentence: str, positions: Iterable[Position], *extents: str) -> bool:
+    """Whether the reader found it to state one of the positions, say."""
+    found = (bearing for position in positions for bearing in position.bearings.values() if bearing.extent in extents)
+    told = (each for bearing in found for each in (bearing.sentence or "", *bearing.echoes))
+    return any(is_quoted(sentence, each) or is_quoted(each, sentence) for each in told)
+
+
+def is_at_odds_with_itself(position: str, case: CaseFile, score: Score) -> bool:
+    """Whether at least as many independent sources deny it as support it."""
+    deniers = {fact.source for fact in case.facts_on(position, "denies")}
+    return len(deniers) >= max(1, sum(bool(work.backing) for work in score.counted))
 
 
 def _requirement(
-    motion: Motion, facts: list[Fact], quotes: list[str], score: Score, rubric: Rubric
+    motion: Motion, facts: list[Fact], quotes: list[str], case: CaseFile, score: Score, rubric: Rubric
 ) -> tuple[bool, str]:
     kinds = {fact.kind for fact in facts}
     if motion.action == "discount":
-        faults = {"dependent", "silent", "both_sides", "contradicts"}
-        return bool(kinds & faults), "a fact that the source is dependent, silent or on both sides"
+        faults = {"dependent", "both_sides", "silent", "contradicts"}  # the last two only arise in the first edition
+        return bool(kinds & faults), "a fact that the source is dependent or on both sides"
     if motion.action == "retier":
         return any(fact.tier == motion.tier for fact in facts), "a fact that the rubric lists the work in that tier"
 
@@ -93,9 +121,15 @@ def _requirement(
             adding in applies,
             f"a fact that the source is {'' if adding else 'not '}dated {span} years after the event",
         )
+    if adding and name == CONFLICTING and case.edition != FIRST_EDITION:
+        has_it = "denies" in kinds and is_at_odds_with_itself(motion.position, case, score)
+        return has_it, "a fact that a source denies it, and as many sources that deny it as support it"
     if adding:
-        by_fact = {AMBIGUOUS: "both_sides", CONFLICTING: "contradicts"}.get(name) in kinds
-        by_quote = any(any(cued(quote, cues)) for quote in quotes)
+        by_fact = not kinds.isdisjoint(
+            {AMBIGUOUS: ("both_sides", "reports"), CONFLICTING: ("contradicts",)}.get(name, ())
+        )
+        is_read = name == AMBIGUOUS and case.edition != FIRST_EDITION
+        by_quote = any(is_read or any(cued(quote, cues)) for quote in quotes)
         return by_fact or by_quote, f"a fact or quotation which shows that {rubric.modifiers[name].meaning}"
     if name == AMBIGUOUS:
         plain = [f for f in facts if f.kind == "states" and not any(cued(f.quote or "", cues))]

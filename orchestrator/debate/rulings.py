@@ -80,7 +80,9 @@ def rescore(debate: Debate) -> Debate:
         }
     )
     stopped: Stop | None = None
-    if any(motion.action == "concede" for _, motion in _live_motions(finished)):
+    if debate.seating and debate.seating.closes_at_once:
+        stopped = "nothing_to_argue"
+    elif any(motion.action == "concede" for _, motion in _live_motions(finished)):
         stopped = "concession"
     elif not passed:
         stopped = "nothing_new"

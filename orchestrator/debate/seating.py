@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from orchestrator.debate.proceedings import Debate
-from orchestrator.match.passages.by_words import cue_pattern
+from orchestrator.match.passages.stance import cue_pattern
 from orchestrator.match.position_index import PositionIndex
 from orchestrator.match.relations import can_relate
 from orchestrator.resolve.table import is_weak

@@ -7,13 +7,14 @@ from decimal import Decimal
 from orchestrator.debate.contrast import contrast
 from orchestrator.debate.proceedings import Debate, upheld
 from orchestrator.match.relations import conflicting
+from orchestrator.resolve.standing import settle
 from orchestrator.resolve.table import wins
 from orchestrator.schema.argument import Reference, Step
 from orchestrator.schema.outcome import STANDING, Concern, Standing
 from orchestrator.schema.rubric import MULTIPLE_SOURCES, Rubric
 from orchestrator.schema.topic import Position, Topic
 from orchestrator.schema.transcript import Transcript
-from orchestrator.score.position import Score
+from orchestrator.score.position import Score, score_topic
 from orchestrator.text import count, figure, listing
 
 _POSITIONS_NAMED = 5
@@ -54,7 +55,9 @@ def _where_it_ends(
 
 def _causes(before: Score, after: Score, rubric: Rubric) -> Iterator[str]:
     """What bears on the score besides the sources' tiers and number. A ruling that was undone is left out."""
-    if discounted := [work.name for work in after.works.values() if work.discounted]:
+    if unsound := [work.name for work in after.works.values() if not work.backing]:
+        yield f"the passage from {listing(unsound)} does not bear it out"
+    if discounted := [work.name for work in after.works.values() if work.discounted and work.backing]:
         yield f"the judge discounted {listing(discounted)}"
     if after.breakdown.tier != before.breakdown.tier:
         yield f"its best source counts as {after.breakdown.tier or 'having no tier'}"
@@ -159,6 +162,7 @@ def find_concerns(
         ]
         if unsure:
             found.append(Concern(kind="grade", text=f"The judge could not grade {listing(unsure, 3)} with confidence."))
+        found += _pushed_out(topic, outcome, debate)
     for position in topic.positions:
         if doubt := outcome[position.id].doubt:
             found.append(Concern(kind="doubt", text=doubt))
@@ -170,3 +174,12 @@ def find_concerns(
         elif outcome[position.id].status == "held":
             found.append(Concern(kind="held", text=f'"{position.label}" is held for want of evidence.'))
     return tuple(found)
+
+
+def _pushed_out(topic: Topic, outcome: Mapping[str, Standing], debate: Debate | Transcript) -> Iterator[Concern]:
+    """The positions that are out, and would not be on the scores with which the debate opened."""
+    out = [position for position in topic.positions if outcome[position.id].status == "rejected"]
+    if out and upheld(debate.rounds):
+        undebated = settle(topic, score_topic(topic, debate.rubric), debate.rubric.resolve)
+        for position in (position for position in out if undebated[position.id].status != "rejected"):
+            yield Concern(kind="doubt", text=f'A debate pushed out "{position.label}", which would otherwise stand.')

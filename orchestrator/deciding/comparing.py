@@ -1,26 +1,28 @@
 """Compares each new statement with its neighbours in the index, and reads its passages."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from orchestrator.deciding.findings import findings_event
 from orchestrator.ledger.index import Index, IndexEntry
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.match.matcher import Matcher
-from orchestrator.match.passages.by_model import read_passage
-from orchestrator.match.passages.by_words import passage_key
+from orchestrator.match.passages.reader import read_passage
 from orchestrator.match.sentences.comparison import compare, compare_by_words
 from orchestrator.match.sentences.parts import parts_of
-from orchestrator.match.sentences.statements import LONGEST_STATEMENT, Statement, sentence_text
+from orchestrator.match.sentences.statements import LONGEST_STATEMENT, Statement
 from orchestrator.match.sentences.traits import Traits, traits_of
 from orchestrator.match.understood import Understood
 from orchestrator.models.text.keys import Keys, sentence_keys, triple_keys
 from orchestrator.models.text.models import text_models
 from orchestrator.models.text.sieve import Sieve
-from orchestrator.schema.links import Bearing, Link, Relation
+from orchestrator.schema.links import Bearing, Link, Relation, passage_key
 from orchestrator.text import digest
 
 _CLAIMS_PER_PAGE = 250
+_MOST_THREADS = 8
 _REMEMBERED = 50_000  # statements
 
 
@@ -48,7 +50,7 @@ class Comparer:
             entries = [self._matcher.understand(claim) for _, claim in page]
             newcomers = self._newcomers(entries)
             pairs = list(self._link(newcomers))
-            bearings = {entry.id: found for entry in entries if (found := self._read_passages(entry))}
+            bearings = self._read_passages(entries)
             with self._ledger.db.transaction(write=True):
                 self._guard()
                 if self._index.reach() != reach:  # another writer has done these meanwhile
@@ -122,9 +124,13 @@ class Comparer:
         met = self._met[claim] = _Met(statement, traits_of(statement, parts))
         return met
 
-    def _read_passages(self, entry: Understood) -> dict[str, Bearing]:
-        if not entry.claim.text or len(entry.claim.text) > LONGEST_STATEMENT:
-            return {}
-        text = sentence_text(entry.claim.text, entry.claim.subject)
-        passages = {cited.source.passage for cited in entry.sources if cited.source.passage}
-        return {passage_key(p): read_passage(text, p, self._matcher.style, self._models) for p in sorted(passages)}
+    def _read_passages(self, entries: Sequence[Understood]) -> dict[str, dict[str, Bearing]]:
+        """By claim. A model leaves the interpreter free while it runs, so threads put every core to use."""
+        asked = [(entry.id, self._matcher.query(entry), passage) for entry in entries for passage in entry.passages]
+        method = self._matcher.method._replace(models=self._models)
+        found: dict[str, dict[str, Bearing]] = {}
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+            read = pool.map(lambda each: read_passage(each[1], each[2], method), asked)
+            for (claim, _, passage), bearing in zip(asked, read, strict=True):
+                found.setdefault(claim, {})[passage_key(passage)] = bearing
+        return found

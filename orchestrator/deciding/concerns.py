@@ -5,10 +5,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from orchestrator.debate.synthesis import find_concerns
 from orchestrator.deciding.working_topic import WorkingTopic
 from orchestrator.match.relations import related_groups
-from orchestrator.resolve.records import contradictions
+from orchestrator.resolve.records import passages_that
 from orchestrator.schema.acts import Keep
 from orchestrator.schema.outcome import Concern, Standing
-from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position
 
 
@@ -21,7 +20,7 @@ def premise_faults(working: WorkingTopic, overridden: Collection[str]) -> dict[s
 
 
 def topic_concerns(
-    working: WorkingTopic, outcome: Mapping[str, Standing], faults: Mapping[str, str], rubric: Rubric
+    working: WorkingTopic, outcome: Mapping[str, Standing], faults: Mapping[str, str]
 ) -> tuple[Concern, ...]:
     topic, transcript, changes, look = working.topic, working.transcript, working.changes, working.last_look
     if not topic.positions:
@@ -33,7 +32,7 @@ def topic_concerns(
     return (
         *(changes.against_choices if changes else ()),
         *(() if working.pending else find_concerns(topic, outcome, transcript)),
-        *_of_passages(topic.positions, rubric),
+        *_of_passages(topic.positions),
         *(Concern(kind="premise", text=f'The claim "{claim}" is speculative: {why}.') for claim, why in faults.items()),
     )
 
@@ -50,7 +49,7 @@ def _unruled(working: WorkingTopic) -> tuple[Position, ...]:
     return tuple(position for group in apart for position in group)
 
 
-def _of_passages(positions: Iterable[Position], rubric: Rubric) -> Iterator[Concern]:
+def _of_passages(positions: Iterable[Position]) -> Iterator[Concern]:
     for position in positions:
-        for name, difference in contradictions((c.source for c in position.citations), position, rubric):
+        for name, difference in passages_that("denies", (c.source for c in position.citations), position):
             yield Concern(kind="passage", text=f'The passage from {name} contradicts "{position.label}"{difference}.')

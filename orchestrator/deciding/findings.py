@@ -37,7 +37,7 @@ def carry_over(ledger: Ledger, before: Matcher, after: Matcher) -> tuple[Stateme
         old, new = before.understand(claim), after.understand(claim)
         was, is_now = before.statement(old), after.statement(new)
         now.setdefault(was.id, is_now)
-        are_alike = are_alike and (was, _passages(old)) == (is_now, _passages(new))
+        are_alike = are_alike and (was, _asked(old, before)) == (is_now, _asked(new, after))
 
     index, links = Index(ledger), []
     for link in index.links():
@@ -49,8 +49,8 @@ def carry_over(ledger: Ledger, before: Matcher, after: Matcher) -> tuple[Stateme
     return findings_event(links, index.bearings(), homes), are_alike
 
 
-def _passages(entry: Understood) -> list[str]:
-    return [cited.source.passage for cited in entry.sources if cited.source.passage]
+def _asked(entry: Understood, matcher: Matcher) -> object:
+    return entry.passages and (entry.passages, matcher.query(entry), matcher.method)
 
 
 def unread_claims(ledger: Ledger, matcher: Matcher, topics: Iterable[str]) -> set[str]:
@@ -64,7 +64,7 @@ def unread_claims(ledger: Ledger, matcher: Matcher, topics: Iterable[str]) -> se
 
 def _needs_models(claim: Claim, matcher: Matcher, index: Index) -> bool:
     entry = matcher.understand(claim)
-    if not claim.is_triple or (claim.text and _passages(entry)):
+    if not claim.is_triple or entry.passages:
         return True
     from orchestrator.models.text.keys import triple_keys  # NumPy is slow to import
 

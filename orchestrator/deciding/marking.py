@@ -38,7 +38,7 @@ def mark_again(ledger: Ledger, matcher: Matcher, topics: Collection[str] | None)
             placement, status = placed.get(key, (None, None))
             entry = matcher.understand(claim)
             entry = without_sources(entry, sources_out) or entry
-            node = footing(entry, placement.passages if placement else (), overrides.get(key))
+            node = footing(entry, placement, overrides.get(key))
             if node.marker != "~" and (gone := withdrawn.intersection(node.premises)):
                 node = node._replace(marker="~", reason=f'it rests on "{min(gone)}", which was withdrawn')
             if key not in affected and key in stored and not node.overridden:  # nothing that it rests on has changed

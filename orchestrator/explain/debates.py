@@ -10,11 +10,21 @@ from orchestrator.schema.topic import Position
 from orchestrator.schema.transcript import BUILT_IN, Contribution, Round, Seat, Stop, Transcript, Turn
 from orchestrator.text import clip, count, figure, listing
 
-STOPS: dict[Stop, str] = {
+_STOPS: dict[Stop, str] = {
     "nothing_new": "the round upheld nothing new",
     "concession": "a side conceded",
     "budget": "the budget of rounds was spent",
+    "nothing_to_argue": "the case file left nothing to argue",
 }
+
+
+def why_it_ended(transcript: Transcript) -> str:
+    when = (
+        "Closed at once"
+        if transcript.panel.closes_at_once
+        else f"Stopped after {count(len(transcript.rounds), 'round')}"
+    )
+    return f"{when}: {_STOPS[transcript.stopped]}."
 
 
 def describe_motion(motion: Motion, case: CaseFile) -> str:
@@ -66,18 +76,25 @@ class _Page:
         for position in sides(transcript):
             yield OutlineBlock("item", ending(transcript, position), indent=2, marker=f"[{position.marker}]")
             yield OutlineBlock("detail", self._provenance(position), indent=6)
-        for number, held in enumerate(transcript.rounds, 1):
-            yield OutlineBlock("heading", f"Round {number}: {'openings' if number == 1 else 'rebuttals'}")
-            yield from self._round(held, is_last=number == len(transcript.rounds))
-        yield OutlineBlock(
-            "text", f"Stopped after {count(len(transcript.rounds), 'round')}: {STOPS[transcript.stopped]}."
-        )
+        if transcript.panel.closes_at_once:
+            yield OutlineBlock("text", why_it_ended(transcript))
+            yield from self._results(transcript.rounds[-1], is_last=True)
+        else:
+            yield from self._rounds()
         yield OutlineBlock("heading", "Synthesis")
         offset = len(self.steps)
         for step in transcript.synthesis:
             yield from self._step(step, StepCheck(marker=step.marker), offset)
         for concern in transcript.concerns:
             yield OutlineBlock("text", f"Needs a look: {concern.text}", indent=2)
+
+    def _rounds(self) -> Iterator[OutlineBlock]:
+        rounds = self._transcript.rounds
+        for number, held in enumerate(rounds, 1):
+            yield OutlineBlock("heading", f"Round {number}: {'openings' if number == 1 else 'rebuttals'}")
+            yield from self._round(held)
+            yield from self._results(held, is_last=number == len(rounds))
+        yield OutlineBlock("text", why_it_ended(self._transcript))
 
     def _provenance(self, position: Position) -> str:
         sources = listing(dict.fromkeys(citation.name for citation in position.citations), 3)
@@ -93,7 +110,7 @@ class _Page:
             return f"{seat.title}, for {self._label(seat.position)}"
         return f"{seat.title}, against {listing(map(self._label, seat.opposes))}"
 
-    def _round(self, held: Round, *, is_last: bool) -> Iterator[OutlineBlock]:
+    def _round(self, held: Round) -> Iterator[OutlineBlock]:
         for turn in held.turns:
             if turn.argument.steps or turn.argument.motions:
                 yield OutlineBlock("subheading", self._speaker(self._transcript.panel.speakers[turn.speaker]), indent=2)
@@ -107,6 +124,8 @@ class _Page:
             yield _item(f"{'Upheld' if ruling.upheld else 'Denied'}: {motion}. {ruling.reason}")
         if not held.rulings:
             yield _item("No motion to rule on.")
+
+    def _results(self, held: Round, *, is_last: bool) -> Iterator[OutlineBlock]:
         for position, score in held.scores.items():
             grades = held.grades.get(position, {}) if is_last else {}
             results = [f"score {figure(score)}", *(grade_text(*entry) for entry in grades.items())]

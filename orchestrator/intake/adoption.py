@@ -8,6 +8,7 @@ from orchestrator.ledger.index import Index
 from orchestrator.ledger.kept_settings import Stored, from_stored, outcome_digest, to_stored
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.match.matcher import Matcher
+from orchestrator.schema.rubric import AMBIGUOUS
 from orchestrator.settings.load import Settings
 
 
@@ -77,7 +78,8 @@ class Adoption:
 
 def _reading(stored: Stored) -> object:
     """The part of the settings on which matching depends."""
-    return stored["config"], stored["rubric"]["match"], stored["matching"]
+    hedges = stored["rubric"]["modifiers"].get(AMBIGUOUS, {}).get("cues")
+    return stored["config"], stored["rubric"]["match"], hedges, stored["matching"]
 
 
 def _readers(stored: Stored) -> object:

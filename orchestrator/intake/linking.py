@@ -15,7 +15,7 @@ from orchestrator.settings.load import Settings
 _RETRY_SECONDS = 30  # after a failure, so that not every submission waits for the network
 _WITHOUT_MODELS = (
     "Claims that need the text models are pending until a run has them. "
-    "To match sentences by their words instead, set words_only = true under [sentences]"
+    "To match sentences and passages by their words instead, set words_only = true under [sentences]"
 )
 
 
@@ -31,7 +31,7 @@ class Linker:
         self._ledger, self._models, self._matcher, self._adoption = ledger, settings.text_models, matcher, adoption
         self._try_from = 0.0
 
-    def catch_up(self, progress: Callable[[int], None]) -> Linked:
+    def catch_up(self, progress: Callable[[int, int], None]) -> Linked:
         index, linked = Index(self._ledger), Linked()
         if self._models and time.monotonic() >= self._try_from and index.is_needed():
             linked.afresh = index.is_outdated()
@@ -42,7 +42,7 @@ class Linker:
                 linked.warnings.append(f"{error}. {_WITHOUT_MODELS}")
         return linked
 
-    def _compare(self, models: tuple[str, str], linked: Linked, progress: Callable[[int], None]) -> None:
+    def _compare(self, models: tuple[str, str], linked: Linked, progress: Callable[[int, int], None]) -> None:
         """Findings are made afresh in one transaction, so that the old ones stay if the models fail."""
         from orchestrator.deciding.comparing import Comparer  # NumPy is slow to import
 
@@ -50,7 +50,7 @@ class Linker:
             if linked.afresh and Index(self._ledger).is_outdated():
                 self._adoption.drop_findings()
                 linked.topics.update(self._ledger.unfinished_topics())
-            done = 0
+            done, total = 0, Index(self._ledger).backlog()
             for claims, topics in Comparer(self._ledger, self._matcher, models, self._adoption.require).catch_up():
                 linked.topics |= topics
-                progress(done := done + claims)
+                progress(done := done + claims, max(done, total))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from orchestrator.ledger.events import ClaimSubmitted
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.views import BEARINGS
 from orchestrator.schema.links import Bearing, Link
@@ -30,6 +31,11 @@ class Index:
     def reach(self) -> int:
         """The event up to which every claim has been compared."""
         return self._ledger.bookmark("index")
+
+    def backlog(self) -> int:
+        """How many claims have yet to be compared."""
+        sql = "SELECT count(*) FROM events WHERE seq > ? AND type = ?"
+        return int(self._db.rows(sql, self.reach(), ClaimSubmitted.type)[0][0])
 
     def beyond_reach(self, topics: Iterable[str]) -> list[str]:
         """The claims of these topics that have been neither compared nor decided."""

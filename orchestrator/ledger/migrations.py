@@ -96,6 +96,10 @@ MIGRATIONS = (
             """CREATE TABLE file_claims (file TEXT, claim TEXT, is_current INTEGER NOT NULL,
                 PRIMARY KEY (claim, file)) WITHOUT ROWID""",
             "CREATE INDEX file_claims_by_file ON file_claims (file)",
+            # The text models now read the passages of triples too.
+            """INSERT INTO claims_with_text SELECT claims.id FROM claims JOIN events USING (seq)
+                WHERE json_extract(body, '$.claim.sources') LIKE '%"passage":%'
+                AND claims.id NOT IN (SELECT id FROM claims_with_text)""",
             # Finds the events that resolved a topic.
             """CREATE TABLE resolutions (id INTEGER PRIMARY KEY, topic TEXT NOT NULL, debate TEXT,
                 drops_positions INTEGER NOT NULL)""",

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from orchestrator.match.passages.by_words import bearing, passage_key
 from orchestrator.match.positions import with_bearings
 from orchestrator.match.relations import explain, refinements, relate
 from orchestrator.schema.acts import BothStand, NoConflict, Rule, Same, SignedAct
@@ -28,7 +27,6 @@ def correct(
     given: Sequence[Position],
     acts: Sequence[Anchored],
     remake: Callable[[str, Collection[str]], Position],
-    approximate_years: int,
 ) -> list[Position]:
     """`remake` gives the position of this id, in its own wording, that these claims make."""
     positions = {position.id: position for position in given}
@@ -39,12 +37,7 @@ def correct(
                 kept, joining = joining, kept
             _carry_relations(positions, kept, joining)
             # A passage still speaks of the value that it was quoted for.
-            read = {
-                passage_key(passage): bearing(passage, side, approximate_years)
-                for side in (joining, kept)
-                for passage in filter(None, (citation.source.passage for citation in side.citations))
-            }
-            one = with_bearings(remake(kept.id, kept.claims | joining.claims), read)
+            one = with_bearings(remake(kept.id, kept.claims | joining.claims), joining.bearings | kept.bearings)
             positions[kept.id] = one.model_copy(update={"links": positions[kept.id].links})
     for anchored in (anchored for anchored in acts if isinstance(anchored.signed.act, NoConflict)):
         a, b = anchored.among(positions.values())

@@ -6,7 +6,10 @@ from functools import lru_cache
 
 from orchestrator.identify.citations import Cited, Citer, works_cited
 from orchestrator.match.corrections import Anchored, correct
-from orchestrator.match.positions import make_position, with_passages
+from orchestrator.match.passages.query import Query
+from orchestrator.match.passages.reader import read_passage
+from orchestrator.match.passages.verdicts import Method, best
+from orchestrator.match.positions import make_position, with_bearings
 from orchestrator.match.relations import refinements
 from orchestrator.match.sentences.grouping import Web, group
 from orchestrator.match.sentences.statements import Statement, sentence_text, triple_text
@@ -15,9 +18,9 @@ from orchestrator.match.spelling import best_spelled, question_of
 from orchestrator.match.understood import Understood
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.config import Config, Predicate, predicate_key
-from orchestrator.schema.links import Bearing, Link
+from orchestrator.schema.links import Bearing, Link, passage_key
 from orchestrator.schema.reading import Reading
-from orchestrator.schema.rubric import Rubric
+from orchestrator.schema.rubric import AMBIGUOUS, Rubric
 from orchestrator.schema.topic import RULES_EDITION, Position, Topic
 from orchestrator.text import content_id, fold
 from orchestrator.values.clutter import unmarked
@@ -27,7 +30,7 @@ from orchestrator.values.periods import period_key, read_period
 from orchestrator.values.style import Style
 
 # Raise this when the same claims would be matched differently: ledgers then match theirs again.
-MATCHING_VERSION = 3
+MATCHING_VERSION = 4
 
 
 class Matcher:
@@ -36,6 +39,8 @@ class Matcher:
         self._rubric = rubric
         self._citer = Citer(config, rubric)
         self.style = Style(rubric.match.approximate_years, config.formats)
+        hedges = rubric.modifiers[AMBIGUOUS].cues if AMBIGUOUS in rubric.modifiers else ()
+        self.method = Method(self.style, hedges, models=None)
         self._predicates = {
             predicate_key(name): Predicate(values="one", kind="date") for name in rubric.match.one_valued_dates
         } | {predicate_key(name): Predicate(values="one") for name in rubric.match.one_valued}
@@ -86,6 +91,15 @@ class Matcher:
             statement_id(entry), entry.home, text, entry.reading, subject, entry.period, exclusive, object_at
         )
 
+    def query(self, entry: Understood) -> Query:
+        """What the reader is to ask of a passage, for this claim."""
+        claim, statement, names_of = entry.claim, self.statement(entry), self._config.names_of
+        subjects = names_of(claim.subject) if claim.subject else ()
+        if not claim.is_triple:
+            return Query(sentence_text(claim.text or "", claim.subject), subjects)
+        exclusive = statement.exclusive and not entry.period  # a passage may speak of another time
+        return Query(claim.text, subjects, claim.predicate, names_of(claim.object or ""), exclusive)
+
     def build_topic(
         self,
         topic_id: str,
@@ -119,12 +133,29 @@ class Matcher:
         def remake(key: str, members: Collection[str]) -> Position:
             return make(key, [entry for entry in claims if entry.id in members])
 
-        positions = [with_passages(make(key, groups[key]), bearings or {}, self.style) for key in sorted(groups)]
+        positions = [
+            with_bearings(make(key, groups[key]), self._bearings(groups[key], bearings or {})) for key in sorted(groups)
+        ]
         if acts:
-            positions = correct(positions, acts, remake, self.style.approximate_years)
+            positions = correct(positions, acts, remake)
         finer = refinements(positions)
         positions = [p.model_copy(update={"finer": finer[p.id]}) if finer[p.id] else p for p in positions]
         return Topic(id=topic_id, question=question_of(positions), positions=tuple(positions), edition=RULES_EDITION)
+
+    def _bearings(
+        self, claims: Sequence[Understood], stored: Mapping[str, Mapping[str, Bearing]]
+    ) -> dict[str, Bearing]:
+        """By passage. One that no model has read is read by its words."""
+        citing = defaultdict(list)
+        for entry in claims:
+            for passage in entry.passages:
+                citing[passage].append(entry)
+        found = {}
+        for passage, entries in citing.items():
+            key = passage_key(passage)
+            by_model = [stored[entry.id][key] for entry in entries if key in stored.get(entry.id, ())]
+            found[key] = best(by_model or (read_passage(self.query(entry), passage, self.method) for entry in entries))
+        return found
 
     def _counted(self, relative: str, sources: Sequence[Cited], claim: str) -> Reading:
         """With nothing to count from, it is the same as no other claim's value."""

@@ -6,8 +6,6 @@ from decimal import Decimal
 
 from orchestrator.identify.citations import merge_citations
 from orchestrator.identify.works import Identity, Work
-from orchestrator.match.passages.by_words import bearing, passage_key
-from orchestrator.match.passages.mentions import weigh_bearings
 from orchestrator.match.spelling import label_of
 from orchestrator.match.understood import Understood
 from orchestrator.schema.claim import Claim
@@ -17,7 +15,6 @@ from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position
 from orchestrator.score.markers import best_marker
 from orchestrator.text import slug
-from orchestrator.values.style import Style
 
 
 def make_position(
@@ -74,29 +71,10 @@ def _modifiers(group: Iterable[Understood], rubric: Rubric) -> dict[str, tuple[s
     return {name: tuple(sorted(declared[name])) for name in sorted(declared)}
 
 
-def with_passages(position: Position, read: Mapping[str, Mapping[str, Bearing]], style: Style) -> Position:
-    """With what its passages say of it, and the marker that leaves it. `read` is what a model found, by claim."""
-    passages = sorted({citation.source.passage for citation in position.citations if citation.source.passage})
-    if not passages:
-        return position
-    found, contradicting = {}, set()
-    for passage in passages:
-        key = passage_key(passage)
-        by_model = (read[claim][key] for claim in position.claims if key in read.get(claim, ()))
-        best = weigh_bearings(passage, position, by_model, style)
-        if best != bearing(passage, position, style.approximate_years):
-            found[key] = best
-        if best.extent == "contradicts":
-            contradicting.add(passage)
-    return _marked(position, found, contradicting)
-
-
 def with_bearings(position: Position, found: Mapping[str, Bearing]) -> Position:
-    """As `with_passages`, where every passage has been read already."""
-    passages = filter(None, (citation.source.passage for citation in position.citations))
-    return _marked(position, found, {p for p in passages if found[passage_key(p)].extent == "contradicts"})
-
-
-def _marked(position: Position, found: Mapping[str, Bearing], contradicting: set[str]) -> Position:
-    marker, reason = best_marker((citation.source for citation in position.citations), contradicting)
-    return position.model_copy(update={"bearings": found, "marker": marker, "marker_reason": reason})
+    """With what its passages do for it, and the marker that this leaves it."""
+    if not found:
+        return position
+    read = position.model_copy(update={"bearings": dict(sorted(found.items()))})
+    marker, reason = best_marker((citation.source for citation in read.citations), read.bearing)
+    return read.model_copy(update={"marker": marker, "marker_reason": reason})

@@ -17,3 +17,8 @@ class Understood(NamedTuple):
     period: Period | None
     sources: list[Cited]
     is_relative: bool = False  # its value is a date that is counted from that of its source
+
+    @property
+    def passages(self) -> list[str]:
+        """Those that can be read, which a paraphrase cannot."""
+        return [c.source.passage for c in self.sources if c.source.passage and c.source.paraphrase is not True]

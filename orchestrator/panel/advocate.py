@@ -9,7 +9,7 @@ from orchestrator.panel.calendars import filled_in, reckoning
 from orchestrator.panel.leads import LineOfArgument, leads_against, leads_for, verified
 from orchestrator.resolve.standing import beaters
 from orchestrator.schema.argument import Argument, Motion, Step
-from orchestrator.schema.transcript import Seat
+from orchestrator.schema.transcript import Seat, Seating
 from orchestrator.text import figure, listing
 
 
@@ -45,6 +45,25 @@ class _Draft:
 
     def finish(self) -> Argument:
         return Argument(steps=tuple(self._steps), motions=tuple(self.motions.values()))
+
+
+def is_worth_arguing(debate: Debate, seating: Seating) -> bool:
+    """Whether anyone would have more to do than to count the sources again."""
+    case, draft = debate.case, _Draft(debate)
+    if any(seat.position is None for seat in seating.speakers) or any(
+        p.bearings or p.reasoning for p in case.positions
+    ):
+        return True
+    for fact in case.facts:
+        if fact.kind == "slip":
+            return True
+        if fact.kind == "difference" and fact.other:
+            own, rival = case.by_id[fact.position], case.by_id[fact.other]
+            if reckoning(own, rival) or filled_in(rival, own):
+                return True
+    for position in seating.heard:
+        draft.follow(lead for lead in (*leads_for(position, debate), *leads_against(position, debate)) if lead.motion)
+    return bool(draft.motions)
 
 
 def make_argument(debate: Debate, seat: Seat) -> Argument:

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from orchestrator.debate.proceedings import Debate, Docket
 from orchestrator.debate.seating import seat_panel
-from orchestrator.panel.advocate import make_argument
+from orchestrator.panel.advocate import is_worth_arguing, make_argument
 from orchestrator.panel.judge import give_verdict
+from orchestrator.schema.argument import Argument
 from orchestrator.schema.expert import Expert
 from orchestrator.schema.transcript import BUILT_IN, Hearing, Seating, Turn
 
@@ -27,10 +28,13 @@ class BuiltInPanel:
         return 100
 
     def convene(self, debate: Debate) -> Seating:
-        return seat_panel(self.name, debate, self._experts)
+        seating = seat_panel(self.name, debate, self._experts)
+        return seating if is_worth_arguing(debate, seating) else seating.model_copy(update={"closes_at_once": True})
 
     def argue(self, debate: Debate, speaker: int) -> Turn:
         assert debate.seating
+        if debate.seating.closes_at_once:
+            return Turn(speaker=speaker, argument=Argument())
         return Turn(speaker=speaker, argument=make_argument(debate, debate.seating.speakers[speaker]))
 
     def judge(self, docket: Docket) -> Hearing:

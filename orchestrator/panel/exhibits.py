@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from orchestrator.match.passages.by_words import bearing, cued
+from orchestrator.match.passages.stance import cued
 from orchestrator.schema.case import CaseFile
+from orchestrator.schema.links import passage_key
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position
 from orchestrator.score.position import Score, Scores, WeighedWork
 from orchestrator.sentence_breaks import sentences_of
-from orchestrator.text import clip, short, words
+from orchestrator.text import clip, short, tidy, words
 
 T = TypeVar("T")
 
@@ -79,7 +80,7 @@ def _position(
     noted = {fact.source for fact in facts}
     best, *rest = score.counted
     works = [best, *sorted(rest, key=lambda work: (not work.passages, work.id not in noted))][: detail.sources]
-    shown = {None, *(work.id for work in works)}
+    shown = {None, *(work.id for work in works), *(fact.source for fact in facts if fact.kind == "denies")}
     relevant = [fact for fact in facts if fact.source in shown][: detail.facts]
     left_out["sources"] += len(score.counted) - len(works)
     left_out["facts"] += len(facts) - len(relevant)
@@ -122,10 +123,13 @@ def _excerpt(passage: str, position: Position, rubric: Rubric, limit: int) -> st
     if len(passage) <= limit:
         return passage
     sentences = sentences_of(passage)
-    telling = bearing(passage, position, rubric.match.approximate_years).sentence
+    found = position.bearings.get(passage_key(passage))
+    telling = tidy(found.sentence or "") if found else ""
     cues = [cue for modifier in rubric.modifiers.values() for cue in modifier.cues]
     flagged = {sentence for sentence, _ in cued(passage, cues)}
-    centre = sentences.index(telling) if telling else 0
+    centre = next(
+        (n for n, said in enumerate(sentences) if telling and (telling in tidy(said) or tidy(said) in telling)), 0
+    )
     chosen = {centre: _around_value(sentences[centre], position, limit)}
     room = limit - len(chosen[centre])
     for index in sorted(

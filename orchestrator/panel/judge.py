@@ -1,9 +1,9 @@
 """The built-in judge: asks whether checked evidence really bears on the point, and grades each side."""
 
 from orchestrator.debate.facts import year_written
-from orchestrator.debate.grounds import groundless
+from orchestrator.debate.grounds import groundless, tells
 from orchestrator.debate.proceedings import Docket, Point, by_position
-from orchestrator.match.passages.by_words import bearing, cued
+from orchestrator.match.passages.stance import cued
 from orchestrator.schema.anchored import Grade
 from orchestrator.schema.argument import Reference, Ruling, Verdict
 from orchestrator.schema.case import Fact
@@ -55,8 +55,6 @@ def _weigh_fact(fact: Fact, point: Point, docket: Docket) -> tuple[bool, str]:
                 False,
                 f"{year_name(written)} is the year of an edition of {work.name}, and does not date the text.",
             )
-    if fact.kind == "silent" and position.reading.wording:
-        return False, "A sentence can be put in other words, so a lack of shared words does not show silence."
     if fact.kind == "support":
         return True, f"The sources that still count do not earn {point.motion.modifier}."
     if fact.kind == "states":
@@ -70,10 +68,10 @@ def _weigh_words(cite: Reference, point: Point, docket: Docket) -> tuple[bool, s
     rule = docket.rubric.modifiers.get(motion.modifier or "")
     if rule is None or motion.action != "add_modifier" or not any(cued(quote, rule.cues)):
         return False, "The built-in judge cannot tell from these words alone."
-    extent = bearing(quote, position, docket.rubric.match.approximate_years).extent
+    is_on_it = tells(quote, docket.case.supporters(position), "states", "reports")
     states_it = any(fact.source == cite.ref for fact in docket.case.facts_on(position.id, "states"))
     # A quarrel among scholars may be told in a sentence of its own. A hedge has to be on the value.
-    if extent != "silent" or (states_it and rule.scope == "position"):
+    if is_on_it or (states_it and rule.scope == "position"):
         return True, f'{name} shows that {rule.meaning}: "{clip(quote, 200)}"'
     return (
         False,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from orchestrator.debate.proceedings import Debate
-from orchestrator.match.passages.by_words import cued
+from orchestrator.match.passages.stance import cued
 from orchestrator.schema.argument import Action, Motion, Reference, Step
 from orchestrator.schema.case import Fact
 from orchestrator.schema.rubric import AMBIGUOUS, CONFLICTING, CONTEMPORARY, LATER, MULTIPLE_SOURCES
@@ -55,7 +55,6 @@ def leads_against(position: str, debate: Debate) -> Iterator[LineOfArgument]:
     score, rules = debate.scores[position], debate.rubric.debate
     mainstay = _mainstay(position, debate)
     for fact in debate.case.facts_on(position):
-        is_weaker = fact.source in score.works and score.works[fact.source or ""].value < score.counted[0].value
         match fact.kind:
             case "one_work":
                 yield _moves(
@@ -65,13 +64,11 @@ def leads_against(position: str, debate: Debate) -> Iterator[LineOfArgument]:
                 yield _moves(fact, "It is no second witness.", "discount")
             case "misfiled":
                 yield _moves(fact, "It is being given more weight than its kind of work has.", "retier")
-            case "silent" if fact.source != mainstay:
-                yield _moves(fact, "A passage that is silent on the point is no evidence for it.", "discount")
-            case "silent" | "states_part":
+            case "silent" | "unread":
                 yield LineOfArgument(verified(fact))
-            case "contradicts" if is_weaker:
-                yield _moves(fact, "It is no evidence for a value that it does not give.", "discount")
-            case "contradicts":
+            case "reports":
+                yield _moves(fact, "It does not vouch for what it tells.", "add_modifier", AMBIGUOUS)
+            case "denies":
                 yield _moves(
                     fact, "The position is at odds with its own evidence.", "add_modifier", CONFLICTING, on_source=False
                 )
@@ -93,17 +90,17 @@ def leads_against(position: str, debate: Debate) -> Iterator[LineOfArgument]:
 
 def _mainstay(position: str, debate: Debate) -> str | None:
     """The best source, if no sound one is as good. Were it discounted, a weak source's agreement would cost points."""
-    faulted = {fact.source for fact in debate.case.facts_on(position, "silent", "both_sides", "dependent")}
+    faulted = {fact.source for fact in debate.case.facts_on(position, "both_sides", "dependent")}
     best, *rest = debate.scores[position].counted
     return None if any(work.value == best.value and work.id not in faulted for work in rest) else best.id
 
 
 def _from_passages(position: str, debate: Debate, *, favourable: bool) -> Iterator[LineOfArgument]:
-    """Wording that calls for a modifier: a hedge, a find, a scholarly quarrel."""
+    """Wording that calls for a modifier: a find, or a scholarly quarrel."""
     for work in debate.scores[position].counted:
         for passage in work.passages:
             for name, rule in debate.rubric.modifiers.items():
-                if (rule.value > 0) != favourable:
+                if (rule.value > 0) != favourable or name == AMBIGUOUS:  # the reader has found the hedges
                     continue
                 for sentence, cue in cued(passage, rule.cues):
                     source = work.id if rule.scope == "source" else None

@@ -7,7 +7,7 @@ from orchestrator.identify.works import Identity
 from orchestrator.match.corrections import Anchored
 from orchestrator.match.relations import conflicting
 from orchestrator.resolve.choices import Choices
-from orchestrator.resolve.records import contradictions
+from orchestrator.resolve.records import passages_that
 from orchestrator.schema.acts import BothStand, SignedAct
 from orchestrator.schema.outcome import Concern
 from orchestrator.schema.rubric import Rubric
@@ -25,7 +25,7 @@ class TopicSnapshot:
     """A topic at one time. Its scores are undebated: a debate brings no evidence."""
 
     def __init__(self, topic: Topic, acts: Sequence[Anchored], rubric: Rubric) -> None:
-        self.topic, self.rubric = topic, rubric
+        self.topic = topic
         self.scores, self.choices = score_topic(topic, rubric), Choices.of(topic, acts)
         self._homes = {claim: position for position in topic.positions for claim in position.claims}
 
@@ -34,7 +34,7 @@ class TopicSnapshot:
 
     def faults(self, position: Position) -> set[str]:
         """The sources whose passages contradict it."""
-        return {name for name, _ in contradictions((c.source for c in position.citations), position, self.rubric)}
+        return {name for name, _ in passages_that("denies", (c.source for c in position.citations), position)}
 
 
 def compare(then: TopicSnapshot, now: TopicSnapshot) -> Changes:

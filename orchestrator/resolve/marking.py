@@ -1,11 +1,12 @@
 """The marker of a claim, from its sources, its premises or a person; and so that of a position."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from orchestrator.match.understood import Understood
+from orchestrator.schema.links import Bearing
 from orchestrator.schema.marks import Mark, Override, override_note, tag
-from orchestrator.schema.outcome import Support
+from orchestrator.schema.outcome import Placement
 from orchestrator.schema.rubric import SPECULATION
 from orchestrator.schema.topic import Marker
 from orchestrator.score.markers import REASONS, best_marker
@@ -33,14 +34,13 @@ class Shown(NamedTuple):
         return (override_note(self.override.original),) if self.override else ()
 
 
-def footing(entry: Understood, passages: Sequence[Support], override: Override | None = None) -> Footing:
-    """What a claim earns before its premises are looked at. `passages` has a verdict for each of its passages."""
+def footing(entry: Understood, placement: Placement | None, override: Override | None = None) -> Footing:
+    """What a claim earns before its premises are looked at."""
     claim, sources = entry.claim, [cited.source for cited in entry.sources]
     if override and override.marker:
         return Footing(override.marker, f"{override.who} set it so: {override.why}", overridden=True)
-    quoted = (source.passage for source in sources if source.passage)
-    contradicting = {passage for passage, said in zip(quoted, passages, strict=False) if said == "contradicts"}
-    marker, reason = best_marker(sources, contradicting)
+    read = dict(zip((source.passage for source in sources if source.passage), _bearings(placement), strict=False))
+    marker, reason = best_marker(sources, lambda source: read.get(source.passage or ""))
     if marker == "V" or not claim.premises or all(source.tier == SPECULATION for source in sources):
         return Footing(marker, reason, claim.premises)
     if not claim.reasoning:
@@ -48,9 +48,16 @@ def footing(entry: Understood, passages: Sequence[Support], override: Override |
     return Footing("S", "it is reasoned from " + listing(f'"{premise}"' for premise in claim.premises), claim.premises)
 
 
-def claim_marker(entry: Understood, passages: Sequence[Support], mark: Mark | None, override: Override | None) -> Shown:
+def _bearings(placement: Placement | None) -> Iterator[Bearing | None]:
+    """As much of each as bears on a marker."""
+    for place, said in enumerate(placement.passages if placement else ()):
+        is_silent = placement and place in placement.silent
+        yield Bearing(extent="denies") if said == "contradicts" else Bearing(extent="silent") if is_silent else None
+
+
+def claim_marker(entry: Understood, placement: Placement | None, mark: Mark | None, override: Override | None) -> Shown:
     """`mark` is what its premises were found to leave it."""
-    own = footing(entry, passages, override)
+    own = footing(entry, placement, override)
     if own.overridden or not own.premises:
         return Shown(own.marker, own.reason, override)
     return Shown(mark.marker, mark.reason) if mark else Shown("~", "its premises have not been followed yet")

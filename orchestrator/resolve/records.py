@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from orchestrator.match.corrections import Anchored
-from orchestrator.match.passages.by_words import bearing
 from orchestrator.match.position_index import PositionIndex
 from orchestrator.match.relations import can_relate, explain, related_groups
 from orchestrator.match.understood import Understood
 from orchestrator.resolve.marking import Shown
 from orchestrator.schema.acts import NoConflict, Same
 from orchestrator.schema.claim import Source
+from orchestrator.schema.links import Bearing
 from orchestrator.schema.marks import tag
 from orchestrator.schema.notation import Translation
 from orchestrator.schema.outcome import PositionRecord, RelationRecord, Standing, Support, WorkRecord
@@ -22,6 +22,7 @@ from orchestrator.score.position import Score
 from orchestrator.text import clip, listing, slug
 
 _RELATIONS_LISTED = 20
+_WARNINGS = {"denies": "contradicts the claim", "silent": "does not bear the claim out", "unread": "was not checked"}
 
 
 def disputed(topic: Topic) -> set[str]:
@@ -111,20 +112,29 @@ def tier_warnings(entry: Understood, score: Score) -> Iterator[str]:
             yield f'"{clip(work.name, 60)}" is cited as {listing(work.tiers)}: each citation keeps its own tier'
 
 
-def passage_support(entry: Understood, position: Position, rubric: Rubric) -> tuple[Support, ...]:
-    passages = filter(None, (cited.source.passage for cited in entry.sources))
-    extents = (bearing(passage, position, rubric.match.approximate_years).extent for passage in passages)
-    return tuple("supports" if e == "states" else "contradicts" if e == "contradicts" else "unclear" for e in extents)
+def bearings_of(entry: Understood, position: Position) -> tuple[Bearing, ...]:
+    """One for each of a claim's sources that has a passage."""
+    return tuple(filter(None, (position.bearing(cited.source) for cited in entry.sources)))
 
 
-def contradictions(sources: Iterable[Source], position: Position, rubric: Rubric) -> list[tuple[str, str]]:
-    """For each passage that contradicts the position: its source's name, and how, if that is known."""
-    found = ((s, bearing(s.passage, position, rubric.match.approximate_years)) for s in sources if s.passage)
+def passage_support(found: Iterable[Bearing]) -> tuple[Support, ...]:
+    return tuple("supports" if b.bears_out else "contradicts" if b.extent == "denies" else "unclear" for b in found)
+
+
+def passage_warnings(entry: Understood, position: Position) -> Iterator[str]:
+    sources = [cited.source for cited in entry.sources]
+    for extent, what in _WARNINGS.items():
+        for name, why in passages_that(extent, sources, position):
+            yield f"the passage from {name} {what}{why}"
+
+
+def passages_that(extent: str, sources: Iterable[Source], position: Position) -> list[tuple[str, str]]:
+    """For each passage with this reading: its source's name, and the reason, if that is known."""
     return sorted(
         {
-            (source.label or "an unnamed source", f": {said.difference}" if said.difference else "")
-            for source, said in found
-            if said.extent == "contradicts"
+            (source.label or "an unnamed source", f": {found.difference}" if found.difference else "")
+            for source in sources
+            if (found := position.bearing(source)) and found.extent == extent
         }
     )
 

@@ -13,10 +13,13 @@ FactKind = Literal[
     "dependent",  # `source` has the author or the wording of another source
     "misfiled",  # `source` is a known work of a lower `tier`
     "distance",  # `source` is dated `years` after the event
-    "states",  # its passage gives the value
-    "states_part",
+    "states",  # this and the next four: what its passage does for the position
+    "reports",
+    "denies",
     "silent",
-    "contradicts",  # its passage gives a rival's value instead
+    "unread",
+    "states_part",  # this and the next: only in the first edition of the rules
+    "contradicts",
     "both_sides",  # `source` also backs a conflicting position
     "refined",  # `other` says the same more exactly
     "difference",  # how the position differs from `other`

@@ -215,6 +215,11 @@ class Claim(Frozen):
         return self
 
     @property
+    def has_prose(self) -> bool:
+        """Whether there is anything in it for the text models to read."""
+        return bool(self.text) or any(source.passage for source in self.sources)
+
+    @property
     def is_triple(self) -> bool:
         return bool(self.subject and self.predicate and self.object)
 

@@ -36,7 +36,7 @@ class TextModelChoice(Frozen):
     """Each is a model's name on the Hugging Face hub, which may end in @REVISION, or a folder that holds it."""
 
     embedder: str = "Xenova/all-MiniLM-L6-v2"
-    nli: str = "cross-encoder/nli-deberta-v3-xsmall"
+    nli: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
     words_only: bool = False
 
 
@@ -79,6 +79,11 @@ class Config(Frozen):
     def canonical(self, name: str) -> str:
         """The name that an alias stands for; any other name as it is."""
         return self._canonical_names.get(fold(name), name) if self.aliases else name
+
+    def names_of(self, name: str) -> tuple[str, ...]:
+        """The name as it is, and then its aliases."""
+        canonical = self.canonical(name)
+        return tuple(dict.fromkeys((name, canonical, *self.aliases.get(canonical, ()))))
 
     @cached_property
     def _any_name(self) -> re.Pattern[str]:

@@ -1,13 +1,19 @@
 """What was found of two statements, or of a statement and a passage. It is recorded, so replay needs no model."""
 
 from enum import StrEnum
-from typing import Literal
+from functools import lru_cache
+from typing import Annotated, Literal
 
-from orchestrator.schema.base import Frozen
+from orchestrator.schema.base import SPARSE, Frozen
+from orchestrator.text import digest
 
 BY_WORDS = "words"
 
-Extent = Literal["states", "states_part", "silent", "contradicts"]
+# From the most that a passage can do for a statement to the least. Of several readings, the earliest here counts.
+Extent = Literal["states", "reports", "denies", "unread", "silent"]
+FirstEditionExtent = Literal["states_part", "contradicts"]  # only in what a release has stored
+# What of a statement is not in its passage. `template` is a stand-in for a value, such as `Country`.
+Lack = Literal["template", "figure", "name"]
 
 BY_A_PERSON = "a person"  # who found a relation
 
@@ -45,9 +51,29 @@ class Link(Frozen):
 
 
 class Bearing(Frozen):
-    """How much of a statement a passage gives, and its most telling sentence."""
+    """What a passage does for a statement, and the sentence that decided it."""
 
-    extent: Extent
+    extent: Extent | FirstEditionExtent
     sentence: str | None = None
-    difference: str | None = None  # where it contradicts
+    difference: str | None = None
+    """Why it does not state it, as a clause."""
     found_by: str = BY_WORDS
+    lacks: Annotated[Lack | None, SPARSE] = None
+    """What of the statement the passage does not hold."""
+    strength: Annotated[int | None, SPARSE] = None
+    """Where a model was asked: the chance that the statement follows, from 1 to 99 in a hundred."""
+    echoes: Annotated[tuple[str, ...], SPARSE] = ()
+    """Where it states it: a few other sentences that give the value."""
+
+    @property
+    def bears_out(self) -> bool:
+        return self.extent in ("states", "reports")
+
+    @property
+    def gives_no_support(self) -> bool:
+        return self.extent in ("denies", "silent")
+
+
+@lru_cache(maxsize=4096)
+def passage_key(passage: str) -> str:
+    return digest(passage)[:16]

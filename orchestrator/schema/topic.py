@@ -7,15 +7,18 @@ from pydantic import Field
 
 from orchestrator.schema.base import SPARSE, Exact, Frozen
 from orchestrator.schema.claim import Source
-from orchestrator.schema.links import Bearing, Comparison
+from orchestrator.schema.links import Bearing, Comparison, passage_key
 from orchestrator.schema.reading import Reading, Span
 
 Marker = Literal["V", "S", "~"]
 
 # A transcript has to replay to its recorded outcome, so it names the edition of the rules that it was held under.
-# In the first, all the citations of a work shared its lowest tier and its modifiers, and no doubt saved a position.
+# In the first, all the citations of a work shared its lowest tier and its modifiers, no doubt saved a position,
+# and a passage bore on a score only through a debate.
 FIRST_EDITION = 1
 RULES_EDITION = 2
+
+_PARAPHRASE = Bearing(extent="unread", difference="it is a paraphrase")
 
 
 class Period(Frozen):
@@ -72,7 +75,24 @@ class Position(Frozen):
     links: dict[str, Comparison] = Field(default_factory=dict)
     """By the other's id, with this one as `a`."""
     bearings: dict[str, Bearing] = Field(default_factory=dict)
-    """By digest of passage, where words alone fall short."""
+    """What each passage does for it, by the passage's digest."""
+
+    def bearing(self, source: Source) -> Bearing | None:
+        """What the passage of one of its sources does for it; None if the source has no passage."""
+        if not source.passage:
+            return None
+        return _PARAPHRASE if source.paraphrase is True else self.bearings.get(passage_key(source.passage))
+
+    def is_backed_by(self, source: Source) -> bool:
+        """False if the source's passage is silent on it, or denies it."""
+        found = self.bearing(source) if self.bearings else None
+        return found is None or not found.gives_no_support
+
+    @property
+    def passages_are_silent(self) -> bool:
+        """Whether it has passages, and none of them speaks to it."""
+        found = [self.bearing(citation.source) for citation in self.citations] if self.bearings else []
+        return {bearing.extent for bearing in found if bearing} == {"silent"}
 
 
 class Topic(Frozen):

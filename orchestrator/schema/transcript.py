@@ -1,12 +1,12 @@
 """The record of one debate: a document that stands alone."""
 
-from typing import Any, Final, Literal
+from typing import Annotated, Any, Final, Literal
 
 from pydantic import Field
 
 from orchestrator.schema.anchored import AnchoredRubric, Grades
 from orchestrator.schema.argument import Argument, Check, Ruling, Step, Verdict
-from orchestrator.schema.base import Exact, Frozen
+from orchestrator.schema.base import SPARSE, Exact, Frozen
 from orchestrator.schema.calls import Reply
 from orchestrator.schema.case import CaseFile
 from orchestrator.schema.expert import Role
@@ -17,7 +17,7 @@ from orchestrator.schema.topic import Position, Topic
 TRANSCRIPT_VERSION: Final = 3  # it only adds fields to version 2, so one model reads both
 BUILT_IN: Final = "builtin"
 
-Stop = Literal["nothing_new", "concession", "budget"]
+Stop = Literal["nothing_new", "concession", "budget", "nothing_to_argue"]
 
 
 class Seat(Frozen):
@@ -45,6 +45,8 @@ class Seating(Frozen):
     judge: Seat
     both_orders: bool = False
     """For a judge that might be swayed by which position it reads first."""
+    closes_at_once: Annotated[bool, SPARSE] = False
+    """The panel found nothing in the case file to argue, so nobody spoke and the judge only graded."""
 
     @property
     def heard(self) -> tuple[str, ...]:
@@ -120,7 +122,7 @@ class Transcript(Frozen):
     rounds: tuple[Round, ...] = Field(min_length=1)
     """In the order in which they were held."""
     stopped: Stop
-    """Why it ended: a round upheld nothing new, a side conceded, or the rounds ran out."""
+    """Why it ended: a round upheld nothing new, a side conceded, the rounds ran out, or there was nothing to argue."""
     scores_after: dict[str, Scored]
     """By position."""
     support: dict[str, Exact] = Field(default_factory=dict)

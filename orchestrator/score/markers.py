@@ -1,9 +1,10 @@
 """Confidence markers: `[V]` verified, `[S]` suggested, `[~]` speculative."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from orchestrator.schema.claim import Source
+from orchestrator.schema.links import Bearing
 from orchestrator.schema.rubric import SPECULATION
 from orchestrator.schema.topic import Marker
 
@@ -11,6 +12,7 @@ from orchestrator.schema.topic import Marker
 _OUTCOMES: tuple[tuple[Marker, str], ...] = (
     ("V", "a source is cited in full, with its words or a noted paraphrase"),
     ("~", "a source is cited in full; its words, or a note of paraphrase, would verify it"),
+    ("~", "the passage that is cited for it does not say so; one that states it would verify it"),
     ("~", "the passage that is cited for it contradicts it; one that states it would verify it"),
     ("~", "no source is cited with author, title and year; one that is, with its words, would verify it"),
     ("~", "it is offered as speculation; a cited source that says so would verify it"),
@@ -18,18 +20,22 @@ _OUTCOMES: tuple[tuple[Marker, str], ...] = (
 REASONS = [reason for _, reason in _OUTCOMES]
 
 
-def best_marker(sources: Iterable[Source], contradicting: Container[str | None] = ()) -> tuple[Marker, str]:
+def best_marker(
+    sources: Iterable[Source], bearing: Callable[[Source], Bearing | None] = lambda _: None
+) -> tuple[Marker, str]:
     """The marker that the best of a position's sources earns it, with the reason."""
-    return _OUTCOMES[min(_outcome(source, contradicting) for source in sources)]
+    return _OUTCOMES[min(_outcome(source, bearing(source)) for source in sources)]
 
 
-def _outcome(source: Source, contradicting: Container[str | None]) -> int:
+def _outcome(source: Source, found: Bearing | None) -> int:
     if source.tier == SPECULATION:
-        return 4
-    if source.passage in contradicting:
-        return 2
-    if not source.fully_cited:
+        return 5
+    if found and found.extent == "denies":
         return 3
+    if not source.fully_cited:
+        return 4
+    if found and found.extent == "silent":
+        return 2
     return 0 if source.passage or source.paraphrase else 1
 
 

@@ -25,12 +25,13 @@ class WeighedWork:
     named: bool
     citations: list[Citation] = field(default_factory=list)
     lenders: list[str] = field(default_factory=list)  # the positions that cite it
+    backing: list[tuple[Citation, str]] = field(default_factory=list)  # those two, less any with a bad passage
     tier: str | None = None
     base: Decimal = Decimal(0)
     declared: bool = False
     why: str = ""
     modifiers: dict[str, Adjustment] = field(default_factory=dict)
-    discounted: bool = False
+    discounted: bool = False  # by a debate, or for its passage
     best_cited: list[Citation] = field(default_factory=list)  # the citations that give it its tier and modifiers
 
     @property
@@ -63,6 +64,11 @@ class Score:
         return [work for work in self.named if len(work.citations) > 1 and len(work.tiers) > 1]
 
     @property
+    def is_backed(self) -> bool:
+        """False if each of its sources has a passage that is silent on it, or denies it."""
+        return any(work.backing for work in self.counted)
+
+    @property
     def is_speculation(self) -> bool:
         return self.breakdown.tier == SPECULATION
 
@@ -88,12 +94,15 @@ def score_position(
     """Score the first of `supporters`; the rest are finer positions that lend it their sources."""
     position = supporters[0]
     modifiers = {name: _declared(name, by, rubric) for name, by in position.modifiers.items()}
-    works = _gather(supporters)
+    works = _gather(supporters, edition)
     declared = _declared_bases(supporters)
-    do_agree = sum(work.named for work in works.values()) >= rubric.score.sources_for_agreement
+    do_agree = sum(work.named and bool(work.backing) for work in works.values()) >= rubric.score.sources_for_agreement
     shared = {*modifiers, *[MULTIPLE_SOURCES] * do_agree}
     for work in works.values():
         _weigh(work, declared.get(work.id), shared, rubric, edition)
+        work.discounted = not work.backing
+    if not any(work.backing for work in works.values()):  # as in a debate, the last source stays
+        min(works.values(), key=lambda work: (-work.value, work.id)).discounted = False
     for ruling in upheld:
         if ruling.motion.position == position.id or _passes_to_coarser(ruling):
             _apply(ruling, works, modifiers, rubric)
@@ -143,7 +152,7 @@ def _declared(name: str, by: tuple[str, ...], rubric: Rubric) -> Adjustment:
     return Adjustment(name=name, value=rule.value, by=by, why=f"declared: {rule.meaning}")
 
 
-def _gather(supporters: Sequence[Position]) -> dict[str, WeighedWork]:
+def _gather(supporters: Sequence[Position], edition: int) -> dict[str, WeighedWork]:
     works: dict[str, WeighedWork] = {}
     for supporter in supporters:
         for citation in supporter.citations:
@@ -151,6 +160,8 @@ def _gather(supporters: Sequence[Position]) -> dict[str, WeighedWork]:
                 work = works[citation.work] = WeighedWork(citation.work, citation.name, citation.named)
             work.citations.append(citation)
             work.lenders.append(supporter.id)
+            if edition == FIRST_EDITION or supporter.is_backed_by(citation.source):
+                work.backing.append((citation, supporter.id))
     return works
 
 
@@ -189,7 +200,7 @@ def _weigh(
         return value, terms.confidence is None, terms.tier != SPECULATION, terms.tier or "", terms.modifiers
 
     cited: dict[_Terms, list[Citation]] = defaultdict(list)
-    for citation, lender in zip(work.citations, work.lenders, strict=True):
+    for citation, lender in work.backing or zip(work.citations, work.lenders, strict=True):
         cited[_Terms(citation.source.tier, declared.get(lender) if declared else None, citation.modifiers)].append(
             citation
         )

@@ -1,6 +1,6 @@
-"""Compares the new sentences with those that they may bear on, which can make one topic of several.
+"""Reads the new passages, and compares the new sentences with those that they may bear on.
 
-Only after that is it known which topics the run has touched.
+That can make one topic of several, so only after it is it known which topics the run has touched.
 """
 
 from langgraph.runtime import Runtime
@@ -14,7 +14,7 @@ def compare(state: State, runtime: Runtime[Context]) -> State:
     context, receipts = runtime.context, state["receipts"]
     touched, warnings = {*receipts.topics, *context.reopened}, list(receipts.warnings)
     if context.does("compare"):
-        linked = context.linker.catch_up(lambda done: context.controls.progress("compare", done, None))
+        linked = context.linker.catch_up(lambda done, total: context.controls.progress("compare", done, total))
         touched |= linked.topics
         warnings += linked.warnings
         if linked.afresh or state["verdicts_before"] is not None or context.finish or context.reopened:

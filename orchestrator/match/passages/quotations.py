@@ -1,7 +1,4 @@
-"""Finds where a quotation stands in a text, across its layout.
-
-A debate's check asks the stricter `passages.is_quoted`, on which the replay of stored transcripts depends.
-"""
+"""Whether a quotation stands in a text, and where."""
 
 import html
 import re
@@ -11,7 +8,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
 
-from orchestrator.text import Stretch, fold
+from orchestrator.text import Stretch, fold, words
 
 _MARK = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0dff"
 # Scripts in which any letter may end a word.
@@ -66,12 +63,22 @@ class Quotations:
         return None
 
 
+def is_quoted(quote: str, text: str) -> bool:
+    """Case, spacing and the marks around a quotation do not matter. Whole words do.
+
+    A debate's check asks this, and not `Quotations`, since the replay of stored transcripts depends on it.
+    """
+    core = fold(quote).strip(" \"'.,;:")
+    # Scripts that are written without spaces have no word boundary to ask for.
+    return bool(words(core)) and bool(re.search(rf"(?<![a-z0-9]){re.escape(core)}(?![a-z0-9])", fold(text)))
+
+
 def is_too_short(quote: str) -> bool:
     """A name or a date is found in a text whatever the text says of it. Two cells of a table do say something."""
     if sum(any(map(str.isalnum, cell)) for cell in quote.split("|")) > 1:
         return False
-    words = [form for form in _forms(quote) if form[0].isalnum()]
-    return len(words) < _FEWEST_WORDS or sum(map(len, words)) < _FEWEST_CHARACTERS
+    said = [form for form in _forms(quote) if form[0].isalnum()]
+    return len(said) < _FEWEST_WORDS or sum(map(len, said)) < _FEWEST_CHARACTERS
 
 
 def _forms(quote: str) -> list[str]:

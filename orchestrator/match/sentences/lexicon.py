@@ -32,6 +32,8 @@ def _stems(spaced: str) -> frozenset[str]:
     return frozenset(map(stem, spaced.split()))
 
 
+AUXILIARIES = COPULAS | _set("can could did does had has have may must should will would")
+PARTICIPLES = _set("born buried built chosen drawn given known located situated slain sold spoken taken written")
 SILENT = _set("a an the do does did")
 PRONOUNS = _set("he she it they his her its their")
 PREPOSITIONS = _set("as at by during for from in into near of on to with")

@@ -1,4 +1,4 @@
-"""The forward pass of a DeBERTa-v3 classifier in NumPy, which spares users an installation of torch."""
+"""A DeBERTa-v3 classifier as an ONNX graph, made from its published weights. That spares users torch."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -6,84 +6,118 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from orchestrator.models.text.onnx_graph import Graph, session
+
 Floats = NDArray[np.float32]
 
 # The one variant of the architecture that is implemented.
 REQUIRED = {"model_type": "deberta-v2", "share_att_key": True, "position_biased_input": False, "hidden_act": "gelu"}
+# Of a weight. At 127, the sums overflow on a processor that has AVX2 and nothing newer.
+_STEPS = 63
 
 
 class Deberta:
     """`config` and `weights` are as the transformers library saves them."""
 
     def __init__(self, config: Mapping[str, Any], weights: Mapping[str, NDArray[Any]]) -> None:
-        self._weights = {
-            name.removeprefix("deberta."): value.astype(np.float32, copy=False) for name, value in weights.items()
-        }
-        for name, value in self._weights.items():
-            if value.ndim == 2 and "embeddings" not in name:  # laid out as they are multiplied, for speed
-                self._weights[name] = np.ascontiguousarray(value.T)
+        self._buckets, self._longest = config["position_buckets"], config["max_position_embeddings"]
         self._heads = config["num_attention_heads"]
-        self._epsilon = config["layer_norm_eps"]
-        self._buckets = config["position_buckets"]
-        self._longest = config["max_position_embeddings"]
-        self._layers = [f"encoder.layer.{index}" for index in range(config["num_hidden_layers"])]
-        distances = self._norm("encoder.LayerNorm", self._weights["encoder.rel_embeddings.weight"])
-        self._distances = {
-            name: self._by_head(name, distances)
-            for layer in self._layers
-            for name in (f"{layer}.attention.self.query_proj", f"{layer}.attention.self.key_proj")
-        }
+        self._embeddings = weights["deberta.embeddings.word_embeddings.weight"]
+        self._session = session(_Network(config, weights).model())
 
     def probabilities(self, tokens: Sequence[int]) -> Floats:
-        hidden = self._norm("embeddings.LayerNorm", self._weights["embeddings.word_embeddings.weight"][tokens])
         buckets = self._distance_buckets(len(tokens))
-        for layer in self._layers:
-            attended = self._attend(f"{layer}.attention.self", hidden, buckets)
-            hidden = self._add(f"{layer}.attention.output", hidden, attended)
-            hidden = self._add(f"{layer}.output", hidden, _gelu(self._dense(f"{layer}.intermediate.dense", hidden)))
-        return _softmax(self._dense("classifier", _gelu(self._dense("pooler.dense", hidden[:1]))))[0]  # type: ignore[no-any-return]
+        given = {
+            "embedded": self._embeddings[tokens].astype(np.float32),
+            "first": np.array([buckets.min()]),
+            "after": np.array([buckets.max() + 1]),
+            "distance": np.repeat((buckets - buckets.min())[None], self._heads, 0),
+        }
+        chances: Floats = self._session.run(None, given)[0][0]
+        return chances
 
-    def _distance_buckets(self, length: int) -> NDArray[np.intp]:
+    def _distance_buckets(self, length: int) -> NDArray[np.int64]:
         """For each pair of tokens, the row of its distance: exact nearby, and on a log scale further off."""
         offsets = np.subtract.outer(np.arange(length), np.arange(length))
         near, size = self._buckets // 2, np.abs(offsets)
         far = np.ceil(np.log(np.maximum(size, near) / near) / np.log((self._longest - 1) / near) * (near - 1)) + near
         rows = np.where(size <= near, offsets, far * np.sign(offsets)) + self._buckets
-        return rows.clip(0, 2 * self._buckets - 1).astype(np.intp)  # type: ignore[no-any-return]
+        return rows.clip(0, 2 * self._buckets - 1).astype(np.int64)  # type: ignore[no-any-return]
 
-    def _attend(self, name: str, hidden: Floats, buckets: NDArray[np.intp]) -> Floats:
+
+class _Network:
+    """Each method adds to the graph, and gives the name of its result."""
+
+    def __init__(self, config: Mapping[str, Any], weights: Mapping[str, NDArray[Any]]) -> None:
+        self._weights = {name.removeprefix("deberta."): value for name, value in weights.items()}
+        self._heads, self._layers = config["num_attention_heads"], config["num_hidden_layers"]
+        self._epsilon = float(config["layer_norm_eps"])
+        self._graph = Graph({"embedded": "float32", "first": "int64", "after": "int64", "distance": "int64"})
+        self._add = self._graph.add
+
+    def model(self) -> bytes:
+        add = self._add
+        hidden = self._norm("embeddings.LayerNorm", "embedded")
+        # What rests on these alone is worked out once, when the graph is loaded.
+        distances = self._norm("encoder.LayerNorm", self._weight("encoder.rel_embeddings.weight"))
+        for index in range(self._layers):
+            layer = f"encoder.layer.{index}"
+            attended = self._attend(f"{layer}.attention.self", hidden, distances)
+            if index == self._layers - 1:  # only the first token is classified
+                hidden, attended = (add("Gather", rows, np.array([0], np.int64)) for rows in (hidden, attended))
+            hidden = self._update(f"{layer}.attention.output", hidden, attended)
+            inner = add("com.microsoft.Gelu", self._dense(f"{layer}.intermediate.dense", hidden))
+            hidden = self._update(f"{layer}.output", hidden, inner)
+        pooled = add("com.microsoft.Gelu", self._exact("pooler.dense", hidden))
+        return self._graph.model(add("Softmax", self._exact("classifier", pooled)))
+
+    def _attend(self, name: str, hidden: str, distances: str) -> str:
         """Attention of content to content, content to distance, and distance to content."""
-        queries, keys, values = (self._by_head(f"{name}.{part}_proj", hidden) for part in ("query", "key", "value"))
-        used, column = slice(buckets.min(), buckets.max() + 1), buckets - buckets.min()
-        token = np.arange(len(hidden))
-        scores = queries @ keys.swapaxes(1, 2)
-        scores += (queries @ self._distances[f"{name}.key_proj"][:, used].swapaxes(1, 2))[:, token[:, None], column]
-        scores += (keys @ self._distances[f"{name}.query_proj"][:, used].swapaxes(1, 2))[:, token, column]
-        mixed: Floats = _softmax(scores / (3 * queries.shape[-1]) ** 0.5) @ values
-        return mixed.swapaxes(0, 1).reshape(hidden.shape)
+        add = self._add
 
-    def _by_head(self, name: str, rows: Floats) -> Floats:
-        return self._dense(name, rows).reshape(len(rows), self._heads, -1).swapaxes(0, 1)
+        def by_head(rows: str, *axes: int) -> str:
+            return add("Transpose", add("Reshape", rows, np.array([0, self._heads, -1], np.int64)), perm=list(axes))
 
-    def _add(self, name: str, hidden: Floats, update: Floats) -> Floats:
-        return self._norm(f"{name}.LayerNorm", hidden + self._dense(f"{name}.dense", update))
+        def turned(rows: str) -> str:
+            return add("Transpose", rows, perm=[0, 2, 1])
 
-    def _dense(self, name: str, rows: Floats) -> Floats:
-        return rows @ self._weights[f"{name}.weight"] + self._weights[f"{name}.bias"]
+        def to_distance(rows: str, part: str, distance: str) -> str:
+            table = by_head(self._exact(f"{name}.{part}_proj", distances), 1, 2, 0)
+            used = add("Slice", table, "first", "after", np.array([2], np.int64))
+            return add("GatherElements", add("MatMul", rows, used), distance, axis=2)
 
-    def _norm(self, name: str, rows: Floats) -> Floats:
-        centred = rows - rows.mean(-1, keepdims=True)
-        scaled: Floats = centred / np.sqrt((centred * centred).mean(-1, keepdims=True) + self._epsilon)
-        return scaled * self._weights[f"{name}.weight"] + self._weights[f"{name}.bias"]
+        queries, keys, values = (
+            by_head(self._dense(f"{name}.{part}_proj", hidden), 1, 0, 2) for part in ("query", "key", "value")
+        )
+        scores = add(
+            "Sum",
+            add("MatMul", queries, turned(keys)),
+            to_distance(queries, "key", "distance"),
+            turned(to_distance(keys, "query", turned("distance"))),
+        )
+        width = len(self._weights[f"{name}.key_proj.bias"]) // self._heads
+        shares = add("Softmax", add("Mul", scores, np.array((3 * width) ** -0.5, np.float32)))
+        mixed = add("Transpose", add("MatMul", shares, values), perm=[1, 0, 2])
+        return add("Reshape", mixed, np.array([0, -1], np.int64))
 
+    def _update(self, name: str, hidden: str, update: str) -> str:
+        return self._norm(f"{name}.LayerNorm", self._add("Add", hidden, self._dense(f"{name}.dense", update)))
 
-def _gelu(x: Floats) -> Floats:
-    """In its tanh form, since NumPy has no erf."""
-    gate: Floats = 1 + np.tanh(x * (0.7978845608 + 0.0356774081 * x * x))
-    return 0.5 * x * gate
+    def _dense(self, name: str, rows: str) -> str:
+        """In 8 bits, which is several times as fast. Each token has a scale of its own: a few are far the largest."""
+        add, weight = self._add, self._weight(f"{name}.weight")
+        step = np.abs(weight).max(1) / _STEPS + 1e-12
+        whole = np.rint(weight / step[:, None]).astype(np.int8).T
+        size = add("ReduceMax", add("Abs", rows), axes=[1])
+        product = add("com.microsoft.DynamicQuantizeMatMul", add("Div", rows, size), whole, step)
+        return add("Add", add("Mul", product, size), self._weight(f"{name}.bias"))
 
+    def _exact(self, name: str, rows: str) -> str:
+        return self._add("Gemm", rows, self._weight(f"{name}.weight"), self._weight(f"{name}.bias"), transB=1)
 
-def _softmax(scores: Floats) -> Floats:
-    raised: Floats = np.exp(scores - scores.max(-1, keepdims=True))
-    shares: Floats = raised / raised.sum(-1, keepdims=True)
-    return shares
+    def _norm(self, name: str, rows: str | Floats) -> str:
+        scale, shift = self._weight(f"{name}.weight"), self._weight(f"{name}.bias")
+        return self._add("LayerNormalization", rows, scale, shift, epsilon=self._epsilon)
+
+    def _weight(self, name: str) -> Floats:
+        return self._weights[name].astype(np.float32, copy=False)

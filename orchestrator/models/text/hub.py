@@ -17,7 +17,7 @@ from orchestrator.text import clip
 # The thresholds were set on these commits, and an owner may put other weights under the same name.
 _REVISIONS = {
     "Xenova/all-MiniLM-L6-v2": "751bff37182d3f1213fa05d7196b954e230abad9",
-    "cross-encoder/nli-deberta-v3-xsmall": "a150876415327c80daeff35ca6f68f5ed8cf5c24",
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli": "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
 }
 _WAIT_SECONDS = 15
 _RATE_LIMIT_SECONDS = 120  # for one file, in all

@@ -5,6 +5,7 @@ Texts go through one at a time. In a batch, padding would make a result depend o
 
 import json
 import math
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property, lru_cache
@@ -17,6 +18,7 @@ from orchestrator.errors import ModelsUnavailable
 from orchestrator.match.reader import Inference
 from orchestrator.models.text.deberta import REQUIRED, Deberta
 from orchestrator.models.text.hub import fetch, short_name
+from orchestrator.models.text.onnx_graph import session
 from orchestrator.text import clip
 
 Vector = NDArray[np.int8]
@@ -31,6 +33,7 @@ class TextModels:
     def __init__(self, embedder: str, nli: str) -> None:
         self._embedder, self._nli = embedder, nli
         self.name = short_name(nli)
+        self._loading = threading.Lock()  # so that threads do not each load a model
         self.embed = lru_cache(_REMEMBERED)(self._embed)
         self.infer = lru_cache(_REMEMBERED)(self._infer)
 
@@ -49,15 +52,17 @@ class TextModels:
 
     def _embed(self, text: str) -> Vector:
         """Rounded to whole numbers, with which all later arithmetic is exact."""
-        tokenizer, session = self._encoder
+        with self._loading:
+            tokenizer, network = self._encoder
         tokens = np.array([tokenizer.encode(text).ids], dtype=np.int64)
         given = {"input_ids": tokens, "attention_mask": np.ones_like(tokens), "token_type_ids": np.zeros_like(tokens)}
-        mean = session.run(None, {wanted.name: given[wanted.name] for wanted in session.get_inputs()})[0][0].mean(0)
+        mean = network.run(None, {wanted.name: given[wanted.name] for wanted in network.get_inputs()})[0][0].mean(0)
         vector: Vector = np.rint(mean * (127 / np.abs(mean).max())).astype(np.int8)
         return vector
 
     def _infer(self, premise: str, hypothesis: str) -> Inference:
-        network, labels = self._classifier
+        with self._loading:
+            network, labels = self._classifier
         chances = network.probabilities(self._nli_tokenizer.encode(premise, hypothesis).ids)
         return Inference(float(chances[labels["entailment"]]), float(chances[labels["contradiction"]]))
 
@@ -65,13 +70,8 @@ class TextModels:
     def _encoder(self) -> tuple[Any, Any]:
         [weights] = fetch(self._embedder, ["onnx/model.onnx"])
         with _loading(self._embedder):
-            import onnxruntime
-
-            onnxruntime.disable_telemetry_events()
-            options = onnxruntime.SessionOptions()
-            options.intra_op_num_threads = 1  # one sentence is too little work to share
-            session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
-        return _tokenizer(self._embedder), session
+            network = session(str(weights))
+        return _tokenizer(self._embedder), network
 
     @cached_property
     def _nli_tokenizer(self) -> Any:

@@ -9,7 +9,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from orchestrator.debate.live import events_of
-from orchestrator.explain.debates import STOPS, conditions_of, grade_text
+from orchestrator.explain.debates import conditions_of, grade_text, why_it_ended
 from orchestrator.schema.anchored import Grade
 from orchestrator.schema.argument import StepCheck
 from orchestrator.schema.case import CaseFile
@@ -18,7 +18,7 @@ from orchestrator.schema.outcome import Standing
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position
 from orchestrator.schema.transcript import Contribution, Seating, Transcript
-from orchestrator.text import clip, count
+from orchestrator.text import clip
 from orchestrator.web.html.chart import MOST_LINES, Chart, chart
 from orchestrator.web.html.scenes import Scene, Script, SpokenStep
 from orchestrator.web.html.views import Preamble, preamble_of
@@ -86,7 +86,7 @@ def held_debate(transcript: Transcript) -> DebateView:
     ranked = sorted(endings, key=lambda key: (not transcript.outcome[key].leading, -transcript.scores_after[key].score))
     return replace(
         _view(transcript.id, transcript.case_file, events, script, ranked),
-        stopped=f"Stopped after {count(len(transcript.rounds), 'round')}: {STOPS[transcript.stopped]}.",
+        stopped=why_it_ended(transcript),
         endings=endings,
         synthesis=synthesis,
         concerns=[concern.text for concern in transcript.concerns],
@@ -104,7 +104,7 @@ def running_debate(debate: str, case: CaseFile, rubric: Rubric, events: Sequence
 def _contributions(transcript: Transcript) -> Iterator[Sequence[Contribution]]:
     """For each turn and each ruling, in the order of their events."""
     for held in transcript.rounds:
-        yield from ([turn] for turn in held.turns)
+        yield from ([turn] for turn in held.turns if not transcript.panel.closes_at_once)
         yield held.hearings
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from orchestrator.explain.debates import describe_motion
-from orchestrator.match.passages.by_words import is_quoted
+from orchestrator.match.passages.quotations import is_quoted
 from orchestrator.schema.argument import Motion, Reference, Step, StepCheck
 from orchestrator.schema.case import CaseFile
 from orchestrator.schema.live import Argued, Ruled

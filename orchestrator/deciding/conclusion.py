@@ -15,19 +15,21 @@ from orchestrator.match.withdrawals import why_withdrawn
 from orchestrator.resolve.decisions import read_decisions
 from orchestrator.resolve.marking import Shown, best, claim_marker
 from orchestrator.resolve.records import (
-    contradictions,
+    bearings_of,
     correction_notes,
     disputed,
     passage_support,
+    passage_warnings,
     position_record,
     relation_records,
     sources_differ,
     tier_warnings,
 )
 from orchestrator.resolve.standing import settle
+from orchestrator.schema.links import Bearing
 from orchestrator.schema.marks import standing_overrides
 from orchestrator.schema.notation import Translation
-from orchestrator.schema.outcome import PUSHED_OUT, Decision, Placement, PositionRecord, Support, TopicRecord
+from orchestrator.schema.outcome import PUSHED_OUT, Decision, Placement, PositionRecord, TopicRecord
 from orchestrator.schema.topic import Position
 from orchestrator.score.notation import translate
 from orchestrator.score.position import score_topic
@@ -92,7 +94,7 @@ class Conclusion:
             panel=working.panel,
             seated=working.seated,
             pending=working.pending or (WAITS_FOR_MODELS if working.has_unread else None),
-            concerns=topic_concerns(working, self._outcome, self._faults, self._rubric),
+            concerns=topic_concerns(working, self._outcome, self._faults),
             undeclared=predicate if is_undeclared and sources_differ(topic) else None,
             discounts=any(work.discounted for score in self._scores.values() for work in score.works.values()),
             interventions=tuple(sorted({*working.stored.seen, *working.withdrawn.numbers})),
@@ -138,7 +140,12 @@ class Conclusion:
             return Shown(position.marker, position.marker_reason)
         marks = self.working.stored.marks
         return best(
-            claim_marker(e, passage_support(e, position, self._rubric), marks.get(e.id), self._overrides.get(e.id))
+            claim_marker(
+                e,
+                _placement(position.id, "pending", None, bearings_of(e, position)),
+                marks.get(e.id),
+                self._overrides.get(e.id),
+            )
             for e in entries
         )
 
@@ -155,8 +162,8 @@ class Conclusion:
                 if decided and decided.position == position.id and not may_differ:
                     continue
                 fate = (decided.decision, decided.debate) if decided else (self._decisions[claim], debate)
-                passages = passage_support(entry, position, self._rubric) if has_passages else ()
-                yield claim, _placement(position.id, *fate, passages, tuple(self._warnings(entry, position, passages)))
+                found = bearings_of(entry, position) if has_passages else ()
+                yield claim, _placement(position.id, *fate, found, tuple(self._warnings(entry, position, found)))
 
     def _withdrawn(self) -> Iterator[tuple[str, Placement]]:
         """Each keeps its decision for an undo. One that was withdrawn as it came has yet to get one."""
@@ -164,13 +171,12 @@ class Conclusion:
             before = self.working.stored.placements.get(claim) or Placement(position="", decision="pending")
             yield claim, before.model_copy(update={"withdrawn": why_withdrawn(signed)})
 
-    def _warnings(self, entry: Understood, position: Position, passages: tuple[Support, ...]) -> Iterator[str]:
+    def _warnings(self, entry: Understood, position: Position, found: tuple[Bearing, ...]) -> Iterator[str]:
         score = self._scores[position.id]
         yield from claim_warnings(entry, self._matcher, score.breakdown, score.value, self._rubric)
         yield from tier_warnings(entry, score)
-        if "contradicts" in passages:
-            for name, difference in contradictions((cited.source for cited in entry.sources), position, self._rubric):
-                yield f"the passage from {name} contradicts the claim{difference}"
+        if found:
+            yield from passage_warnings(entry, position)
         for signed in self.working.withdrawn.sources.get(entry.id, ()):
             yield f"one of its sources no longer counts. {why_withdrawn(signed).removesuffix('.')}"
         if fault := self._faults.get(entry.id):
@@ -181,6 +187,9 @@ class Conclusion:
 
 @lru_cache(maxsize=256)  # the claims of a position mostly share theirs
 def _placement(
-    position: str, decision: Decision, debate: str | None, passages: tuple[Support, ...], warnings: tuple[str, ...]
+    position: str, decision: Decision, debate: str | None, found: tuple[Bearing, ...], warnings: tuple[str, ...] = ()
 ) -> Placement:
-    return Placement(position=position, decision=decision, debate=debate, passages=passages, warnings=warnings)
+    passages, silent = passage_support(found), tuple(n for n, bearing in enumerate(found) if bearing.extent == "silent")
+    return Placement(
+        position=position, decision=decision, debate=debate, passages=passages, silent=silent, warnings=warnings
+    )

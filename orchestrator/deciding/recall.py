@@ -30,12 +30,12 @@ def claim_markers(ledger: Ledger, ids: Sequence[str]) -> dict[str, Shown]:
     """Each claim's own marker, which may be lower than that of its position."""
     matcher, claims = ledger_matcher(ledger), ledger.claims(ids)
     marks, placed, overrides = premises.marks(ledger, ids), premises.placed(ledger, ids), in_force(ledger, ids)
-    passages = {claim: placement.passages for claim, (placement, _) in placed.items()}
+    placements = {claim: placement for claim, (placement, _) in placed.items()}
     sources_out = source_names(acts_in_force(ledger.db, "withdraw_source"))
     entries = (matcher.understand(claims[key]) for key in ids)
     return {
         e.id: claim_marker(
-            without_sources(e, sources_out) or e, passages.get(e.id, ()), marks.get(e.id), overrides.get(e.id)
+            without_sources(e, sources_out) or e, placements.get(e.id), marks.get(e.id), overrides.get(e.id)
         )
         for e in entries
     }

@@ -76,7 +76,7 @@ def _submit(run: Sequence[tuple[int, ClaimSubmitted]], db: Database) -> None:
     claims = [event.claim for _, event in run]
     db.insert("claims (id, seq, topic)", [(e.claim.id, seq, e.topic) for seq, e in run])
     db.write(_REOPEN, [(topic, seq, "open") for topic, seq in {event.topic: seq for seq, event in run}.items()])
-    db.write("INSERT INTO claims_with_text VALUES (?)", [(claim.id,) for claim in claims if claim.text])
+    db.write("INSERT INTO claims_with_text VALUES (?)", [(claim.id,) for claim in claims if claim.has_prose])
     db.write("INSERT INTO premises VALUES (?, ?)", [(c.id, premise) for c in claims for premise in set(c.premises)])
 
 

@@ -157,6 +157,7 @@ class Placement(Frozen):
     decision: Decision
     debate: str | None = None
     passages: tuple[Support, ...] = ()
+    silent: Annotated[tuple[int, ...], SPARSE] = ()  # the places among those of the silent ones; the rest are unread
     warnings: tuple[str, ...] = ()
     withdrawn: Annotated[str | None, SPARSE] = None  # by whom and why; it is then in no position
 

@@ -13,7 +13,6 @@ from orchestrator.ledger import queries
 from orchestrator.ledger.kept_settings import ledger_settings
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.topics import StoredTopic
-from orchestrator.match.passages.by_words import bearing
 from orchestrator.resolve.advice import find_rivals, sides_of, what_would_strengthen
 from orchestrator.schema.acts import NoConflict, Same
 from orchestrator.schema.outcome import STANDING, PositionRecord, TopicRecord, WorkRecord
@@ -104,7 +103,7 @@ def _cited(work: WorkRecord, position: PositionRecord, matched: Topic, rubric: R
         if not source.passage:
             yield CitedPassage(source, None, None)
             continue
-        said = bearing(source.passage, claimed, rubric.match.approximate_years) if claimed else None
+        said = claimed.bearing(source) if claimed else None
         telling = said.sentence if said and said.sentence != source.passage else None
         yield CitedPassage(source, excerpt(source.passage, telling), said)
 

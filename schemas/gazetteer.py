@@ -71,7 +71,9 @@ class Regions:
         for code, found in cache.get_countries().items():
             country = self.countries[code] = self.get(continents[found["continentcode"]], found["name"])
             iso = pycountry.countries.get(alpha_2=code)
-            country.names |= {place_key(getattr(iso, n, found["name"])) for n in ("name", "official_name", "common_name")}
+            country.names |= {
+                place_key(getattr(iso, n, found["name"])) for n in ("name", "official_name", "common_name")
+            }
             country.add(COUNTRY_NAMES.get(code, ()))
 
     def get(self, parent: Region | None, name: str) -> Region:

@@ -38,7 +38,10 @@ class Vocabulary:
         self._by_value: dict[str, list[str]] = {}
         for name, entry in shipped().items():
             # A height or an ISBN is read well enough by itself, and one in unusual words should not be unreadable.
-            self._add(predicate_key(name), entry if entry.kind in ("date", "place") else entry.model_copy(update={"kind": None}))
+            self._add(
+                predicate_key(name),
+                entry if entry.kind in ("date", "place") else entry.model_copy(update={"kind": None}),
+            )
         for name, entry in _declarations(config, rules):
             self._declare(predicate_key(name), entry)
         for name, others in config.aliases.items():
@@ -50,7 +53,9 @@ class Vocabulary:
         key = predicate_key(wording)
         if self._key(key) in self._settings or key in self._by_value:
             return None
-        known = [listed for listed, meant in self._plain.items() if self._settings.get(meant, _UNDECLARED).values == "one"]
+        known = [
+            listed for listed, meant in self._plain.items() if self._settings.get(meant, _UNDECLARED).values == "one"
+        ]
         close = process.extractOne(key, known, scorer=OSA.distance, score_cutoff=len(key) // 9)
         longer = (listed for listed in known if " " in listed and set(listed.split()) < set(key.split()))
         found = close[0] if close else next(longer, None)
@@ -72,13 +77,20 @@ class Vocabulary:
         if read_value(value, "date", self._style).kind == "date":
             return kind == "date"
         # "Died in battle" names no place.
-        is_name = not value.removeprefix("the ")[:1].islower() and read_value(value, None, self._style).kind in ("text", "names")
+        is_name = not value.removeprefix("the ")[:1].islower() and read_value(value, None, self._style).kind in (
+            "text",
+            "names",
+        )
         return kind == "place" and is_name
 
     def _add(self, key: str, entry: Predicate) -> None:
         self._settings[key] = entry
         by_value = list(map(predicate_key, entry.by_value))
-        self._plain |= {wording: key for wording in map(predicate_key, (key, entry.wikidata or key, *entry.wordings)) if wording not in by_value}
+        self._plain |= {
+            wording: key
+            for wording in map(predicate_key, (key, entry.wikidata or key, *entry.wordings))
+            if wording not in by_value
+        }
         for wording in by_value:
             self._by_value.setdefault(wording, []).append(key)
 

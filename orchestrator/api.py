@@ -5,6 +5,7 @@ import os
 import warnings
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
 from contextlib import aclosing, closing
+from datetime import date
 from decimal import Decimal
 from functools import cached_property
 from itertools import chain
@@ -18,6 +19,7 @@ from orchestrator.documents.grading.grade import give_grade, prepare
 from orchestrator.errors import ClaimError
 from orchestrator.graph.bound import Graph, Run
 from orchestrator.graph.nodes.read import one_or_several
+from orchestrator.ledger.kept_settings import holding_on
 from orchestrator.ledger.queries import position_documents
 from orchestrator.read.origin import origin_of
 from orchestrator.schema.calls import Usage
@@ -154,14 +156,23 @@ class Orchestrator:
         return SentencePairs(self._engine.settings, _warn)
 
     def positions(
-        self, subject: str | None = None, *, all: bool = False, leading: bool = False
+        self,
+        subject: str | None = None,
+        *,
+        all: bool = False,
+        leading: bool = False,
+        at: str | date | int | None = None,
     ) -> list[PositionRecord]:
-        """The positions of the graph; with `all`, also those held or pushed out; with `leading`, the leaders."""
+        """The positions of the graph; with `all`, also those held or pushed out; with `leading`, the leaders.
+
+        `subject` is any name or identifier of an entity. `at` is a date, and keeps only what held then.
+        """
         if subject is None:  # an export, and not a look-up
             update_track_records(self._engine.ledger)
         with self._engine.reading() as ledger:
             documents = position_documents(ledger, subject=subject, everything=all, leading=leading)
-            return [PositionRecord.model_validate_json(document) for document in documents]
+            held = holding_on(ledger, None if at is None else str(at))
+            return list(filter(held, map(PositionRecord.model_validate_json, documents)))
 
     def grade(
         self, evidence: EvidenceSource | None = None, rubric: RubricSource = "quality", *, text: str | None = None

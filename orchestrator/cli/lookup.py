@@ -8,12 +8,13 @@ from orchestrator.cli.console import complain
 from orchestrator.errors import InputError
 from orchestrator.explain.acts import act_blocks, act_lines
 from orchestrator.explain.debates import transcript_analysis
+from orchestrator.explain.entities import entity_lines
 from orchestrator.explain.odds import odds_lines
 from orchestrator.explain.outline import AnalysisOutline, plain_lines
 from orchestrator.explain.positions import claim_lines, marker_lines, position_lines, topic_lines
 from orchestrator.explain.since import change_of_leader
 from orchestrator.explain.topics import ShownTopic, claim_blocks, position_steps, topic_blocks
-from orchestrator.ledger import act_history, overrides, queries
+from orchestrator.ledger import act_history, entities, overrides, queries
 from orchestrator.ledger.database import ledger_exists
 from orchestrator.ledger.debate_status import debated
 from orchestrator.ledger.ledger import Ledger
@@ -163,12 +164,15 @@ def _subject(ledger: Ledger, name: str) -> Found:
     if len(keys) > _TOPICS_SHOWN:
         complain("warning", f"{len(keys):,} topics match; these are the first {_TOPICS_SHOWN}")
     sections = [_section(ledger, key) for key in keys[:_TOPICS_SHOWN]]
-    lines: list[str] = []
+    named = entities.entities(ledger, entities.ids_named(ledger, name))
+    notable = (entity for entity in named if len(entity.names) > 1 or entity.identifiers or entity.namesakes)
+    lines = [line for entity in notable for line in (*entity_lines(entity), "")]
     first = 1
     for section in sections:
         lines += [*topic_lines(*section, first), *_why_it_leads(ledger, section), ""]
         first += len(section.positions)
-    found = Found({"topics": [_data(section) for section in sections]}, lines[:-1], _analysis(sections))
+    data = {"topics": [_data(section) for section in sections], "entities": [e.model_dump() for e in named]}
+    found = Found(data, lines[:-1], _analysis(sections))
     return _with_acts(found, ledger, keys[:_TOPICS_SHOWN])
 
 

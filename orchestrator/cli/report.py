@@ -14,7 +14,7 @@ from orchestrator.read.rows import ColumnUse, Place
 from orchestrator.schema.acts import ActRecord
 from orchestrator.schema.calls import Usage, cost_of
 from orchestrator.schema.outcome import Decision, Status, TopicRecord
-from orchestrator.services.run_notes import alias_suggestions, distinct_warnings, undeclared_predicates
+from orchestrator.services.run_notes import distinct_warnings, names_in_doubt, undeclared_predicates
 from orchestrator.services.setup import Setup
 from orchestrator.text import count, listing
 
@@ -38,7 +38,7 @@ def summarise(
         by_status[status] += number
         contested += [topic] * (status == "contested")
     contested.sort(key=lambda topic: topics[topic].question)
-    spent = setup.meter.total()
+    spent, (guessed, offers) = setup.meter.total(), names_in_doubt(ledger, topics, setup.settings)
     return Summary(
         claims=run.tally.claims,
         new_claims=run.new_claims,
@@ -63,7 +63,8 @@ def summarise(
         review=sum(bool(topic.concerns) for topic in topics.values()),
         changed_verdicts=run.changed_verdicts,
         replacements=run.replacements,
-        alias_suggestions=alias_suggestions(ledger, topics, setup.settings),
+        guessed_links=guessed,
+        alias_suggestions=offers,
         warnings=[
             *file_warnings,
             *run.warnings,

@@ -6,6 +6,7 @@ from itertools import chain
 
 from orchestrator.debate.proceedings import upheld
 from orchestrator.deciding.concerns import premise_faults, topic_concerns
+from orchestrator.deciding.naming import concerns_of_identity, with_entities
 from orchestrator.deciding.working_topic import WAITS_FOR_MODELS, WorkingTopic
 from orchestrator.ledger.events import TopicResolved
 from orchestrator.match.matcher import Matcher
@@ -90,7 +91,7 @@ class Conclusion:
     def _topic_record(self) -> TopicRecord:
         working, topic = self.working, self.working.topic
         predicate = topic.positions[0].predicate if topic.positions else None
-        is_undeclared = self._matcher.predicate(predicate).values is None
+        is_undeclared = bool(working.claims) and not working.claims[0].meaning.is_known
         return TopicRecord(
             id=topic.id,
             question=topic.question,
@@ -98,16 +99,18 @@ class Conclusion:
             panel=working.panel,
             seated=working.seated,
             pending=working.pending or (WAITS_FOR_MODELS if working.has_unread else None),
-            concerns=(*topic_concerns(working, self._outcome, self._faults), *self._unsure()),
+            concerns=(*topic_concerns(working, self._outcome, self._faults), *self._further_concerns()),
             undeclared=predicate if is_undeclared and sources_differ(topic) else None,
             discounts=self._discounts,
             interventions=tuple(sorted({*working.stored.seen, *working.withdrawn.numbers})),
         )
 
-    def _unsure(self) -> Iterator[Concern]:
+    def _further_concerns(self) -> Iterator[Concern]:
+        """Those that any look by a person answers, until the evidence changes."""
         working = self.working
         if working.pending or (working.last_look and not (working.changes and working.changes.any)):
             return
+        yield from concerns_of_identity(working.topic, self._outcome, working.stored.identities)
         for position in working.topic.positions:
             standing, weight = self._outcome[position.id], self._support.get(position.id)
             if standing.leading and standing.status == "contested" and weight is not None and weight < SURE_FROM:
@@ -140,6 +143,7 @@ class Conclusion:
                 corrections=corrections.get(position.id, ()),
                 ruled_by=self.working.choices.ruled_by(position.id),
             )
+            record = with_entities(record, position, self._claims, self.working.stored.identities)
             chance = probability(self._support.get(position.id))
             yield record if chance is None else record.model_copy(update={"probability": chance})
 

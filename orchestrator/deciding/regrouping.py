@@ -1,4 +1,4 @@
-"""Joins the topics of two positions that a person called the same, and parts them when that is undone."""
+"""Joins the topics that ask one question, or hold positions that a person called the same, and parts them again."""
 
 from collections.abc import Collection, Iterable
 
@@ -22,7 +22,7 @@ def rejoin(ledger: Ledger, matcher: Matcher) -> set[str]:
 
 
 def regroup(ledger: Ledger, matcher: Matcher, topics: Collection[str]) -> set[str]:
-    """Sort these topics' claims by their links and the acts in force. Returns their topics, if any has moved."""
+    """Sort these topics' claims by links, entities and acts. Returns their topics, if any has moved."""
     stored = ledger.load_topics(sorted(topics))
     entries = [matcher.understand(claim) for topic in stored for claim in topic.claims]
     homes, statements = {e.id: e.home for e in entries}, {statement_id(e): e.home for e in entries}
@@ -30,6 +30,9 @@ def regroup(ledger: Ledger, matcher: Matcher, topics: Collection[str]) -> set[st
     joined = Partition()
     for link in links:
         joined.join([statements[link.a], statements[link.b]])
+    questions = {home: found.question for topic in stored for home, found in topic.identities.items() if found.question}
+    for home in set(homes.values()) & questions.keys():
+        joined.join([home, questions[home]])
     for pair in _pairs(ledger):
         joined.join(homes[claim] for claim in pair if claim in homes)
     now = {claim: joined.first(home) for claim, home in homes.items()}

@@ -55,7 +55,11 @@ class WorkingTopic:
     def of(cls, stored: StoredTopic, matcher: Matcher) -> Self:
         claims = [matcher.understand(claim) for claim in stored.claims]
         if not stored.acts:
-            return cls(stored, claims, matcher.build_topic(stored.id, claims, stored.links, stored.bearings))
+            return cls(
+                stored,
+                claims,
+                matcher.build_topic(stored.id, claims, stored.links, stored.bearings, (), stored.identities),
+            )
         counted, withdrawn = sift(claims, stored.acts, stored.seen)
         topic, acts = _build(stored, claims, counted, matcher)
         if not counted:  # it still needs a name
@@ -118,7 +122,7 @@ def _build(
     stored: StoredTopic, claims: Sequence[Understood], counted: Sequence[Understood], matcher: Matcher
 ) -> tuple[Topic, list[Anchored]]:
     def build(entries: Sequence[Understood], acts: Sequence[Anchored]) -> Topic:
-        return matcher.build_topic(stored.id, entries, stored.links, stored.bearings, acts)
+        return matcher.build_topic(stored.id, entries, stored.links, stored.bearings, acts, stored.identities)
 
     acts = anchor(stored.acts, claims, counted, build)
     return build(counted, acts), acts

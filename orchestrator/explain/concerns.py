@@ -9,6 +9,8 @@ from orchestrator.text import short
 HEADINGS = {
     "ruling": "New evidence against a person's choice",
     "doubt": "Conflicts that a doubt keeps open",
+    "namesakes": "Names that may be of two entities",
+    "guess": "Conflicts that rest on a guess",
     "passage": "Passages that contradict their claim",
     "slip": "Likely copying mistakes",
     "unreadable": "Answers that could not be read",
@@ -16,6 +18,7 @@ HEADINGS = {
     "unsure": "Leaders that may be wrong",
     "tie": "Leaders chosen only by tie-break",
     "budget": "Debates that ran out of rounds",
+    "lookalike": "Names that may be of one entity",
     "grade": "Evidence that the judge could not grade",
     "held": "Held out of the graph",
 }

@@ -8,10 +8,10 @@ from pydantic import Field
 from orchestrator.explain.concerns import concern_lines
 from orchestrator.explain.positions import backers
 from orchestrator.explain.toml_text import alias_line
-from orchestrator.match.alias_suggestions import AliasSuggestion
 from orchestrator.schema.acts import ActRecord
 from orchestrator.schema.base import SPARSE, Frozen
 from orchestrator.schema.calls import Usage
+from orchestrator.schema.identity import AliasSuggestion
 from orchestrator.schema.outcome import PositionRecord, TopicRecord
 from orchestrator.schema.run import ChangedVerdict, PositionVerdict
 from orchestrator.text import count, figure, listing, short
@@ -63,6 +63,7 @@ class Summary(Frozen):
     review: int
     changed_verdicts: list[ChangedVerdict]
     replacements: list[ActRecord]
+    guessed_links: int  # pairs of names that are taken for one entity
     alias_suggestions: list[AliasSuggestion]
     warnings: list[str]
     errors: list[RowError]
@@ -82,6 +83,9 @@ def summary_lines(
         yield ""
         yield f"Needs a look: {count(summary.review, 'topic')}"
         yield from concern_lines(topics.values(), _ITEMS_SHOWN)
+    if summary.guessed_links:
+        yield ""
+        yield f"Taken for one entity on a guess: {count(summary.guessed_links, 'pair')} of names, which `debate entities` lists."
     if summary.alias_suggestions:
         yield ""
         yield from _alias_offers(summary.alias_suggestions)
@@ -172,7 +176,7 @@ def _contest(topic: TopicRecord, positions: list[PositionRecord]) -> Iterator[st
 
 def _alias_offers(offers: list[AliasSuggestion]) -> Iterator[str]:
     shown = f", {_ALIASES_SHOWN} shown" if len(offers) > _ALIASES_SHOWN else ""
-    yield f"Probably one subject under several names: {len(offers):,}{shown}. Apart, they hide any disagreement."
-    yield "To merge them, paste the lines that are right into debate.toml, and run again:"
+    yield f"Perhaps one subject under two names: {len(offers):,}{shown}. Apart, they hide any disagreement."
+    yield "Join those that are right with `debate join A B`, or paste their lines into debate.toml:"
     yield "  [aliases]"
     yield from (f"  {alias_line(offer.name, offer.aliases)}" for offer in offers[:_ALIASES_SHOWN])

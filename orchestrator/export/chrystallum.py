@@ -50,7 +50,8 @@ def topic_rows(exported_topics: Iterable[ExportedTopic], config: Config) -> Iter
             agents=[{"claim_id": e.record.id, "agent_id": agent} for e in entries for agent in _agents(e)],
             subjects=[
                 {"claim_id": row["claim_id"], "qid": row["subject_entity_qid"], "label": row["subject"]}
-                for row in claims
+                | {key: getattr(entry.record, key) for key in ("entity", "names", "identifiers")}
+                for row, entry in zip(claims, entries, strict=True)
                 if row["subject"]
             ],
             winners=[{"claim_id": loser, "winner": winner} for loser, winner in winners.items()],
@@ -90,9 +91,9 @@ def _content(entry: ExportedPosition, qids: Mapping[str, str]) -> Row:
     return {
         "text": record.text,
         "source_agent": _agents(entry)[0],
-        "subject_entity_qid": record.subject and (_qid(qids, record.subject) or _local(record.subject)),
+        "subject_entity_qid": record.subject and _subject_qid(record, qids),
         "relationship_type": record.predicate and slug(record.predicate).upper(),
-        "object_entity_qid": _qid(qids, record.object),
+        "object_entity_qid": _qid(qids, *(claim.identifier("object_id") for claim in claims), record.object),
         "source_work_qid": source and work and (_qid(qids, work.name, source.url) or _local(work.name)),
         "passage_text": source and source.passage,
         "provenance": list(dict.fromkeys(reference(source) for source, _ in cited)),
@@ -125,6 +126,12 @@ def _reviews(debate: Proceedings) -> Iterator[Row]:
             "verdict": _VERDICTS.get(standing.status, "challenge"),
             "reasoning_summary": standing.reason,
         }
+
+
+def _subject_qid(record: PositionRecord, known: Mapping[str, str]) -> str:
+    identifiers = [identifier.removeprefix("wikidata:") for identifier in record.identifiers]
+    names = record.names or [record.subject or ""]
+    return _qid(known, *identifiers, *names) or _local([*identifiers, *names][0])
 
 
 def _qid(known: Mapping[str, str], *names: str | None) -> str | None:

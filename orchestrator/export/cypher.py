@@ -19,6 +19,7 @@ _LOAD = GraphRows(
     updates=f"MATCH {_CLAIM}\nSET c += row\nWITH c MATCH (c)<-[old:SUPERSEDES {_OURS}]-()\nDELETE old",
     agents=f"MATCH {_CLAIM}\nMERGE (a:Agent {{agent_id: row.agent_id}})\nMERGE (c)<-[:MADE_CLAIM {_OURS}]-(a)",
     subjects=f"MATCH {_CLAIM}\nMERGE (e:Entity {{qid: row.qid}}) ON CREATE SET e.label = row.label\n"
+    "SET e.entity_id = row.entity, e.names = row.names, e.identifiers = row.identifiers\n"
     f"MERGE (c)<-[:SUBJECT_OF {_OURS}]-(e)",
     winners=f"MATCH {_CLAIM}\nMATCH (w:Claim {{claim_id: row.winner}})\nMERGE (c)<-[:SUPERSEDES {_OURS}]-(w)",
     syntheses="MERGE (s:Synthesis {synthesis_id: row.synthesis_id})\nSET s += row",

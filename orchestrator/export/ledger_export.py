@@ -1,7 +1,8 @@
 """A ledger in any of the export formats, piece by piece. Call it within a transaction, for one snapshot."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from orchestrator.explain.outline import AnalysisOutline
 from orchestrator.explain.topics import ShownTopic, position_steps, topic_blocks
@@ -15,7 +16,7 @@ from orchestrator.export.rdf.syntax import jsonld, turtle
 from orchestrator.export.rows import csv_rows, json_line
 from orchestrator.ledger import queries
 from orchestrator.ledger.database import chunks
-from orchestrator.ledger.kept_settings import ledger_settings
+from orchestrator.ledger.kept_settings import holding_on, ledger_settings
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.outcome import STANDING, PositionRecord
 
@@ -29,8 +30,10 @@ class Export:
     ledger: Ledger
     everything: bool = False
     leading: bool = False
+    at: str | None = None  # a date, for only what held then
 
     def written_as(self, format: Format) -> Iterator[str]:
+        holding_on(self.ledger, self.at)  # so that a date that cannot be read is refused before anything is written
         pieces: Iterator[str] = getattr(self, format)()
         return pieces
 
@@ -57,10 +60,20 @@ class Export:
         return latex(self._analysis())
 
     def _documents(self) -> Iterator[str]:
-        return queries.position_documents(self.ledger, everything=self.everything, leading=self.leading)
+        documents = queries.position_documents(self.ledger, everything=self.everything, leading=self.leading)
+        return (
+            documents
+            if self.at is None
+            else (d for d in documents if self._held(PositionRecord.model_validate_json(d)))
+        )
+
+    @cached_property
+    def _held(self) -> Callable[[PositionRecord], bool]:
+        return holding_on(self.ledger, self.at)
 
     def _wants(self, position: PositionRecord) -> bool:
-        return (self.everything or position.status in STANDING) and (position.leading or not self.leading)
+        is_wanted = (self.everything or position.status in STANDING) and (position.leading or not self.leading)
+        return is_wanted and self._held(position)
 
     def _analysis(self) -> AnalysisOutline:
         """Reads the positions twice, since the warning that counts them comes first."""

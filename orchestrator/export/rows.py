@@ -10,6 +10,7 @@ from orchestrator.text import figure
 _COLUMNS = (
     "id", "topic", "subject", "predicate", "object", "text", "valid_from", "valid_to", "sources", "score",
     "breakdown", "status", "leading", "marker", "approach", "claims", "debates", "reason", "notes", "probability",
+    "entity", "object_entity", "names", "identifiers", "until",
 )  # fmt: skip
 # Spreadsheets skip blanks before a formula, and some take full-width signs. A cell that has its own apostrophe
 # there gets another, so that taking one off always gives the text back.
@@ -49,13 +50,13 @@ def _cells(document: str) -> list[object]:
     position |= {
         "sources": "; ".join(work["name"] for work in position["sources"]),
         "breakdown": "; ".join([base, *(f"{row['name']} {row['value']:+g}" for row in breakdown["modifiers"])]),
-        "probability": "" if position["probability"] is None else position["probability"],
         "leading": json.dumps(position["leading"]),
         "claims": "; ".join(position["claims"]),
         "debates": "; ".join(position["debates"]),
         "notes": "; ".join(position.get("notes", ())),
     }
-    return [position[column] for column in _COLUMNS]
+    position |= {column: "; ".join(position.get(column, ())) for column in ("names", "identifiers")}
+    return [position.get(column) for column in _COLUMNS]
 
 
 def _inert(cell: object) -> object:

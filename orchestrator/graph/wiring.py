@@ -9,6 +9,7 @@ from langgraph.graph.state import CompiledStateGraph
 from orchestrator.graph.context import Context
 from orchestrator.graph.debate.wiring import debate_graph
 from orchestrator.graph.nodes.compare import compare
+from orchestrator.graph.nodes.identify import identify
 from orchestrator.graph.nodes.learn import learn
 from orchestrator.graph.nodes.mark import mark
 from orchestrator.graph.nodes.match import match
@@ -28,13 +29,14 @@ from orchestrator.graph.state import Input, Output, State
 def claim_graph() -> CompiledStateGraph[State, Context, Input, Output]:
     """It has no checkpointer, because the ledger is one: a run that is cut short is finished by running it again."""
     graph = StateGraph(State, Context, input_schema=Input, output_schema=Output)
-    for node in (read, compare, plan, match, poll, learn, score, seat, wait, resolve, record, mark, report):
+    for node in (read, compare, identify, plan, match, poll, learn, score, seat, wait, resolve, record, mark, report):
         graph.add_node(node)
     graph.add_node("debate", debate_graph())
 
     graph.add_edge(START, "read")
     graph.add_edge("read", "compare")
-    graph.add_edge("compare", "plan")
+    graph.add_edge("compare", "identify")
+    graph.add_edge("identify", "plan")
     graph.add_conditional_edges("plan", _after_plan)
     graph.add_conditional_edges("match", _after_match)
     graph.add_conditional_edges("poll", _after_poll)

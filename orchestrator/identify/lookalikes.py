@@ -110,6 +110,10 @@ def _compare(a: _Name, b: _Name, rarity: dict[str, float]) -> Likeness:
     score = shared / sqrt(next(sizes) * next(sizes))
     if left and right:
         return Likeness(score, False, "they share rare words")
+    if (a.numerals ^ b.numerals) - {"i"}:  # the bare name may be any who bore it
+        return Likeness(score, False, "alike but for a numeral")
+    if a.numbers != b.numbers:
+        return Likeness(score, False, "alike but for a number")
     how = "one is part of the other" if left or right else "spelled alike" if is_respelled else "the same words"
     return Likeness(score, True, how)
 

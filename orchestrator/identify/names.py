@@ -3,7 +3,8 @@
 import re
 from functools import lru_cache
 
-from orchestrator.text import bare, fold, tidy
+from orchestrator.schema.identity import Mention
+from orchestrator.text import bare, content_id, fold, tidy
 
 _ARTICLE = re.compile(r"^the (?=\w)|(?<=\w), the$")
 _LEGAL_ENDING = re.compile(
@@ -13,6 +14,7 @@ _INITIALS = re.compile(r"(?<=\b[^\W\d])\.(?=[^\W\d]\b)")
 # Signs that tell names apart: C++ from C, A- from A, and version 1.10 from 11.0.
 _SIGNS = re.compile(r"[+#*′]|(?<=\w)-$|^-(?=\d)|(?<=\d)[./](?=\d)")
 _ADDRESS = re.compile(r"(?i)https?://(?:www\.)?([^/]+)/(?:(.*)[/#])?([^/#]+)/?")
+_IDENTIFIED = "ID "  # no folded name has capitals
 _SCHEMES = {"wd": "wikidata", "wikidata.org": "wikidata", "viaf.org": "viaf", "orcid.org": "orcid"}
 
 
@@ -39,3 +41,23 @@ def identifier_form(identifier: str) -> str:
 
 def scheme_of(identifier: str) -> str:
     return identifier.partition(":")[0]
+
+
+def mention_key(mention: Mention) -> str:
+    """Mentions with one key are always of one entity. An identifier decides, whatever the name."""
+    return f"{_IDENTIFIED}{mention.identifier}" if mention.identifier else fold(mention.meant)
+
+
+def identifier_in(key: str) -> str | None:
+    return key.removeprefix(_IDENTIFIED) if key.startswith(_IDENTIFIED) else None
+
+
+@lru_cache(maxsize=16384)
+def own_entity(key: str) -> str:
+    """The id of the entity of a mention that nothing but its form joins to another."""
+    return content_id("e", key if identifier_in(key) else name_form(key))
+
+
+@lru_cache(maxsize=16384)
+def triple_home(key: str, predicate: str) -> str:
+    return content_id("t", [key, predicate])

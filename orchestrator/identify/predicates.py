@@ -22,12 +22,21 @@ _UNDECLARED = Predicate()
 class Meaning(NamedTuple):
     key: str  # the same for all its wordings
     settings: Predicate
+    is_known: bool = False  # how many values it holds
+
+
+NO_MEANING = Meaning("", _UNDECLARED)  # that of a sentence
 
 
 @cache
 def shipped() -> dict[str, Predicate]:
     entries = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8"))
     return {name: Predicate.model_validate(entry) for name, entry in entries.items()}
+
+
+@cache
+def _shipped_keys() -> frozenset[str]:
+    return frozenset(map(predicate_key, shipped()))
 
 
 class Vocabulary:
@@ -37,28 +46,24 @@ class Vocabulary:
         self._plain: dict[str, str] = {}  # wording: key
         self._by_value: dict[str, list[str]] = {}
         for name, entry in shipped().items():
-            # A height or an ISBN is read well enough by itself, and one in unusual words should not be unreadable.
-            self._add(
-                predicate_key(name),
-                entry if entry.kind in ("date", "place") else entry.model_copy(update={"kind": None}),
-            )
+            self._add(predicate_key(name), _lenient(entry))
         for name, entry in _declarations(config, rules):
             self._declare(predicate_key(name), entry)
         for name, others in config.aliases.items():
             self._plain |= dict.fromkeys(map(predicate_key, others), self._key(predicate_key(name)))
         self.meaning = lru_cache(maxsize=16384)(self._meaning)
+        self.nearest = lru_cache(maxsize=4096)(self._nearest)
 
-    def nearest(self, wording: str) -> str | None:
-        """For a wording that means nothing known: a one-valued predicate that it may be a slip or a variant of."""
-        key = predicate_key(wording)
-        if self._key(key) in self._settings or key in self._by_value:
+    def _nearest(self, key: str) -> str | None:
+        """For a wording that means nothing known: a one-valued predicate that it may be a slip for."""
+        if key in self._settings or key in self._by_value:
             return None
         known = [
             listed for listed, meant in self._plain.items() if self._settings.get(meant, _UNDECLARED).values == "one"
         ]
         close = process.extractOne(key, known, scorer=OSA.distance, score_cutoff=len(key) // 9)
-        longer = (listed for listed in known if " " in listed and set(listed.split()) < set(key.split()))
-        found = close[0] if close else next(longer, None)
+        reordered = (listed for listed in known if " " in listed and set(listed.split()) == set(key.split()))
+        found = close[0] if close else next(reordered, None)
         return found and self._plain[found]
 
     def _meaning(self, wording: str, value: str | None = None) -> Meaning:
@@ -66,7 +71,8 @@ class Vocabulary:
         if value is not None and key not in self._plain:
             fitting = (meant for meant in self._by_value.get(key, ()) if self._is_of(self._settings[meant].kind, value))
             key = next(fitting, key)
-        return Meaning(key, self._settings.get(key, _UNDECLARED))
+        settings = self._settings.get(key, _UNDECLARED)
+        return Meaning(key, settings, bool(settings.values) or key in _shipped_keys())
 
     def _key(self, key: str) -> str:
         """`date of launch` is `launch date`."""
@@ -110,8 +116,14 @@ class Vocabulary:
             self._add(agreeing[0], self._settings[agreeing[0]].model_copy(update=said))
 
 
+def _lenient(entry: Predicate) -> Predicate:
+    """A claim may still say that it is exclusive, and a height in unusual words is not thereby unreadable."""
+    kind = entry.kind if entry.kind in ("date", "place") else None
+    return entry.model_copy(update={"kind": kind, "values": "one" if entry.values == "one" else None})
+
+
 def _agrees(declared: Predicate, known: Predicate) -> bool:
-    return declared.values in (None, known.values) and declared.kind in (None, known.kind)
+    return declared.values in (None, known.values or "many") and (declared.kind in (None, known.kind) or not known.kind)
 
 
 def _declarations(config: Config, rules: Matching) -> Iterator[tuple[str, Predicate]]:

@@ -32,6 +32,10 @@ class Receipts:
     replacements: list[ActRecord] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
+    @property
+    def is_batch(self) -> bool:
+        return len(self.entries) > 1 or bool(self.replacements)
+
 
 class _Taken(NamedTuple):
     claim: Claim | Result

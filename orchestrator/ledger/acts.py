@@ -9,6 +9,7 @@ from orchestrator.schema.acts import SignedAct
 BLANKET = ("withdraw_agent", "withdraw_source")  # these bear on every topic, even those to come
 
 WITHDRAWALS = ("withdraw_claim", "replace", *BLANKET)
+NAMING = ("join", "part")  # these take effect through the entities
 TARGETED = """
     undone IS NULL AND action IN ('rule', 'both_stand', 'same', 'no_conflict', 'withdraw_claim', 'replace', 'keep')
 """

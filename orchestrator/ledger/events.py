@@ -10,6 +10,7 @@ from orchestrator.schema.anchored import Grade
 from orchestrator.schema.base import Frozen
 from orchestrator.schema.calls import Call
 from orchestrator.schema.claim import Claim
+from orchestrator.schema.identity import Identity
 from orchestrator.schema.links import Bearing, Link
 from orchestrator.schema.marks import Mark, Override
 from orchestrator.schema.outcome import Placement, PositionRecord, TopicRecord
@@ -66,6 +67,13 @@ class StatementsCompared(Event):
     links: dict[str, list[Link]] = Field(default_factory=dict)  # by topic
     merged: dict[str, str] = Field(default_factory=dict)  # topic: the one that it is now part of
     bearings: dict[str, dict[str, Bearing]] = Field(default_factory=dict)  # by claim, then by digest of passage
+
+
+class HomesIdentified(Event):
+    """What has changed in what the rest of the ledger says of these homes. Null is nothing."""
+
+    type = "homes_identified"
+    identities: dict[str, Identity | None]
 
 
 class TrackRecordsLearned(Event):
@@ -130,7 +138,7 @@ class ActUndone(Event):
 
 
 class TopicsRegrouped(Event):
-    """A person has joined some topics, or undone that. Each mapping gives the topic that a thing is now in."""
+    """Topics have been joined, or parted again. Each mapping gives the topic that a thing is now in."""
 
     type = "topics_regrouped"
     homes: dict[str, str]

@@ -1,13 +1,16 @@
 """The settings that a ledger keeps, and that hold until it is given others."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from orchestrator.ledger.ledger import Ledger
+from orchestrator.match.holding import Holding
 from orchestrator.match.matcher import MATCHING_VERSION, Matcher
 from orchestrator.schema.anchored import AnchoredRubric
 from orchestrator.schema.config import Config
 from orchestrator.schema.notation import Profile
+from orchestrator.schema.outcome import PositionRecord
 from orchestrator.schema.rubric import Rubric
 from orchestrator.settings.load import Settings, load_experts, load_settings
 from orchestrator.text import digest
@@ -71,6 +74,11 @@ def is_matched_as_today(ledger: Ledger) -> bool:
 def ledger_matcher(ledger: Ledger) -> Matcher:
     settings = ledger_settings(ledger)
     return Matcher(settings.config, settings.rubric)
+
+
+def holding_on(ledger: Ledger, date: str | None) -> Callable[[PositionRecord], bool]:
+    """A test of whether a position held then. With no date, all pass."""
+    return (lambda _: True) if date is None else Holding(date, ledger_matcher(ledger).style)
 
 
 def settings_for(ledger: Ledger, own: Settings) -> Settings:

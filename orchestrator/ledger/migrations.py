@@ -110,7 +110,17 @@ MIGRATIONS = (
             "CREATE INDEX resolutions_by_topic ON resolutions (topic, id)",
             "CREATE INDEX resolutions_by_debate ON resolutions (debate) WHERE debate IS NOT NULL",
             "CREATE INDEX resolutions_that_drop ON resolutions (id) WHERE drops_positions = 1",
-            """UPDATE positions SET document = substr(document, 1, length(document) - 1) || ',"probability":null}'""",
+            """UPDATE positions SET document = substr(document, 1, length(document) - 1) ||
+                ',"entity":null,"object_entity":null,"probability":null}'""",
+            "ALTER TABLE positions ADD COLUMN entity TEXT",
+            "CREATE INDEX positions_by_entity ON positions (entity)",
+            "CREATE TABLE identities (id TEXT PRIMARY KEY, document TEXT NOT NULL)",
+            # These three are caches, which are made again from the claims.
+            "CREATE TABLE dossiers (id TEXT PRIMARY KEY, document TEXT NOT NULL)",
+            "CREATE TABLE entities (id TEXT PRIMARY KEY, document TEXT NOT NULL)",
+            """CREATE TABLE mentions (form TEXT, id TEXT, mention TEXT NOT NULL, entity TEXT NOT NULL,
+                certain TEXT NOT NULL, PRIMARY KEY (form, id)) WITHOUT ROWID""",
+            "CREATE INDEX mentions_by_entity ON mentions (entity)",
         ),
     ),
 )
@@ -119,7 +129,7 @@ TABLES = tuple(sql.split()[2] for step in MIGRATIONS for sql in step.statements 
 VIEWS = (
     "settings", "claims", "topics", "positions", "debates", "replies", "claims_with_text", "links", "homes",
     "bearings", "premises", "track_records", "marks", "overrides", "grades", "runs", "spending", "interventions",
-    "anchors", "files", "file_claims", "resolutions",
+    "anchors", "files", "file_claims", "resolutions", "identities",
 )  # fmt: skip
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from orchestrator.ledger.entities import about
 from orchestrator.ledger.ledger import Ledger
-from orchestrator.ledger.queries import subject_key
 from orchestrator.schema.outcome import PositionRecord, Status
 
 
@@ -25,7 +25,8 @@ def position_page(
         if from_subject := ledger.db.dialect.from_subject:
             tests[from_subject] = [after.subject]
     else:
-        tests["subject = ? AND (wording, id) > (?, ?)"] = (subject_key(ledger, subject), after.wording, after.id)
+        test, values = about(ledger, subject)
+        tests[f"{test} AND (subject, wording, id) > (?, ?, ?)"] = (*values, *after)
     if leading:
         tests["is_leading = 1"] = ()
     rows = ledger.db.rows(

@@ -7,9 +7,9 @@ from functools import cache
 from typing import Any, Literal
 
 from orchestrator.ledger.acts import WITHDRAWALS, acts_in_force
+from orchestrator.ledger.entities import about
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.timeline import dropped_positions
-from orchestrator.schema.config import Config
 from orchestrator.schema.outcome import STANDING, Placement, PositionRecord, Result, TopicRecord
 from orchestrator.schema.transcript import BUILT_IN
 from orchestrator.text import fold
@@ -128,10 +128,10 @@ def position_documents(
     ledger: Ledger, *, subject: str | None = None, everything: bool = False, leading: bool = False
 ) -> Iterator[str]:
     """Positions as JSON, in a stable order. By default those of the graph."""
-    tests, values = ["1 = 1"], []
+    tests, values = ["1 = 1"], list[str]()
     if subject is not None:
-        tests.append("subject = ?")
-        values.append(subject_key(ledger, subject))
+        test, values = about(ledger, subject)
+        tests.append(test)
     if not everything:
         tests.append(f"status IN ({', '.join('?' * len(STANDING))})")
         values += STANDING
@@ -157,13 +157,6 @@ def former_positions(ledger: Ledger) -> dict[str, bool]:
     return {position: position in withdrawn for position in gone}
 
 
-def subject_key(ledger: Ledger, name: str) -> str:
-    """The stored form of a subject, through the aliases in force."""
-    if settings := ledger.settings():
-        name = Config(aliases=settings["config"].get("aliases", {})).canonical(name)
-    return fold(name)
-
-
 def find_ids(ledger: Ledger, wanted: str) -> list[tuple[Kind, str]]:
     """The things that have this id or, failing that, a few whose id starts so."""
     exact = [(kind, wanted) for kind in _KINDS if ledger.db.rows(f"SELECT 1 FROM {kind} WHERE id = ?", wanted)]
@@ -179,8 +172,8 @@ def find_ids(ledger: Ledger, wanted: str) -> list[tuple[Kind, str]]:
 
 def find_topics(ledger: Ledger, name: str) -> list[str]:
     """The topics on a subject or, failing that, those whose statements hold these words."""
-    sql = "SELECT topic FROM positions WHERE subject = ? ORDER BY wording, id"
-    rows = ledger.db.rows(sql, subject_key(ledger, name))
+    test, values = about(ledger, name)
+    rows = ledger.db.rows(f"SELECT topic FROM positions WHERE {test} ORDER BY wording, id", *values)
     sentences_only = "subject = '' AND" if rows else ""
     rows += ledger.db.rows(
         f"SELECT topic FROM positions WHERE {sentences_only} (instr(wording, ?) > 0 OR instr(subject, ?) > 0) "

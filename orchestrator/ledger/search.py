@@ -9,6 +9,7 @@ from rapidfuzz import fuzz, process
 from orchestrator.identify.works import name_key
 from orchestrator.ledger import queries
 from orchestrator.ledger.attributions import CONTAINS, Attribution, attributed_positions, containing
+from orchestrator.ledger.entities import about
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.config import Config
 from orchestrator.schema.outcome import PositionRecord, Status
@@ -44,7 +45,7 @@ class SearchResults(NamedTuple):
 def find_positions(ledger: Ledger, search: Search, start: int, limit: int) -> SearchResults:
     """In the order of the export. Call it within a transaction."""
     config = Config.model_validate((ledger.settings() or {}).get("config", {}))
-    tests = [*_on_words(search, config), *_on_standing(search)]
+    tests = [*_on_words(search, config, ledger), *_on_standing(search)]
     wanted = list(_attributions(search, config))
     attributed = attributed_positions(ledger, wanted) if wanted else None
     if attributed is not None and len(attributed) <= _MOST_LOOKED_UP:
@@ -77,17 +78,19 @@ def _among(column: str, values: Sequence[object]) -> Test:
     return f"{column} IN ({', '.join('?' * len(values))})" if values else "1 = 0", values
 
 
-def _on_words(search: Search, config: Config) -> Iterator[Test]:
+def _on_words(search: Search, config: Config, ledger: Ledger) -> Iterator[Test]:
     if name := fold(search.subject):
         meant = fold(config.canonical(name))
         if search.whole_names:
-            yield "subject = ?", [meant]
+            yield about(ledger, search.subject)
         else:
             aliased = [fold(key) for key, others in config.aliases.items() if any(name in fold(o) for o in others)]
-            among, names = _among("subject", [meant, *aliased[:_MOST_NAMES]])
+            among, names = _among("subject", aliased[:_MOST_NAMES])
+            entity, ids = about(ledger, search.subject)
             # A sentence may come with no subject, and then its words stand for one.
-            sql = f"subject {CONTAINS} OR {among} OR (subject = '' AND (wording {CONTAINS} OR wording {CONTAINS}))"
-            yield sql, [containing(name), *names, containing(name), containing(meant)]
+            in_words = f"subject = '' AND (wording {CONTAINS} OR wording {CONTAINS})"
+            sql = f"subject {CONTAINS} OR {among} OR {entity} OR ({in_words})"
+            yield sql, [containing(name), *names, *ids, containing(name), containing(meant)]
     if text := fold(search.text):
         readings = [
             reading.split(maxsplit=_MOST_WORDS) for reading in dict.fromkeys([text, fold(config.canonical(text))])

@@ -9,6 +9,7 @@ from orchestrator.ledger.events import ClaimSubmitted
 from orchestrator.ledger.views import BEARINGS
 from orchestrator.schema.acts import SignedAct
 from orchestrator.schema.claim import Claim
+from orchestrator.schema.identity import Identity
 from orchestrator.schema.links import Bearing, Link
 from orchestrator.schema.marks import Mark, Override
 from orchestrator.schema.outcome import Placement, PositionRecord, TopicRecord
@@ -18,6 +19,8 @@ _CLAIMS = """
     FROM claims JOIN events USING (seq) LEFT JOIN bearings USING (id) LEFT JOIN marks USING (id)
     WHERE topic IN (?) ORDER BY topic, seq
 """
+_OWN_IDENTITIES = "SELECT id, id, document FROM identities WHERE id IN (?)"
+_JOINED_IDENTITIES = "SELECT topic, id, document FROM homes JOIN identities USING (id) WHERE topic IN (?)"
 _OVERRIDES = """
     SELECT topic, document FROM claims JOIN overrides ON target = claims.id WHERE topic IN (?) ORDER BY overrides.id
 """
@@ -36,6 +39,7 @@ class StoredTopic:
     positions: dict[str, PositionRecord] = field(default_factory=dict)
     links: list[Link] = field(default_factory=list)
     bearings: dict[str, dict[str, Bearing]] = field(default_factory=dict)
+    identities: dict[str, Identity] = field(default_factory=dict)  # by home
     marks: dict[str, Mark] = field(default_factory=dict)
     overrides: list[Override] = field(default_factory=list)  # undone ones too, oldest first
     acts: list[SignedAct] = field(default_factory=list)  # the other acts in force, oldest first
@@ -49,6 +53,7 @@ def load_topics(db: Database, ids: Sequence[str], at_hand: Mapping[str, Claim]) 
         claims, overrides = db.rows_for(_CLAIMS, ids), db.rows_for(_OVERRIDES, ids)
         positions = db.rows_for("SELECT topic, id, document FROM positions WHERE topic IN (?)", ids)
         links = db.rows_for("SELECT topic, document FROM links WHERE topic IN (?)", ids)
+        identities = db.rows_for(_OWN_IDENTITIES, ids) + db.rows_for(_JOINED_IDENTITIES, ids)
         blanket, (anchors, acts) = acts_in_force(db, *BLANKET), anchors_in(db, ids)
     stored = {
         topic: StoredTopic(topic, revision, state, document and TopicRecord.model_validate_json(document))
@@ -66,6 +71,9 @@ def load_topics(db: Database, ids: Sequence[str], at_hand: Mapping[str, Claim]) 
         stored[topic].positions[position] = PositionRecord.model_validate_json(document)
     for topic, document in links:
         stored[topic].links.append(Link.model_validate_json(document))
+    for topic, home, document in identities:
+        if topic in stored:
+            stored[topic].identities[home] = Identity.model_validate_json(document)
     for topic, document in overrides:
         stored[topic].overrides.append(Override.model_validate_json(document))
     for topic, number, claim in anchors:

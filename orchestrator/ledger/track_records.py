@@ -6,6 +6,7 @@ from functools import lru_cache
 from orchestrator.ledger.acts import WITHDRAWALS
 from orchestrator.ledger.events import (
     ClaimSubmitted,
+    HomesIdentified,
     SettingsAdopted,
     StatementsCompared,
     TopicsRegrouped,
@@ -14,7 +15,7 @@ from orchestrator.ledger.events import (
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.track import Poll, TrackRecords
 
-_EVIDENCE = (ClaimSubmitted.type, StatementsCompared.type, SettingsAdopted.type)
+_EVIDENCE = (ClaimSubmitted.type, StatementsCompared.type, SettingsAdopted.type, HomesIdentified.type)
 _CORRECTIONS = ("rule", "both_stand", "same", "no_conflict", *WITHDRAWALS)
 _NEW_CLAIMS_OR_ACTS = """
     SELECT topic FROM claims WHERE seq > ? UNION
@@ -48,8 +49,11 @@ def full_report(ledger: Ledger) -> TrackRecords:
 
 def last_evidence(ledger: Ledger) -> int:
     """The latest event that could change a poll."""
-    latest = (ledger.db.rows("SELECT max(seq) FROM events WHERE type = ?", kind)[0][0] or 0 for kind in _EVIDENCE)
-    return max(*latest, last_act(ledger, _CORRECTIONS))
+    return max(last_event(ledger, _EVIDENCE), last_act(ledger, _CORRECTIONS))
+
+
+def last_event(ledger: Ledger, types: Iterable[str]) -> int:
+    return max(int(ledger.db.rows("SELECT max(seq) FROM events WHERE type = ?", kind)[0][0] or 0) for kind in types)
 
 
 def last_act(ledger: Ledger, actions: Iterable[str]) -> int:
@@ -65,6 +69,8 @@ def topics_changed(ledger: Ledger, since: int) -> list[str]:
     changed = {topic for (topic,) in ledger.db.rows(_NEW_CLAIMS_OR_ACTS, since, since)}
     for (body,) in ledger.db.rows(_EVENTS_SINCE, StatementsCompared.type, since):
         changed.update(StatementsCompared.model_validate_json(body).links)
+    for (body,) in ledger.db.rows(_EVENTS_SINCE, HomesIdentified.type, since):
+        changed.update(HomesIdentified.model_validate_json(body).identities)
     for (body,) in ledger.db.rows(_EVENTS_SINCE, TopicsRegrouped.type, since):
         changed.update(TopicsRegrouped.model_validate_json(body).homes.values())
     return sorted(ledger.revisions(set(ledger.topics_at(changed).values())))

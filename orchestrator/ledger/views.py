@@ -22,6 +22,7 @@ from orchestrator.ledger.events import (
     FileRead,
     FileReplaced,
     GradeGiven,
+    HomesIdentified,
     MarkerOverridden,
     ModelCalled,
     RunFinished,
@@ -132,7 +133,7 @@ def _(event: SettingsAdopted, seq: int, db: Database) -> None:
     db.write("UPDATE topics SET state = 'stale', revision = ?", [(seq,)])
     db.write(_REOPEN, [(topic, seq, "stale") for topic in event.moved.values()])
     if event.compare_again:
-        for view in ("links", "homes", "bearings"):
+        for view in ("links", "homes", "identities", "bearings"):
             db.write(f"DELETE FROM {view}")
 
 
@@ -157,6 +158,16 @@ def _(event: TopicsRegrouped, seq: int, db: Database) -> None:
     db.write("DELETE FROM topics WHERE id = ?", [(topic,) for topic in event.emptied])
     _file_links(event.links, db)
     db.write(_REOPEN, [(topic, seq, "open") for topic in set(event.homes.values())])
+
+
+@project.register
+def _(event: HomesIdentified, seq: int, db: Database) -> None:
+    db.write("DELETE FROM identities WHERE id = ?", [(home,) for home in event.identities])
+    documents = ((home, found) for home, found in event.identities.items() if found)
+    db.insert("identities", [(home, found.model_dump_json(exclude_defaults=True)) for home, found in documents])
+    joined = dict(db.rows_for("SELECT id, topic FROM homes WHERE id IN (?)", event.identities))
+    topics = db.rows_for("SELECT id FROM topics WHERE id IN (?)", {joined.get(home, home) for home in event.identities})
+    db.write(_REOPEN, [(topic, seq, "open") for (topic,) in topics])
 
 
 @project.register
@@ -283,4 +294,4 @@ def _reopen_topics_of(claims: Iterable[str], seq: int, db: Database) -> None:
 
 def _position_row(p: PositionRecord) -> tuple[object, ...]:
     keys = (p.id, p.topic, fold(p.subject or ""), fold(p.text))
-    return (*keys, p.status, int(p.leading), p.score, p.marker, p.approach, p.reason, p.model_dump_json())
+    return (*keys, p.status, int(p.leading), p.score, p.marker, p.approach, p.reason, p.model_dump_json(), p.entity)

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from functools import lru_cache
 
 from orchestrator.identify.citations import Cited, Citer, works_cited
+from orchestrator.identify.names import identifier_form, mention_key, triple_home
+from orchestrator.identify.predicates import NO_MEANING, Meaning, Vocabulary
+from orchestrator.match.alignment import Identities, align, with_doubts_of_identity
 from orchestrator.match.corrections import Anchored, correct
 from orchestrator.match.passages.query import Query
 from orchestrator.match.passages.reader import read_passage
@@ -15,9 +17,11 @@ from orchestrator.match.sentences.grouping import Web, group
 from orchestrator.match.sentences.statements import Statement, sentence_text, triple_text
 from orchestrator.match.sentences.wording import Sentence, read_sentence
 from orchestrator.match.spelling import best_spelled, question_of
+from orchestrator.match.succession import with_successors
 from orchestrator.match.understood import Understood
 from orchestrator.schema.claim import Claim
-from orchestrator.schema.config import Config, Predicate, predicate_key
+from orchestrator.schema.config import Config, Kind
+from orchestrator.schema.identity import Mention
 from orchestrator.schema.links import Bearing, Link, passage_key
 from orchestrator.schema.reading import Reading
 from orchestrator.schema.rubric import AMBIGUOUS, Rubric
@@ -30,7 +34,8 @@ from orchestrator.values.periods import period_key, read_period
 from orchestrator.values.style import Style
 
 # Raise this when the same claims would be matched differently: ledgers then match theirs again.
-MATCHING_VERSION = 4
+MATCHING_VERSION = 5
+_LONGEST_NAME = 120
 
 
 class Matcher:
@@ -41,50 +46,51 @@ class Matcher:
         self.style = Style(rubric.match.approximate_years, config.formats)
         hedges = rubric.modifiers[AMBIGUOUS].cues if AMBIGUOUS in rubric.modifiers else ()
         self.method = Method(self.style, hedges, models=None)
-        self._predicates = {
-            predicate_key(name): Predicate(values="one", kind="date") for name in rubric.match.one_valued_dates
-        } | {predicate_key(name): Predicate(values="one") for name in rubric.match.one_valued}
-        for name, declared in config.predicates.items():
-            built_in = self._predicates.get(predicate_key(name), declared)
-            self._predicates[predicate_key(name)] = Predicate(
-                values=declared.values or built_in.values, kind=declared.kind or built_in.kind
-            )
+        self.canonical = config.canonical
+        self.vocabulary = Vocabulary(config, rubric.match, self.style)
 
-    def predicate(self, name: str | None) -> Predicate:
-        return self._predicates.get(predicate_key(name or "")) or _UNDECLARED
+    def meaning(self, claim: Claim) -> Meaning:
+        return self.vocabulary.meaning(claim.predicate or "", self.value(claim)) if claim.is_triple else NO_MEANING
 
     def home(self, claim: Claim) -> str:
-        if claim.is_triple:
-            return _triple_home(self._subject(claim) or "", claim.predicate or "")
-        return content_id("t", self._sentence(claim).question)
+        if claim.is_triple and (subject := self._mention(claim.subject, claim.identifier("subject_id"))):
+            return triple_home(mention_key(subject), self.meaning(claim).key)
+        question, identifier = self._sentence(claim).question, claim.subject and claim.identifier("subject_id")
+        return content_id("t", [question, identifier_form(identifier)] if identifier else question)
 
     def value(self, claim: Claim) -> str:
-        return self._config.canonical(claim.object or "")
+        return self.canonical(claim.object or "")
 
     def understand(self, claim: Claim) -> Understood:
         assert claim.id
-        subject, sources, relative = self._subject(claim), self._citer.cite(claim), False
+        sources, meaning, relative, named = self._citer.cite(claim), self.meaning(claim), False, None
+        predicate = meaning.settings
+        value = self.value(claim) if claim.is_triple else ""
         if claim.is_triple:
-            home = _triple_home(subject or "", claim.predicate or "")
-            value, kind = self.value(claim), self.predicate(claim.predicate).kind
-            reading = read_value(value, kind, self.style)
-            if kind in (None, "date") and reading.kind != "date":
-                relative = is_relative(unmarked(value), declared=bool(kind))
+            reading = read_value(value, predicate.kind, self.style)
+            if predicate.kind in (None, "date") and reading.kind != "date":
+                relative = is_relative(unmarked(value), declared=bool(predicate.kind))
             if relative:
                 reading = self._counted(unmarked(value), sources, claim.id)
+            if (identifier := claim.identifier("object_id")) or _is_a_name(value, reading, predicate.kind):
+                named = self._mention(claim.object, identifier)
         else:
-            home, reading = self.home(claim), self._sentence(claim).reading
+            reading = self._sentence(claim).reading
         dates = _dates_of(sources) if claim.valid_from or claim.valid_to else ()
         period = read_period(claim.valid_from, claim.valid_to, self.style, dates, claim.id)
-        return Understood(claim.id, claim, home, subject, reading, period, sources, relative)
+        about = self._mention(claim.subject, claim.identifier("subject_id"))
+        home, subject = self.home(claim), about and about.meant
+        return Understood(
+            claim.id, claim, home, subject, reading, period, sources, about, named, meaning, value, relative
+        )
 
     def statement(self, entry: Understood) -> Statement:
         claim, subject = entry.claim, entry.subject
         exclusive: bool | None = claim.exclusive or None
         object_at = None
         if claim.is_triple:
-            text, object_at = triple_text(subject or "", claim.predicate or "", self.value(claim), entry.reading)
-            exclusive = {"one": True, "many": False, None: exclusive}[self.predicate(claim.predicate).values]
+            text, object_at = triple_text(subject or "", claim.predicate or "", entry.value, entry.reading)
+            exclusive = {"one": True, "many": False, None: exclusive}[entry.predicate.values]
         else:
             text = sentence_text(self._config.with_canonical_names(claim.text or ""), subject)
         return Statement(
@@ -107,8 +113,12 @@ class Matcher:
         links: Sequence[Link] = (),
         bearings: Mapping[str, Mapping[str, Bearing]] | None = None,
         acts: Sequence[Anchored] = (),
+        identities: Identities | None = None,
     ) -> Topic:
         """`links` and `bearings` are what the text models found, the latter by claim."""
+        given, identities = claims, identities or {}
+        claims = align(given, identities)
+        links = _relinked(links, given, claims)
         works = works_cited(cited for entry in claims for cited in entry.sources)
         alike = defaultdict(list)
         for entry in claims:
@@ -121,11 +131,10 @@ class Matcher:
             for member, first in first_of.items():
                 if member != first:
                     groups[first] += groups.pop(member)
-        is_joined = bool(links or (acts and len({entry.home for entry in claims}) > 1))
+        is_joined = bool(links or len({entry.home for entry in claims}) > 1)
 
         def make(key: str, members: Sequence[Understood]) -> Position:
-            predicate = self.predicate(spokesmen[key].claim.predicate)
-            position = make_position(key, spokesmen[key], members, works, predicate, self._rubric)
+            position = make_position(key, spokesmen[key], members, works, self._rubric)
             if is_joined:
                 position = position.model_copy(update={"home": spokesmen[key].home, "links": web.get(key, {})})
             return position
@@ -138,6 +147,7 @@ class Matcher:
         ]
         if acts:
             positions = correct(positions, acts, remake)
+        positions = with_successors(with_doubts_of_identity(positions, given, identities))
         finer = refinements(positions)
         positions = [p.model_copy(update={"finer": finer[p.id]}) if finer[p.id] else p for p in positions]
         return Topic(id=topic_id, question=question_of(positions), positions=tuple(positions), edition=RULES_EDITION)
@@ -170,13 +180,32 @@ class Matcher:
     def _subject(self, claim: Claim) -> str | None:
         return claim.subject and self._config.canonical(claim.subject)
 
+    def _mention(self, name: str | None, identifier: str | None) -> Mention | None:
+        """An identifier that is listed among a name's aliases gives that name."""
+        if not name:
+            return None
+        if not identifier:
+            return Mention(name, self._config.canonical(name))
+        listed = self._config.canonical(identifier)
+        return Mention(
+            name, self._config.canonical(name) if listed == identifier else listed, identifier_form(identifier)
+        )
 
-_UNDECLARED = Predicate()
+
+def _is_a_name(value: str, reading: Reading, kind: Kind | None) -> bool:
+    is_worded = reading.kind in ("text", "names") and len(reading.names) < 2 and kind not in ("text", "names")
+    return is_worded and len(value) <= _LONGEST_NAME and not value.removeprefix("the ")[0].islower()
 
 
-@lru_cache(maxsize=16384)
-def _triple_home(subject: str, predicate: str) -> str:
-    return content_id("t", [fold(subject), predicate_key(predicate)])
+def _relinked(links: Sequence[Link], given: Sequence[Understood], aligned: Sequence[Understood]) -> list[Link]:
+    """Links name the statements as they are before they are aligned."""
+    moved = {statement_id(a): statement_id(b) for a, b in zip(given, aligned, strict=True) if links and a is not b}
+    ends = ((moved.get(link.a, link.a), moved.get(link.b, link.b), link.comparison) for link in links)
+    return [
+        Link(a=a, b=b, comparison=found) if a < b else Link(a=b, b=a, comparison=found.reversed())
+        for a, b, found in ends
+        if a != b
+    ]
 
 
 def _dates_of(sources: Sequence[Cited]) -> Collection[str]:

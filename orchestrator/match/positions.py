@@ -9,7 +9,6 @@ from orchestrator.identify.works import Identity, Work
 from orchestrator.match.spelling import label_of
 from orchestrator.match.understood import Understood
 from orchestrator.schema.claim import Claim
-from orchestrator.schema.config import Predicate
 from orchestrator.schema.links import Bearing
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position
@@ -22,13 +21,11 @@ def make_position(
     spokesman: Understood,
     group: Sequence[Understood],
     works: Mapping[Identity, Work],
-    predicate: Predicate,
     rubric: Rubric,
 ) -> Position:
     """`spokesman` is the one of the `group` whose wording it takes."""
     claims, shown, label = [entry.claim for entry in group], spokesman.claim, label_of(spokesman)
     marker, marker_reason = best_marker(cited.source for entry in group for cited in entry.sources)
-    values = predicate.values if shown.is_triple else None
     return Position(
         id=position_id,
         label=label,
@@ -40,7 +37,8 @@ def make_position(
         valid_to=shown.valid_to,
         reading=spokesman.reading,
         period=spokesman.period,
-        exclusive=values == "one" or (values is None and any(claim.exclusive for claim in claims)),
+        exclusive=spokesman.is_exclusive
+        or (spokesman.predicate.values is None and any(claim.exclusive for claim in claims)),
         citations=merge_citations((cited for entry in group for cited in entry.sources), works),
         modifiers=_modifiers(group, rubric),
         confidence=_confidence(claims, rubric),

@@ -3,7 +3,10 @@
 from typing import NamedTuple
 
 from orchestrator.identify.citations import Cited
+from orchestrator.identify.predicates import Meaning
 from orchestrator.schema.claim import Claim
+from orchestrator.schema.config import Predicate
+from orchestrator.schema.identity import Mention
 from orchestrator.schema.reading import Reading
 from orchestrator.schema.topic import Period
 
@@ -16,9 +19,21 @@ class Understood(NamedTuple):
     reading: Reading
     period: Period | None
     sources: list[Cited]
+    subject_mention: Mention | None
+    object_mention: Mention | None  # if its value names an entity
+    meaning: Meaning  # of its predicate
+    value: str  # after aliases
     is_relative: bool = False  # its value is a date that is counted from that of its source
 
     @property
     def passages(self) -> list[str]:
         """Those that can be read, which a paraphrase cannot."""
         return [c.source.passage for c in self.sources if c.source.passage and c.source.paraphrase is not True]
+
+    @property
+    def predicate(self) -> Predicate:
+        return self.meaning.settings
+
+    @property
+    def is_exclusive(self) -> bool:
+        return self.predicate.values == "one" or (self.predicate.values is None and self.claim.exclusive)

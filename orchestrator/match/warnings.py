@@ -41,7 +41,7 @@ def _about_tiers(entry: Understood, breakdown: Breakdown, rubric: Rubric) -> Ite
 
 
 def _about_fields(entry: Understood, matcher: Matcher, rubric: Rubric) -> Iterator[str]:
-    claim, predicate = entry.claim, matcher.predicate(entry.claim.predicate)
+    claim, predicate = entry.claim, entry.predicate
     for name in claim.modifiers:
         if slug(name) not in rubric.modifiers:
             closest = nearest(slug(name), rubric.modifiers)
@@ -55,6 +55,8 @@ def _about_fields(entry: Understood, matcher: Matcher, rubric: Rubric) -> Iterat
         yield warning
     if claim.exclusive and predicate.values == "many":
         yield f'exclusive is ignored: the configuration gives "{claim.predicate}" many values'
+    if claim.is_triple and not entry.meaning.is_known and (known := matcher.vocabulary.nearest(entry.meaning.key)):
+        yield f'the predicate "{clip(claim.predicate or "", 60)}" is not known; if it means "{known}", say so under [aliases]'
     if has_meta(claim):
         yield from _about_meta(claim)
 

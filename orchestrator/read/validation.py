@@ -102,7 +102,7 @@ def _says_nothing(value: object) -> bool:
 
 def _is_mark(value: str, predicate: object, matcher: Matcher | None) -> bool:
     name = predicate if isinstance(predicate, str) else ""
-    return is_no_value_of(name, matcher.predicate(name).kind if matcher else None, value)
+    return is_no_value_of(name, matcher.vocabulary.meaning(name).settings.kind if matcher else None, value)
 
 
 def _lacks_value(fields: Mapping[str, object], matcher: Matcher | None) -> bool:

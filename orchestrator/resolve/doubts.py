@@ -1,9 +1,12 @@
 """What keeps a conflict from pushing a position out, though the scores would."""
 
+from collections.abc import Sequence
+
 from orchestrator.resolve.table import wins
 from orchestrator.schema.rubric import Resolution
 from orchestrator.schema.topic import FIRST_EDITION, Position
 from orchestrator.score.position import Score, Scores
+from orchestrator.text import clip, listing
 from orchestrator.values.dates.calendars import may_be_one_day
 
 
@@ -12,6 +15,12 @@ def find_doubt(winner: Position, loser: Position, scores: Scores, rules: Resolut
     high, low = scores[winner.id], scores[loser.id]
     if high.edition == FIRST_EDITION:
         return None
+    if namesakes := winner.namesakes or loser.namesakes:
+        return f"they may be about namesakes: {namesakes}"
+    if (names := sorted({*winner.guessed, *loser.guessed})) and (len(names) > 1 or winner.finer):
+        return f"it is only a guess that {_one_entity(names)}"
+    if not {"*", winner.reading.key}.isdisjoint(loser.reading.unsure_of):
+        return "one of the two places may lie in the other"
     if may_be_one_day(winner.reading, loser.reading):
         return "they may be one day, in the Julian and the Gregorian calendar"
     if winner.passages_are_silent:
@@ -21,6 +30,11 @@ def find_doubt(winner: Position, loser: Position, scores: Scores, rules: Resolut
             f'"{loser.label}" is cited in full, and nothing but its own claim vouches for the rank of "{winner.label}"'
         )
     return None
+
+
+def _one_entity(names: Sequence[str]) -> str:
+    quoted = listing(f'"{clip(name, 80)}"' for name in names)
+    return f"{quoted} are one entity" if len(names) > 1 else f"{quoted} is the subject of all these claims"
 
 
 def is_label_against_citation(high: Score, low: Score, rules: Resolution) -> bool:

@@ -6,6 +6,7 @@ The topics that an act bears on are left unfinished in the ledger, for the calle
 from contextlib import suppress
 from typing import NamedTuple
 
+from orchestrator.deciding.identifying import identify_all
 from orchestrator.deciding.regrouping import regroup
 from orchestrator.errors import CannotBeDone, UnknownId
 from orchestrator.ledger import act_history
@@ -24,6 +25,8 @@ from orchestrator.schema.acts import (
     Act,
     ActRecord,
     History,
+    Join,
+    Part,
     Reach,
     RecordedAct,
     Replace,
@@ -127,6 +130,8 @@ def _done(ledger: Ledger, number: int, act: RecordedAct) -> Done:
     topics = set(act_history.topics_touched(ledger, number))
     if isinstance(act, Same) and is_matched_as_today(ledger):  # or else the next run matches them all again
         topics = regroup(ledger, ledger_matcher(ledger), topics) or topics
+    if isinstance(act, Join | Part) and is_matched_as_today(ledger):
+        topics |= identify_all(ledger, ledger_matcher(ledger), {})
     return Done(find(ledger, number), topics)
 
 

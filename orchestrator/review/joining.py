@@ -44,6 +44,7 @@ def _together(one: StoredTopic, other: StoredTopic) -> StoredTopic:
         claims=one.claims + other.claims,
         links=one.links + other.links,
         bearings=one.bearings | other.bearings,
+        identities=one.identities | other.identities,
         acts=[acts[number] for number in sorted(acts)],
         seen={number: one.seen.get(number, set()) | other.seen.get(number, set()) for number in acts},
     )

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from orchestrator.errors import CannotBeDone, UnknownId
 from orchestrator.explain.positions import statement
-from orchestrator.ledger import act_history, queries, timeline, versions
+from orchestrator.ledger import act_history, entities, queries, timeline, versions
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.review.withdrawing import reached_by
 from orchestrator.schema import acts as acts
@@ -44,6 +44,10 @@ def scope_of(ledger: Ledger, act: acts.RecordedAct) -> ActScope:
             return _holding(ledger, [act.a, act.b])
         case acts.BothStand():
             return _holding(ledger, act.ids)
+        case acts.Join() | acts.Part():
+            return ActScope(
+                set(entities.topics_about(ledger, {i for n in act.names for i in entities.ids_named(ledger, n)}))
+            )
         case acts.Keep():
             return ActScope(set(ledger.topics_at(act.topics).values()))
     return ActScope(set())

@@ -14,6 +14,7 @@ from orchestrator.match.anchors import side_of
 from orchestrator.match.relations import relate
 from orchestrator.resolve.records import disputed
 from orchestrator.review.joining import try_joining
+from orchestrator.review.naming import plan_naming
 from orchestrator.review.withdrawing import measure, reached_by, require_new
 from orchestrator.schema import acts as acts
 from orchestrator.schema.links import Relation
@@ -43,6 +44,8 @@ def plan(ledger: Ledger, act: acts.Act | acts.Replace) -> ActPlan:
             return _same(ledger, act)
         case acts.NoConflict():
             return _no_conflict(ledger, act)
+        case acts.Join() | acts.Part():
+            return ActPlan(*plan_naming(ledger, act))
         case acts.Keep():
             return _keep(ledger, act.topics)
         case acts.SetMarker():

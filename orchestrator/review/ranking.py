@@ -14,6 +14,8 @@ from orchestrator.text import content_id, count, fold, listing, percent
 _RISKS = {
     ("ruling", True): 1.0,
     ("doubt", True): 0.5,
+    ("namesakes", True): 0.5,
+    ("guess", True): 0.5,
     ("passage", True): 0.5,
     ("slip", True): 0.4,
     ("unreadable", True): 0.4,
@@ -21,6 +23,7 @@ _RISKS = {
     ("tie", True): 0.4,
     ("unsure", True): 0.2,
     ("budget", True): 0.2,
+    ("lookalike", True): 0.1,
     ("passage", False): 0.1,
     ("grade", True): 0.1,
     ("held", False): 0.05,

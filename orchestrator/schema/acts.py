@@ -16,6 +16,7 @@ from orchestrator.text import NOT_TEXT
 LONGEST_NAME = 200
 LONGEST_REASON = 2000
 MOST_IDS = 100_000  # in one act
+MOST_NAMES = 100
 TOPICS_LISTED = 100
 SOURCES_LISTED = 100
 NO_REASON = "undone"  # an undo needs none
@@ -75,6 +76,20 @@ class NoConflict(Reasoned):
     action: Literal["no_conflict"]
     a: Id = Field(description="The id of one position.")
     b: Id = Field(description="The id of the other.")
+
+
+class Join(Reasoned):
+    """The names are of one entity, for certain."""
+
+    action: Literal["join"]
+    names: tuple[Id, ...] = Field(min_length=2, max_length=MOST_NAMES, description="Names or identifiers.")
+
+
+class Part(Reasoned):
+    """The names are of different entities, however alike they are."""
+
+    action: Literal["part"]
+    names: tuple[Id, ...] = Field(min_length=2, max_length=MOST_NAMES, description="Names or identifiers.")
 
 
 class WithdrawClaim(Reasoned):
@@ -137,7 +152,7 @@ class Replacement(Reasoned):
 
 WithdrawalByName = WithdrawClaim | WithdrawAgent | WithdrawSource
 Withdrawal = WithdrawalByName | Replacement
-_Asked = Rule | BothStand | Same | NoConflict | WithdrawalByName | Keep | SetMarker
+_Asked = Rule | BothStand | Same | NoConflict | Join | Part | WithdrawalByName | Keep | SetMarker
 Act = Annotated[_Asked, Field(discriminator="action")]
 RecordedAct = Annotated[_Asked | Replacement, Field(discriminator="action")]
 _ACT: TypeAdapter[Act] = TypeAdapter(Act, config=ConfigDict(defer_build=True))

@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
@@ -167,6 +167,10 @@ class Claim(Frozen):
     """The property, such as `date of death`."""
     object: Text = None
     """The one value. A triple with none, or with only a mark such as `?`, is skipped."""
+    subject_id: Annotated[Text, SPARSE] = None
+    """An outside identifier of the subject, such as `Q1048`, `viaf:286265178` or a URI."""
+    object_id: Annotated[Text, SPARSE] = None
+    """One of the object."""
     valid_from: Text = None
     """The date from which it holds."""
     valid_to: Text = None
@@ -230,7 +234,15 @@ class Claim(Frozen):
             # Stored claims have a source's date in `meta`, and must keep their ids when they are sent again.
             if "date" in source and "date" not in source.get("meta", ()):
                 source.setdefault("meta", {})["date"] = source.pop("date")
+        for field in ("subject_id", "object_id"):  # likewise
+            if field in content and field not in content.get("meta", ()):
+                content.setdefault("meta", {})[field] = content.pop(field)
         return content
+
+    def identifier(self, field: Literal["subject_id", "object_id"]) -> str | None:
+        """Ledgers from before these were fields have them in `meta`."""
+        given = getattr(self, field) or (self.meta.get(field) if self.meta else None)
+        return str(given) if isinstance(given, str | int) else None
 
 
 def has_meta(claim: Claim) -> bool:

@@ -11,17 +11,27 @@ from orchestrator.schema.calls import CallRules, Models, Price
 from orchestrator.schema.claim import SOURCE_FIELDS, Source
 from orchestrator.text import fold, nearest, tidy
 
-Kind = Literal["date", "time", "number", "name", "names", "id", "text"]
+Kind = Literal["date", "time", "number", "name", "names", "id", "text", "place"]
 
 
-@lru_cache(maxsize=1024)
+_BETWEEN_WORDS = re.compile(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])|(?<=[^\W\d])-(?=[^\W\d])")
+_OPENING = re.compile(r"^(?:(?:is|was|are|were|has|had|have)(?: been)? )?(?:(?:an?|the) )?(?!(?:an?|the|been)$)(?=\w)")
+
+
+@lru_cache(maxsize=4096)
 def predicate_key(name: str) -> str:
-    return fold(name.replace("_", " "))
+    """Its form: `birthDate`, `BIRTH_DATE` and `has birth date` have one."""
+    return _OPENING.sub("", fold(_BETWEEN_WORDS.sub(" ", name)))
 
 
 class Predicate(Frozen):
     values: Literal["one", "many"] | None = None
     kind: Kind | None = None
+    wordings: tuple[str, ...] = ()
+    by_value: tuple[str, ...] = ()  # wordings that mean it only when the value is of its kind
+    inverse: str | None = None
+    wikidata: str | None = None
+    places: Literal["in", "around"] | None = None  # whether its value is a place that the subject lies in, or around
 
 
 class Formats(Frozen):
@@ -59,7 +69,8 @@ class Config(Frozen):
     def _is_unambiguous(self) -> Self:
         seen: dict[str, str] = {}
         for name in self.predicates:
-            if (first := seen.setdefault(predicate_key(name), name)) != name:
+            first = seen.setdefault(predicate_key(name), name)
+            if self.predicates[first] != self.predicates[name]:
                 raise ValueError(f'predicates."{name}": is declared twice, also as "{first}"')
         owners: dict[str, str] = {}
         for name, others in self.aliases.items():

@@ -128,6 +128,16 @@ class PositionRecord(Frozen):
     """Those that involve a sentence."""
     ruled_by: Annotated[str | None, SPARSE] = None
     """The person whose choice gives it its status."""
+    until: Annotated[str | None, SPARSE] = None
+    """Where it has a start and no end: the next later start on its question, which ends it."""
+    names: Annotated[tuple[str, ...], SPARSE] = ()
+    """Those of its entity, if it has more than one."""
+    identifiers: Annotated[tuple[str, ...], SPARSE] = ()
+    """Those of its entity, each as `scheme:number`."""
+    entity: str | None = None
+    """The id of the entity that its subject is."""
+    object_entity: str | None = None
+    """The id of the entity that its object is, if that is a name."""
     probability: float | None = None
     """That it is true, going by who says what. Null if there may be several answers, or too little is known."""
 
@@ -136,7 +146,20 @@ class Concern(Frozen):
     """A reason for a person to look at a topic."""
 
     kind: Literal[
-        "doubt", "unreadable", "slip", "budget", "grade", "tie", "held", "passage", "premise", "ruling", "unsure"
+        "doubt",
+        "unreadable",
+        "slip",
+        "budget",
+        "grade",
+        "tie",
+        "held",
+        "passage",
+        "premise",
+        "ruling",
+        "unsure",
+        "namesakes",
+        "guess",
+        "lookalike",
     ]
     text: str
 

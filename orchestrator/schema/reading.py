@@ -74,6 +74,9 @@ class Reading(Frozen):
     amount: Annotated[Amount | None, SPARSE] = None  # a plain whole number has none: its key says it all
     clock: Annotated[Clock | None, SPARSE] = None
     core: Annotated[str, SPARSE] = ""  # the key that it would have without a detail, such as a remark in brackets
+    # Of a place, by the keys of the other values on its question:
+    inside: Annotated[tuple[str, ...], SPARSE] = ()
+    unsure_of: Annotated[tuple[str, ...], SPARSE] = ()  # it may lie in or around these; `*` stands for all
     calendar: Annotated[Calendar | None, SPARSE] = None
 
     def __hash__(self) -> int:

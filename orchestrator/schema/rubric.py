@@ -85,8 +85,9 @@ class Matching(Frozen):
     """How values are compared."""
 
     approximate_years: Count
-    one_valued_dates: tuple[str, ...]
-    one_valued: tuple[str, ...]
+    # Predicates with one value, besides those of the vocabulary. Transcripts of version 2 list some.
+    one_valued_dates: tuple[str, ...] = ()
+    one_valued: tuple[str, ...] = ()
 
 
 class DebateRules(Frozen):

@@ -74,6 +74,12 @@ class Position(Frozen):
     """In a topic that links have joined from several: the one that it came from."""
     links: dict[str, Comparison] = Field(default_factory=dict)
     """By the other's id, with this one as `a`."""
+    until: Annotated[str | None, SPARSE] = None
+    """Where it has a start and no end: the next later start, at which its period is ended."""
+    guessed: Annotated[tuple[str, ...], SPARSE] = ()
+    """Where a guess has joined the subjects of its topic: a name for each that its own claims are about."""
+    namesakes: Annotated[str | None, SPARSE] = None
+    """Why the claims of its topic may be about two entities."""
     bearings: dict[str, Bearing] = Field(default_factory=dict)
     """What each passage does for it, by the passage's digest."""
 

@@ -4,23 +4,20 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from orchestrator.deciding.tally import RunTally
-from orchestrator.identify.lookalikes import lookalikes
+from orchestrator.explain.entities import alias_offers, suggestions_among
+from orchestrator.ledger import entities
 from orchestrator.ledger.ledger import Ledger
-from orchestrator.ledger.queries import subjects
-from orchestrator.ledger.subjects import statements_on, subjects_of
-from orchestrator.match.alias_suggestions import AliasSuggestion, suggest_aliases
-from orchestrator.match.matcher import Matcher
 from orchestrator.read.rows import Place
+from orchestrator.schema.identity import AliasSuggestion
 from orchestrator.schema.outcome import TopicRecord
 from orchestrator.settings.load import Settings
 
 
-def alias_suggestions(ledger: Ledger, topics: Iterable[str], settings: Settings) -> list[AliasSuggestion]:
-    """For the subjects of these topics, among all those of the ledger."""
-    touched = subjects_of(ledger, topics)
-    pairs = {pair: likeness for pair, likeness in lookalikes(subjects(ledger)).items() if touched.intersection(pair)}
-    statements = statements_on(ledger, {name for pair in pairs for name in pair})
-    return suggest_aliases(pairs, statements, settings.config, Matcher(settings.config, settings.rubric))
+def names_in_doubt(ledger: Ledger, topics: Iterable[str], settings: Settings) -> tuple[int, list[AliasSuggestion]]:
+    """Of the subjects of these topics: how many pairs of names a guess has joined, and which may be one."""
+    touched = entities.entities(ledger, entities.subjects_of(ledger, topics))
+    offers = alias_offers(suggestions_among(touched), settings.config.aliases)
+    return sum(len(entity.guesses) for entity in touched), offers
 
 
 def undeclared_predicates(topics: Iterable[TopicRecord]) -> list[tuple[str, int]]:

@@ -53,6 +53,8 @@ def _places(reading: Reading) -> Iterator[_Place]:
             yield _Place(("amount", amount.dimension, ""), amount.low)
     if reading.kind in ("text", "id"):
         yield _Place(("core", reading.core or reading.key), 0, None if reading.core else (0, 0))
+        yield _Place(("place", reading.key), 0, (0, 0))
+        yield from (_Place(("place", key), 0) for key in reading.inside)
 
 
 def _clock_places(clock: Clock) -> Iterator[_Place]:

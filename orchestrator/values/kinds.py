@@ -79,6 +79,7 @@ _READERS: dict[Kind | None, Callable[[str, Style], Reading | None]] = {
     "names": lambda text, _: read_names(text),
     "id": lambda text, _: read_identifier(text),
     "text": lambda text, _: read_text(text),
+    "place": lambda text, _: read_text(text),
 }
 
 
@@ -111,7 +112,7 @@ def _refines(fine: Reading, coarse: Reading) -> bool:
         return fine.clock is not None and clock_refines(fine.clock, coarse.clock)
     if fine.span and coarse.span:
         return coarse.span.contains(fine.span)
-    return fine.core == coarse.key
+    return fine.core == coarse.key or coarse.key in fine.inside
 
 
 def _conflict(a: Reading, b: Reading) -> bool:

@@ -15,6 +15,7 @@ def export(
     format: Annotated[Format, typer.Option(help="How to write it.")] = "jsonl",
     everything: Annotated[bool, typer.Option("--all", help="Also the positions that are held or pushed out.")] = False,
     leading: Annotated[bool, typer.Option("--leading", help="Only the leading answer to each question.")] = False,
+    at: Annotated[str | None, typer.Option(metavar="DATE", help="Only what held on this date.")] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Write the graph to standard output."""
@@ -29,4 +30,4 @@ def export(
         bring_up_to_date(opened)
         with opened.db.transaction():
             warn_if_unfinished(opened)
-            sys.stdout.writelines(Export(opened, everything, leading).written_as(format))
+            sys.stdout.writelines(Export(opened, everything, leading, at).written_as(format))

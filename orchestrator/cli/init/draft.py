@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from orchestrator.cli.init.survey import Survey
 from orchestrator.explain.toml_text import UNPRINTABLE, alias_line, toml_string
-from orchestrator.match.alias_suggestions import AliasSuggestion
 from orchestrator.schema.config import Config
+from orchestrator.schema.identity import AliasSuggestion
 from orchestrator.schema.rubric import Rubric
 from orchestrator.text import count, figure, listing
 from orchestrator.values.formats import OPEN, FormatEvidence
 
 _CHOICES = {"dates": ("day-first", "month-first"), "decimal": (",", ".")}
-_SOURCES_SHOWN = 40
+_PREDICATES_SHOWN, _SOURCES_SHOWN, _ALIASES_SHOWN = 10, 10, 8
 
 
 class Draft(NamedTuple):
@@ -33,8 +33,10 @@ class Draft(NamedTuple):
 
 def draft_text(draft: Draft) -> str:
     opening = _comment(f"Drafted from {count(draft.claims, 'claim')} in {listing(draft.files)}.")
-    opening.append('# Check each line: the values of a predicate conflict only where it has values = "one".')
-    predicates = map(_predicate, draft.predicates)
+    opening.append("# It lists only what the defaults seem to get wrong, the weightiest first. Check each line.")
+    predicates = [list(_predicate(found)) for found in draft.predicates[:_PREDICATES_SHOWN]]
+    if more := [found.predicate for found in draft.predicates[_PREDICATES_SHOWN:]]:
+        predicates.append(_comment(f"Left out, with less at stake: {listing(more, 8)}."))
     sections = [opening, _columns(draft), _formats(draft), *predicates, _sources(draft), _aliases(draft)]
     return "\n\n".join(filter(None, map("\n".join, sections))) + "\n"
 
@@ -75,9 +77,10 @@ def _formats(draft: Draft) -> list[str]:
 def _predicate(found: Survey) -> Iterator[str]:
     yield f"[predicates.{toml_string(found.predicate)}]  # {count(found.claims, 'claim')}"
     yield from _comment(found.values.why)
-    yield f'values = "{found.values.choice}"' if found.values.choice else '# values = "one"  # or "many"'
-    yield from _comment(found.kind.why)
+    if found.values.why:
+        yield f'values = "{found.values.choice}"' if found.values.choice else '# values = "one"  # or "many"'
     if found.kind.choice:
+        yield from _comment(found.kind.why)
         yield f'kind = "{found.kind.choice}"'
 
 
@@ -112,7 +115,9 @@ def _aliases(draft: Draft) -> Iterator[str]:
         yield "[aliases]"
     yield from (alias_line(name, others) for name, others in draft.config.aliases.items())
     if draft.aliases:
-        yield "# These subjects are probably one. Nothing is merged until you take the # from a line."
-    for offer in draft.aliases:
+        yield "# These subjects may be one. Nothing is merged until you take the # from a line."
+    for offer in draft.aliases[:_ALIASES_SHOWN]:
         replaces = "; it replaces the line above for this name" if offer.name in draft.config.aliases else ""
         yield f"# {alias_line(offer.name, offer.aliases)}  # {offer.why}{replaces}"
+    if more := draft.aliases[_ALIASES_SHOWN:]:
+        yield f"# And {len(more):,} more, which `debate entities` lists after a run."

@@ -11,19 +11,22 @@ from orchestrator.cli.console import complain, say_json
 from orchestrator.cli.init.draft import Draft, draft_text
 from orchestrator.cli.init.guesses import Guess, guess_columns, header_rank
 from orchestrator.cli.init.survey import Survey, survey
+from orchestrator.deciding.dossiers import dossiers_of
 from orchestrator.errors import ClaimError, InputError
+from orchestrator.explain.entities import alias_offers, suggestions_among
 from orchestrator.identify.citations import Citer
-from orchestrator.identify.lookalikes import lookalikes
+from orchestrator.identify.identification import Identification
 from orchestrator.identify.works import name_key
-from orchestrator.match.alias_suggestions import AliasSuggestion, SubjectStatement, suggest_aliases
+from orchestrator.ledger.topics import StoredTopic
 from orchestrator.match.matcher import Matcher
 from orchestrator.read.columns import Columns, states_a_claim
 from orchestrator.read.rows import ColumnUse, FileReader, Row, as_claims
 from orchestrator.read.validation import take
 from orchestrator.schema.claim import Claim
-from orchestrator.schema.config import Config, Formats, predicate_key
+from orchestrator.schema.config import Config, Formats
+from orchestrator.schema.identity import AliasSuggestion
 from orchestrator.settings.load import DEFAULT_CONFIG, Settings, load_settings
-from orchestrator.text import NOT_TEXT, clip, count, fold, listing, tidy
+from orchestrator.text import NOT_TEXT, clip, count, listing, tidy
 from orchestrator.values.formats import OPEN, FormatEvidence
 
 _warn = partial(complain, "warning")
@@ -143,16 +146,16 @@ def _format_evidence(rows: Sequence[Row]) -> list[FormatEvidence]:
 
 
 def _surveys(claims: Sequence[Claim], matcher: Matcher) -> list[Survey]:
-    """The commonest predicate first, each in its commonest spelling."""
+    """Of the predicates that the defaults get wrong, the weightiest first, each in its commonest spelling."""
     groups = defaultdict(list)
     for claim in claims:
         if claim.is_triple:
-            groups[predicate_key(claim.predicate or "")].append(claim)
-    surveys = [
+            groups[matcher.meaning(claim).key].append(claim)
+    surveys = (
         survey(Counter(tidy(claim.predicate or "") for claim in group).most_common(1)[0][0], group, matcher)
         for group in groups.values()
-    ]
-    return sorted(surveys, key=lambda found: (-found.claims, found.predicate))
+    )
+    return sorted((found for found in surveys if found.stakes), key=lambda found: (-found.stakes, found.predicate))
 
 
 def _untiered(claims: Sequence[Claim], citer: Citer) -> Counter[str]:
@@ -166,9 +169,7 @@ def _untiered(claims: Sequence[Claim], citer: Citer) -> Counter[str]:
 
 
 def _aliases(claims: Sequence[Claim], config: Config, matcher: Matcher) -> list[AliasSuggestion]:
-    statements = [
-        SubjectStatement(claim.subject, claim.predicate, claim.object, tuple(s.label for s in claim.sources if s.label))
-        for claim in claims
-        if claim.subject
-    ]
-    return suggest_aliases(lookalikes(fold(said.subject) for said in statements), statements, config, matcher)
+    """The names that a run would only suggest. Those that it would join need no setting."""
+    dossiers = dossiers_of(StoredTopic("", 0, "open", None, list(claims)), matcher)
+    found = Identification({home: dossier for home, dossier in sorted(dossiers.items()) if dossier}, (), matcher.style)
+    return alias_offers(suggestions_among(found.entities), config.aliases)

@@ -52,20 +52,34 @@ class Survey(NamedTuple):
     claims: int
     values: Finding[Values]
     kind: Finding[Kind]
+    stakes: int  # how many questions or values a setting would bear on; 0 where the defaults are right
 
 
 def survey(predicate: str, claims: Sequence[Claim], matcher: Matcher) -> Survey:
-    kind = _kind(predicate, [claim.object or "" for claim in claims], matcher.style)
-    built_in = matcher.predicate(predicate)
-    if built_in.kind and built_in.kind != kind.choice:
-        kind = Finding(built_in.kind, "This kind is built in, but check the data: too few of its values are of it.")
-    if built_in.values:
-        values = Finding(built_in.values, "It is on the built-in list of predicates with one value.")
-    elif any(claim.exclusive for claim in claims):
-        values = Finding(None, "Its claims say for themselves whether they are exclusive.")
+    """`claims` are those whose predicates have one meaning."""
+    given, default = [claim.object or "" for claim in claims], matcher.meaning(claims[0])
+    kind = Finding(None, "") if default.settings.kind else _kind(predicate, given, matcher.style)
+    questions = _questions(claims, kind.choice or default.settings.kind, matcher.style)
+    values = _values(questions, kind.choice or default.settings.kind)
+    differing = sum(_differ({reading for said in question.values() for reading in said}) for question in questions)
+    if default.settings.values == "one":
+        is_wrong, values = values.choice == "many", values if values.choice == "many" else Finding(None, "")
     else:
-        values = _values(_questions(claims, kind.choice, matcher.style), kind.choice)
-    return Survey(predicate, len(claims), values, kind)
+        # Left undeclared, a predicate holds many values anyway.
+        is_wrong = values.choice == "one" or (values.choice is None and not default.is_known and differing > 0)
+    if any(claim.exclusive for claim in claims):
+        is_wrong, values = False, Finding(None, "")
+    if kind.choice == "text":  # which is what is left when nothing else is detected
+        kind = Finding(None, "")
+    misread = (
+        sum(
+            read_value(v, kind.choice, matcher.style).key != read_value(v, None, matcher.style).key
+            for v in given[:_SAMPLE]
+        )
+        if kind.choice
+        else 0
+    )
+    return Survey(predicate, len(claims), values, kind, is_wrong * (differing + len(claims)) or misread)
 
 
 def _kind(predicate: str, values: Sequence[str], style: Style) -> Finding[Kind]:

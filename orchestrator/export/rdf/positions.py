@@ -7,7 +7,6 @@ from orchestrator.explain.topics import question
 from orchestrator.export.dates import bounds
 from orchestrator.export.exported_topic import ExportedPosition, ExportedTopic
 from orchestrator.export.rdf.terms import IRI, Node, Properties, Typed, Value, date, decimal, flag, name, node
-from orchestrator.schema.config import predicate_key
 from orchestrator.schema.links import Relation
 from orchestrator.schema.outcome import STANDING, PositionRecord
 from orchestrator.schema.reading import Span
@@ -34,7 +33,7 @@ def position_nodes(entry: ExportedPosition, winner: str | None) -> Iterator[Node
     types = "dbt:Position prov:Entity crm:E89_Propositional_Object"
     yield node(name("position", record.id), types, {**_standing(entry, winner), **_period(entry)})
     if record.subject:
-        yield _entity(record.subject)
+        yield _subject(record)
     is_triple = record.subject and record.predicate and record.object
     yield from _triple(entry) if is_triple else _sentence(entry)
 
@@ -51,7 +50,7 @@ def _standing(entry: ExportedPosition, winner: str | None) -> Properties:
         "dbt:leading": flag(record.leading),
         "dbt:approach": record.approach,
         "crm:P3_has_note": [record.reason, record.lead_reason, f"Marker: {record.marker_reason}.", *record.notes],
-        "crm:P129_is_about": _entity(record.subject).name if record.subject else None,
+        "crm:P129_is_about": _subject(record).name if record.subject else None,
         "crm:P148i_is_component_of": name("topic", record.topic),
         "dbt:conflictsWith": [rival for rival, relation in rivals if relation is Relation.CONFLICT],
         "dbt:perspectiveOf": [rival for rival, relation in rivals if relation is Relation.PERSPECTIVE],
@@ -72,8 +71,8 @@ def _period(entry: ExportedPosition) -> Properties:
 
 def _triple(entry: ExportedPosition) -> Iterator[Node]:
     record, reading = entry.record, entry.reading
-    position, subject = name("position", record.id), _entity(record.subject or "").name
-    predicate = name("property", predicate_key(record.predicate or ""))
+    position, subject = name("position", record.id), _subject(record).name
+    predicate = name("property", fold((record.predicate or "").replace("_", " ")))
     yield node(predicate, "rdf:Property crm:E55_Type", {"rdfs:label": record.predicate})
     span = reading.span if reading and reading.kind == "date" else None
     thing = _time_span(span) if span else _entity(record.object or "")
@@ -108,13 +107,27 @@ def _literal(entry: ExportedPosition, span: Span | None) -> Value | None:
 def _sentence(entry: ExportedPosition) -> Iterator[Node]:
     record, position = entry.record, name("position", entry.record.id)
     if is_simple(record):
-        about = _entity(record.subject).name if record.subject else name("topic", record.topic)
+        about = _subject(record).name if record.subject else name("topic", record.topic)
         yield node(about, "", {"crm:P3_has_note": record.text})
     else:
         yield node(position, "crminf:I4_Proposition_Set", {})
     if entry.reading and entry.reading.span:
         yield (when := _time_span(entry.reading.span))
         yield node(position, "", {"crm:P67_refers_to": when.name})
+
+
+def _subject(record: PositionRecord) -> Node:
+    """It is named after its identifier, since namesakes share a name, or else after the first of its names."""
+    label = record.names[0] if record.names else record.subject or ""
+    known_as = {
+        "rdfs:label": label,
+        "dbt:entity": record.entity,
+        "dbt:name": [*record.names[1:]],
+        "dbt:identifier": [*record.identifiers],
+    }
+    return node(
+        name("entity", record.identifiers[0] if record.identifiers else fold(label)), "crm:E1_CRM_Entity", known_as
+    )
 
 
 def _entity(label: str) -> Node:

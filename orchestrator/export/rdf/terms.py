@@ -26,6 +26,9 @@ _UNSAFE = re.compile(r"[^A-Za-z0-9 -]|^-")
 # Each property's domain, range and meaning.
 _TERMS = {
     "marker": ("prov:Entity", "xsd:string", "[V] verified, [S] suggested or [~] speculative."),
+    "entity": ("crm:E1_CRM_Entity", "xsd:string", "Its id in the ledger."),
+    "name": ("crm:E1_CRM_Entity", "xsd:string", "Another name that claims call it by."),
+    "identifier": ("crm:E1_CRM_Entity", "xsd:string", "An outside identifier, as scheme:number."),
     "probability": ("dbt:Position", "xsd:decimal", "The chance that it is true, going by who says what."),
     "score": ("dbt:Position", "xsd:decimal", "The strength of its evidence, from 0 to 1."),
     "status": ("dbt:Position", "xsd:string", "accepted, provisional or contested; or held, rejected or superseded."),

@@ -21,7 +21,6 @@ def plan(state: State, runtime: Runtime[Context]) -> State:
 
 def _should_learn(state: State, context: Context) -> bool:
     """A batch brings the track records up to date. A single submission or correction does not wait for that."""
-    receipts = state["receipts"]
-    is_batch = context.finish or len(receipts.entries) > 1 or bool(receipts.replacements)
+    is_batch = context.finish or state["receipts"].is_batch
     is_wanted = (is_batch and is_due(context.ledger)) or (bool(context.reopened) and is_urgent(context.ledger))
     return is_wanted and context.does("learn")

@@ -66,6 +66,11 @@ def whereabouts(values: Mapping[str, str], around: Around) -> dict[str, Whereabo
     return {key: found[same.first(key)] for key in values}
 
 
+def are_apart(a: str, b: str) -> bool:
+    """Whether they are two places for certain."""
+    return _are_apart(_locate(a, {}), _locate(b, {}))
+
+
 def _locate(value: str, around: Around) -> _Located:
     """`Dayton, Ohio` is the Dayton in Ohio, or else some place in Ohio."""
     head, *rest = [value] if places_named(value) else [part for part in _PARTS.split(value) if part.strip()] or [value]

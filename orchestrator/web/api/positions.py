@@ -5,7 +5,9 @@ from typing import Annotated, get_args
 from fastapi import Query, Response
 from pydantic import Field, TypeAdapter
 
+from orchestrator.errors import InputError
 from orchestrator.ledger import queries
+from orchestrator.ledger.kept_settings import holding_on
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.paging import SortKey, place_of, position_page
 from orchestrator.ledger.track_records import full_report
@@ -40,10 +42,13 @@ def list_positions(
     _: Reader,
     site: ThisSite,
     response: Response,
-    subject: Annotated[str | None, Query(description="A name or an alias.", examples=["Julius Caesar"])] = None,
+    subject: Annotated[
+        str | None, Query(description="A name, identifier or id of an entity.", examples=["Julius Caesar"])
+    ] = None,
     status: Annotated[list[Status] | None, Query(description="Only these statuses, whatever `all` says.")] = None,
     all: Annotated[bool, Query(description="Also those that are held, rejected or superseded.")] = False,
     leading: Annotated[bool, Query(description="Only the leaders: one answer to a question.")] = False,
+    at: Annotated[str | None, Query(description="A date: only what held then.", examples=["44 BCE"])] = None,
     limit: Limit = PAGE,
     cursor: Cursor = None,
 ) -> PositionPage:
@@ -53,7 +58,15 @@ def list_positions(
     statuses = set(status or (get_args(Status) if all else STANDING))
     with reading(site, response) as ledger:
         after = _place_in(cursor, ledger) if cursor else SortKey()
-        found = position_page(ledger, after, limit + 1, subject=subject, statuses=statuses, leading=leading)
+        try:
+            held = holding_on(ledger, at)
+        except InputError as error:
+            raise refusal(422, f"at: {error}") from None
+        found: list[tuple[SortKey, PositionRecord]] = []
+        while len(found) <= limit and (
+            rows := position_page(ledger, after, limit + 1, subject=subject, statuses=statuses, leading=leading)
+        ):
+            found, after = [*found, *(row for row in rows if held(row[1]))][: limit + 1], rows[-1][0]
     items, more = cut([(_key(place), position) for place, position in found], limit)
     return PositionPage(items=items, next=more)
 

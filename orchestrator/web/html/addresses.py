@@ -20,6 +20,10 @@ def topic_url(topic: str) -> str:
     return f"/topics/{quote(topic, safe='')}"
 
 
+def entity_url(entity: str) -> str:
+    return f"/entities/{quote(entity, safe='')}"
+
+
 def position_url(position: str) -> str:
     return f"/positions/{quote(position, safe='')}"
 

@@ -50,6 +50,7 @@ def _environment(served: bool) -> Environment:
         url=addresses.url,
         claim_url=addresses.claim_url,
         topic_url=addresses.topic_url,
+        entity_url=addresses.entity_url,
         position_url=addresses.position_url,
         debate_url=addresses.debate_url,
         group_seen=group_seen,

@@ -15,7 +15,7 @@ from orchestrator.schema.review import ReviewItem
 from orchestrator.web.pages.rendering import NAME_COOKIE, remembered_name
 
 _A_YEAR = 365 * 24 * 3600
-_WAY_BACK = re.compile(r"/(?:review|history|topics/|claims/|sources/)[!-~]*")
+_WAY_BACK = re.compile(r"/(?:review|history|topics/|entities/|claims/|sources/)[!-~]*")
 
 
 class SignedForm(BaseModel):
@@ -55,7 +55,7 @@ class UndoForm(SignedForm):
 class ActForm(SignedForm):
     # The fields of an act as a query string, so that one radio button carries them all, whatever an id holds.
     choice: str = ""
-    a: str = ""  # two positions, for a choice that names none
+    a: str = ""  # two positions or names, for a choice that names none
     b: str = ""
     topic: str = ""
     group: str = ""
@@ -77,6 +77,8 @@ class ActForm(SignedForm):
                 given["topics"] = [item.topic for item in members] if self.group else [self.topic]
             case "both_stand":
                 given["ids"] = [given["ids"]] if "ids" in given else [self.a, self.b]
+            case "join" | "part":
+                given["names"] = [given.pop("a", self.a), given.pop("b", self.b)]
             case "same" | "no_conflict":
                 given = {"a": self.a, "b": self.b} | given
         return read_act(given | {"why": why})

@@ -12,11 +12,11 @@ from orchestrator.export.rows import inert_rows
 from orchestrator.graph.bound import Run
 from orchestrator.ledger import queries
 from orchestrator.ledger.ledger import Ledger
-from orchestrator.match.alias_suggestions import AliasSuggestion
 from orchestrator.read.columns import INIT_HINT
 from orchestrator.read.rows import ColumnUse, Place
 from orchestrator.schema.acts import ActRecord
-from orchestrator.services.run_notes import alias_suggestions, distinct_warnings, undeclared_predicates
+from orchestrator.schema.identity import AliasSuggestion
+from orchestrator.services.run_notes import distinct_warnings, names_in_doubt, undeclared_predicates
 from orchestrator.settings.load import Settings
 from orchestrator.text import clip
 
@@ -83,7 +83,7 @@ def outcome_of(
         reading=list(reading_lines(dict(run.tally.skipped.most_common()), columns.read_as, columns.unused)),
         replacements=run.replacements,
         warnings=list(map(for_the_browser, warnings)),
-        aliases=alias_suggestions(ledger, run.topics, settings)[:_NOTES_SHOWN],
+        aliases=names_in_doubt(ledger, run.topics, settings)[1][:_NOTES_SHOWN],
         bad_rows=list(islice(_bad_rows(run, places), _ROWS_SHOWN)),
     )
 

@@ -1,0 +1,44 @@
+"""Reduces the claims of a topic to what identifying needs."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from orchestrator.identify.names import mention_key
+from orchestrator.ledger.topics import StoredTopic
+from orchestrator.match.matcher import Matcher
+from orchestrator.match.understood import Understood
+from orchestrator.match.withdrawals import sift
+from orchestrator.schema.identity import Dossier, Given, Mention
+from orchestrator.schema.links import Bearing
+from orchestrator.schema.rubric import SPECULATION
+
+
+def dossiers_of(stored: StoredTopic, matcher: Matcher) -> dict[str, Dossier | None]:
+    """By home. None where no claim that counts has a subject."""
+    entries = [matcher.understand(claim) for claim in stored.claims]
+    homes: dict[str, list[Understood]] = {entry.home: [] for entry in entries}
+    for entry in sift(entries, stored.acts, stored.seen)[0] if stored.acts else entries:
+        homes[entry.home].append(entry)
+    return {home: _dossier(counted, stored.bearings) for home, counted in homes.items()}
+
+
+def _dossier(entries: Sequence[Understood], bearings: Mapping[str, Mapping[str, Bearing]]) -> Dossier | None:
+    if not (subjects := {entry.subject_mention for entry in entries if entry.subject_mention}):
+        return None
+    sources: dict[tuple[str, Mention | None], set[str]] = defaultdict(set)
+    sound = set()
+    for entry in entries:
+        sources[entry.value, entry.object_mention].update(filter(None, (cited.source.label for cited in entry.sources)))
+        is_misread = entry.id in bearings and all(found.gives_no_support for found in bearings[entry.id].values())
+        if not (entry.period or is_misread or all(cited.source.tier == SPECULATION for cited in entry.sources)):
+            sound.add(entry.value)
+    values = (Given(value, tuple(sorted(names)), named, value in sound) for (value, named), names in sources.items())
+    predicate = entries[0].predicate
+    return Dossier(
+        subjects=tuple(sorted(subjects, key=lambda mention: (mention_key(mention), mention))),
+        predicate=entries[0].meaning.key,
+        is_one_valued=any(entry.is_exclusive for entry in entries),
+        kind=predicate.kind,
+        places=predicate.places,
+        values=tuple(sorted(values, key=lambda given: (-len(given.sources), given.value, given.entity or ()))),
+    )

@@ -1,0 +1,48 @@
+"""What a topic's records say of its entities."""
+
+from collections.abc import Iterator, Mapping
+
+from orchestrator.match.alignment import Identities, object_of, subject_of
+from orchestrator.match.understood import Understood
+from orchestrator.schema.identity import Identity
+from orchestrator.schema.outcome import Concern, PositionRecord, Standing
+from orchestrator.schema.topic import Position, Topic
+
+_NOTHING = Identity()
+
+
+def with_entities(
+    record: PositionRecord, position: Position, claims: Mapping[str, Understood], identities: Identities
+) -> PositionRecord:
+    """Those of a claim in the position's own wording."""
+    entries = [claims[claim] for claim in position.claims]
+    entry = next((e for e in entries if (e.subject, e.claim.object) == (position.subject, position.object)), entries[0])
+    identity, subject, named = (
+        identities.get(entry.home, _NOTHING),
+        subject_of(entry, identities),
+        object_of(entry, identities),
+    )
+    own = entry.subject_mention and entry.subject_mention.identifier
+    return record.model_copy(
+        update={
+            "until": position.until,
+            "names": identity.names,
+            "identifiers": identity.identifiers or ((own,) if own else ()),
+            "entity": subject and subject.entity,
+            "object_entity": named and named.entity,
+            "notes": record.notes + ((identity.guess,) if identity.guess else ()),
+        }
+    )
+
+
+def concerns_of_identity(topic: Topic, outcome: Mapping[str, Standing], identities: Identities) -> Iterator[Concern]:
+    """A doubt that saves a position is named with that. These are the ones that would otherwise go unsaid."""
+    contested = [position for position in topic.positions if outcome[position.id].status == "contested"]
+    if not any(outcome[position.id].doubt for position in contested):
+        for reason in sorted({position.namesakes for position in contested if position.namesakes}):
+            yield Concern(kind="namesakes", text=f"The sources may be speaking of namesakes: {reason}.")
+        if len({name for position in contested for name in position.guessed}) > 1:
+            guesses = {identity.guess for identity in identities.values() if identity.guess}
+            yield from (Concern(kind="guess", text=guess) for guess in sorted(guesses))
+    for _, identity in sorted(identities.items()):
+        yield from (Concern(kind="lookalike", text=text) for text in identity.lookalikes)

@@ -1,0 +1,81 @@
+"""All that a ledger's claims say of each mention."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import product
+
+from orchestrator.identify.names import mention_key, name_form
+from orchestrator.schema.identity import Dossier, Given, Mention
+from orchestrator.schema.links import Relation
+from orchestrator.schema.reading import Reading
+from orchestrator.values.kinds import read_value, relate_values
+from orchestrator.values.style import Style
+
+_VALUES_COMPARED = 10  # of one predicate
+_FAR_APART = 15 * 372  # in days as they are numbered: more than sources differ by on one event
+
+
+@dataclass
+class Profile:
+    spellings: Counter[str] = field(default_factory=Counter)
+    forms: set[str] = field(default_factory=set)
+    sources: set[str] = field(default_factory=set)  # that name it, as a subject or as an object
+    homes: dict[str, Dossier] = field(default_factory=dict)  # of which it is the subject
+
+    @classmethod
+    def of_all(cls, parts: Iterable["Profile"]) -> "Profile":
+        whole = cls()
+        for part in parts:
+            whole.spellings.update(part.spellings)
+            whole.forms |= part.forms
+            whole.sources |= part.sources
+            whole.homes |= part.homes
+        return whole
+
+    @property
+    def names(self) -> list[str]:
+        """The most used first."""
+        return sorted(self.spellings, key=lambda name: (-self.spellings[name], name))
+
+    def facts(self) -> dict[str, list[tuple[Dossier, Given]]]:
+        """Its sound values, by predicate."""
+        found: dict[str, list[tuple[Dossier, Given]]] = defaultdict(list)
+        for _, dossier in sorted(self.homes.items()):
+            found[dossier.predicate] += [(dossier, given) for given in dossier.values if given.is_sound]
+        return {predicate: values[:_VALUES_COMPARED] for predicate, values in found.items() if predicate and values}
+
+    def note(self, mention: Mention, sources: Iterable[str]) -> None:
+        self.spellings.update({mention.name, mention.meant})
+        self.forms.add(name_form(mention.meant))
+        self.sources.update(sources)
+
+
+def profiles_of(dossiers: Mapping[str, Dossier]) -> dict[str, Profile]:
+    """By the key of each mention."""
+    profiles: dict[str, Profile] = defaultdict(Profile)
+    for home, dossier in dossiers.items():
+        sources = {source for given in dossier.values for source in given.sources}
+        for mention in dossier.subjects:
+            profiles[mention_key(mention)].note(mention, sources)
+        profiles[mention_key(dossier.subjects[0])].homes[home] = dossier
+        for given in dossier.values:
+            if given.entity:
+                profiles[mention_key(given.entity)].note(given.entity, given.sources)
+    return dict(sorted(profiles.items()))
+
+
+def readings(values: Iterable[tuple[Dossier, Given]], style: Style) -> list[Reading]:
+    return [read_value(given.value, dossier.kind, style) for dossier, given in values]
+
+
+def agreeing(these: list[Reading], those: list[Reading]) -> Iterator[Reading]:
+    return (a for a, b in product(these, those) if relate_values(a, b) in (Relation.DUPLICATE, Relation.REFINES))
+
+
+def are_far_apart(a: Reading, b: Reading) -> bool:
+    """Of two dates: whether no slip explains the gap. The same year in the other era is a slip."""
+    if not (a.kind == b.kind == "date" and a.span and b.span):
+        return False
+    gap = max(a.span.first - b.span.last, b.span.first - a.span.last)
+    return gap > _FAR_APART and abs(a.span.first + b.span.first) > 3 * 372

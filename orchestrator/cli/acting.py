@@ -14,6 +14,7 @@ from orchestrator.ledger import queries
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.read.authorship import login_name
 from orchestrator.review import acts
+from orchestrator.review.queue import one_group, review_queue
 from orchestrator.schema.acts import NO_REASON, WithdrawalByName, read_act
 from orchestrator.services.upkeep import resolve_again
 from orchestrator.text import count, mend
@@ -99,6 +100,12 @@ def topic_named(ledger: Ledger, name: str) -> str:
     if kind == "debates":
         key = ledger.transcript(key).case_file.id
     return queries.topic_of(ledger, kind, key) if kind in ("claims", "positions") else key
+
+
+def group_or_id(ledger: Ledger, name: str) -> str:
+    if name.startswith("g-") and not identify(ledger, mend(name)):
+        return one_group(review_queue(ledger), name).groups[0].id
+    return _identify(ledger, name)[1]
 
 
 def _identify(ledger: Ledger, name: str) -> tuple[queries.Kind, str]:

@@ -22,7 +22,7 @@ def premise_faults(working: WorkingTopic, overridden: Collection[str]) -> dict[s
 def topic_concerns(
     working: WorkingTopic, outcome: Mapping[str, Standing], faults: Mapping[str, str]
 ) -> tuple[Concern, ...]:
-    topic, transcript, changes, look = working.topic, working.transcript, working.changes, working.last_look
+    topic, transcript, changes, look = working.admitted, working.transcript, working.changes, working.last_look
     if not topic.positions:
         return ()
     if look and changes and (working.choices.upheld or not changes.any):
@@ -45,7 +45,9 @@ def _was_kept(working: WorkingTopic) -> bool:
 
 def _unruled(working: WorkingTopic) -> tuple[Position, ...]:
     """The part of a topic that no choice bears on, such as another period."""
-    apart = (c for c in related_groups(working.topic.positions) if not any(p.id in working.choices.upheld for p in c))
+    apart = (
+        c for c in related_groups(working.admitted.positions) if not any(p.id in working.choices.upheld for p in c)
+    )
     return tuple(position for group in apart for position in group)
 
 

@@ -6,6 +6,7 @@ from itertools import chain
 
 from orchestrator.debate.proceedings import upheld
 from orchestrator.deciding.concerns import premise_faults, topic_concerns
+from orchestrator.deciding.gate import as_held, concerns_of_misreading
 from orchestrator.deciding.naming import concerns_of_identity, with_entities
 from orchestrator.deciding.working_topic import WAITS_FOR_MODELS, WorkingTopic
 from orchestrator.ledger.events import TopicResolved
@@ -34,7 +35,6 @@ from orchestrator.schema.outcome import PUSHED_OUT, Concern, Decision, Placement
 from orchestrator.schema.topic import Position
 from orchestrator.schema.track import SURE_FROM, probability
 from orchestrator.score.notation import translate
-from orchestrator.score.position import score_topic
 from orchestrator.settings.load import Settings
 from orchestrator.trust.support import support_of
 
@@ -42,16 +42,16 @@ from orchestrator.trust.support import support_of
 class Conclusion:
     def __init__(self, working: WorkingTopic, matcher: Matcher, settings: Settings) -> None:
         self.working, self._matcher, self._rubric = working, matcher, settings.rubric
-        topic, transcript, rules = working.topic, working.transcript, settings.rubric.resolve
+        topic, transcript, rules = working.admitted, working.transcript, settings.rubric.resolve
         carried = upheld(transcript.rounds) if transcript else []
-        self._scores = score_topic(topic, settings.rubric, carried) if carried else working.scores
+        self._scores = working.score(settings.rubric, carried) if carried else working.scores
         self._seated = set(working.seated)
         debated, pending = ((), working.seated) if working.pending else (working.seated, ())
         grades = transcript.rounds[-1].grades if transcript else None
         self._discounts = any(work.discounted for score in self._scores.values() for work in score.works.values())
         self._support = working.support
         if self._discounts:
-            self._support = support_of(topic, self._scores, working.records, working.choices.winners)
+            self._support = support_of(working.topic, self._scores, working.records, working.choices.winners)
         self._outcome = settle(
             topic,
             self._scores,
@@ -61,15 +61,19 @@ class Conclusion:
             grades=grades,
             support=self._support,
             choices=working.choices,
-        )
+        ) | {key: as_held(found) for key, found in working.misread.items()}
         self._claims = {entry.id: entry for entry in working.claims}
         self._decisions, self._superseded = read_decisions(
             topic, self._scores, self._outcome, list(self._claims), pending, rules, working.choices
         )
+        # Each agent has to be told, even of a misreading that another has made before.
+        self._decisions |= {claim: "hold" for found in working.misread.values() for claim in found}
         self._overrides = standing_overrides(working.stored.overrides)
         self._faults = premise_faults(working, self._overrides)
         profile = settings.notation
-        self._translations = {p.id: translate(p.text, profile) for p in topic.positions} if profile.conventions else {}
+        self._translations = (
+            {p.id: translate(p.text, profile) for p in working.topic.positions} if profile.conventions else {}
+        )
 
     def event(self) -> TopicResolved:
         topic, stored = self.working.topic, self.working.stored
@@ -100,7 +104,7 @@ class Conclusion:
             seated=working.seated,
             pending=working.pending or (WAITS_FOR_MODELS if working.has_unread else None),
             concerns=(*topic_concerns(working, self._outcome, self._faults), *self._further_concerns()),
-            undeclared=predicate if is_undeclared and sources_differ(topic) else None,
+            undeclared=predicate if is_undeclared and sources_differ(working.admitted) else None,
             discounts=self._discounts,
             interventions=tuple(sorted({*working.stored.seen, *working.withdrawn.numbers})),
         )
@@ -110,6 +114,7 @@ class Conclusion:
         working = self.working
         if working.pending or (working.last_look and not (working.changes and working.changes.any)):
             return
+        yield from concerns_of_misreading(working)
         yield from concerns_of_identity(working.topic, self._outcome, working.stored.identities)
         for position in working.topic.positions:
             standing, weight = self._outcome[position.id], self._support.get(position.id)
@@ -118,7 +123,7 @@ class Conclusion:
 
     def _records(self) -> Iterator[PositionRecord]:
         topic, transcript = self.working.topic, self.working.transcript
-        opposed, relations = disputed(topic) | self._seated, relation_records(topic)
+        opposed, relations = disputed(self.working.admitted) | self._seated, relation_records(topic)
         corrections = correction_notes(topic, self.working.acts)
         for position in topic.positions:
             before, standing = self._before(position), self._outcome[position.id]
@@ -182,7 +187,9 @@ class Conclusion:
                     continue
                 fate = (decided.decision, decided.debate) if decided else (self._decisions[claim], debate)
                 found = bearings_of(entry, position) if has_passages else ()
-                yield claim, _placement(position.id, *fate, found, tuple(self._warnings(entry, position, found)))
+                placed = _placement(position.id, *fate, found, tuple(self._warnings(entry, position, found)))
+                how = self.working.misread.get(position.id, {}).get(claim)
+                yield claim, placed.model_copy(update={"misread": how.reason}) if how else placed
 
     def _withdrawn(self) -> Iterator[tuple[str, Placement]]:
         """Each keeps its decision for an undo. One that was withdrawn as it came has yet to get one."""

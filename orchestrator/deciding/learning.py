@@ -13,6 +13,7 @@ from orchestrator.ledger.queries import topic_records
 from orchestrator.match.matcher import Matcher
 from orchestrator.resolve.leading import bears_out
 from orchestrator.schema.track import SURE_FROM, Poll, TrackRecords, Weights, probability
+from orchestrator.trust.agents import trust_in
 from orchestrator.trust.learning import for_showing, for_weighing, learn
 from orchestrator.trust.support import weigh
 
@@ -83,7 +84,11 @@ def _consequences(
     changed: dict[str, float | None] = {}
     was, is_now = (weigh([polls[topic] for topic in told], records) for records in (before, now))
     for topic, old, new in zip(told, was, is_now, strict=True):
-        if _verdict(polls[topic], old) != _verdict(polls[topic], new):
+        readers = {(tally.agent, tally.predicate) for tally in polls[topic].readings}
+        is_gated_anew = any(
+            trust_in(*read, before.agent_records) != trust_in(*read, now.agent_records) for read in readers
+        )
+        if is_gated_anew or _verdict(polls[topic], old) != _verdict(polls[topic], new):
             reopened.add(topic)
         else:
             chances = ((key, probability(old.get(key)), probability(new.get(key))) for key in old.keys() | new.keys())

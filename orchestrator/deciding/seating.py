@@ -25,7 +25,7 @@ class DebatePlanner:
     ) -> None:
         """Take the rulings of an earlier debate on the same case file, or get a new one ready."""
         rubric, before = self._settings.rubric, working.stored.record
-        case = open_case(working.topic, seated, working.scores, rubric)
+        case = open_case(working.admitted, seated, working.scores, rubric)
         working.seated, working.case = seated, case_id(case, self._rules)
         held = earlier.get(working.case, {})
         working.panel = self._choose(working, held, is_asked)
@@ -38,7 +38,7 @@ class DebatePlanner:
             working.pending = before.pending or f"it waits for a run with {working.panel}"
         else:
             rubrics, scores = (rubric, self._settings.anchored), working.scores
-            working.to_hold = Debate(working.debate, working.topic, case, *rubrics, scores, scores, working.records)
+            working.to_hold = Debate(working.debate, working.admitted, case, *rubrics, scores, scores, working.records)
 
     def _choose(self, working: WorkingTopic, held: Mapping[str, str], is_asked: bool) -> str:
         if self._was_chosen and is_asked:

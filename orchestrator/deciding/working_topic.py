@@ -16,12 +16,14 @@ from orchestrator.match.withdrawals import Withdrawn, sift, source_names, withou
 from orchestrator.resolve.changes import Changes, TopicSnapshot, compare
 from orchestrator.resolve.choices import NO_CHOICES, Choices
 from orchestrator.schema.acts import BothStand, Keep, Rule, SignedAct
+from orchestrator.schema.agents import Misreading
+from orchestrator.schema.argument import Ruling
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.rubric import Rubric
-from orchestrator.schema.topic import Topic
+from orchestrator.schema.topic import Position, Topic
 from orchestrator.schema.track import Poll, TrackRecords, Weights
 from orchestrator.schema.transcript import Transcript
-from orchestrator.score.position import Scores
+from orchestrator.score.position import Scores, score_topic
 from orchestrator.trust.polls import poll_of
 
 TOPICS_PER_PAGE = 100
@@ -38,6 +40,7 @@ class WorkingTopic:
     acts: Sequence[Anchored] = ()  # those that name positions
     choices: Choices = NO_CHOICES
     changes: Changes | None = None  # since a person last looked, if one has
+    misread: dict[str, dict[str, Misreading]] = field(default_factory=dict)  # by held position, then by claim
     scores: Scores = field(default_factory=dict)  # undebated
     records: TrackRecords = field(default_factory=TrackRecords)
     learned_at: int = 0  # the event that holds `records`
@@ -75,6 +78,25 @@ class WorkingTopic:
             working.topic = self.topic.model_copy(update={"positions": ()})
         working.has_unread = True
         return working
+
+    @cached_property
+    def admitted(self) -> Topic:
+        """Less the misread positions, which are no rivals to the rest and lend them nothing."""
+        if not (held := self.misread):
+            return self.topic
+
+        def alone(position: Position) -> Position:
+            finer = tuple(key for key in position.finer if key not in held)
+            links = {key: link for key, link in position.links.items() if key not in held}
+            return position.model_copy(update={"finer": finer, "links": links})
+
+        kept = tuple(alone(position) for position in self.topic.positions if position.id not in held)
+        return Topic(id=self.topic.id, question=self.topic.question, positions=kept, edition=self.topic.edition)
+
+    def score(self, rubric: Rubric, rulings: Sequence[Ruling] = ()) -> Scores:
+        """Of all its positions."""
+        admitted = score_topic(self.admitted, rubric, rulings)
+        return {**score_topic(self.topic, rubric), **admitted} if self.misread else admitted
 
     @cached_property
     def poll(self) -> Poll | None:

@@ -20,6 +20,7 @@ HEADINGS = {
     "budget": "Debates that ran out of rounds",
     "lookalike": "Names that may be of one entity",
     "grade": "Evidence that the judge could not grade",
+    "misread": "Held as misread",
     "held": "Held out of the graph",
 }
 

@@ -14,7 +14,7 @@ _ALSO_SHOWN = 3
 
 def heading(row: Row, size: int | None = None) -> str:
     counted = "" if size is None else f" ({size:,})"
-    is_aside = not row.touches_leader and row.kind != "held"
+    is_aside = not row.touches_leader and row.kind not in ("held", "misread")
     return f"{HEADINGS[row.kind]}{counted}{', away from the leading answer' * is_aside}"
 
 
@@ -29,6 +29,8 @@ def queue_lines(queue: ReviewQueue) -> Iterator[str]:
     if lesser:
         yield "Further reasons among these"
         yield from (f"  {text} ({lesser[kind]:,})" for kind, text in HEADINGS.items() if kind in lesser)
+    if any(group.cause for group in queue.groups):
+        yield "`debate release ID --why TEXT` lets a group of misread claims into the graph."
     if queue.groups:
         yield "`debate review --group ID` lists a group, and `debate review --all` every topic."
 

@@ -85,7 +85,8 @@ def summary_lines(
         yield from concern_lines(topics.values(), _ITEMS_SHOWN)
     if summary.guessed_links:
         yield ""
-        yield f"Taken for one entity on a guess: {count(summary.guessed_links, 'pair')} of names, which `debate entities` lists."
+        pairs = count(summary.guessed_links, "pair")
+        yield f"Taken for one entity on a guess: {pairs} of names, which `debate entities` lists."
     if summary.alias_suggestions:
         yield ""
         yield from _alias_offers(summary.alias_suggestions)

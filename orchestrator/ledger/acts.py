@@ -11,7 +11,8 @@ BLANKET = ("withdraw_agent", "withdraw_source")  # these bear on every topic, ev
 WITHDRAWALS = ("withdraw_claim", "replace", *BLANKET)
 NAMING = ("join", "part")  # these take effect through the entities
 TARGETED = """
-    undone IS NULL AND action IN ('rule', 'both_stand', 'same', 'no_conflict', 'withdraw_claim', 'replace', 'keep')
+    undone IS NULL
+    AND action IN ('rule', 'both_stand', 'same', 'no_conflict', 'withdraw_claim', 'replace', 'keep', 'release')
 """
 _ANCHORS = f"""
     SELECT topic, intervention, claim FROM claims CROSS JOIN anchors CROSS JOIN interventions

@@ -46,6 +46,8 @@ def _fate(topic: TopicRecord | None, state: tuple[Any, ...] | None, placed: Plac
     status, score, marker, approach, reason, probability = state
     if placed.decision == "pending":
         reason = f"Its debate is pending: {topic.pending}."
+    elif placed.misread:
+        reason = f"Held as probably misread. {placed.misread}"
     elif placed.decision == "duplicate":
         reason = f"Joins an earlier claim that says the same; {reason[0].lower()}{reason[1:]}"
     return {

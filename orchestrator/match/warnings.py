@@ -56,7 +56,8 @@ def _about_fields(entry: Understood, matcher: Matcher, rubric: Rubric) -> Iterat
     if claim.exclusive and predicate.values == "many":
         yield f'exclusive is ignored: the configuration gives "{claim.predicate}" many values'
     if claim.is_triple and not entry.meaning.is_known and (known := matcher.vocabulary.nearest(entry.meaning.key)):
-        yield f'the predicate "{clip(claim.predicate or "", 60)}" is not known; if it means "{known}", say so under [aliases]'
+        wording = clip(claim.predicate or "", 60)
+        yield f'the predicate "{wording}" is not known; if it means "{known}", say so under [aliases]'
     if has_meta(claim):
         yield from _about_meta(claim)
 

@@ -11,7 +11,7 @@ from orchestrator.schema.acts import SignedAct
 from orchestrator.schema.anchored import Grades
 from orchestrator.schema.links import Relation
 from orchestrator.schema.rubric import Resolution
-from orchestrator.schema.topic import Position
+from orchestrator.schema.topic import FIRST_EDITION, Position
 from orchestrator.schema.track import Weights
 from orchestrator.score.position import Scores
 from orchestrator.text import count, figure
@@ -27,6 +27,7 @@ class _Rank(NamedTuple):
     """Compared field by field; the greater leads."""
 
     readable: bool
+    is_spoken_for: bool  # not all its passages are silent
     score: Decimal  # a declared number or a bare label is capped at that of the weakest rival that goes before it,
     uncapped: bool  # and then loses the tie
     own_score: Decimal
@@ -104,6 +105,7 @@ def _rank(
     marks = grades.get(position.id, {}).values()
     return _Rank(
         readable=position.reading.kind != "unreadable",
+        is_spoken_for=score.edition == FIRST_EDITION or not position.passages_are_silent,
         score=scores[ceiling.id].rank if ceiling and capped else score.rank,
         uncapped=not capped,
         own_score=score.rank,
@@ -163,6 +165,8 @@ def _lead(
 
 def _why(higher: _Rank, lower: _Rank, scores: Scores) -> str:
     """Gives the scores as they are shown, and names the part of them that ranking leaves out."""
+    if higher.is_spoken_for and not lower.is_spoken_for:
+        return "because a position whose passages are all silent ranks last"
     if higher.own_score <= lower.own_score and not lower.uncapped and higher.uncapped:
         return "because a well-sourced position goes before a number or a tier that a claim gave itself"
     high, low = (scores[rank.tie_break].value for rank in (higher, lower))

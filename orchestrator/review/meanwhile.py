@@ -8,6 +8,7 @@ from orchestrator.errors import CannotBeDone, UnknownId
 from orchestrator.explain.positions import statement
 from orchestrator.ledger import act_history, entities, queries, timeline, versions
 from orchestrator.ledger.ledger import Ledger
+from orchestrator.review.releasing import held_among
 from orchestrator.review.withdrawing import reached_by
 from orchestrator.schema import acts as acts
 from orchestrator.text import clip, count, listing
@@ -48,6 +49,9 @@ def scope_of(ledger: Ledger, act: acts.RecordedAct) -> ActScope:
             return ActScope(
                 set(entities.topics_about(ledger, {i for n in act.names for i in entities.ids_named(ledger, n)}))
             )
+        case acts.Release():
+            with suppress(UnknownId, CannotBeDone):
+                return ActScope({position.topic for position in held_among(ledger, act.ids)})
         case acts.Keep():
             return ActScope(set(ledger.topics_at(act.topics).values()))
     return ActScope(set())

@@ -15,6 +15,7 @@ from orchestrator.match.relations import relate
 from orchestrator.resolve.records import disputed
 from orchestrator.review.joining import try_joining
 from orchestrator.review.naming import plan_naming
+from orchestrator.review.releasing import held_among
 from orchestrator.review.withdrawing import measure, reached_by, require_new
 from orchestrator.schema import acts as acts
 from orchestrator.schema.links import Relation
@@ -46,6 +47,10 @@ def plan(ledger: Ledger, act: acts.Act | acts.Replace) -> ActPlan:
             return _no_conflict(ledger, act)
         case acts.Join() | acts.Part():
             return ActPlan(*plan_naming(ledger, act))
+        case acts.Release():
+            held = held_among(ledger, act.ids)
+            what = f'"{clip(held[0].text, 200)}"' if len(held) == 1 else count(len(held), "position")
+            return ActPlan(f"Released {what}, held as misread.", [claim for record in held for claim in record.claims])
         case acts.Keep():
             return _keep(ledger, act.topics)
         case acts.SetMarker():

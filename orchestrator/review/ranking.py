@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from orchestrator.schema.agents import Cause
 from orchestrator.schema.outcome import STANDING, Concern, PositionRecord, TopicRecord
 from orchestrator.schema.review import ReviewGroup, ReviewItem, ReviewQueue
 from orchestrator.text import content_id, count, fold, listing, percent
@@ -26,11 +27,20 @@ _RISKS = {
     ("lookalike", True): 0.1,
     ("passage", False): 0.1,
     ("grade", True): 0.1,
+    ("misread", False): 0.1,
     ("held", False): 0.05,
     ("grade", False): 0.05,
 }
 _URGENCY = tuple(_RISKS)
 _IN_PROBABILITY = ("slip", "tie", "unsure", "budget", "grade")  # these add nothing to what a probability says
+_MISREADINGS: dict[Cause, str] = {
+    "template": "echoed a template",
+    "figure": "gave a figure that the passage lacks",
+    "name": "gave a name that the passage lacks",
+    "denied": "went against the passage",
+    "silent": "claimed what the passage does not say",
+    "loose": "read the passage loosely",
+}
 _SMALLEST_GROUP = 4
 _GROUPS_OF_A_SORT = 5  # for one reason; the smaller ones fall into a broader group
 _KEPT_APART = 10  # for one reason: of the topics on which conclusions rest, and of those that are like no other
@@ -80,10 +90,12 @@ def _touches(concern: Concern, leaders: Sequence[PositionRecord]) -> bool:
     """A slip does, since each value is set beside its strongest rival."""
     if concern.kind in ("passage", "grade"):
         return any(f'"{leader.label}"' in concern.text for leader in leaders)
-    return concern.kind != "held"
+    return concern.kind not in ("held", "misread")
 
 
 def _narrow_likeness(concern: Concern, positions: Sequence[PositionRecord], about: str | None) -> str | None:
+    if concern.cause:
+        return f"where {concern.agent} {_MISREADINGS[concern.cause]}"
     if concern.kind == "grade" and all(position.breakdown.tier is None for position in positions):
         return "where no source has a tier"
     standing = [position for position in positions if position.status in STANDING]
@@ -147,7 +159,11 @@ def _group_id(kind: str, touches_leader: bool, likeness: str) -> str:
 
 def _likenesses(doubts: Sequence[Doubt], conclusions: Mapping[str, int]) -> Iterator[tuple[str, str]]:
     """Each grouped topic with what its group has in common. However many there are, they make few rows."""
-    if _URGENCY[doubts[0].urgency][0] == "unsure":  # the least probable are worth a ruling each
+    if (kind := _URGENCY[doubts[0].urgency][0]) == "misread":  # each group is one that a person may release
+        sizes = Counter(doubt.likenesses[0] for doubt in doubts)
+        yield from ((doubt.topic.id, text) for doubt in doubts if (text := doubt.likenesses[0]) and sizes[text] > 1)
+        return
+    if kind == "unsure":  # the least probable are worth a ruling each
         doubts = doubts[_KEPT_APART:]
     premises = [doubt.topic.id for doubt in doubts if doubt.topic.id in conclusions][_KEPT_APART:]
     if len(premises) >= _SMALLEST_GROUP:
@@ -166,6 +182,7 @@ def _likenesses(doubts: Sequence[Doubt], conclusions: Mapping[str, int]) -> Iter
 
 def _group(key: str, likeness: str, members: Sequence[ReviewItem]) -> ReviewGroup:
     first = members[0]
+    concern = next(concern for concern in first.concerns if concern.kind == first.kind)
     return ReviewGroup(
         id=key,
         rank=first.rank,
@@ -174,4 +191,6 @@ def _group(key: str, likeness: str, members: Sequence[ReviewItem]) -> ReviewGrou
         likeness=likeness,
         count=len(members),
         examples=tuple(item.question for item in members[:_EXAMPLES]),
+        agent=concern.agent,
+        cause=concern.cause,
     )

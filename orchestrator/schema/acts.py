@@ -120,6 +120,15 @@ class Keep(Reasoned):
     topics: tuple[Id, ...] = Field(min_length=1, max_length=MOST_IDS, description="The ids of the topics.")
 
 
+class Release(Reasoned):
+    """Lets positions that are held as misread into the graph. Their passages still count for what they say."""
+
+    action: Literal["release"]
+    ids: tuple[Id, ...] = Field(
+        min_length=1, max_length=MOST_IDS, description="Groups of the review queue, topics, positions or claims."
+    )
+
+
 class SetMarker(Reasoned):
     """Overrides a marker. What rests on the claim follows it."""
 
@@ -152,7 +161,7 @@ class Replacement(Reasoned):
 
 WithdrawalByName = WithdrawClaim | WithdrawAgent | WithdrawSource
 Withdrawal = WithdrawalByName | Replacement
-_Asked = Rule | BothStand | Same | NoConflict | Join | Part | WithdrawalByName | Keep | SetMarker
+_Asked = Rule | BothStand | Same | NoConflict | Join | Part | WithdrawalByName | Keep | Release | SetMarker
 Act = Annotated[_Asked, Field(discriminator="action")]
 RecordedAct = Annotated[_Asked | Replacement, Field(discriminator="action")]
 _ACT: TypeAdapter[Act] = TypeAdapter(Act, config=ConfigDict(defer_build=True))

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_serializer
 
+from orchestrator.schema.agents import Cause
 from orchestrator.schema.base import SPARSE, Exact, Frozen
 from orchestrator.schema.claim import Source
 from orchestrator.schema.links import Comparison
@@ -160,8 +161,13 @@ class Concern(Frozen):
         "namesakes",
         "guess",
         "lookalike",
+        "misread",
     ]
     text: str
+    # Of a misreading:
+    agent: Annotated[str | None, SPARSE] = None
+    cause: Annotated[Cause | None, SPARSE] = None
+    position: Annotated[str | None, SPARSE] = None
 
 
 class TopicRecord(Frozen):
@@ -186,6 +192,7 @@ class Placement(Frozen):
     passages: tuple[Support, ...] = ()
     silent: Annotated[tuple[int, ...], SPARSE] = ()  # the places among those of the silent ones; the rest are unread
     warnings: tuple[str, ...] = ()
+    misread: Annotated[str | None, SPARSE] = None  # what is wrong with it, if it is held for that
     withdrawn: Annotated[str | None, SPARSE] = None  # by whom and why; it is then in no position
 
 

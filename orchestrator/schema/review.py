@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from orchestrator.schema.agents import Cause
 from orchestrator.schema.base import Frozen
 from orchestrator.schema.outcome import Concern
 
@@ -42,6 +43,8 @@ class ReviewGroup(Frozen):
     likeness: str
     count: int
     examples: tuple[str, ...]  # the first few questions
+    agent: str | None = None  # with `cause`, where its topics hold that agent's misreadings
+    cause: Cause | None = None
 
     @property
     def key(self) -> str:

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
+from functools import cached_property
 from typing import Annotated
 
 from pydantic import Field
 
+from orchestrator.schema.agents import AgentRecord, AgentRecords, Tally
 from orchestrator.schema.base import SPARSE, Frozen
 
 LEAST_QUESTIONS = 5  # for a source to be weighed by its own record
@@ -41,6 +43,7 @@ class Poll(Frozen):
     """Who says what on one topic: the answers to each of its questions, which is one for each period."""
 
     questions: tuple[tuple[Answer, ...], ...]
+    readings: Annotated[tuple[Tally, ...], SPARSE] = ()  # what the passages did for each agent's claims
 
 
 class Rates(Frozen):
@@ -105,3 +108,8 @@ class TrackRecords(Frozen):
     nearness: float = 1  # how many times likelier a mistake is to fall near the truth than near another mistake
     sources: tuple[TrackRecord, ...] = ()
     closed: Annotated[tuple[ClosedPredicate, ...], SPARSE] = ()
+    agents: dict[str, AgentRecord] = Field(default_factory=dict)  # these need no `enough_data`
+
+    @cached_property
+    def agent_records(self) -> AgentRecords:
+        return AgentRecords(agents=self.agents)

@@ -1,8 +1,7 @@
 """Learns the track records of a ledger's sources from its polls."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from math import sqrt
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from orchestrator.identify.works import name_key
 from orchestrator.schema.track import (
@@ -20,10 +19,12 @@ from orchestrator.schema.track import (
     TrackRecord,
     TrackRecords,
 )
+from orchestrator.trust.agents import learn_agents
 from orchestrator.trust.belief import Outlook, Trust
 from orchestrator.trust.census import Census
 from orchestrator.trust.fitting import Fit, Fitter
 from orchestrator.trust.groups import Figures
+from orchestrator.trust.intervals import wilson_interval
 from orchestrator.trust.polls import backer_keys, is_disputed
 from orchestrator.trust.tally import SourceShares
 
@@ -31,7 +32,7 @@ _WEIGHED_BY = {"name", "enough_data", "copies", "leanings", *Rates.model_fields}
 _FIGURES = ("reliability", "interval", "vague", "near_misses", *Rates.model_fields)
 
 
-def learn(polls: Iterable[Poll]) -> TrackRecords:
+def learn(polls: Collection[Poll]) -> TrackRecords:
     """The same polls give the same records, in any order."""
     asked = sorted((answers for poll in polls for answers in poll.questions), key=lambda answers: answers[0].positions)
     spellings = {name for answers in asked for answer in answers for name in answer.backers if name}
@@ -53,6 +54,7 @@ def learn(polls: Iterable[Poll]) -> TrackRecords:
         disputed=sum(map(is_disputed, questions)),
         ruled=sum(map(_is_ruled, questions)),
         sources=tuple(records.values()),
+        agents=learn_agents(tally for poll in polls for tally in poll.readings).agents,
     )
     known = [source for source in records if answered[source] >= LEAST_QUESTIONS]
     if len(known) < LEAST_SOURCES or counted.disputed < LEAST_DISPUTED:
@@ -77,9 +79,9 @@ def learn(polls: Iterable[Poll]) -> TrackRecords:
 
 
 def for_weighing(records: TrackRecords) -> TrackRecords:
-    """Only what weights are made from, so that it changes as seldom as they do."""
+    """Only what weights and the gate go by, so that it changes as seldom as they do."""
     if not records.enough_data:
-        return TrackRecords()
+        return TrackRecords(agents=records.agents)
     known = (source for source in records.sources if source.enough_data and records.tells_apart)
     bare = (TrackRecord(questions=0, **{field: getattr(source, field) for field in _WEIGHED_BY}) for source in known)
     in_order = tuple(sorted(bare, key=lambda source: source.name))
@@ -119,7 +121,7 @@ def _marked(
         update={
             "enough_data": True,
             "reliability": round(fit.reliability[source], 2),
-            "interval": _interval(fit.reliability[source], record.questions),
+            "interval": wilson_interval(fit.reliability[source], record.questions),
             "accuracy": rates["accuracy"] if tally.accuracy.trials[place] else None,
             "omits": rates["omits"] if has_lists else None,
             "adds": rates["adds"] if has_lists else None,
@@ -129,14 +131,6 @@ def _marked(
             "leanings": tuple(leanings),
         }
     )
-
-
-def _interval(share: float, trials: int) -> tuple[float, float]:
-    """Wilson's, at 95%."""
-    slack = 1.96**2 / trials
-    reach = sqrt(slack * share * (1 - share) + slack**2 / 4)
-    low, high = (round((share + slack / 2 + step) / (1 + slack), 2) for step in (-reach, reach))
-    return low, high
 
 
 def _plain(share: SourceShares, place: int) -> float | None:

@@ -13,6 +13,7 @@ from orchestrator.schema.links import Relation
 from orchestrator.schema.reading import Reading
 from orchestrator.schema.topic import Citation, Position, Topic
 from orchestrator.schema.track import Answer, Poll
+from orchestrator.trust.agents import readings_of
 from orchestrator.values.names.reading import listed_words
 from orchestrator.values.numbers.amounts import amount_of
 from orchestrator.values.periods import period_key, periods_overlap
@@ -22,12 +23,13 @@ _MOST_NEAR = 4  # on each side
 
 
 def poll_of(topic: Topic, ruled: Collection[str] = (), discounted: Collection[tuple[str, str]] = ()) -> Poll | None:
-    """None for a topic with no question that has one answer.
+    """None for a topic with no question that has one answer, and no passage that an agent has read.
 
     `ruled` holds the positions that a person has ruled for. `discounted` pairs positions with works to leave out.
     """
     questions = tuple(_answers(rivals, ruled, discounted) for rivals in _questions(topic))
-    return Poll(questions=questions) if questions else None
+    readings = readings_of(topic)
+    return Poll(questions=questions, readings=readings) if questions or readings else None
 
 
 def backer_keys(answer: Answer) -> list[str]:
@@ -41,13 +43,21 @@ def is_disputed(answers: Sequence[Answer]) -> bool:
 
 
 def _questions(topic: Topic) -> Iterator[list[Position]]:
-    for rivals_group in rival_groups(
-        [position for position in topic.positions if position.reading.kind != "unreadable"]
-    ):
+    for rivals_group in rival_groups(list(filter(_is_an_answer, topic.positions))):
         periods = _grouped(rivals_group, lambda position: period_key(position.period))
         pairs = combinations((group[0].period for group in periods), 2)
         is_one_period = len(periods) <= _MOST_COMPARED and all(periods_overlap(a, b) for a, b in pairs)
         yield from filter(_has_one_answer, [rivals_group] if is_one_period else periods)
+
+
+def _is_an_answer(position: Position) -> bool:
+    """What only agents have read into their passages is the answer of no source."""
+    is_misread = position.bearings and all(position.claims.values()) and not any(_backers(position))
+    return position.reading.kind != "unreadable" and not is_misread
+
+
+def _backers(position: Position) -> Iterator[Citation]:
+    return (citation for citation in position.citations if position.is_backed_by(citation.source))
 
 
 def _grouped(positions: Sequence[Position], key: Callable[[Position], object]) -> list[list[Position]]:
@@ -81,7 +91,7 @@ def _answers(
     near = _neighbours({index: reading for index, reading in enumerate(readings) if not finer[index]})
     answers = []
     for index, group in enumerate(groups):
-        works = {c.work: _witness(c) for p in group for c in p.citations if (p.id, c.work) not in discounted}
+        works = {c.work: _witness(c) for p in group for c in _backers(p) if (p.id, c.work) not in discounted}
         others = () if is_list or len(groups) > _MOST_COMPARED else groups
         predicate = "" if is_list or not group[0].predicate else predicate_key(group[0].predicate)
         answers.append(

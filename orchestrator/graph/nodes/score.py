@@ -1,14 +1,15 @@
 """Scores each position of the page from its sources, as it stands before any debate.
 
-It also notes what counts beside the scores: the weights of support, and what is new since a person last looked.
+It also notes what counts beside the scores: what is misread, the weights of support, and what is new since a person
+last looked.
 """
 
 from langgraph.runtime import Runtime
 
+from orchestrator.deciding.gate import misread_positions
 from orchestrator.graph.context import Context
 from orchestrator.graph.state import State
 from orchestrator.ledger import track_records
-from orchestrator.score.position import score_topic
 from orchestrator.trust.support import weigh
 
 
@@ -18,6 +19,7 @@ def score(state: State, runtime: Runtime[Context]) -> State:
     polls = [working.poll if records.enough_data else None for working in state["page"]]
     for working, support in zip(state["page"], weigh(polls, records), strict=True):
         working.learned_at, working.records, working.support = learned_at, records, support
-        working.scores = score_topic(working.topic, rubric)
+        working.misread = misread_positions(working, records.agent_records)
+        working.scores = working.score(rubric)
         working.changes = working.find_changes(context.matcher, rubric)
     return {"page": state["page"]}

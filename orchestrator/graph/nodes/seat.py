@@ -13,7 +13,7 @@ def seat(state: State, runtime: Runtime[Context]) -> State:
     context, page = runtime.context, state["page"]
     earlier = context.ledger.debates_by_case(working.topic.id for working in page)
     for working in page:
-        if seated := standing.seat(working.topic, working.scores, context.settings.rubric.resolve):
+        if seated := standing.seat(working.admitted, working.scores, context.settings.rubric.resolve):
             context.planner.prepare(working, seated, earlier, is_asked=_is_asked(working, state, context))
             if working.to_hold and (reason := context.controls.defer) and context.panel.name != BUILT_IN:
                 working.defer(reason)

@@ -59,6 +59,7 @@ class DebateView:
     # From a ledger:
     topic: str | None = None
     has_lapsed: bool = False
+    new_leader: str | None = None  # why another position leads now
     ruled_by: Sequence[str] = ()  # the people whose rulings now stand on its topic
     pending: str | None = None
 

@@ -77,6 +77,8 @@ class ActForm(SignedForm):
                 given["topics"] = [item.topic for item in members] if self.group else [self.topic]
             case "both_stand":
                 given["ids"] = [given["ids"]] if "ids" in given else [self.a, self.b]
+            case "release":
+                given["ids"] = [given.get("ids") or self.group or self.topic]
             case "join" | "part":
                 given["names"] = [given.pop("a", self.a), given.pop("b", self.b)]
             case "same" | "no_conflict":

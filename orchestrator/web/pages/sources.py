@@ -8,6 +8,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, Response
 
 from orchestrator.deciding.learning import is_due
+from orchestrator.explain import agents
 from orchestrator.explain import track_records as wording
 from orchestrator.identify.works import name_key
 from orchestrator.ledger import act_history
@@ -77,6 +78,7 @@ def sources(
         query={"find": find, "order": order},
         number=number,
         pages=pages,
+        agents=agents,
         least_questions=LEAST_FOR_FIGURE,
         wording=wording,
     )
@@ -96,6 +98,8 @@ def source(request: Request, site: ThisSite, name: str, _: Reader) -> Response:
         "source.html",
         attribution={"source": record.name} if agent == record.name else {"agent": agent},
         record=record,
+        agents=agents,
+        reader=agents.find_agent(records.agents, name),
         way_back=url("/sources/one", name=name),
         withdrawals=withdrawals,
         seen=seen,

@@ -6,6 +6,7 @@ from typing import Any
 
 from orchestrator.debate.proceedings import open_case
 from orchestrator.deciding.recall import recall_topics
+from orchestrator.explain.since import change_of_leader
 from orchestrator.ledger import queries
 from orchestrator.ledger.debate_status import Pending, debated, unfinished
 from orchestrator.ledger.kept_settings import ledger_settings
@@ -28,9 +29,14 @@ def view_debate(ledger: Ledger, key: str, so_far: Sequence[DebateEvent] = ()) ->
         topic = ledger.topics_at([home])[home]
         record = queries.topic_records(ledger, [topic]).get(topic)
         view = view_transcript(queries.transcript_document(ledger, key), key)
-        rulers = {position.ruled_by for position in queries.topic_positions(ledger, topic) if position.ruled_by}
-        has_lapsed = not record or record.debate != key
-        return replace(view, topic=record.id if record else None, has_lapsed=has_lapsed, ruled_by=sorted(rulers))
+        positions, has_lapsed = queries.topic_positions(ledger, topic), not record or record.debate != key
+        return replace(
+            view,
+            topic=record.id if record else None,
+            has_lapsed=has_lapsed,
+            ruled_by=sorted({position.ruled_by for position in positions if position.ruled_by}),
+            new_leader=change_of_leader(ledger.transcript(key), positions, has_lapsed=has_lapsed),
+        )
     if not isinstance(waiting := unfinished(ledger, key), Pending):
         return None
     [(stored, matched)] = recall_topics(ledger, [waiting.topic])

@@ -84,13 +84,13 @@ def conflicts(data: Path) -> Iterator[str]:
 
 
 def emperors(data: Path) -> Iterator[str]:
-    """The disagreements that show only because two names were joined."""
+    """Some disagreements show only once two names are joined."""
     run = Run(data / "emperors/claims.csv")
     found, disputed = run.entities(), {p["topic"]: p for p in run.positions() if in_conflict(p)}
     joined = [entity["names"] for entity in found["entities"] if len(entity["names"]) > 1]
     across = sum(bool(position.get("names")) for position in disputed.values())
-    yield f"emperors: {len(disputed)} topics in conflict, {across} of them on the {len(joined)} entities with several names"
-    yield f"emperors: {len(found['suggestions'])} more pairs are suggested"
+    yield f"emperors: {len(joined)} entities have several names, and {len(found['suggestions'])} more are suggested"
+    yield f"emperors: {len(disputed)} topics are in conflict, {across} of them on those entities"
 
 
 def scale(_: Path) -> Iterator[str]:

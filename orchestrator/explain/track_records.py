@@ -15,6 +15,7 @@ from orchestrator.schema.track import (
 from orchestrator.text import clip, count, listing
 
 CLOSE_COPY = 0.5  # a weaker link is discounted too, but may be no more than a shared habit
+_LEANINGS_SHOWN = 5
 RATE_NAMES = {
     "reliability": "right",
     "vague": "vague",
@@ -145,7 +146,7 @@ def why_no_figure(record: TrackRecord, records: TrackRecords) -> str:
 
 
 def leaning_lines(record: TrackRecord) -> Iterator[str]:
-    for leaning in record.leanings:
+    for leaning in sorted(record.leanings, key=lambda leaning: leaning.vote)[:_LEANINGS_SHOWN]:
         value = leaning.value.partition(" ")[2] or leaning.value  # without the name of its kind
         yield f'Often gives "{value}" where others do not, so its vote for that is cut by {1 - leaning.vote:.0%}.'
 

@@ -108,11 +108,15 @@ class Census:
 
     def unhabitual(self, leanings: Leanings) -> Figures:
         """The ballots, with those cut that a source casts out of habit."""
-        votes = self.shares.copy()
-        for (source, value), vote in leanings.items():
-            if source in self.place and (number := self.values.numbers.get(value)) is not None:
-                is_for_it = self.values.answers.of[self.ballots.of] == number
-                votes[is_for_it & (self.by_source.of == self.place[source])] *= vote
+        numbers, width = self.values.numbers, self.values.answers.count
+        cuts = {
+            self.place[s] * width + numbers[v]: vote
+            for (s, v), vote in leanings.items()
+            if s in self.place and v in numbers
+        }
+        cast = self.by_source.of * width + self.values.answers.of[self.ballots.of]
+        votes, habitual = self.shares.copy(), np.flatnonzero(np.isin(cast, list(cuts)))
+        votes[habitual] *= [cuts[key] for key in cast[habitual].tolist()]
         return votes
 
     def _originals(self, copies: Copying) -> tuple[Places, Figures]:

@@ -7,8 +7,7 @@ import numpy as np
 from orchestrator.trust.census import Census, Leanings
 from orchestrator.trust.groups import Groups
 
-_LEAST_TIMES = 10
-_LEAST_SHARE = 0.1  # of the source's answers
+_LEAST_TIMES = 4
 _SELDOM = 0.7  # times the agreement that the source usually finds
 
 
@@ -20,8 +19,8 @@ def find_leanings(census: Census, closed: Collection[str]) -> Leanings:
     keys, of = np.unique(sources.of * values.answers.count + values.answers.of[census.ballots.of], return_inverse=True)
     habits, (whose, which) = Groups(of, len(keys)), np.divmod(keys, values.answers.count)
     times, usual = habits.sizes(), (sources.sum(agreement) / sources.sizes())[whose]
-    found = habits.sum(agreement) / times
-    is_habit = (times >= np.maximum(_LEAST_TIMES, _LEAST_SHARE * sources.sizes()[whose])) & (found < _SELDOM * usual)
+    found = (habits.sum(agreement) + usual) / (times + 1)  # with one usual answer, since a few prove little
+    is_habit = (times >= _LEAST_TIMES) & (found < _SELDOM * usual)
     named = list(values.numbers)
     return {
         (census.sources[whose[habit]], named[which[habit]]): round(float(found[habit] / usual[habit]), 2)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 
 from orchestrator.identify.works import name_key
 from orchestrator.schema.track import (
@@ -65,6 +66,10 @@ def learn(polls: Collection[Poll]) -> TrackRecords:
     fit = fitter.fit()
     trust = fit.tally.trust(fit.outlook.typical)
     records |= {source: _marked(records[source], source, census.place[source], trust, names, fit) for source in known}
+    for source, habits in groupby(sorted(fit.outlook.leanings.items()), lambda habit: habit[0][0]):
+        leanings = tuple(Leaning(predicate=key, value=value, vote=vote) for (_, (key, value)), vote in habits)
+        if source in known:
+            records[source] = records[source].model_copy(update={"leanings": leanings})
     return counted.model_copy(
         update={
             "enough_data": True,
@@ -112,11 +117,6 @@ def _marked(
         Copying(source=names[other], rate=round(rate, 2), shared_mistakes=round(fit.copies.mistakes[source, other]))
         for other, rate in fit.copies.rates.get(source, {}).items()
     )
-    leanings = (
-        Leaning(predicate=predicate, value=value, vote=vote)
-        for (whose, (predicate, value)), vote in sorted(fit.outlook.leanings.items())
-        if whose == source
-    )
     return record.model_copy(
         update={
             "enough_data": True,
@@ -128,7 +128,6 @@ def _marked(
             "vague": _plain(tally.vague, place),
             "near_misses": _plain(tally.near_misses, place),
             "copies": tuple(copies),
-            "leanings": tuple(leanings),
         }
     )
 

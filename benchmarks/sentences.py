@@ -7,7 +7,7 @@ import argparse
 import json
 import os
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -64,6 +64,13 @@ def fever(orchestrator: Orchestrator, rows: Rows) -> Figures:
 SETS = {"sick": (sick, "sick"), "perspectrum": (perspectrum, "perspectrum"), "fever": (fever, "fever_symmetric")}
 
 
+def both_ways(measure: Callable[[Orchestrator, Rows], Figures], rows: Rows) -> Iterator[Figures]:
+    """By words alone, and then with the models."""
+    for words_only in (True, False):
+        with Orchestrator(":memory:", config={"sentences": {"words_only": words_only}}) as orchestrator:
+            yield measure(orchestrator, rows)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("sets", nargs="*", default=list(SETS))
@@ -81,12 +88,9 @@ def main() -> None:
         measure, file = SETS[name]
         lines = (options.data / "pairs" / f"{file}.jsonl").read_text(encoding="utf-8").split("\n")
         rows = [json.loads(line) for line in lines[options.skip :: options.every] if line]
-        figures = []
-        for words_only in (True, False):
-            with Orchestrator(":memory:", config={"sentences": {"words_only": words_only}}) as orchestrator:
-                figures.append(measure(orchestrator, rows))
-        for what, baseline in figures[0].items():
-            print(f"{f'{name}: {what}':<48}{baseline:>8.3f}{figures[1][what]:>8.3f}", flush=True)
+        by_words, by_models = both_ways(measure, rows)
+        for what, baseline in by_words.items():
+            print(f"{f'{name}: {what}':<48}{baseline:>8.3f}{by_models[what]:>8.3f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -83,12 +83,13 @@ def _could_show(sentence: str, motion: Motion, case: CaseFile, rubric: Rubric) -
     is_gain = motion.modifier is not None and rubric.modifiers[motion.modifier].value > 0
     if case.edition == FIRST_EDITION:
         return not is_gain or first_edition.states(sentence, position, rubric.match.approximate_years)
-    wanted = "states" if is_gain else "reports" if motion.modifier == AMBIGUOUS else None
-    return wanted is None or tells(sentence, case.supporters(position), wanted)
+    if is_gain:
+        return tells(sentence, case.supporters(position), "states", "unread")
+    return motion.modifier != AMBIGUOUS or tells(sentence, case.supporters(position), "reports")
 
 
 def tells(sentence: str, positions: Iterable[Position], *extents: str) -> bool:
-    """Whether the reader found it to state one of the positions, say."""
+    """Whether the reader found the value of one of the positions in it, and gave its passage one of these readings."""
     found = (bearing for position in positions for bearing in position.bearings.values() if bearing.extent in extents)
     told = (each for bearing in found for each in (bearing.sentence or "", *bearing.echoes))
     return any(is_quoted(sentence, each) or is_quoted(each, sentence) for each in told)

@@ -126,7 +126,7 @@ class Comparer:
 
     def _read_passages(self, entries: Sequence[Understood]) -> dict[str, dict[str, Bearing]]:
         """By claim. A model leaves the interpreter free while it runs, so threads put every core to use."""
-        asked = [(entry.id, self._matcher.query(entry), passage) for entry in entries for passage in entry.passages]
+        asked = [(entry.id, self._matcher.query(entry), passage) for entry in entries for passage in entry.quotations]
         method = self._matcher.method._replace(models=self._models)
         found: dict[str, dict[str, Bearing]] = {}
         with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:

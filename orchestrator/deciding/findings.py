@@ -50,7 +50,7 @@ def carry_over(ledger: Ledger, before: Matcher, after: Matcher) -> tuple[Stateme
 
 
 def _asked(entry: Understood, matcher: Matcher) -> object:
-    return entry.passages and (entry.passages, matcher.query(entry), matcher.method)
+    return entry.quotations and (entry.quotations, matcher.query(entry), matcher.method)
 
 
 def unread_claims(ledger: Ledger, matcher: Matcher, topics: Iterable[str]) -> set[str]:
@@ -64,7 +64,7 @@ def unread_claims(ledger: Ledger, matcher: Matcher, topics: Iterable[str]) -> se
 
 def _needs_models(claim: Claim, matcher: Matcher, index: Index) -> bool:
     entry = matcher.understand(claim)
-    if not claim.is_triple or entry.passages:
+    if not claim.is_triple or entry.quotations:
         return True
     from orchestrator.models.text.keys import triple_keys  # NumPy is slow to import
 

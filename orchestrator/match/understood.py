@@ -20,5 +20,9 @@ class Understood(NamedTuple):
 
     @property
     def passages(self) -> list[str]:
-        """Those that can be read, which a paraphrase cannot."""
+        return [cited.source.passage for cited in self.sources if cited.source.passage]
+
+    @property
+    def quotations(self) -> list[str]:
+        """Its passages less the paraphrases, which are not checked and so need no model."""
         return [c.source.passage for c in self.sources if c.source.passage and c.source.paraphrase is not True]

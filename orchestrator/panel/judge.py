@@ -68,7 +68,7 @@ def _weigh_words(cite: Reference, point: Point, docket: Docket) -> tuple[bool, s
     rule = docket.rubric.modifiers.get(motion.modifier or "")
     if rule is None or motion.action != "add_modifier" or not any(cued(quote, rule.cues)):
         return False, "The built-in judge cannot tell from these words alone."
-    is_on_it = tells(quote, docket.case.supporters(position), "states", "reports")
+    is_on_it = tells(quote, docket.case.supporters(position), "states", "reports", "unread")
     states_it = any(fact.source == cite.ref for fact in docket.case.facts_on(position.id, "states"))
     # A quarrel among scholars may be told in a sentence of its own. A hedge has to be on the value.
     if is_on_it or (states_it and rule.scope == "position"):

@@ -96,11 +96,12 @@ def _mainstay(position: str, debate: Debate) -> str | None:
 
 
 def _from_passages(position: str, debate: Debate, *, favourable: bool) -> Iterator[LineOfArgument]:
-    """Wording that calls for a modifier: a find, or a scholarly quarrel."""
+    """Wording that calls for a modifier: a hedge, a find, a scholarly quarrel."""
+    reporting = {fact.source for fact in debate.case.facts_on(position, "reports")}  # the fact says it already
     for work in debate.scores[position].counted:
         for passage in work.passages:
             for name, rule in debate.rubric.modifiers.items():
-                if (rule.value > 0) != favourable or name == AMBIGUOUS:  # the reader has found the hedges
+                if (rule.value > 0) != favourable or (name == AMBIGUOUS and work.id in reporting):
                     continue
                 for sentence, cue in cued(passage, rule.cues):
                     source = work.id if rule.scope == "source" else None

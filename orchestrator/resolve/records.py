@@ -125,7 +125,9 @@ def passage_warnings(entry: Understood, position: Position) -> Iterator[str]:
     sources = [cited.source for cited in entry.sources]
     for extent, what in _WARNINGS.items():
         for name, why in passages_that(extent, sources, position):
-            yield f"the passage from {name} {what}{why}"
+            # Said alike of many claims, the last two take one line in a run's summary.
+            is_named = extent == "denies" or len(entry.passages) > 1
+            yield f"the passage from {name} {what}{why}" if is_named else f"its passage {what}{why}"
 
 
 def passages_that(extent: str, sources: Iterable[Source], position: Position) -> list[tuple[str, str]]:

@@ -63,7 +63,7 @@ class Bearing(Frozen):
     strength: Annotated[int | None, SPARSE] = None
     """Where a model was asked: the chance that the statement follows, from 1 to 99 in a hundred."""
     echoes: Annotated[tuple[str, ...], SPARSE] = ()
-    """Where it states it: a few other sentences that give the value."""
+    """A few other sentences that give the value."""
 
     @property
     def bears_out(self) -> bool:

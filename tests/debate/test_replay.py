@@ -50,7 +50,7 @@ def test_show_warns_of_a_file_that_was_edited(debate, transcript):
         ('"stopped": "nothing_new"', '"stopped": "budget"', "stopped"),
         ('"upheld": true', '"upheld": false', "rounds[0].scores"),
         ('"score": 0.825', '"score": 0.9', "scores_after"),
-        ('"quote": "He perhaps', '"quote": "She perhaps', "check.steps"),
+        ('"cites": [{"ref": "F', '"cites": [{"ref": "G', "check.steps"),
         ('"base": 0.925, "range"', '"base": 0.9, "range"', "scores_before"),
         ('"status": "contested"', '"status": "accepted"', "outcome"),
         ('"reader"', '"someone else"', "digest"),

@@ -75,9 +75,8 @@ def test_doubt_on_the_day_is_no_doubt_on_the_year():
 
 
 def test_a_discounted_source_no_longer_gives_the_base(argued):
-    silent = cited("Dio", passage="The weather was mild that spring.")
-    claims = [death("44 BCE", silent, cited("Primer", "tertiary")), death("40 BCE", cited("Appian"))]
-    advocate = moves("The passage from Dio", action="discount")
+    claims = [death("44 BCE", cited("Dio"), cited("Primer", "tertiary")), death("40 BCE", cited("Dio"))]
+    advocate = moves('Dio gives both "44 BCE"', action="discount")
     model = ScriptedModel(advocate=advocate, judge=lambda prompt: prompt.verdict(True))
     (result, _), transcript = argued(*claims, model=model)
     assert (result.score, rulings(transcript)) == (0.6, [(1, "discount", None, True)])

@@ -105,7 +105,7 @@ def test_compare_explains_a_pair(debate):
     pair = ["Caesar died in 44 BCE", "Julius Caesar was killed in 45 BC"]
     assert debate("compare", *pair).out.splitlines() == [
         "conflict: the year differs (44 BCE or 45 BCE).",
-        "Found by nli-deberta-v3-xsmall.",
+        "Found by DeBERTa-v3-base-mnli-fever-anli.",
     ]
     assert debate("compare", "Nero died", "Nero died in 68", "--json").json["finer"] == "b"
     assert debate("compare", "Nero died", " ").status == 2
@@ -175,7 +175,7 @@ RIVALS = [{"text": "Caesar died in 44 BCE", "source": "Dio"}, {"text": "Julius C
 def test_replay_and_rebuilding_need_no_model(debate, monkeypatch):
     assert debate("run", write_claims(RIVALS), "--transcripts", "out", "--json").json["debates"] == 1
     before = debate("export").rows
-    assert before[0]["relations"][0]["found_by"] == "nli-deberta-v3-xsmall"
+    assert before[0]["relations"][0]["found_by"] == "DeBERTa-v3-base-mnli-fever-anli"
 
     monkeypatch.setenv("DEBATE_WORDS_ONLY", "1")
     with closing(sqlite3.connect("ledger.db")) as ledger, ledger:

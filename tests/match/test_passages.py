@@ -25,19 +25,96 @@ def quoting(passage, **fields):
         ("Caesar died in 44 BCE", "Cicero was an orator. He died in 44 BCE.", "unclear"),
         ("Caesar died in 44 BCE", FILLER, "unclear"),
         ("Smith was convicted of fraud", "Smith was charged with fraud.", "unclear"),
-        ("Vaccines cause autism", "Wakefield claimed that vaccines cause autism.", "unclear"),
+        ("Vaccines cause autism", "Wakefield claimed that vaccines cause autism.", "supports"),
         ("Caesar died in 85 BCE", "Caesar's father died in 85 BCE.", "unclear"),
         ("Zeus is the father of Apollo", "Zeus is the father of Athena.", "unclear"),
         ("Caesar conquered Britain", "Caesar conquered Gaul.", "unclear"),
         ("Marius was consul in 107 BCE", "Marius was consul in 104 BCE.", "unclear"),
         ("Gordian II died in 238", "Gordian III died in 238.", "unclear"),
-        ("Nero started the fire", "It is uncertain whether Nero started the fire.", "unclear"),
+        ("Nero started the fire", "It is uncertain whether Nero started the fire.", "supports"),
+        ("Nero started the fire", "People asked whether Nero started the fire.", "unclear"),
     ],
     ids=lambda value: value[:40],
 )
 def test_a_model_reads_the_passage_of_a_sentence(text, passage, expected):
     [result] = decide({"text": text, "sources": [quoting(passage)]})
-    assert (result.passages, result.marker) == ([expected], "[~]" if expected == "contradicts" else "[V]")
+    assert (result.passages, result.marker) == ([expected], "[V]" if expected == "supports" else "[~]")
+
+
+SENT = "The salt was carried from Lüneburg to Lübeck."
+SHOT = "Hamilton, whom Washington had promoted, was shot by Burr."
+MYTH = "It is often said that the mill was built in 1500, but that is false: it was built in 1742."
+
+
+@pytest.mark.usefixtures("text_models")
+@pytest.mark.parametrize(
+    ("triple", "passage", "expected"),
+    [
+        ("The salt|destination|Lübeck", SENT, "supports"),
+        ("The salt|destination|Lüneburg", SENT, "contradicts"),
+        ("Hamilton|shot by|Burr", SHOT, "supports"),
+        ("Hamilton|shot by|Washington", SHOT, "contradicts"),
+        ("Burr|shot by|Hamilton", SHOT, "unclear"),
+        ("The mill|built in|1742", MYTH, "supports"),
+        ("The mill|built in|1500", MYTH, "contradicts"),
+        ("Tartu|population|97000", "Tartu lies on a river. The city has 97,000 inhabitants.", "supports"),
+        ("Tartu|population|97000", "Narva lies on a river. The city has 97,000 inhabitants.", "unclear"),
+        ("Ada Byron|age at death|36", "She died at the age of thirty-six.", "supports"),
+        ("Ada Byron|birthDate|1815-12-10", "Byron was born on December 10th, 1815.", "supports"),
+        ("Ada Byron|birthPlace|London", f"{FILLER}Ada Byron wrote. She was born in London. {FILLER}", "supports"),
+        ("Ada Byron|birthPlace|London", "Ada Byron lectured at the University of London.", "unclear"),
+    ],
+    ids=lambda value: value[:40],
+)
+def test_a_model_reads_the_passage_of_a_triple(triple, passage, expected):
+    claim = dict(zip(("subject", "predicate", "object"), triple.split("|"), strict=True))
+    assert decide(claim | {"exclusive": True, "sources": [quoting(passage)]})[0].passages == [expected]
+
+
+@pytest.mark.parametrize(
+    ("passage", "score"),
+    [
+        ("He died, as most writers say, in 44 BCE.", 0.925),
+        ("Caesar, who was probably born in Rome, died in 44 BCE.", 0.925),
+        ("Some say that he died in 44 BCE.", 0.825),
+        ("He died in 44 BCE, it is said.", 0.825),
+    ],
+)
+def test_hearsay_is_grounds_for_doubt_and_consensus_is_not(passage, score):
+    result, _ = decide(death("44 BCE", quoting(passage)), death("40 BCE", "Dio", tier="primary"))
+    assert (result.passages, result.score) == (["supports"], score)
+
+
+@pytest.mark.parametrize(
+    ("source", "why"),
+    [
+        (quoting("Er starb im Alter von 55 Jahren und wurde verbrannt."), "it is not in English"),
+        (quoting("Ἀπέθανε δὲ Καῖσαρ ἐν τῇ βουλῇ."), "it is not in English"),
+        (quoting("He died in 40 BCE.", paraphrase=True), "it is a paraphrase"),
+    ],
+)
+def test_a_passage_that_is_not_read_has_no_effect(source, why):
+    [result] = decide(death("44 BCE", source))
+    assert (result.passages, result.marker, result.score) == (["unclear"], "[V]", 0.925)
+    assert result.warnings == [f"its passage was not checked: {why}"]
+
+
+def test_a_silent_source_gives_neither_its_tier_nor_its_agreement():
+    silent = quoting("He was fond of horses.")
+    [result] = decide(death("44 BCE", silent, "Almanac", "Primer", tier="tertiary"))
+    assert (result.score, result.marker) == (0.6, "[~]")
+
+
+def test_a_position_whose_passages_are_all_silent_pushes_nothing_out(orchestrator, debate):
+    claims = [death("44 BCE", quoting("He was fond of horses.")), death("40 BCE", "Primer", tier="tertiary")]
+    assert [result.status for result in orchestrator.submit_many(claims)] == ["contested", "contested"]
+    assert 'no passage that is cited for "44 BCE" says so' in debate("review").out
+
+
+def test_a_passage_may_use_an_alias():
+    claim = death("14 CE", quoting("Octavian died in AD 14."), subject="Augustus")
+    assert decide(claim)[0].passages == ["unclear"]
+    assert decide(claim, config={"aliases": {"Augustus": ["Octavian"]}})[0].passages == ["supports"]
 
 
 HEIGHT = {"subject": "Trajan", "predicate": "height", "object": "1.83 m", "exclusive": True}

@@ -68,7 +68,7 @@ def test_another_revision_is_fetched_once_and_keeps_the_models_name(hub, revisio
     assert hub.asked[0] == revision
     hub.asked.clear()
     assert (fetch(model, ["config.json"]), hub.asked) == (first, [])
-    assert TextModels(DEFAULT.embedder, model).name == "nli-deberta-v3-xsmall"
+    assert TextModels(DEFAULT.embedder, model).name == "DeBERTa-v3-base-mnli-fever-anli"
 
 
 @pytest.mark.parametrize("request_number", [0, 1, 2])

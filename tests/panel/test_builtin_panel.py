@@ -20,6 +20,20 @@ def test_a_debate_changes_an_outcome(argued):
     assert transcript["stopped"] == "concession"
 
 
+def test_a_position_that_a_debate_pushed_out_is_queued(argued, debate):
+    hedged = death("40 BCE", cited("Late chronicle", year=600, passage="He perhaps died in 40 BCE."))
+    argued(hedged, death("44 BCE", cited("Cicero", year=-43)))
+    [item] = debate("review", "--json").json["items"]
+    assert {"kind": "doubt", "text": 'A debate pushed out "40 BCE", which would otherwise stand.'} in item["concerns"]
+
+
+@pytest.mark.parametrize(("staters", "score"), [("A", 0.725), ("AB", 0.925), ("ABC", 0.975)])
+def test_sources_conflict_only_if_as_many_deny_it_as_state_it(argued, staters, score):
+    sources = [*(cited(name, passage=STATES) for name in staters), cited("D", passage="He died in 40 BCE.")]
+    (result, _), _ = argued(death("44 BCE", *sources), RIVAL)
+    assert result.score == score
+
+
 def test_a_rebuttal_overturns_a_ruling_in_the_second_round(argued):
     passages = ["He probably died in 44 BCE.", STATES]
     (result, _), transcript = argued(death("44 BCE", *(cited("Dio", passage=p) for p in passages)), RIVAL)
@@ -45,23 +59,13 @@ COPIED = "On the Ides of March in 44 BCE the dictator was struck down by a band 
     ("sources", "ruled", "score"),
     [
         ([cited("A", passage=COPIED), cited("B", passage=COPIED), cited("C")], ("discount", None, True), 0.925),
-        (
-            [cited("A", passage="He was fond of horses."), cited("B"), cited("C")],
-            ("discount", None, True),
-            0.925,
-        ),
         ([cited("A", passage="He died in 40 BCE.")], ("add_modifier", "conflicting_sources", True), 0.725),
         ([cited("A", passage="A coin dates it to 44 BCE.")], ("add_modifier", "archaeological_support", True), 1),
         ([cited("A", passage=f"{STATES} The day is disputed.")], ("add_modifier", "weak_consensus", True), 0.775),
-        (
-            [cited("A", passage=f"{STATES} It was probably raining.")],
-            ("add_modifier", "primary_ambiguous", False),
-            0.925,
-        ),
         ([cited("A", year=1917)], ("add_modifier", "later_interpretation", False), 0.925),
         ([cited("Encyclopedia", url="https://en.wikipedia.org/wiki/Caesar")], ("retier", None, True), 0.7),
     ],
-    ids=["copied", "silent", "contrary", "coin", "disputed", "stray hedge", "edition", "misfiled"],
+    ids=["copied", "contrary", "coin", "disputed", "edition", "misfiled"],
 )
 def test_the_judge_rules_on_the_evidence(argued, sources, ruled, score):
     (result, _), transcript = argued(death("44 BCE", *sources), RIVAL)
@@ -69,17 +73,19 @@ def test_the_judge_rules_on_the_evidence(argued, sources, ruled, score):
     assert result.score == score
 
 
-@pytest.mark.parametrize("sentence", ["No coin dates it to 44 BCE.", "That has never been disputed."])
-def test_a_cue_that_is_denied_is_no_ground(argued, sentence):
+@pytest.mark.parametrize(
+    "sentence", ["No coin dates it to 44 BCE.", "That has never been disputed.", "It was probably wet."]
+)
+def test_a_cue_that_is_denied_or_beside_the_point_is_no_ground(argued, sentence):
     (result, _), transcript = argued(death("44 BCE", cited("A", passage=f"{STATES} {sentence}")), RIVAL)
     assert (result.score, rulings(transcript)) == (0.925, [])
 
 
-def test_a_passage_that_leaves_the_question_open_takes_neither_side(argued):
+def test_a_passage_that_leaves_the_question_open_is_doubted(argued):
     source = cited("Tacitus", passage="It is uncertain whether Nero started the fire.")
     denial = {"text": "Nero did not start the fire", "tier": "secondary_academic"}
     (result, _), transcript = argued({"text": "Nero started the fire", "sources": [source]}, denial)
-    assert (result.passages, result.status) == (["unclear"], "contested")
+    assert (result.passages, result.status) == (["supports"], "contested")
     assert rulings(transcript) == [(1, "add_modifier", "primary_ambiguous", True)]
 
 
@@ -97,12 +103,15 @@ def test_a_weak_source_that_agrees_costs_nothing_in_debate(argued, passage):
     assert (result.score, result.status) == (0.925, "contested")
 
 
-def test_where_the_evidence_decides_nothing_it_says_what_would(argued):
+def test_where_the_evidence_decides_nothing_it_says_what_would(argued, debate):
     _, transcript = argued(death("44 BCE", cited("Almanac", "tertiary")), death("40 BCE", cited("Primer", "tertiary")))
     synthesis = " ".join(step["text"] for step in transcript["synthesis"])
     assert "The evidence decides nothing: no source is quoted or dated" in synthesis
     assert 'a secondary_academic source for "44 BCE"' in synthesis
-    assert (len(transcript["rounds"]), transcript["stopped"]) == (1, "nothing_new")
+    assert (len(transcript["rounds"]), transcript["stopped"]) == (1, "nothing_to_argue")
+    assert [turn["argument"] for turn in transcript["rounds"][0]["turns"]] == [{}, {}]
+    shown = debate("show", transcript["id"]).out
+    assert ("Closed at once: the case file left nothing to argue." in shown, "Round 1" in shown) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -177,7 +186,7 @@ def test_the_synthesis_says_when_the_leader_is_outnumbered(argued):
 )
 def test_a_difference_of_reckoning_is_offered_once_as_a_guess(argued, one, other, guess):
     results, transcript = argued(death(one, cited("A")), death(other, cited("B")))
-    steps = [step for turn in transcript["rounds"][0]["turns"] for step in turn["argument"]["steps"]]
+    steps = [step for turn in transcript["rounds"][0]["turns"] for step in turn["argument"].get("steps", ())]
     assert [guess in step["text"] for step in steps if step["marker"] == "~"] == [True] * bool(guess)
     assert [result.score for result in results] == [0.925, 0.925]
 

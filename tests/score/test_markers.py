@@ -46,7 +46,8 @@ def test_a_chain_has_to_end_in_what_is_verified(claims, expected):
     ("source", "reason"),
     [
         (FULL | {"paraphrase": False}, "a source is cited in full; its words"),
-        (FULL | {"passage": "He died in 40 BCE."}, "the passage that is cited for it contradicts it"),
+        (FULL | {"passage": "He died in 40 BCE.", "paraphrase": False}, "the passage that is cited for it contradicts"),
+        (FULL | {"passage": "He was bald.", "paraphrase": False}, "the passage that is cited for it does not say so"),
         (FULL | {"year": None}, "no source is cited with author, title and year"),
     ],
 )

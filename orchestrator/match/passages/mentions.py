@@ -26,6 +26,7 @@ _MONTHS = "january february march april may june july august september october n
 _MONTH = {form: month for month in _MONTHS.split() for form in (month[:3], month[:4])}
 _QUALIFIER = re.compile(r"(?<=\S) \([^()\d]*\)?$")  # as in `Mercury (planet)`
 _DATE_IN_FIGURES = re.compile(r"\b(\d\d?)[/.-](\d\d?)[/.-](\d{4})\b")
+_SPREAD = 20  # characters beyond twice its length, over which the words of a name may lie
 _ONE_SPELLING = 0.85
 _TYPED = ("date", "time", "number")
 
@@ -90,9 +91,11 @@ def opener(text: str) -> str | None:
 def find_name(name: str, sentence: str) -> Mention | None:
     """All its words, a shorter form of it, or its initials; or failing those, half of its words."""
     wanted, tokens = list(dict.fromkeys(forms(name := unqualified(name)))), _tokens(sentence)
-    places = [found for form in wanted if (found := [t for t in tokens if _is_one_word(form, t.form)])]
+    places = [alike for form in wanted if (alike := [t for t in tokens if _is_one_word(form, t.form)])]
     if places and len(places) == len(wanted):
-        return _closest(places)
+        found = _closest(places)
+        if found.end - found.start <= 2 * len(name) + _SPREAD:
+            return found
     claimed = name_of(name)
     for other in names_of(sentence):
         is_shorter = len(other.words) < len(claimed.words) and "," not in name and " and " not in name

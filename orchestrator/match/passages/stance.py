@@ -34,7 +34,7 @@ _REFUTED_BEFORE = re.compile(
     rf"(?i)\b(?:(?:{_WRONG}|not true|myth)(?: to [a-z]+)? that|(?:wrongly|falsely|mistakenly|erroneously) {_SAY}"
     r"|contrary to)\b"
 )
-_QUESTION = re.compile(r"(?i)\bwhether\b|[^\W\d]\?")
+_QUESTION = re.compile(r"(?i)\bwhether\b|[^\W\d]\?\W*$")
 _TURN = re.compile(r"(?i)[;:] |,? \b(?:but|although|though|whereas|while|yet)\b|, and\b")
 _PHRASE = re.compile(r"(?<!\d), |, (?!\d)|[()]| - ")
 _LONGEST_ASIDE = 5  # words, as in "it is said"
@@ -61,7 +61,9 @@ def stance_at(sentence: str, start: int, end: int, following: str, hedges: tuple
         refuting = None  # "Contrary to legend, it was built in 1210"
     if refuting:
         return Stance("refutes", clause[refuting.end() :].strip() if refuting[0].endswith("that") else clause)
-    if _QUESTION.search(clause):
+    if question := _QUESTION.search(clause):
+        if cue_pattern(hedges).search(clause, 0, question.start()) and question.end() <= start:  # "uncertain whether"
+            return Stance("reports", clause[question.end() :].partition(" or ")[0].strip())
         return Stance("asks", sentence)
     if not unsure:
         return Stance("asserts", sentence[:first] + _without(clause, agreed) + sentence[last:] if agreed else sentence)

@@ -28,6 +28,7 @@ from orchestrator.match.sentences.lexicon import (
     DEATH,
     HEDGES,
     ONE_OF_A_KIND,
+    PREPOSITIONS,
     RELATIVE,
     REPEATABLE,
     SYNONYMS,
@@ -47,6 +48,8 @@ _KINDS = frozenset(map(stem, ("date", "day", "number", "time", "value", "year"))
 # What a prompt writes where a value should go.
 _STAND_INS = _KINDS | frozenset(map(stem, ("entity", "integer", "name", "object", "string", "subject", "text", "type")))
 _BRACKETED = re.compile(r"<[^\d<>]*>|\{[^\d{}]*\}|\[[a-z _]*\]|\W*")
+_GOVERNS = re.compile(rf"(?i)\b(?:{'|'.join(sorted(PREPOSITIONS))}) (?:the )?$")
+_REFERS_BACK = re.compile(r"(?i:\b(?:he|she|it|they|his|her|its|their)\b)|\b[Tt]he [a-z]|^(?:[A-Z][a-z]+ed|Born) ")
 _CLAUSE_END = re.compile(r"[;:]|,? (?:and|but|after|before|when|while|whereas|although|who|whose|having)\b(?! \d)")
 
 
@@ -77,12 +80,18 @@ class TripleReading:
         ours = self._likeliest([place for place in places if self._may_be_ours(place)])
         if places and not ours and not self._naming:
             return self._lacking(self._subjects[0], "name")
+        found = self._read_among(ours, places)
+        if found.gives_no_support:
+            return found
+        echoes = (place.sentence.quote for place in ours if place.at.is_whole)
+        return found.model_copy(update={"echoes": tuple(echo for echo in echoes if echo != found.sentence)})
+
+    def _read_among(self, ours: list[_Place], places: list[_Place]) -> Bearing:
         found = []
         for place in ours:
             found.append(self._read_at(place))
             if found[-1].extent == "states":
-                echoes = (other.sentence.quote for other in ours if other is not place and other.at.is_whole)
-                return found[-1].model_copy(update={"echoes": tuple(echoes)})
+                return found[-1]
         if not any(each.bears_out or each.extent == "denies" for each in found):
             found += self._denials()
         if any(place.at.is_whole for place in places) or any(each.bears_out for each in found):
@@ -110,15 +119,15 @@ class TripleReading:
 
     @cached_property
     def _naming(self) -> dict[int, str]:
-        """For each sentence that names the subject, the name."""
-        found = (
-            (sentence.number, unqualified(name), find_name(name, sentence.text))
-            for sentence in self._sentences
-            for name in reversed(self._subjects)
-        )
-        named = [(number, name, at) for number, name, at in found if at]
-        whole = {number: name for number, name, at in named if at.is_whole}
-        return whole or {number: name for number, name, _ in named}
+        """For each sentence that names the subject, the name, as short as it is there."""
+        whole, partly = {}, {}
+        for sentence in self._sentences:
+            for name in map(unqualified, reversed(self._subjects)):
+                if (at := find_name(name, sentence.text)) and at.is_whole:
+                    whole[sentence.number] = _as_spelled(name, sentence.text[at.start : at.end])
+                elif at:
+                    partly[sentence.number] = name
+        return whole or partly
 
     def _may_be_ours(self, place: _Place) -> bool:
         """A passage is cited for its claim. So "he" is the subject, unless the passage has named someone else."""
@@ -129,7 +138,10 @@ class TripleReading:
         is_value = topic and find_name(topic, place.words) and place.words != place.text
         if is_a_kind or (topic and not is_value):
             return False
-        return points_back(place.text) or all(name.end > place.at.start for name in names_of(place.text))
+        text = place.text
+        others = [name for name in names_of(text) if name.end <= place.at.start or place.at.end <= name.start]
+        has_a_subject = any(name.end <= place.at.start and not _GOVERNS.search(text, 0, name.start) for name in others)
+        return points_back(text) or not others or (not has_a_subject and bool(_REFERS_BACK.search(text)))
 
     def _places(self) -> Iterator[_Place]:
         for sentence in self._sentences:
@@ -185,9 +197,10 @@ class TripleReading:
 
     def _spelled(self, place: _Place) -> str:
         """The value as a model should see it: as the passage has it, if that is another form of it."""
-        is_other = self._typed or not set(forms(unqualified(self._value))) <= set(forms(place.words))
-        is_short = len(place.words) <= len(self._value) + _LONGER_SPELLING
-        return place.words if place.at.is_whole and is_other and is_short else unqualified(self._value)
+        value = unqualified(self._value)
+        if not place.at.is_whole or len(place.words) > len(value) + _LONGER_SPELLING:
+            return value
+        return place.words if self._typed else _as_spelled(value, place.words)
 
     def _is_plain(self, place: _Place, clause: str) -> bool:
         """A clause that tells of the birth or death in question, and has no other value."""
@@ -306,3 +319,8 @@ class TripleReading:
 
     def _lacking(self, what: str, lacks: Lack) -> Bearing:
         return Bearing(extent="silent", lacks=lacks, difference=f'it does not hold "{clip(what, 80)}"')
+
+
+def _as_spelled(name: str, mention: str) -> str:
+    """A model does not take `Taylor` for `John Taylor`, so it is asked about the one that the passage has."""
+    return name if name.islower() or set(forms(name)) <= set(forms(mention)) else mention

@@ -153,7 +153,7 @@ class Matcher:
         found = {}
         for passage, entries in citing.items():
             key = passage_key(passage)
-            by_model = [stored[entry.id][key] for entry in entries if key in stored.get(entry.id, ())]
+            by_model = [stored[e.id][key] for e in entries if key in stored.get(e.id, ()) and passage in e.quotations]
             found[key] = best(by_model or (read_passage(self.query(entry), passage, self.method) for entry in entries))
         return found
 

@@ -15,6 +15,7 @@ _NEWCOMER = 0.9  # the share that an agent with no record is taken to get right
 _PRIOR_WEIGHT = 10  # in passages: a record starts from the wider one, as if that had been seen so often
 # The model is too sure, and too willing. Only above this chance does a reading count for the claim.
 _EVEN_CHANCE = 0.94
+_BEYOND_DOUBT = 99  # a strength that no record outweighs
 _DAMPING = 0.75
 _STEP = 0.5  # of log odds, to which a record is rounded so that one more claim seldom changes an answer
 
@@ -78,7 +79,7 @@ def misreading(claim: Claim, position: Position, records: AgentRecords) -> Misre
 def _cause(bearing: Bearing, trust: float) -> Cause | None:
     if bearing.lacks:
         return "denied" if bearing.extent == "denies" else bearing.lacks
-    if bearing.strength is None and not bearing.gives_no_support:
+    if not bearing.gives_no_support and (bearing.strength or _BEYOND_DOUBT) >= _BEYOND_DOUBT:
         return None
     chance = (bearing.strength or 1) / 100
     if trust + _DAMPING * (_log_odds(chance) - _log_odds(_EVEN_CHANCE)) >= 0:

@@ -24,13 +24,15 @@ def run_without_a_hub(dead_end, *arguments, command=COMMAND, status=0):
     return finished
 
 
-def test_offline_sentences_wait_unless_the_user_chose_words(dead_end, debate):
-    finished = run_without_a_hub(dead_end, "run", write_claims([*SENTENCES, death("9 CE", subject="Varus")]), status=3)
+def test_offline_sentences_and_passages_wait_unless_the_user_chose_words(dead_end, debate):
+    quoted = death("17 CE", cited("Jerome", "tertiary", passage="Ovid died in AD 17."), subject="Ovid")
+    triples = [death("9 CE", subject="Varus"), quoted]
+    finished = run_without_a_hub(dead_end, "run", write_claims([*SENTENCES, *triples]), status=3)
     assert finished.stderr.count("pending until a run has them") == 1
     assert [position["object"] for position in debate("export", "--all").rows] == ["9 CE"]
     Path("debate.toml").write_text("sentences.words_only = true")
     run_without_a_hub(dead_end, "run")
-    assert sorted(position["status"] for position in debate("export").rows) == ["contested"] * 2 + ["provisional"] * 3
+    assert sorted(position["status"] for position in debate("export").rows) == ["contested"] * 2 + ["provisional"] * 4
 
 
 def test_offline_what_was_found_stays_in_force_under_other_settings(dead_end, debate, text_models):
@@ -43,10 +45,8 @@ def test_offline_what_was_found_stays_in_force_under_other_settings(dead_end, de
         assert debate("export", "--all").rows == before
 
 
-def test_a_run_of_triples_loads_no_model(dead_end):
-    claims = write_claims(
-        [death("44 BCE", cited("Dio", passage="Caesar died in 44 BC.")), death("45 BCE", tier="tertiary")]
-    )
+def test_a_run_of_triples_with_nothing_quoted_loads_no_model(dead_end):
+    claims = write_claims([death("44 BCE", cited("Dio")), death("45 BCE", tier="tertiary")])
     command = [sys.executable, "-X", "importtime", *COMMAND[1:]]
     finished = run_without_a_hub(dead_end, "run", claims, "--json", command=command)
     assert json.loads(finished.stdout)["warnings"] == []

@@ -33,8 +33,13 @@ def record(right, wrong, predicate="county"):
 
 @pytest.mark.parametrize(
     ("predicate", "value", "expected"),
-    [("county", "County", "template"), ("area", "number", "template"), ("area", "12 km2", "figure")]
-    + [("county", "Kent", "name"), ("height", "915 m", None)],
+    [
+        ("county", "County", "template"),
+        ("area", "number", "template"),
+        ("area", "12 km2", "figure"),
+        ("county", "Kent", "name"),
+        ("height", "915 m", None),
+    ],
 )
 def test_what_the_passage_does_not_hold_is_held_whatever_the_record(predicate, value, expected):
     assert cause(*read(value, predicate), record(5000, 0, predicate)) == expected

@@ -25,7 +25,7 @@ def predicate_words(predicate: str) -> list[str]:
 
 
 def wordings(subject: str, predicate: str, value: str) -> list[str]:
-    """A triple as a sentence, in one or two ways. The predicate may be a verb or a noun, and the likelier goes first."""
+    """A triple as a sentence, in one or two ways. Its predicate may be a verb or a noun."""
     parts = predicate_words(predicate)
     first, last, said = parts[0], parts[-1], " ".join(parts)
     active, passive = f"{subject} {said} {value}.", f"{subject} was {said} {value}."

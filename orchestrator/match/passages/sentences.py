@@ -31,7 +31,8 @@ _NO_OBJECTION = 0.1
 _AT_ODDS = 0.95  # the chance of contradiction that it takes where no difference can be named
 # Two claims with different names here may both be true. A passage that is cited for one, and gives the other, is amiss.
 _ATTRIBUTION = re.compile(
-    r"(?:\b(?:written|[a-z]+ed) by(?: \w+){0,2}|\b(?:is|was) (?:an?|in|from)|\bis an? [a-z ]+ (?:in|from|by))(?: the)? $"
+    r"(?:\b(?:written|[a-z]+ed) by(?: \w+){0,2}|\b(?:is|was) (?:an?|in|from)"
+    r"|\bis an? [a-z ]+ (?:in|from|by))(?: the)? $"
 )
 _LIFESPAN = re.compile(r"\d{3} ?-+ ?[^()]*\d{3}\)")
 

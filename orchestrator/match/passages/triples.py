@@ -40,8 +40,7 @@ from orchestrator.match.sentences.parts import values_in
 from orchestrator.schema.links import Bearing, Lack
 from orchestrator.text import clip, words
 
-_MOST_READ = 3  # sentences, however long the passage
-_MOST_RIVALS = 3
+_MOST_READ = 3  # places, however long the passage
 _LONGER_SPELLING = 20  # characters
 _ONE_THING = 0.6  # the cosine of two names that may be one, such as `Dutch` and `Netherlands`
 _KINDS = frozenset(map(stem, ("date", "day", "number", "time", "value", "year")))
@@ -261,7 +260,8 @@ class TripleReading:
             is_measure = self._typed and self._models and not self._asked & REPEATABLE
             exclusive = bool(is_measure or self._asked & ONE_OF_A_KIND)
         rivals = [p for s in self._sentences if exclusive for p in self._rivals(s) if self._may_be_ours(p)]
-        for place in self._likeliest([p for p in rivals if self._is_on_point(p.text)])[:_MOST_RIVALS]:
+        is_open = self._models and self._query.exclusive  # a model may find the predicate in other words
+        for place in self._likeliest([p for p in rivals if is_open or self._is_on_point(p.text)]):
             if not HEDGES.isdisjoint(words(place.text.replace("May ", ""))):
                 continue
             clause, _ = self._clause(place)

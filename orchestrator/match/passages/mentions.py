@@ -53,6 +53,11 @@ def unqualified(name: str) -> str:
     return _QUALIFIER.sub("", name)
 
 
+def as_spelled(name: str, mention: str) -> str:
+    """A model does not take `Taylor` for `John Taylor`, so it is asked about the one that the passage has."""
+    return name if name.islower() or set(forms(name)) <= set(forms(mention)) else mention
+
+
 def forms(text: str) -> list[str]:
     """Its figures, and the stems of its words that carry meaning."""
     found = [token.form for token in _tokens(text)]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from orchestrator.match.passages.mentions import figures, find_name, find_value, forms, gives, in_figures, is_month
-from orchestrator.match.passages.stance import after_refutation, stance_at
-from orchestrator.match.passages.verdicts import LIKELY, NEEDS_A_MODEL, SURE, Method, best, judged
+from orchestrator.match.passages.stance import stance_at
+from orchestrator.match.passages.verdicts import LIKELY, NEEDS_A_MODEL, SURE, Method, best, judged, lacking
 from orchestrator.match.passages.windows import (
     Window,
     as_prose,
@@ -92,8 +92,7 @@ def _read_window(claim: Parts, window: Window, method: Method, reader: SentenceR
     stance = stance_at(text, start, end, window.following, _hedges(claim.text, method))
     if stance_at(claim.text, len(claim.text) - 1, len(claim.text), "", ()).kind == stance.kind != "asserts":
         stance = stance._replace(kind="asserts", bare=text)  # the claim, too, only tells what is said
-    bare = stance.bare if stance.bare != text else after_refutation(text, start)
-    evidence = with_names_of(claim, window._replace(quote=bare), method.style, reader)
+    evidence = with_names_of(claim, window._replace(quote=stance.bare), method.style, reader)
     if stance.kind == "asks" or is_of_kin(evidence, claim):
         return Bearing(extent="silent", found_by=reader.name)
     found = reader.infer(evidence.text, f"{_in_terms_of(evidence, claim)}.")
@@ -111,28 +110,23 @@ def _read_window(claim: Parts, window: Window, method: Method, reader: SentenceR
 def _with_lack(reading: Bearing, claim: Parts, passage: str, method: Method) -> Bearing:
     """Names the figure or the name of the claim that is nowhere in the passage."""
     texts = [sentence.text for sentence in split(passage)]
-    lacking = [
-        ("figure", claim.at(value))
-        for value in claim.values
-        if not value.is_bound
-        and not any(find_value(claim.at(value), value.reading, in_figures(text), method.style) for text in texts)
-    ]
-    named = (claim.at(name) for name in claim.names if name.start)  # the subject may be "he"
-    lacking += [("name", name) for name in named if not any(find_name(name, text) for text in texts)]
-    if not lacking:
-        return reading
-    lacks, what = lacking[0]
-    return reading.model_copy(update={"lacks": lacks, "difference": reading.difference or f'it does not hold "{what}"'})
+    found = Bearing(extent="silent")
+    if name := next((n for n in map(claim.at, claim.names[1:]) if not any(find_name(n, text) for text in texts)), None):
+        found = lacking("name", name)  # the first name is left aside, since the subject may be "he"
+    for value in (value for value in claim.values if not value.is_bound):
+        if not any(find_value(claim.at(value), value.reading, in_figures(text), method.style) for text in texts):
+            found = lacking("figure", claim.at(value))
+    return reading.model_copy(update={"lacks": found.lacks, "difference": reading.difference or found.difference})
 
 
 def _has_its_words(found: Inference, evidence: Parts, claim: Parts) -> bool:
     """The model stays neutral when unsure what a passage refers to. Then the claim's own words have to be there."""
-    lacking = Alignment(claim, evidence).own_words
+    absent = Alignment(claim, evidence).own_words
     said = [word for word in claim.stems if all(word not in map(stem, name.words) for name in claim.names)]
-    lacks_its_verb = any(word.endswith(("ed", "s")) for word in lacking)
+    lacks_its_verb = any(word.endswith(("ed", "s")) for word in absent)
     return (
         found.contradicts < _NO_OBJECTION
-        and 2 * len(lacking) <= len(said)
+        and 2 * len(absent) <= len(said)
         and not lacks_its_verb
         and claim.is_denial == evidence.is_denial
         and not evidence.is_hedged

@@ -65,24 +65,30 @@ def stance_at(sentence: str, start: int, end: int, following: str, hedges: tuple
         if cue_pattern(hedges).search(clause, 0, question.start()) and question.end() <= start:  # "uncertain whether"
             return Stance("reports", clause[question.end() :].partition(" or ")[0].strip())
         return Stance("asks", sentence)
+    if not unsure and not agreed:
+        refuted = _REFUTED_AFTER.search(sentence, 0, first + start)  # what follows that is put in its place
+        return Stance("asserts", sentence[refuted.end() :].lstrip(" ,;:-") if refuted else sentence)
     if not unsure:
-        return Stance("asserts", sentence[:first] + _without(clause, agreed) + sentence[last:] if agreed else sentence)
+        return Stance("asserts", sentence[:first] + _without(clause, agreed) + sentence[last:])
     after = sentence[first + end :] + " " + " ".join(following.split()[:8])
     if _REFUTED_AFTER.search(after):
         return Stance("refutes", _without(clause, unsure))
     return Stance("reports", sentence[:first] + _without(clause, unsure) + sentence[last:])
 
 
-def after_refutation(sentence: str, start: int) -> str:
-    """What a sentence puts in place of the view that it has refuted before `start`; or else the whole of it."""
-    refuted = _REFUTED_AFTER.search(sentence, 0, start)
-    return sentence[refuted.end() :].lstrip(" ,;:-") if refuted else sentence
+def phrase_at(sentence: str, start: int, end: int) -> str:
+    """What stands between the nearest commas or turns on each side of this place."""
+    firsts, lasts = zip(*(_around(pattern, sentence, start, end) for pattern in (_TURN, _PHRASE)), strict=True)
+    return sentence[max(firsts) : min(lasts)]
 
 
-def is_negated(sentence: str, start: int, end: int) -> bool:
+def is_negated(sentence: str, start: int) -> bool:
     """Whether a denial comes before this place, in its own phrase."""
-    first = max(_around(pattern, sentence, start, end)[0] for pattern in (_TURN, _PHRASE))
-    return bool(_DENIAL.search(re.sub(r"\bnot only\b|\bno\. ", "", sentence[first:start].lower())))
+    return denies(phrase_at(sentence[:start], start, start))
+
+
+def denies(text: str) -> bool:
+    return bool(_DENIAL.search(re.sub(r"\bnot only\b|\bno\. ", "", text.lower())))
 
 
 def cued(passage: str, cues: Iterable[str]) -> Iterator[tuple[str, str]]:

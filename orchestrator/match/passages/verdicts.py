@@ -5,7 +5,8 @@ from typing import NamedTuple, get_args
 
 from orchestrator.match.passages.stance import Stance
 from orchestrator.match.reader import SentenceReader
-from orchestrator.schema.links import BY_WORDS, Bearing, Extent
+from orchestrator.schema.links import BY_WORDS, Bearing, Extent, Lack
+from orchestrator.text import clip
 from orchestrator.values.style import Style
 
 # Chances that a model gives.
@@ -34,11 +35,15 @@ def judged(stance: Stance, quote: str, chance: float | None = None, found_by: st
     return Bearing(extent=extent, sentence=quote, strength=strength, found_by=found_by)
 
 
+def lacking(lacks: Lack, what: str) -> Bearing:
+    return Bearing(extent="silent", lacks=lacks, difference=f'it does not hold "{clip(what, 80)}"')
+
+
 def best(found: Iterable[Bearing]) -> Bearing:
     """The one that counts, whatever their order. A ledger of format 4 has `contradicts` for `denies`."""
     order = get_args(Extent)
     return min(
         (each.model_copy(update={"extent": "denies"}) if each.extent == "contradicts" else each for each in found),
-        key=lambda each: (order.index(each.extent), -(each.strength or 0), each.model_dump_json()),
+        key=lambda each: (order.index(each.extent), -(each.strength or 0), not each.sentence, each.model_dump_json()),
         default=Bearing(extent="silent"),
     )

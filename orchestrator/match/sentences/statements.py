@@ -40,6 +40,7 @@ def triple_text(subject: str, predicate: str, value: str, reading: Reading) -> t
     """The sentence, and where its object starts."""
     parts = words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", predicate)) or [predicate]
     is_verb = _VERB.fullmatch(parts[0]) or parts[0] in (*COPULAS, *PAST) or parts[-1] in PREPOSITIONS
+    parts += ["in"] * (len(parts) == 1 and parts[0].endswith("ed") and reading.span is not None)  # "founded in 1976"
     opening = f"{tidy(subject)} {' '.join(parts)} " if is_verb else f"{tidy(subject)}'s {' '.join(parts)} was "
     return opening + (describe(reading.span) if reading.kind == "date" and reading.span else tidy(value)), len(opening)
 

@@ -37,7 +37,7 @@ class TripleReading:
         for place in ours:
             if (found := best((found, self._read_at(place)))).extent == "states":
                 break
-        if not found.bears_out and found.extent != "denies":
+        if found.extent == "silent" or found == NEEDS_A_MODEL:
             found = self._another_value() or found
         if not found.bears_out and not any(place.at.is_whole for place in places):
             found = self._without_the_value(found)
@@ -49,7 +49,9 @@ class TripleReading:
         stance = stance_at(text, at.start, at.end, sentence.following, self._method.hedges)
         is_denied = is_negated(text, at.start) and not denies(search.predicate)
         clause = search.clause(place)
-        told = life_events(clause.text)
+        told = life_events(
+            min(clause.text, phrase_at(text, at.start, at.end), key=len) if self._models else clause.text
+        )
         if stance.kind == "asks" or (search.event and (clause.is_of_kin or (told and not search.event & told))):
             return Bearing(extent="silent", sentence=sentence.quote)
         if self._models is None or (not clause.is_anothers and self._is_plain(place)):

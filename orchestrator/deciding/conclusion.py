@@ -64,10 +64,8 @@ class Conclusion:
         ) | {key: as_held(found) for key, found in working.misread.items()}
         self._claims = {entry.id: entry for entry in working.claims}
         self._decisions, self._superseded = read_decisions(
-            topic, self._scores, self._outcome, list(self._claims), pending, rules, working.choices
+            working.topic, self._scores, self._outcome, list(self._claims), pending, rules, working.choices
         )
-        # Each agent has to be told, even of a misreading that another has made before.
-        self._decisions |= {claim: "hold" for found in working.misread.values() for claim in found}
         self._overrides = standing_overrides(working.stored.overrides)
         self._faults = premise_faults(working, self._overrides)
         profile = settings.notation

@@ -16,6 +16,7 @@ Pair = tuple[str, str]
 _REGNAL = re.compile(r"(?=.)x{0,3}(?:ix|iv|v?i{0,3})|jr|sr|junior|senior|elder|younger")
 _SPELLED_OUT = {"junior": "jr", "senior": "sr", "younger": "jr", "elder": "sr", "saint": "st"}
 _SMALL_WORDS = frozenset({"the", "of", "and", "in", "for", "de", "la", "at", "a", "s"})
+_RELATING = frozenset({"of", "to", "for", "from", "by", "v", "vs"})
 _LONGEST_NAME = 150
 _KEY_WORDS = 5  # the rarest of a name, under which it is filed
 _TRIED, _KEPT = 60, 8  # for each name: how many others are looked at, and how many are then compared
@@ -110,12 +111,18 @@ def _compare(a: _Name, b: _Name, rarity: dict[str, float]) -> Likeness:
     score = shared / sqrt(next(sizes) * next(sizes))
     if left and right:
         return Likeness(score, False, "they share rare words")
+    if not (left or right or is_respelled) and a.words != b.words and _relations(a) == _relations(b) != []:
+        return Likeness(_LEAST_ALIKE, False, "the same words, the other way round")  # Rome to Ostia, and Ostia to Rome
     if (a.numerals ^ b.numerals) - {"i"}:  # the bare name may be any who bore it
         return Likeness(score, False, "alike but for a numeral")
     if a.numbers != b.numbers:
         return Likeness(score, False, "alike but for a number")
     how = "one is part of the other" if left or right else "spelled alike" if is_respelled else "the same words"
     return Likeness(score, True, how)
+
+
+def _relations(name: _Name) -> list[str]:
+    return [word for word in name.form.split() if word in _RELATING]
 
 
 def _word_likeness(a: str, b: str) -> float:

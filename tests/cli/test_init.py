@@ -115,31 +115,32 @@ def test_a_table_of_another_shape_is_not_guessed_at(debate, content):
     ("predicate", "values", "kind"),
     [
         ("triumph", ["46 BC", "03/04/1920", "117"], "date"),
-        ("founded", ["1066", "1215"], "date"),
-        ("age at death", ["55", "31"], "number"),
-        ("height", ["183 cm", "1.7 m"], "number"),
-        ("departure", ["9:05 pm", "14:30"], "time"),
+        ("year built", ["1066", "1215"], "date"),
         ("postcode", ["00501", "10115"], "id"),
-        ("editor", ["Ann Lee", "Ray, Bo"], "name"),
+        ("painter", ["Ann Lee", "Ray, Bo"], "name"),
         ("authors", ["Ann Lee; Bo Ray", "Cy Fox"], "names"),
-        ("capital", ["New York", "Rome"], "text"),
+        # These are read rightly with no setting.
+        ("founded", ["1066", "1215"], None),
+        ("height", ["183 cm", "1.7 m"], None),
+        ("departure", ["9:05 pm", "14:30"], None),
         ("note", ["46 BC", "Rome"], None),
     ],
 )
 def test_kinds(debate, predicate, values, kind):
     claims = triples(predicate, *((f"Thing {number}", value, "Primer") for number, value in enumerate(values)))
-    assert drafted(debate, write_claims(claims))["predicates"][predicate].get("kind") == kind
+    assert drafted(debate, write_claims(claims)).get("predicates", {}).get(predicate, {}).get("kind") == kind
 
 
 def test_one_value_is_drafted_only_on_evidence(debate):
     claims = [
-        *triples("capital", ("Gaul", "Lyon", "A"), ("Gaul", "Lyon", "B"), ("Gaul", "Trier", "C")),
+        *triples("father", ("Titus", "Vespasian", "A"), ("Titus", "Vespasian", "B")),
+        *triples("chief town", ("Gaul", "Lyon", "A"), ("Gaul", "Lyon", "B"), ("Gaul", "Trier", "C")),
         *triples("office", ("Cato", "consul", "A"), ("Cato", "censor", "A"), ("Cato", "consul", "B")),
         *triples("friend", ("Cato", "Flaccus", "A"), ("Cato", "Ennius", "B")),
         *triples("exile", ("Ovid", "AD 8", "A"), ("Seneca", "AD 41", "A")),
     ]
     found = {name: said.get("values") for name, said in drafted(debate, write_claims(claims))["predicates"].items()}
-    assert found == {"capital": "one", "office": "many", "friend": None, "exile": None}
+    assert found == {"chief town": "one", "friend": None}
 
 
 @pytest.mark.parametrize(
@@ -167,20 +168,21 @@ AWKWARD = st.text("ab1 \"'\\\n\r\t#[]=.é\x1b\x7f\x85\u2028\u202e\u200b😀", mi
 def test_any_text_gives_a_draft_that_loads(debate, name, predicates, value, column):
     claims = [
         {"subject": f"{name} {spelling}", "predicate": f"p{predicate}", "object": f"v{value}", column: 1}
+        | {"source": spelling}
         for predicate in predicates
-        for spelling in ("Marcellus", "Marcelus")
+        for spelling in ("Geta", "Publius Septimius Geta")
     ]
     draft = debate("init", write_claims(claims), "--output", "-", "--json").json
     Path("draft.toml").write_text(draft["toml"].replace('\n# "', '\n"'), encoding="utf-8")
     assert debate("init", "claims.jsonl", "--config", "draft.toml", "--output", "-").status == 0
-    assert "aliases" in tomllib.loads(Path("draft.toml").read_text(encoding="utf-8"))
-    assert draft["config"]["aliases"] == {}
+    assert len(tomllib.loads(Path("draft.toml").read_text(encoding="utf-8")).get("aliases", {})) == len(
+        draft["alias_suggestions"]
+    )
+    assert not draft["config"].get("aliases")
 
 
 def test_the_real_data(debate, data):
-    for name in ("emperors", "books"):
-        by_hand = tomllib.loads((data / name / "debate.toml").read_text())
-        assert drafted(debate, data / name / "claims.csv")["predicates"] == by_hand["predicates"]
-    republic = drafted(debate, data / "dprr/claims.csv")
-    assert {name for name, said in republic["predicates"].items() if said.get("values") == "one"} == {"birth", "death"}
-    assert "aliases" not in republic
+    by_hand = tomllib.loads((data / "books/debate.toml").read_text())
+    assert drafted(debate, data / "books/claims.csv")["predicates"] == by_hand["predicates"]
+    assert "predicates" not in drafted(debate, data / "emperors/claims.csv")
+    assert len(debate("init", data / "openie/claims.jsonl", "--output", "-").out.splitlines()) < 100

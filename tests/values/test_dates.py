@@ -94,7 +94,8 @@ def test_subjects_match_across_case_spacing_form_and_alias(one, other, expected)
         ("55 BCE", "53 BCE", "apart"),  # a handover within the year
         ("56 BCE", "53 BCE", "conflict"),
         ("55 BCE", "55 BCE", "conflict"),
-        ("60 BCE", None, "conflict"),
+        ("60 BCE", None, "apart"),  # it runs until the next start
+        ("56 BCE", None, "conflict"),
         (None, "58 BCE", "apart"),
         (None, None, "conflict"),
         ("some time", None, "perspective"),

@@ -71,15 +71,15 @@ def survey(predicate: str, claims: Sequence[Claim], matcher: Matcher) -> Survey:
         is_wrong, values = False, Finding(None, "")
     if kind.choice == "text":  # which is what is left when nothing else is detected
         kind = Finding(None, "")
-    misread = (
-        sum(
-            read_value(v, kind.choice, matcher.style).key != read_value(v, None, matcher.style).key
-            for v in given[:_SAMPLE]
-        )
-        if kind.choice
-        else 0
-    )
-    return Survey(predicate, len(claims), values, kind, is_wrong * (differing + len(claims)) or misread)
+    stakes = differing + len(claims) if is_wrong else 0
+    if kind.choice and (differing or not default.is_known):
+        stakes = stakes or sum(_is_misread(value, kind.choice, matcher.style) for value in given[:_SAMPLE])
+    return Survey(predicate, len(claims), values, kind, stakes)
+
+
+def _is_misread(value: str, kind: Kind, style: Style) -> bool:
+    declared, detected = read_value(value, kind, style), read_value(value, None, style)
+    return (declared.kind, declared.key) != (detected.kind, detected.key)
 
 
 def _kind(predicate: str, values: Sequence[str], style: Style) -> Finding[Kind]:

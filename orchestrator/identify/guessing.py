@@ -12,7 +12,7 @@ from orchestrator.text import count, fold
 from orchestrator.values.style import Style
 
 _LINKED_FROM, _MARGIN = 0.8, 0.15  # the weight of a pair, and its lead over a pair that it excludes
-_SUGGESTED_FROM, _SLACK = 0.5, 0.01
+_SUGGESTED_FROM, _SLACK = 0.45, 0.02
 _IN_ONE_SOURCE_FROM = 0.9  # a source keeps to one name for one thing, but for a slip of the pen
 _FOR_AGREEING, _FOR_DIFFERING, _FOR_FAR_APART = 0.15, -0.1, -0.3
 _COMMON = 5  # subjects with one value, past which sharing it says nothing
@@ -82,7 +82,7 @@ class Guessing:
     def _weigh(self, a: str, b: str, likeness: Likeness) -> Candidate | None:
         one, other = self._profiles[a], self._profiles[b]
         is_shared = not one.sources.isdisjoint(other.sources)
-        if is_shared and not likeness.is_within:
+        if (is_shared and not likeness.is_within) or _is_a_common_noun(one) != _is_a_common_noun(other):
             return None
         agreed, differing, is_far = self._compare(one, other)
         if is_shared and (differing or (likeness.score < _IN_ONE_SOURCE_FROM and agreed < 2)):
@@ -126,3 +126,7 @@ class Guessing:
         one, other = self._profiles[a], self._profiles[b]
         are_numbered = any(numbered_apart(*forms) for forms in product(one.forms, other.forms))
         return are_numbered or not (one.sources.isdisjoint(other.sources) or self._are_alike(a, b))
+
+
+def _is_a_common_noun(profile: Profile) -> bool:
+    return all(name.islower() for name in profile.spellings)

@@ -4,10 +4,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
-from math import log, sqrt
+from math import log, prod, sqrt
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import OSA, Indel
 
 from orchestrator.values.names.nicknames import are_forms_of_one_name
 
@@ -23,11 +23,12 @@ _TRIED, _KEPT = 60, 8  # for each name: how many others are looked at, and how m
 _NEIGHBOURS = 10  # under a crowded key, on either side in the alphabet
 _RESPELLED = 0.75  # the likeness of two words that may be one
 _LEAST_ALIKE = 0.3
+_FOR_DIFFERING_BOTH, _FOR_ONE_WORD = 0.07, 0.1  # taken off where each has a word of its own, and where one is one word
 
 
 class Likeness(NamedTuple):
     score: float  # up to 1, by the rarity of the words that they share
-    is_within: bool  # every word of one is in the other, give or take spelling
+    is_within: bool  # every word of one is in the other, give or take a slip
     how: str
 
 
@@ -98,27 +99,34 @@ def _keys(name: _Name, rarity: dict[str, float]) -> list[str]:
 
 def _compare(a: _Name, b: _Name, rarity: dict[str, float]) -> Likeness:
     left, right = ([word for word in one.words if word not in other.words] for one, other in ((a, b), (b, a)))
-    shared = sum(rarity[word] for word in set(a.words) & set(b.words))
-    is_respelled = False
+    shared, twins = sum(rarity[word] for word in sorted(set(a.words) & set(b.words))), []
     for word in list(left):
         likeness, twin = max(((_word_likeness(word, other), other) for other in right), default=(0, ""))
         if likeness:
             shared += likeness * min(rarity[word], rarity[twin])
             left.remove(word)
             right.remove(twin)
-            is_respelled = True
-    sizes = (sum(rarity[word] for word in set(name.words)) for name in (a, b))
-    score = shared / sqrt(next(sizes) * next(sizes))
+            twins.append((word, twin))
+    score = shared / sqrt(prod(sum(rarity[word] for word in sorted(set(name.words))) for name in (a, b)))
+    is_one_word = min(len(a.words), len(b.words)) == 1
     if left and right:
-        return Likeness(score, False, "they share rare words")
-    if not (left or right or is_respelled) and a.words != b.words and _relations(a) == _relations(b) != []:
+        return Likeness(score - _FOR_DIFFERING_BOTH, False, "they share rare words")
+    if not (left or right or twins) and a.words != b.words and _relations(a) == _relations(b) != []:
         return Likeness(_LEAST_ALIKE, False, "the same words, the other way round")  # Rome to Ostia, and Ostia to Rome
-    if (a.numerals ^ b.numerals) - {"i"}:  # the bare name may be any who bore it
-        return Likeness(score, False, "alike but for a numeral")
-    if a.numbers != b.numbers:
+    if (a.numerals ^ b.numerals) - {"i"} or a.numbers != b.numbers:  # the bare name may be any that bore it
         return Likeness(score, False, "alike but for a number")
-    how = "one is part of the other" if left or right else "spelled alike" if is_respelled else "the same words"
-    return Likeness(score, True, how)
+    are_slips = all(_is_a_slip(*pair, is_whole_name=is_one_word) for pair in twins)
+    if left or right:
+        return Likeness(score - _FOR_ONE_WORD * is_one_word, are_slips, "one is part of the other")
+    return Likeness(score, are_slips, "spelled alike" if twins else "the same words")
+
+
+def _is_a_slip(a: str, b: str, *, is_whole_name: bool) -> bool:
+    """Rather than another word, as Austria is beside Australia. Other words in the name make that less likely."""
+    shorter = min(len(a), len(b))
+    if is_whole_name:
+        return shorter >= 8 and OSA.distance(a, b) == 1
+    return shorter == 1 or OSA.distance(a, b) <= 1 + (shorter >= 10) or are_forms_of_one_name(a, b)
 
 
 def _relations(name: _Name) -> list[str]:
@@ -131,5 +139,5 @@ def _word_likeness(a: str, b: str) -> float:
     if min(len(a), len(b)) == 1:
         return 0.5 * (a[0] == b[0])
     if (likeness := Indel.normalized_similarity(a, b, score_cutoff=_RESPELLED)) and min(len(a), len(b)) > 3:
-        return likeness
+        return likeness * (a[0] == b[0] or min(len(a), len(b)) > 6)
     return 0.7 * are_forms_of_one_name(a, b)

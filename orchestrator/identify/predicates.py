@@ -16,6 +16,7 @@ from orchestrator.values.kinds import read_value
 from orchestrator.values.style import Style
 
 _OF = re.compile(r"(.+) of (?:the )?(.+)")
+_PREPOSITIONS = frozenset({"in", "on", "at", "to", "of", "by", "as"})
 _UNDECLARED = Predicate()
 
 
@@ -62,6 +63,8 @@ class Vocabulary:
             listed for listed, meant in self._plain.items() if self._settings.get(meant, _UNDECLARED).values == "one"
         ]
         close = process.extractOne(key, known, scorer=OSA.distance, score_cutoff=len(key) // 9)
+        if close and key.rpartition(" ")[0] == close[0].rpartition(" ")[0] and key.split()[-1] in _PREPOSITIONS:
+            return None  # "took place in" is no slip for "took place on"
         reordered = (listed for listed in known if " " in listed and set(listed.split()) == set(key.split()))
         found = close[0] if close else next(reordered, None)
         return found and self._plain[found]

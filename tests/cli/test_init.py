@@ -116,7 +116,7 @@ def test_a_table_of_another_shape_is_not_guessed_at(debate, content):
     [
         ("triumph", ["46 BC", "03/04/1920", "117"], "date"),
         ("year built", ["1066", "1215"], "date"),
-        ("postcode", ["00501", "10115"], "id"),
+        ("gate code", ["00501", "10115"], "id"),
         ("painter", ["Ann Lee", "Ray, Bo"], "name"),
         ("authors", ["Ann Lee; Bo Ray", "Cy Fox"], "names"),
         # These are read rightly with no setting.

@@ -132,9 +132,7 @@ def test_a_later_start_ends_the_earlier_value_and_a_date_gives_what_held_then(de
         with pytest.raises(InputError, match="cannot be read as a date"):
             orchestrator.positions(at="whenever")
     assert list(held.values()) == [[], ["Ann"], ["Bea"], ["Ann", "Bea"], ["Cy"]]
-    assert [(row["object"], row["until"]) for row in debate("export", "--at", "2012").rows] == [
-        ("Ann", "1 March 2015 CE")
-    ]
+    assert [(row["object"], row["until"]) for row in debate("export", "--at", "2012").rows] == [("Ann", "1 March 2015")]
     assert "Ann" not in debate("export", "--at", "2021", "--format", "turtle").out
     client = serve().client
     assert [p["object"] for p in client.get("/v1/positions?at=2021&limit=1").json()["items"]] == ["Cy"]

@@ -23,6 +23,7 @@ _Question = dict[str, set[Reading]]
 
 _SAMPLE = 1000
 _VALUES_COMPARED = 30
+_FEW = 5
 _MOST = 0.8  # of the values, to settle their kind
 
 # The words of a predicate's name decide where its values alone cannot: 1066 is a year or a number.
@@ -63,7 +64,9 @@ def survey(predicate: str, claims: Sequence[Claim], matcher: Matcher) -> Survey:
     values = _values(questions, kind.choice or default.settings.kind)
     differing = sum(_differ({reading for said in question.values() for reading in said}) for question in questions)
     if default.settings.values == "one":
-        is_wrong, values = values.choice == "many", values if values.choice == "many" else Finding(None, "")
+        # It takes more than a few slips to overrule what is known of a predicate.
+        is_wrong = values.choice == "many" and differing >= max(_FEW, len(questions) / 2)
+        values = values if is_wrong else Finding(None, "")
     else:
         # Left undeclared, a predicate holds many values anyway.
         is_wrong = values.choice == "one" or (values.choice is None and not default.is_known and differing > 0)
@@ -72,7 +75,7 @@ def survey(predicate: str, claims: Sequence[Claim], matcher: Matcher) -> Survey:
     if kind.choice == "text":  # which is what is left when nothing else is detected
         kind = Finding(None, "")
     stakes = differing + len(claims) if is_wrong else 0
-    if kind.choice and (differing or not default.is_known):
+    if kind.choice and values.choice != "many" and (differing or not default.is_known):
         stakes = stakes or sum(_is_misread(value, kind.choice, matcher.style) for value in given[:_SAMPLE])
     return Survey(predicate, len(claims), values, kind, stakes)
 

@@ -55,6 +55,8 @@ MYTH = "It is often said that the mill was built in 1500, but that is false: it 
         ("Hamilton|shot by|Burr", SHOT, "supports"),
         ("Hamilton|shot by|Washington", SHOT, "contradicts"),
         ("Burr|shot by|Hamilton", SHOT, "unclear"),
+        ("Hamilton|shot|Burr", SHOT, "unclear"),
+        ("Hamilton|killed by|Burr", "Burr shot him dead.", "supports"),
         ("The mill|built in|1742", MYTH, "supports"),
         ("The mill|built in|1500", MYTH, "contradicts"),
         ("Tartu|population|97000", "Tartu lies on a river. The city has 97,000 inhabitants.", "supports"),

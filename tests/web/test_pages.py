@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from orchestrator.match.passages.by_words import is_quoted
 
 from orchestrator import Orchestrator
+from orchestrator.match.passages.quotations import is_quoted
 from orchestrator.testing import ScriptedModel
 from orchestrator.web.html.addresses import claim_url
 from orchestrator.web.html.quotations import excerpt

@@ -9,7 +9,7 @@ from orchestrator.match.passages import mentions
 from orchestrator.match.passages.mentions import Mention, find_name, forms, names_of, unqualified
 from orchestrator.match.passages.query import Query, predicate_words
 from orchestrator.match.passages.verdicts import Method
-from orchestrator.match.passages.windows import Sentence, points_back, speaks_of, split
+from orchestrator.match.passages.windows import Sentence, has_unnamed_object, points_back, speaks_of, split
 from orchestrator.match.sentences.lexicon import BIRTH, DEATH, PREPOSITIONS, RELATIVE, SYNONYMS, life_events, stem
 from orchestrator.match.sentences.names import name_of
 from orchestrator.text import words
@@ -20,7 +20,7 @@ _MOST_READ = 3  # places, however long the passage
 _ROOT = 6  # letters, as in `governor` and `governed`
 # What a prompt writes where a value should go.
 _STAND_INS = KINDS | frozenset(map(stem, ("entity", "integer", "name", "object", "string", "subject", "text", "type")))
-_BRACKETED = re.compile(r"<[^\d<>]*>|\{[^\d{}]*\}|\[[a-z _]*\]")
+_BRACKETED = re.compile(r"<[^\d<>]*>|\{[^\d{}]*\}|\[[a-z _]*\]|[-\s.,:;?*_\"'()]*")
 _GOVERNS = re.compile(rf"(?i)\b(?:{'|'.join(sorted(PREPOSITIONS))}) (?:the )?$")
 _REFERS_BACK = re.compile(r"(?i:\b(?:he|she|it|they|his|her|its|their)\b)|\b[Tt]he [a-z]|^(?:[A-Z][a-z]+ed|Born) ")
 _CLAUSE_END = re.compile(r"[;:]|,? (?:and|but|after|before|when|while|whereas|although|who|whose|having)\b(?! \d)")
@@ -142,7 +142,11 @@ class Search:
             return True
         text, at, topic = place.text, place.at, speaks_of(place.sentence, self.sentences)
         is_a_kind = self._models and self.subject.istitle() and self._models.is_common(self.subject)  # `Company`
-        if is_a_kind or (topic and not find_name(topic, place.words)):
+        if is_a_kind:
+            return False
+        if has_unnamed_object(text) and not points_back(text):
+            return True
+        if topic and not find_name(topic, place.words):
             return False
         others = [name for name in names_of(text) if name.end <= at.start or at.end <= name.start]
         has_a_subject = any(name.end <= at.start and not _GOVERNS.search(text, 0, name.start) for name in others)

@@ -102,7 +102,7 @@ class TripleReading:
         premise, found = in_context(text, place.sentence, search.sentences, subject, named), []
         for hypothesis in [*wordings(subject, search.predicate, value), *([own] if own and value in own else [])]:
             found.append(self._models.infer(premise, hypothesis))
-            if found[-1].entails >= SURE:
+            if max(found[-1]) >= SURE:  # a clumsier wording must not undo a clear answer
                 break
         return Inference(max(each.entails for each in found), found[0].contradicts)
 

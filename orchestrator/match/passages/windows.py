@@ -27,6 +27,7 @@ _HEADING = re.compile(r"\A([^\n]{0,150}[^\n.,;:])\n(?=[^\na-z])")
 _ABBREVIATION = re.compile(r"\b(?:Capt|Col|Dr|Gen|Lt|Mrs?|Ms|Mt|Prof|Rev|St|vs)\.$")
 _TOKENISED = re.compile(r"-L[RS]B- ?| ?-R[RS]B-|`` ?| (?=[,.;:)](?: |$)|'s\b)|(?<=\() ")
 _AS_PRINTED = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
+_OBJECT = re.compile(r"\b(?:him\b|her\b(?! (?!in|at|on|with|by)[a-z]))")
 _POINTS_BACK = re.compile(
     r"(?i)^((?:[^,]{1,60}, )?)(?:(he|she|it(?! (?:is|was) [a-z ]*that)|they)|his|her|its|their)\b"
 )
@@ -69,10 +70,17 @@ def points_back(text: str) -> bool:
     return bool(_POINTS_BACK.match(text))
 
 
+def has_unnamed_object(text: str) -> bool:
+    """As in "Terentius slew him"."""
+    return bool(_OBJECT.search(text))
+
+
 def in_context(text: str, sentence: Sentence, sentences: Sequence[Sentence], subject: str, named: int) -> str:
     """`text` so that it stands alone. `named` is the number of the nearest sentence that names the subject, if any."""
     if named == sentence.number and find_name(subject, text):
         return text
+    if named < 0 and has_unnamed_object(text) and not points_back(text):
+        return _OBJECT.sub(lambda _: subject, text, 1)
     topic = speaks_of(sentence, sentences)
     is_ours = topic is None or find_name(subject, topic) or find_name(topic, subject)
     if is_ours and (named < 0 or points_back(text)):

@@ -45,7 +45,7 @@ def _convened(debate: str, case: CaseFile, scores: Mapping[str, Decimal], seatin
 
 
 def _argued(debate: str, number: int, held: Round, seating: Seating) -> Iterator[Argued]:
-    for turn in () if seating.closes_at_once else held.turns:
+    for turn in held.turns:
         speaker = seating.speakers[turn.speaker]
         yield Argued(debate=debate, round=number, speaker=speaker, argument=turn.argument, check=turn.check)
 

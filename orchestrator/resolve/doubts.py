@@ -14,7 +14,7 @@ def find_doubt(winner: Position, loser: Position, scores: Scores, rules: Resolut
         return None
     if may_be_one_day(winner.reading, loser.reading):
         return "they may be one day, in the Julian and the Gregorian calendar"
-    if winner.passages_are_silent:
+    if high.passages_are_silent:
         return f'no passage that is cited for "{winner.label}" says so'
     if is_label_against_citation(high, low, rules):
         return (

@@ -88,12 +88,6 @@ class Position(Frozen):
         found = self.bearing(source) if self.bearings else None
         return found is None or not found.gives_no_support
 
-    @property
-    def passages_are_silent(self) -> bool:
-        """Whether it has passages, and none of them speaks to it."""
-        found = [self.bearing(citation.source) for citation in self.citations] if self.bearings else []
-        return {bearing.extent for bearing in found if bearing} == {"silent"}
-
 
 class Topic(Frozen):
     id: str

@@ -58,15 +58,11 @@ class Score:
     modifiers: dict[str, Adjustment]  # the position's own, not its sources'
     edition: int
     is_verified: bool  # it is [V], or a finer position that supports it is
+    passages_are_silent: bool  # it has passages, its own or those of finer positions, and none speaks to it
 
     @cached_property
     def works_of_several_tiers(self) -> list[WeighedWork]:
         return [work for work in self.named if len(work.citations) > 1 and len(work.tiers) > 1]
-
-    @property
-    def is_backed(self) -> bool:
-        """False if each of its sources has a passage that is silent on it, or denies it."""
-        return any(work.backing for work in self.counted)
 
     @property
     def is_speculation(self) -> bool:
@@ -136,7 +132,11 @@ def score_position(
     )
     rank = total - agreement if any(row.name == MULTIPLE_SOURCES for row in rows) else total
     named, is_verified = [work for work in counted if work.named], any(p.marker == "V" for p in supporters)
-    return Score(_clamp(total), _clamp(rank), breakdown, works, counted, named, modifiers, edition, is_verified)
+    read = {found.extent for p in supporters if p.bearings for c in p.citations if (found := p.bearing(c.source))}
+    is_silent = read == {"silent"} and edition != FIRST_EDITION
+    return Score(
+        _clamp(total), _clamp(rank), breakdown, works, counted, named, modifiers, edition, is_verified, is_silent
+    )
 
 
 def _clamp(value: Decimal) -> Decimal:

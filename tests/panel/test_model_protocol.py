@@ -113,17 +113,17 @@ def test_a_quotation_in_the_text_of_a_step_is_checked_too(argued, quoted, marker
 
 def test_the_best_source_stays_when_a_round_would_discount_them_all(argued):
     def discount_all(prompt):
-        silent = [(p["id"], f) for p in prompt.positions for f in p["facts"] if "does not mention" in f["text"]]
-        steps = [{"marker": "V", "text": "It is silent.", "cites": [fact["id"]]} for _, fact in silent]
+        torn = [(p["id"], f) for p in prompt.positions for f in p["facts"] if 'gives both "44 BCE"' in f["text"]]
+        steps = [{"marker": "V", "text": "It says both.", "cites": [fact["id"]]} for _, fact in torn]
         motions = [
             {"action": "discount", "position": p, "source": f["source"], "steps": [n]}
-            for n, (p, f) in enumerate(silent, 1)
+            for n, (p, f) in enumerate(torn, 1)
         ]
         return prompt.argument(steps, motions)
 
-    sources = [cited(name, tier, passage="He liked horses.") for name, tier in (("A", "primary"), ("B", "tertiary"))]
+    sources = [cited("A"), cited("B", "tertiary")]
     (result, _), transcript = argued(
-        death("44 BCE", *sources), CLAIMS[1], model=ScriptedModel(advocate=discount_all, judge=lenient)
+        death("44 BCE", *sources), death("40 BCE", *sources), model=ScriptedModel(advocate=discount_all, judge=lenient)
     )
     assert (result.score, sorted(upheld for *_, upheld in rulings(transcript))) == (0.925, [False, True])
 

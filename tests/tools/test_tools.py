@@ -208,7 +208,7 @@ def test_each_kind_of_id_is_explained(orchestrator):
         (result.claim, "Decision on arrival: additive"),
         (result.position[:10], "base: Primer is tertiary"),
         (claim["topic"]["topic"], "base: Almanac is tertiary"),
-        (result.debate, "Round 1: openings"),
+        (result.debate, "Closed at once"),
     ]:
         explained = ask(orchestrator, "explain", id=key)
         assert explained["topic"] == claim["topic"]

@@ -104,7 +104,7 @@ def running_debate(debate: str, case: CaseFile, rubric: Rubric, events: Sequence
 def _contributions(transcript: Transcript) -> Iterator[Sequence[Contribution]]:
     """For each turn and each ruling, in the order of their events."""
     for held in transcript.rounds:
-        yield from ([turn] for turn in held.turns if not transcript.panel.closes_at_once)
+        yield from ([turn] for turn in held.turns)
         yield held.hearings
 
 

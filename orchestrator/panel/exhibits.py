@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
+from orchestrator.match.passages.mentions import find_name
 from orchestrator.match.passages.stance import cued
 from orchestrator.schema.case import CaseFile
 from orchestrator.schema.links import passage_key
@@ -12,7 +13,7 @@ from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position
 from orchestrator.score.position import Score, Scores, WeighedWork
 from orchestrator.sentence_breaks import sentences_of
-from orchestrator.text import clip, short, tidy, words
+from orchestrator.text import clip, short, tidy
 
 T = TypeVar("T")
 
@@ -146,9 +147,8 @@ def _around_value(sentence: str, position: Position, limit: int) -> str:
     """Scraped text can run for pages with no full stop."""
     if len(sentence) <= limit:
         return sentence
-    lowered, value = sentence.lower(), position.object or position.text
-    places = (lowered.find(part) for part in (value.lower(), *sorted(words(value), key=len, reverse=True)))
-    start = max(0, next((place for place in places if place >= 0), 0) - limit // 2)
+    found = find_name(position.object or position.text, sentence)
+    start = max(0, found.start - limit // 2) if found else 0
     return _GAP * bool(start) + sentence[start : start + limit] + _GAP
 
 

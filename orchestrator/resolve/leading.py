@@ -11,7 +11,7 @@ from orchestrator.schema.acts import SignedAct
 from orchestrator.schema.anchored import Grades
 from orchestrator.schema.links import Relation
 from orchestrator.schema.rubric import Resolution
-from orchestrator.schema.topic import FIRST_EDITION, Position
+from orchestrator.schema.topic import Position
 from orchestrator.schema.track import Weights
 from orchestrator.score.position import Scores
 from orchestrator.text import count, figure
@@ -105,7 +105,7 @@ def _rank(
     marks = grades.get(position.id, {}).values()
     return _Rank(
         readable=position.reading.kind != "unreadable",
-        is_spoken_for=score.edition == FIRST_EDITION or not position.passages_are_silent,
+        is_spoken_for=not score.passages_are_silent,
         score=scores[ceiling.id].rank if ceiling and capped else score.rank,
         uncapped=not capped,
         own_score=score.rank,

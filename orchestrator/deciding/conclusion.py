@@ -48,7 +48,8 @@ class Conclusion:
         self._seated = set(working.seated)
         debated, pending = ((), working.seated) if working.pending else (working.seated, ())
         grades = transcript.rounds[-1].grades if transcript else None
-        self._discounts = any(work.discounted for score in self._scores.values() for work in score.works.values())
+        works = (work for score in self._scores.values() for work in score.works.values())
+        self._discounts = bool(carried) and any(work.discounted and work.backing for work in works)
         self._support = working.support
         if self._discounts:
             self._support = support_of(working.topic, self._scores, working.records, working.choices.winners)

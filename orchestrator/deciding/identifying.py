@@ -11,7 +11,7 @@ from orchestrator.identify.names import identifier_in, mention_key, name_form, o
 from orchestrator.ledger import entities, track_records
 from orchestrator.ledger.acts import NAMING, WITHDRAWALS, acts_in_force
 from orchestrator.ledger.database import chunks
-from orchestrator.ledger.events import ClaimSubmitted, HomesIdentified, StatementsCompared
+from orchestrator.ledger.events import ClaimSubmitted, HomesIdentified, SettingsAdopted, StatementsCompared
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.match.matcher import Matcher
 from orchestrator.schema.acts import Join, Part
@@ -23,13 +23,13 @@ _NOTHING = Identity()
 
 
 def is_due(ledger: Ledger) -> bool:
-    latest = track_records.last_event(ledger, (ClaimSubmitted.type, StatementsCompared.type))
-    return max(latest, track_records.last_act(ledger, WITHDRAWALS)) > ledger.bookmark(_BOOKMARK) or is_urgent(ledger)
+    latest = track_records.last_event(ledger, (ClaimSubmitted.type, StatementsCompared.type, SettingsAdopted.type))
+    return max(latest, track_records.last_act(ledger, (*WITHDRAWALS, *NAMING))) > ledger.bookmark(_BOOKMARK)
 
 
 def is_urgent(ledger: Ledger) -> bool:
-    """Whether the settings have changed, or a person has joined or parted names."""
-    return max(ledger.settings_adopted_at(), track_records.last_act(ledger, NAMING)) > ledger.bookmark(_BOOKMARK)
+    """Whether new settings have made void the entities that were found before."""
+    return ledger.settings_adopted_at() > ledger.bookmark(_BOOKMARK) > 0
 
 
 def identify_all(

@@ -8,7 +8,7 @@ from orchestrator.text import short
 # From most pressing to least.
 HEADINGS = {
     "ruling": "New evidence against a person's choice",
-    "doubt": "Conflicts that a doubt keeps open",
+    "doubt": "Conflicts that a doubt keeps open, or that a debate settled",
     "namesakes": "Names that may be of two entities",
     "guess": "Conflicts that rest on a guess",
     "passage": "Passages that contradict their claim",

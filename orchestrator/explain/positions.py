@@ -87,7 +87,7 @@ def position_lines(position: PositionRecord, topic: TopicRecord) -> Iterator[str
     for work in position.sources:
         notes = [
             work.tier or "no tier",
-            *["discounted in debate"] * work.discounted,
+            *["discounted"] * work.discounted,
             *["through a finer value"] * bool(work.via),
         ]
         yield f"  {work.name} ({', '.join(notes)})"

@@ -40,7 +40,7 @@ _TERMS = {
     "conflictsWith": ("dbt:Position", "dbt:Position", "Both cannot be true."),
     "perspectiveOf": ("dbt:Position", "dbt:Position", "Both answer one question, and both can be true."),
     "pushedOutBy": ("dbt:Position", "dbt:Position", "The stronger position that keeps it out of the graph."),
-    "discounted": ("dbt:Position", "crm:E31_Document", "A source that a debate ruled does not count for it."),
+    "discounted": ("dbt:Position", "crm:E31_Document", "A source that does not count, by a debate or its passage."),
     "tier": ("crm:E73_Information_Object", "xsd:string", "The class of source that a citation was given as."),
     "paraphrase": ("crm:E73_Information_Object", "xsd:boolean", "Whether a passage is not in the source's own words."),
     "lapsed": ("prov:Activity", "xsd:boolean", "Whether the case has changed since this debate."),

@@ -13,7 +13,8 @@ def identify(state: State, runtime: Runtime[Context]) -> State:
     ledger, matcher = context.ledger, context.matcher
     if not context.does("compare"):
         return {}
-    if is_due(ledger) if context.finish or receipts.is_batch else is_urgent(ledger):
+    is_batch = context.finish or receipts.is_batch or state["verdicts_before"] is not None
+    if is_due(ledger) if is_batch else is_urgent(ledger):
         touched |= identify_all(ledger, matcher, receipts.claims, context.adoption.require)
     else:
         for claim in receipts.claims.values():

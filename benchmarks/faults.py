@@ -25,7 +25,7 @@ from benchmarks.timing import machine
 STAGES = {
     "start": (None, "settings_adopted"),
     "claims": ("claim_submitted", "file_read"),
-    "learn": ("statements_compared", "track_records_learned"),
+    "learn": ("statements_compared", "track_records_learned", "homes_identified", "topics_regrouped"),
     "model": ("model_called",),
     "resolve": ("debate_held", "topic_resolved", "topics_confirmed", "run_finished"),
     "premise": ("claims_marked",),

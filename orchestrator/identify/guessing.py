@@ -14,7 +14,7 @@ from orchestrator.values.style import Style
 _LINKED_FROM, _MARGIN = 0.8, 0.15  # the weight of a pair, and its lead over a pair that it excludes
 _SUGGESTED_FROM, _SLACK = 0.45, 0.02
 _IN_ONE_SOURCE_FROM = 0.9  # a source keeps to one name for one thing, but for a slip of the pen
-_FOR_AGREEING, _FOR_DIFFERING, _FOR_FAR_APART = 0.15, -0.1, -0.3
+_FOR_AGREEING, _FOR_DIFFERING, _FOR_FAR_APART = 0.17, -0.1, -0.3
 _COMMON = 5  # subjects with one value, past which sharing it says nothing
 _MOST_NAMES = 8  # that guesses may join
 _SAME_NAME = Likeness(_SUGGESTED_FROM, False, "the same name")

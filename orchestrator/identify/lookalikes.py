@@ -109,6 +109,8 @@ def _compare(a: _Name, b: _Name, rarity: dict[str, float]) -> Likeness:
             twins.append((word, twin))
     score = shared / sqrt(prod(sum(rarity[word] for word in sorted(set(name.words))) for name in (a, b)))
     is_one_word = min(len(a.words), len(b.words)) == 1
+    if left and right and not twins and set(a.words) & set(b.words) <= a.numbers | a.numerals:
+        return Likeness(0, False, "they share only a number")
     if left and right:
         return Likeness(score - _FOR_DIFFERING_BOTH, False, "they share rare words")
     if not (left or right or twins) and a.words != b.words and _relations(a) == _relations(b) != []:

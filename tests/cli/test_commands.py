@@ -93,11 +93,11 @@ def test_text_from_a_claim_stays_text(debate):
 
 def test_the_summary_says_how_to_declare_a_predicate(debate):
     claims = [
-        death(value, cited(name)) | {"predicate": "founded"}
+        death(value, cited(name)) | {"predicate": "first settled"}
         for value, name in (("753 BC", "Varro"), ("748 BC", "Fabius"))
     ]
     [warning] = debate("run", write_claims(claims), "--json").json["warnings"]
-    assert '[predicates."founded"]' in warning
+    assert '[predicates."first settled"]' in warning
 
 
 def test_a_terminal_gets_a_progress_bar():

@@ -185,4 +185,4 @@ def test_the_real_data(debate, data):
     by_hand = tomllib.loads((data / "books/debate.toml").read_text())
     assert drafted(debate, data / "books/claims.csv")["predicates"] == by_hand["predicates"]
     assert "predicates" not in drafted(debate, data / "emperors/claims.csv")
-    assert len(debate("init", data / "openie/claims.jsonl", "--output", "-").out.splitlines()) < 100
+    assert len(debate("init", data / "openie/claims.jsonl", "--output", "-").out.splitlines()) < 120

@@ -7,7 +7,7 @@ import pytest
 
 from orchestrator.ledger.database import Database, ledger_exists
 from tests.support.backends import sql, tamper
-from tests.support.helpers import EXAMPLE, ROOT, death, write_claims
+from tests.support.helpers import EXAMPLE, ROOT, death, with_later_fields, write_claims
 
 
 @pytest.mark.parametrize("folder", sorted(ROOT.glob("tests/released/format-*")), ids=lambda folder: folder.name)
@@ -20,7 +20,7 @@ def test_a_released_ledger_goes_to_postgresql_and_back(debate, database, folder)
         assert (copied["ok"], copied["events"], copied["head"]) == (True, sound["events"], sound["head"])
         assert debate("verify", "--ledger", target, "--json").json == sound
     for name in (database, "back.db"):
-        assert debate("export", "--all", "--ledger", name).out == export
+        assert debate("export", "--all", "--ledger", name).out == with_later_fields(export)
     assert debate("replay", "--all", "--ledger", database, "--json").json["replayed"] >= 8
     assert debate("history", "--ledger", database).out == debate("history", "--ledger", "old.db").out
     assert debate("override", "rubicon", "--to", "S", "--why", "so", "--ledger", database).status == 0

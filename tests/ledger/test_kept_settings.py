@@ -8,7 +8,7 @@ from orchestrator import Orchestrator
 from tests.support.helpers import death, write_claims
 
 CONFIG = """
-[predicates.capital]
+[predicates.chief town]
 values = "one"
 [sources.Atlas]
 tier = "primary"
@@ -25,7 +25,7 @@ def verdicts(debate):
 @pytest.fixture
 def configured(debate):
     Path("my.toml").write_text(CONFIG)
-    Path("a.csv").write_text("Land,predicate,object,source\nGaul,capital,Lyon,Atlas\nGaul,capital,Metz,Blog\n")
+    Path("a.csv").write_text("Land,predicate,object,source\nGaul,chief town,Lyon,Atlas\nGaul,chief town,Metz,Blog\n")
     assert debate("run", "a.csv", "--config", "my.toml").status == 0
     before = verdicts(debate)
     assert before == {"Lyon": ("accepted", 0.925), "Metz": ("rejected", 0.5)}
@@ -33,7 +33,7 @@ def configured(debate):
 
 
 def test_a_run_without_the_configuration_keeps_it(debate, configured):
-    Path("b.csv").write_text("Land,predicate,object,source\nGaul,capital,Reims,Forum\n")
+    Path("b.csv").write_text("Land,predicate,object,source\nGaul,chief town,Reims,Forum\n")
     done = debate("run", "b.csv", "--json")
     assert (done.status, done.json["changed_verdicts"]) == (0, [])
     assert verdicts(debate) == configured | {"Reims": ("rejected", 0.5)}
@@ -59,8 +59,8 @@ def test_an_open_orchestrator_follows_the_settings_that_another_writer_gives(deb
 def test_other_settings_say_how_many_verdicts_they_change_and_a_dry_run_lists_them(debate, configured):
     Path("empty.toml").touch()
     listed = debate("run", "--config", "empty.toml", "--dry-run")
-    assert "Gaul, capital: Metz: rejected at 0.50 -> provisional at 0.50, leading" in listed.out
-    assert "Gaul, capital: Lyon: accepted at 0.925, leading -> provisional at 0.50, leading" in listed.out
+    assert "Gaul, chief town: Metz: rejected at 0.50 -> provisional at 0.50, leading" in listed.out
+    assert "Gaul, chief town: Lyon: accepted at 0.925, leading -> provisional at 0.50, leading" in listed.out
     assert verdicts(debate) == configured
     assert "2 verdicts changed" in debate("run", "--config", "empty.toml").err
     assert verdicts(debate) == {"Lyon": ("provisional", 0.5), "Metz": ("provisional", 0.5)}

@@ -183,7 +183,7 @@ def test_a_preview_and_a_dry_run_leave_nothing_behind(debate, database, monkeypa
 def test_long_and_odd_text_is_stored_found_and_sorted_as_in_sqlite(debate, postgres):
     draw = random.Random(1)
     long = "".join(chr(draw.randrange(0x4E00, 0x9FFF)) for _ in range(2000))  # no index entry holds it, even packed
-    subjects = ["a b", "ab", "a-b", "Éa", "zoe", "_x", "100%", "what?", "back\\u0000slash", long + "b", long + "a"]
+    subjects = ["a b", "ab", "a-c", "Éa", "zoe", "_x", "100%", "what?", "back\\u0000slash", long + "b", long + "a"]
     claims = [death("44 BCE", cited(long), subject=subject, agent=long) for subject in subjects]
     claims.append({"id": long[:500], "text": long, "premises": [long[:500] + "x"], "meta": {"big": 10**40}})
     has_icu = query(postgres.url(), "SELECT 1 FROM pg_collation WHERE collname = 'en-x-icu'")

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.backends import sql
-from tests.support.helpers import EXAMPLE, ROOT
+from tests.support.helpers import EXAMPLE, ROOT, with_later_fields
 
 RELEASED = ROOT / "tests/released"
 
@@ -22,7 +22,7 @@ def unpacked(path):
 def released(request):
     """Puts such a ledger in place, and gives the export that its own release made of it."""
     Path("ledger.db").write_bytes(unpacked(request.param / "ledger.db.gz"))
-    return unpacked(request.param / "export.jsonl.gz").decode()
+    return with_later_fields(unpacked(request.param / "export.jsonl.gz").decode())
 
 
 @pytest.mark.parametrize("folder", sorted(RELEASED.glob("transcripts-*")), ids=lambda folder: folder.name)
@@ -37,7 +37,7 @@ def test_transcripts_show_and_replay(debate, folder):
 def test_a_ledger_in_postgresql_opens_and_is_carried_on(debate, database, dump):
     sql(database, unpacked(dump).decode())
     export = unpacked(dump.with_name("export.jsonl.gz")).decode()
-    assert debate("export", "--all", "--ledger", database).out == export
+    assert debate("export", "--all", "--ledger", database).out == with_later_fields(export)
     for command in (["verify"], ["replay", "--all"], ["run", *EXAMPLE], ["verify"]):
         assert debate(*command, "--ledger", database).status == 0
 

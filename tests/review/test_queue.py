@@ -14,8 +14,8 @@ def tie(subject, one="Almanac", other="Primer", predicate="date of death"):
     ]
 
 
-def contradicted(subject, **fields):
-    return death("49 BCE", cited("Lives", passage=f"{subject} was killed in 44 BC."), subject=subject, **fields)
+def contradicted(subject, tier="primary", **fields):
+    return death("49 BCE", cited("Lives", tier, passage=f"{subject} was killed in 44 BC."), subject=subject, **fields)
 
 
 def slipped(subject):
@@ -35,7 +35,7 @@ def subjects(items):
 def test_a_doubt_on_the_leading_answer_comes_before_the_same_doubt_on_a_loser(debate):
     claims = [
         *tie("Antony"),
-        contradicted("Brutus"),
+        contradicted("Brutus", "tertiary"),
         death("44 BCE", cited("Dio"), subject="Brutus"),
         *slipped("Cicero"),
         contradicted("Drusus"),

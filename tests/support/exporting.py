@@ -28,7 +28,7 @@ def hostile_claims():
     for number, text in enumerate(HOSTILE):
         source = {"author": text, "title": text, "year": 100, "locator": text, "passage": text, "tier": "primary"}
         triple = {"subject": text, "predicate": text, "object": text}
-        yield triple | {"id": text, "agent": text, "sources": [source]}
+        yield triple | {"id": text, "sources": [source]}
         rivalry = {"subject": f"Rivals {number}", "predicate": "motto", "exclusive": True}
         yield rivalry | {"object": text, "agent": text, "sources": [source], "premises": [text], "reasoning": text}
         yield rivalry | {"object": "none at all", "sources": [cited("Primer")]}

@@ -55,3 +55,8 @@ def rulings(transcript):
         for number, held in enumerate(transcript["rounds"], 1)
         for ruling in held.get("rulings", [])
     ]
+
+
+def with_later_fields(export):
+    """A released export, as it reads once its ledger is upgraded: the fields added since are null."""
+    return export.replace("}\n", ',"entity":null,"object_entity":null,"probability":null}\n')

@@ -105,7 +105,7 @@ def test_the_single_file_works_from_disk_and_is_the_one_that_the_page_saves(held
 def test_markup_in_a_claim_a_source_or_a_reply_stays_text(debate, serve, page):
     unbroken = "long" * 100
     source = cited(MARKUP, "tertiary", passage=f"{MARKUP} {unbroken}", url="javascript:alert(3)", note=MARKUP)
-    fields = {"subject": MARKUP, "agent": unbroken, "predicate": unbroken, "exclusive": True}
+    fields = {"subject": MARKUP, "agent": unbroken, "predicate": unbroken, "exclusive": True, "reasoning": "It fits."}
     model = ScriptedModel(
         advocate=lambda prompt: prompt.argument([{"marker": "~", "text": f"Said: {MARKUP}", "doubt": MARKUP}])
     )

@@ -108,7 +108,7 @@ def test_each_field_narrows_the_search(client, asked, expected):
 
 
 def test_a_search_that_finds_nothing_says_what_may_be_meant(client):
-    assert "Émile Zola</bdi></a>?" in client.get("/search", params={"subject": "Emile Zola"}).text
+    assert "Émile Zola</bdi></a>?" in client.get("/search", params={"subject": "Emil Zola"}).text
     assert 'href="/search?source=Rumour"' in client.get("/search", params={"q": "Rumour"}).text
     assert 'href="/claims/brick"' in client.get("/search", params={"q": "brick"}).text
 

@@ -98,12 +98,12 @@ def test_a_form_with_no_file_and_a_file_with_no_rows(running):
 def test_warnings_need_no_terminal_and_their_advice_works(running):
     rows = "Nero,wife,Octavia,A,{0}\nNero,wife,Poppaea,B,{0}\n"
     others = "Otho,date of birth,03/04/1920,A,,Smith\n"
-    others += "Marcus Aurelius,date of birth,121,A\nMarcus Aurelus,date of birth,121,B\n"
+    others += "Geta,date of birth,121,A\nPublius Septimius Geta,date of birth,121,B\n"
     header = "subject,predicate,object,source,exclusive,year\n"
     said = text_of(upload(running, header + rows.format("") + others))
     assert "different values for “wife” (1 subject)" in said
     assert "Line 4: a value such as 03/04/1920" in said
-    assert "Marcus Aurelius · Marcus Aurelus" in said
+    assert "Geta · Publius Septimius Geta" in said
     assert not any(word in said for word in ("debate.toml", "debate init", "[columns]"))
     assert "1 is contested" in text_of(upload(running, header + rows.format("yes")))
 

@@ -8,7 +8,7 @@ from orchestrator import Orchestrator
 from tests.support.helpers import death, write_claims
 
 CONFIG = """
-[predicates.chief town]
+[predicates."chief town"]
 values = "one"
 [sources.Atlas]
 tier = "primary"

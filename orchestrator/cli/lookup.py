@@ -165,7 +165,7 @@ def _subject(ledger: Ledger, name: str) -> Found:
         complain("warning", f"{len(keys):,} topics match; these are the first {_TOPICS_SHOWN}")
     sections = [_section(ledger, key) for key in keys[:_TOPICS_SHOWN]]
     named = entities.entities(ledger, entities.ids_named(ledger, name))
-    notable = (entity for entity in named if len(entity.names) > 1 or entity.identifiers or entity.namesakes)
+    notable = (entity for entity in named if entity.is_more_than_a_name)
     lines = [line for entity in notable for line in (*entity_lines(entity), "")]
     first = 1
     for section in sections:

@@ -7,7 +7,15 @@ from orchestrator.deciding.regrouping import regroup
 from orchestrator.deciding.working_topic import TOPICS_PER_PAGE
 from orchestrator.identify.clusters import Decision
 from orchestrator.identify.identification import Identification
-from orchestrator.identify.names import identifier_in, mention_key, name_form, own_entity, scheme_of, triple_home
+from orchestrator.identify.names import (
+    identifier_in,
+    if_unusual,
+    mention_key,
+    name_form,
+    own_referent,
+    scheme_of,
+    triple_home,
+)
 from orchestrator.ledger import entities, track_records
 from orchestrator.ledger.acts import NAMING, WITHDRAWALS, acts_in_force
 from orchestrator.ledger.database import chunks
@@ -16,10 +24,9 @@ from orchestrator.ledger.ledger import Ledger
 from orchestrator.match.matcher import Matcher
 from orchestrator.schema.acts import Join, Part
 from orchestrator.schema.claim import Claim
-from orchestrator.schema.identity import Dossier, Filed, Identity, Mention, Referent
+from orchestrator.schema.identity import NO_IDENTITY, Dossier, Filed, Identity, Mention, Referent
 
 _BOOKMARK = "entities"
-_NOTHING = Identity()
 
 
 def is_due(ledger: Ledger) -> bool:
@@ -67,18 +74,18 @@ def identify_one(ledger: Ledger, matcher: Matcher, claim: Claim) -> set[str]:
     if not (mention := entry.subject_mention):
         return set()
     subject, before = _referent(ledger, mention), entities.identities(ledger, [entry.home])
-    identity = before.get(entry.home, _NOTHING)
-    update: dict[str, object] = {"subject": _if_unusual(subject, mention)}
-    if entry.object_mention and (
-        referent := _if_unusual(_referent(ledger, entry.object_mention), entry.object_mention)
-    ):
-        update["objects"] = identity.objects | {mention_key(entry.object_mention): referent}
+    identity = before.get(entry.home, NO_IDENTITY)
+    update: dict[str, object] = {"subject": if_unusual(subject, mention_key(mention))}
+    if named := entry.object_mention:
+        key = mention_key(named)
+        if referent := if_unusual(_referent(ledger, named), key):
+            update["objects"] = identity.objects | {key: referent}
     if claim.is_triple and not identity.question:
         homes = {triple_home(member.key, entry.meaning.key) for member in entities.members(ledger, subject.entity)}
         topics = ledger.topics_at(homes - {entry.home})
         asked = ledger.revisions(topics.values())
         if sibling := min((home for home, topic in topics.items() if topic in asked), default=None):
-            theirs = entities.identities(ledger, [sibling]).get(sibling, _NOTHING)
+            theirs = entities.identities(ledger, [sibling]).get(sibling, NO_IDENTITY)
             update |= {"question": theirs.question or sibling, "guess": theirs.guess}
     if (now := identity.model_copy(update=update)) == identity:
         return set()
@@ -91,7 +98,7 @@ def _referent(ledger: Ledger, mention: Mention) -> Referent:
     key, known = mention_key(mention), entities.known_as(ledger, mention)
     if own := next((each.referent for each in known if each.key == key), None):
         return own
-    referents, referent = {each.referent for each in known}, Referent(entity=own_entity(key), certain=own_entity(key))
+    referents, referent = {each.referent for each in known}, own_referent(key)
     if len(referents) == 1:
         identifiers = filter(
             None, (identifier_in(each.key) for each in entities.members(ledger, known[0].referent.entity))
@@ -103,10 +110,6 @@ def _referent(ledger: Ledger, mention: Mention) -> Referent:
     return referent
 
 
-def _if_unusual(referent: Referent, mention: Mention) -> Referent | None:
-    return None if referent.entity == referent.certain == own_entity(mention_key(mention)) else referent
-
-
 def _adopt(
     ledger: Ledger, matcher: Matcher, changes: Mapping[str, Identity | None], before: Mapping[str, Identity]
 ) -> set[str]:
@@ -114,7 +117,7 @@ def _adopt(
         return set()
     ledger.append([HomesIdentified(identities=dict(changes))])
     questions = {
-        home: (before.get(home, _NOTHING).question, (now or _NOTHING).question) for home, now in changes.items()
+        home: (before.get(home, NO_IDENTITY).question, (now or NO_IDENTITY).question) for home, now in changes.items()
     }
     moving = {home for key, (was, now) in questions.items() if was != now for home in (key, was, now) if home}
     regroup(ledger, matcher, _topics(ledger, moving))

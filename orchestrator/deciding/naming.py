@@ -4,11 +4,9 @@ from collections.abc import Iterator, Mapping
 
 from orchestrator.match.alignment import Identities, object_of, subject_of
 from orchestrator.match.understood import Understood
-from orchestrator.schema.identity import Identity
+from orchestrator.schema.identity import NO_IDENTITY
 from orchestrator.schema.outcome import Concern, PositionRecord, Standing
 from orchestrator.schema.topic import Position, Topic
-
-_NOTHING = Identity()
 
 
 def with_entities(
@@ -18,7 +16,7 @@ def with_entities(
     entries = [claims[claim] for claim in position.claims]
     entry = next((e for e in entries if (e.subject, e.claim.object) == (position.subject, position.object)), entries[0])
     identity, subject, named = (
-        identities.get(entry.home, _NOTHING),
+        identities.get(entry.home, NO_IDENTITY),
         subject_of(entry, identities),
         object_of(entry, identities),
     )

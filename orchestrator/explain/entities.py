@@ -15,14 +15,14 @@ def entity_lines(entity: Entity) -> Iterator[str]:
     yield f"{clip(entity.names[0], 200)}  ({entity.id}{identifiers})"
     if others := entity.names[1:]:
         yield f"  Also called {listing((clip(name, 80) for name in others), 10)}"
-    yield from (f"  A guess joins {_both(pair)}: {pair.reason}." for pair in entity.guesses)
+    yield from (f"  A guess joins {pair.quoted}: {pair.reason}." for pair in entity.guesses)
     if entity.namesakes:
         yield f"  It may be two namesakes: {entity.namesakes}."
 
 
 def directory_lines(entities: Sequence[Entity], limit: int | None) -> Iterator[str]:
     """With a `limit`, only the entities of which there is more to say than a name."""
-    notable = [e for e in entities if len(e.names) > 1 or e.identifiers or e.namesakes] if limit else entities
+    notable = [e for e in entities if e.is_more_than_a_name] if limit else entities
     guessed, pairs = sum(bool(entity.guesses) for entity in entities), suggestions_among(entities)
     several = sum(len(entity.names) > 1 for entity in entities)
     total = count(len(entities), "entity", "entities")
@@ -31,14 +31,10 @@ def directory_lines(entities: Sequence[Entity], limit: int | None) -> Iterator[s
         yield from entity_lines(entity)
     if pairs:
         yield from ("", f"May be one, and are kept apart: {count(len(pairs), 'pair')}")
-        yield from (f"  {_both(pair)}: {pair.reason}" for pair in pairs[:limit])
+        yield from (f"  {pair.quoted}: {pair.reason}" for pair in pairs[:limit])
     if limit:
         yield ""
         yield "`debate entities --all` lists every one. `debate join A B` and `debate part A B` correct them."
-
-
-def _both(pair: NamePair) -> str:
-    return " and ".join(f'"{clip(name, 80)}"' for name in pair.names)
 
 
 def alias_offers(pairs: Iterable[NamePair], aliases: Mapping[str, Sequence[str]]) -> list[AliasSuggestion]:

@@ -1,10 +1,17 @@
 """Mentions as they are joined into entities, and what may keep two of them apart."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from orchestrator.identify.names import identifier_form, identifier_in, mention_key, name_form, own_entity, scheme_of
+from orchestrator.identify.names import (
+    identifier_form,
+    identifier_in,
+    identifiers_clash,
+    mention_key,
+    name_form,
+    own_entity,
+)
 from orchestrator.identify.profiles import Profile
 from orchestrator.schema.identity import Mention
 from orchestrator.text import content_id, fold
@@ -33,7 +40,9 @@ class Clusters:
             self._follow(list(filter(None, map(self.key_named, names))), are_one=are_one)
         for _, keys in sorted(self._by_form.items()):
             # A name that two things of one scheme bear says nothing of which is meant.
-            self._follow([key for key in keys if not identifier_in(key)] if _clash(keys) else keys, are_one=True)
+            self._follow(
+                [key for key in keys if not identifier_in(key)] if identifiers_clash(keys) else keys, are_one=True
+            )
 
     def first(self, key: str) -> str:
         return self._first[key]
@@ -49,7 +58,7 @@ class Clusters:
         if one is other:
             return False
         are_parted = any(self._first[key] == other[0] for member in one for key in self._parted.get(member, ()))
-        return not are_parted and not _clash([*one, *other])
+        return not are_parted and not identifiers_clash([*one, *other])
 
     def join(self, a: str, b: str) -> None:
         if self.may_join(a, b):
@@ -76,9 +85,3 @@ class Clusters:
 
 def _precedence(key: str) -> tuple[bool, str]:
     return not identifier_in(key), key
-
-
-def _clash(keys: Iterable[str]) -> bool:
-    """Whether two of them are identifiers of one scheme."""
-    schemes = [scheme_of(identifier) for key in keys if (identifier := identifier_in(key))]
-    return len(set(schemes)) < len(schemes)

@@ -6,15 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from orchestrator.identify.clusters import Clusters, Decision
 from orchestrator.identify.containment import Containment
 from orchestrator.identify.guessing import Candidate, Guessing
-from orchestrator.identify.names import identifier_in, mention_key, own_entity
+from orchestrator.identify.names import identifier_in, if_unusual, mention_key
 from orchestrator.identify.namesakes import find_namesakes
 from orchestrator.identify.profiles import Profile, profiles_of
-from orchestrator.schema.identity import Dossier, Entity, Filed, Identity, NamePair, Referent
-from orchestrator.text import clip
+from orchestrator.schema.identity import NO_IDENTITY, Dossier, Entity, Filed, Identity, NamePair, Referent
 from orchestrator.values.style import Style
 
 _NAMES_CARRIED = 20  # by each position
-_NOTHING = Identity()
 
 
 class Identification:
@@ -61,7 +59,7 @@ class Identification:
             namesakes=namesakes and namesakes.reason,
         )
         self.entities.append(entity)
-        questions = defaultdict(list)
+        questions, first_home = defaultdict(list), min(profile.homes, default=None)
         for home, dossier in sorted(profile.homes.items()):
             questions[dossier.predicate or home].append(home)
         for predicate, homes in questions.items():
@@ -77,8 +75,8 @@ class Identification:
                 around=self._containment.around(values) if has_rivals else {},
             )
             for home, dossier in zip(homes, dossiers, strict=True):
-                own = self._of_home(dossier, entity, is_first=home == min(profile.homes))
-                if (identity := shared.model_copy(update=own)) != _NOTHING:
+                own = self._of_home(dossier, entity, is_first=home == first_home)
+                if (identity := shared.model_copy(update=own)) != NO_IDENTITY:
                     self.identities[home] = identity
 
     def _of_home(self, dossier: Dossier, entity: Entity, *, is_first: bool) -> dict[str, object]:
@@ -88,17 +86,12 @@ class Identification:
         return {
             "subject": self._unusual(mention_key(dossier.subjects[0])),
             "objects": {key: referent for key in objects if (referent := self._unusual(key))},
-            "lookalikes": tuple(f"{_both(pair)} may be one entity: {pair.reason}." for pair in asked),
+            "lookalikes": tuple(f"{pair.quoted} may be one entity: {pair.reason}." for pair in asked),
         }
 
     def _unusual(self, key: str) -> Referent | None:
-        referent = self._referents[key]
-        return None if referent.entity == referent.certain == own_entity(key) else referent
-
-
-def _both(pair: NamePair) -> str:
-    return " and ".join(f'"{clip(name, 80)}"' for name in pair.names)
+        return if_unusual(self._referents[key], key)
 
 
 def _guess_in_words(pair: NamePair) -> str:
-    return f"{_both(pair)} are taken for one entity on a guess ({pair.reason})."
+    return f"{pair.quoted} are taken for one entity on a guess ({pair.reason})."

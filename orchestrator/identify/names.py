@@ -1,9 +1,10 @@
 """The form of a name or an identifier: what is left when its spelling is set aside."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
-from orchestrator.schema.identity import Mention
+from orchestrator.schema.identity import Mention, Referent
 from orchestrator.text import bare, content_id, fold, tidy
 
 _ARTICLE = re.compile(r"^the (?=\w)|(?<=\w), the$")
@@ -52,10 +53,25 @@ def identifier_in(key: str) -> str | None:
     return key.removeprefix(_IDENTIFIED) if key.startswith(_IDENTIFIED) else None
 
 
+def identifiers_clash(keys: Iterable[str]) -> bool:
+    """Whether two of these keys are identifiers of one scheme."""
+    schemes = [scheme_of(identifier) for key in keys if (identifier := identifier_in(key))]
+    return len(set(schemes)) < len(schemes)
+
+
 @lru_cache(maxsize=16384)
 def own_entity(key: str) -> str:
     """The id of the entity of a mention that nothing but its form joins to another."""
     return content_id("e", key if identifier_in(key) else name_form(key))
+
+
+def own_referent(key: str) -> Referent:
+    return Referent(entity=own_entity(key), certain=own_entity(key))
+
+
+def if_unusual(referent: Referent, key: str) -> Referent | None:
+    """None if it is the mention's own, which need not be stored."""
+    return None if referent.entity == referent.certain == own_entity(key) else referent
 
 
 @lru_cache(maxsize=16384)

@@ -3,42 +3,37 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from orchestrator.identify.names import mention_key, own_entity, scheme_of
+from orchestrator.identify.names import mention_key, own_referent, scheme_of
 from orchestrator.match.understood import Understood
 from orchestrator.partition import Partition
-from orchestrator.schema.identity import Identity, Mention, Referent
+from orchestrator.schema.identity import NO_IDENTITY, Identity, Referent
 from orchestrator.schema.reading import Reading
 from orchestrator.schema.topic import Position
 from orchestrator.values.places.comparing import may_be_places, whereabouts
 
 Identities = Mapping[str, Identity]  # by home
-_NOTHING = Identity()
 
 
 def subject_of(entry: Understood, identities: Identities) -> Referent | None:
-    known = identities.get(entry.home, _NOTHING).subject
-    return entry.subject_mention and (known or _own(entry.subject_mention))
+    known = identities.get(entry.home, NO_IDENTITY).subject
+    return entry.subject_mention and (known or own_referent(mention_key(entry.subject_mention)))
 
 
 def object_of(entry: Understood, identities: Identities) -> Referent | None:
     if not (mention := entry.object_mention):
         return None
-    return identities.get(entry.home, _NOTHING).objects.get(mention_key(mention)) or _own(mention)
-
-
-def _own(mention: Mention) -> Referent:
-    return Referent(entity=(entity := own_entity(mention_key(mention))), certain=entity)
+    return identities.get(entry.home, NO_IDENTITY).objects.get(key := mention_key(mention)) or own_referent(key)
 
 
 def align(claims: Sequence[Understood], identities: Identities) -> list[Understood]:
     """Each with the home of its question, and with one reading for each entity or place that is given as a value."""
     questions = defaultdict(list)
     for entry in claims:
-        questions[identities.get(entry.home, _NOTHING).question or entry.home].append(entry)
+        questions[identities.get(entry.home, NO_IDENTITY).question or entry.home].append(entry)
     aligned = {}
     for home, entries in questions.items():
         readings = _of_entities(entries, identities)
-        around = {key: outer for e in entries for key, outer in identities.get(e.home, _NOTHING).around.items()}
+        around = {key: outer for e in entries for key, outer in identities.get(e.home, NO_IDENTITY).around.items()}
         readings |= _of_places(entries, readings, around)
         for entry in entries:
             if entry.home != home or entry.id in readings:
@@ -100,7 +95,7 @@ def with_doubts_of_identity(
     def noted(position: Position) -> Position:
         about = (subjects[claim] for claim in position.claims if claim in subjects)
         guessed = {names[subject.entity][subject.certain] for subject in about if len(names[subject.entity]) > 1}
-        doubts = (identities.get(by_id[claim].home, _NOTHING).namesakes for claim in position.claims)
+        doubts = (identities.get(by_id[claim].home, NO_IDENTITY).namesakes for claim in position.claims)
         return position.model_copy(
             update={"guessed": tuple(sorted(guessed)), "namesakes": max(filter(None, doubts), default=None)}
         )

@@ -2,7 +2,7 @@
 
 from orchestrator.deciding import identifying
 from orchestrator.errors import CannotBeDone, UnknownId
-from orchestrator.identify.names import identifier_form, identifier_in, scheme_of
+from orchestrator.identify.names import identifier_form, identifier_in, identifiers_clash
 from orchestrator.ledger import entities, queries
 from orchestrator.ledger.kept_settings import is_matched_as_today, ledger_matcher
 from orchestrator.ledger.ledger import Ledger
@@ -30,8 +30,7 @@ def plan_naming(ledger: Ledger, act: Join | Part) -> tuple[str, list[str]]:
         keys = (
             each.key for entity in ids for each in entities.members(ledger, entity) if each.referent.certain in certain
         )
-        schemes = [scheme_of(identifier) for identifier in filter(None, map(identifier_in, keys))]
-        if len(set(schemes)) < len(schemes):
+        if identifiers_clash(keys):
             raise CannotBeDone(f"{quoted} have different identifiers of one scheme, so they are different entities")
     claims = queries.counted_claims(ledger, entities.topics_about(ledger, ids))
     anchors = {topic: claim for claim, topic in sorted(ledger.topics_of(claims).items())}

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from orchestrator.schema.base import SPARSE, Frozen
 from orchestrator.schema.config import Kind
+from orchestrator.text import clip
 
 
 class Mention(NamedTuple):
@@ -65,12 +66,19 @@ class Identity(Frozen):
     around: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # by place: those that it lies in
 
 
+NO_IDENTITY = Identity()
+
+
 class NamePair(Frozen):
     """Two names that may be of one entity."""
 
     names: tuple[str, str]
     reason: str
     entities: tuple[str, str]
+
+    @property
+    def quoted(self) -> str:
+        return " and ".join(f'"{clip(name, 80)}"' for name in self.names)
 
 
 class Entity(Frozen):
@@ -82,6 +90,10 @@ class Entity(Frozen):
     guesses: Annotated[tuple[NamePair, ...], SPARSE] = Field((), description="Its names that only a guess joins.")
     suggestions: Annotated[tuple[NamePair, ...], SPARSE] = Field((), description="Others that it may be one with.")
     namesakes: Annotated[str | None, SPARSE] = Field(None, description="Why it may really be two.")
+
+    @property
+    def is_more_than_a_name(self) -> bool:
+        return len(self.names) > 1 or bool(self.identifiers or self.namesakes)
 
 
 class AliasSuggestion(Frozen):

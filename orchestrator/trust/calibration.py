@@ -24,7 +24,7 @@ def probabilities(census: Census, outlook: Outlook) -> Figures:
     true = believe(census, votes, outlook, 1 + _CORRELATION * np.maximum(cast - 1, 0)).true
 
     # Lists differ in many small ways, and a finer value is no dissent, so neither shows that a question is hard.
-    agreeing = heads + census.finer.gather(heads) + census.finer.spread(heads)
+    agreeing = census.agreeing(heads)
     discord = (1 - answers.sum(heads * agreeing) / np.maximum(cast, 1e-9) ** 2)[answers.of] * ~census.in_list
     ways_to_be_true = 1 + census.finer.start.sizes()
     spread = true + _FOR_DISCORD * discord * (ways_to_be_true / given - true)

@@ -106,6 +106,10 @@ class Census:
         votes[cut] *= (1 - rates[sources[cut]] * agrees).prod(axis=1)
         return votes
 
+    def agreeing(self, heads: Figures) -> Figures:
+        """For each answer, the heads that are for it, for a finer one or for a coarser one."""
+        return heads + self.finer.gather(heads) + self.finer.spread(heads)
+
     def unhabitual(self, leanings: Leanings) -> Figures:
         """The ballots, with those cut that a source casts out of habit."""
         numbers, width = self.values.numbers, self.values.answers.count

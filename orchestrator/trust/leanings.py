@@ -14,7 +14,7 @@ _SELDOM = 0.7  # times the agreement that the source usually finds
 def find_leanings(census: Census, closed: Collection[str]) -> Leanings:
     """A vote for such a value is cut as far as agreement with it falls short. `closed` predicates are left out."""
     values, sources, heads = census.values, census.by_source, census.ballots.sizes() * 1.0
-    agreeing = heads + census.finer.gather(heads) + census.finer.spread(heads)
+    agreeing = census.agreeing(heads)
     agreement = (agreeing - 1)[census.ballots.of] / np.maximum(census.by_question.sizes() - 1, 1)[census.by_question.of]
     keys, of = np.unique(sources.of * values.answers.count + values.answers.of[census.ballots.of], return_inverse=True)
     habits, (whose, which) = Groups(of, len(keys)), np.divmod(keys, values.answers.count)

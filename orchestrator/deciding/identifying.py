@@ -19,7 +19,13 @@ from orchestrator.identify.names import (
 from orchestrator.ledger import entities, track_records
 from orchestrator.ledger.acts import NAMING, WITHDRAWALS, acts_in_force
 from orchestrator.ledger.database import chunks
-from orchestrator.ledger.events import ClaimSubmitted, HomesIdentified, SettingsAdopted, StatementsCompared
+from orchestrator.ledger.events import (
+    ClaimSubmitted,
+    HomesIdentified,
+    LibraryChanged,
+    SettingsAdopted,
+    StatementsCompared,
+)
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.match.matcher import Matcher
 from orchestrator.schema.acts import Join, Part
@@ -30,7 +36,8 @@ _BOOKMARK = "entities"
 
 
 def is_due(ledger: Ledger) -> bool:
-    latest = track_records.last_event(ledger, (ClaimSubmitted.type, StatementsCompared.type, SettingsAdopted.type))
+    evidence = (ClaimSubmitted, StatementsCompared, SettingsAdopted, LibraryChanged)
+    latest = track_records.last_event(ledger, (kind.type for kind in evidence))
     return max(latest, track_records.last_act(ledger, (*WITHDRAWALS, *NAMING))) > ledger.bookmark(_BOOKMARK)
 
 

@@ -56,6 +56,7 @@ class Run:
     new_claims: int
     tally: RunTally
     debates: int
+    findings: int  # passages that research entered
     changed_verdicts: list[ChangedVerdict]  # by other settings, or by a release that reads claims otherwise
     replacements: list[ActRecord]
     warnings: list[str]
@@ -83,10 +84,10 @@ class Graph(CompiledStateGraph[State, Context, Input, Output]):
     ) -> Run:
         """For our own surfaces, which need more of a run than its results."""
         given = replace(self.bound_context, rows=rows, finish=finish, reopened=set(reopened))
-        wanted = ["results", "touched", "receipts", "tally", "held", "changed_verdicts", "warnings"]
+        wanted = ["results", "touched", "receipts", "tally", "held", "findings", "changed_verdicts", "warnings"]
         state = self.invoke({}, context=replace(given, controls=controls or Controls()), output_keys=wanted)
-        results, touched, receipts, tally, held, changed, warnings = (state[key] for key in wanted)
-        return Run(results, touched, receipts.new, tally, held, changed, receipts.replacements, warnings)
+        results, touched, receipts, tally, held, findings, changed, warnings = (state[key] for key in wanted)
+        return Run(results, touched, receipts.new, tally, held, findings, changed, receipts.replacements, warnings)
 
     def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:
         with self._invocation(input, options) as call:

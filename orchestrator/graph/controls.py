@@ -1,4 +1,4 @@
-"""How one invocation of the graph is watched and steered. None of it bears on an outcome."""
+"""How one invocation of the graph is watched and steered."""
 
 import threading
 from collections.abc import Callable, Collection
@@ -34,4 +34,5 @@ class Controls:
     advise: bool = True  # whether results get their rivals and what would strengthen them
     receive: Callable[[Result], object] | None = None  # is handed each result in turn, and then none is kept
     trial: bool = False  # the ledger will be rolled back, so nothing else may be written
+    research: Collection[str] = ()  # positions to look up in the library, whether or not they are in dispute
     part: RunPart = field(default_factory=RunPart)

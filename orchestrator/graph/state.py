@@ -47,6 +47,7 @@ class State(Input, total=False):
     # What it has done.
     total: int  # topics that have been queued
     held: int  # debates
+    findings: int  # passages that research entered
     warnings: list[str]
     changed_verdicts: list[ChangedVerdict]
     tally: RunTally

@@ -11,6 +11,7 @@ from orchestrator.schema.base import Frozen
 from orchestrator.schema.calls import Call
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.identity import Identity
+from orchestrator.schema.library import Document
 from orchestrator.schema.links import Bearing, Link
 from orchestrator.schema.marks import Mark, Override
 from orchestrator.schema.outcome import Placement, PositionRecord, TopicRecord
@@ -146,6 +147,22 @@ class TopicsRegrouped(Event):
     positions: dict[str, str] = Field(default_factory=dict)
     links: dict[str, list[Link]] = Field(default_factory=dict)  # by topic
     emptied: tuple[str, ...] = ()
+
+
+class DocumentAdded(Event):
+    """Its sections are the passages that are searched."""
+
+    type = "document_added"
+    edition: str
+    document: Document
+
+
+class LibraryChanged(Event):
+    """It follows the documents that were added at the same time. What was found in a removed edition is withdrawn."""
+
+    type = "library_changed"
+    removed: tuple[str, ...] = ()
+    reopened: tuple[str, ...] = ()  # the topics that the change bears on
 
 
 class GradeGiven(Event):

@@ -121,6 +121,24 @@ MIGRATIONS = (
             """CREATE TABLE mentions (form TEXT, id TEXT, mention TEXT NOT NULL, entity TEXT NOT NULL,
                 certain TEXT NOT NULL, PRIMARY KEY (form, id)) WITHOUT ROWID""",
             "CREATE INDEX mentions_by_entity ON mentions (entity)",
+            # The library. A document is known by its edition, which is a hash of its id, citation and text.
+            "CREATE TABLE documents (id TEXT PRIMARY KEY, seq INTEGER NOT NULL, document TEXT NOT NULL)",
+            "CREATE TABLE passages (id INTEGER PRIMARY KEY, edition TEXT NOT NULL, document TEXT NOT NULL)",
+            "CREATE INDEX passages_by_edition ON passages (edition, id)",
+            # A cache, so that a later release can stem words in another way.
+            "CREATE TABLE passage_terms (id INTEGER PRIMARY KEY, terms TEXT NOT NULL)",
+            ForSQLite("""CREATE VIRTUAL TABLE passage_index
+                USING fts5(terms, content = passage_terms, content_rowid = id, tokenize = ascii)"""),
+            ForSQLite("""CREATE TRIGGER terms_are_indexed AFTER INSERT ON passage_terms
+                BEGIN INSERT INTO passage_index (rowid, terms) VALUES (new.id, new.terms); END"""),
+            ForSQLite("""CREATE TRIGGER terms_leave_the_index AFTER DELETE ON passage_terms BEGIN
+                INSERT INTO passage_index (passage_index, rowid, terms) VALUES ('delete', old.id, old.terms); END"""),
+            # The answers that a topic gives to the experts' checks, and those that its own checks were given.
+            """CREATE TABLE grounds (topic TEXT, question TEXT, is_own INTEGER, answers TEXT NOT NULL,
+                PRIMARY KEY (topic, question, is_own)) WITHOUT ROWID""",
+            "CREATE INDEX grounds_by_question ON grounds (question, is_own)",
+            # A cache: the homes that have an entity as their object.
+            "CREATE TABLE referrals (id TEXT, home TEXT, PRIMARY KEY (id, home)) WITHOUT ROWID",
         ),
     ),
 )
@@ -129,7 +147,7 @@ TABLES = tuple(sql.split()[2] for step in MIGRATIONS for sql in step.statements 
 VIEWS = (
     "settings", "claims", "topics", "positions", "debates", "replies", "claims_with_text", "links", "homes",
     "bearings", "premises", "track_records", "marks", "overrides", "grades", "runs", "spending", "interventions",
-    "anchors", "files", "file_claims", "resolutions", "identities",
+    "anchors", "files", "file_claims", "resolutions", "identities", "documents", "passages", "grounds",
 )  # fmt: skip
 
 

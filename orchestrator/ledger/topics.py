@@ -13,6 +13,7 @@ from orchestrator.schema.identity import Identity
 from orchestrator.schema.links import Bearing, Link
 from orchestrator.schema.marks import Mark, Override
 from orchestrator.schema.outcome import Placement, PositionRecord, TopicRecord
+from orchestrator.schema.research import found_in
 
 _CLAIMS = """
     SELECT topic, claims.id, body, placement, bearings.document, marks.document
@@ -44,6 +45,7 @@ class StoredTopic:
     overrides: list[Override] = field(default_factory=list)  # undone ones too, oldest first
     acts: list[SignedAct] = field(default_factory=list)  # the other acts in force, oldest first
     seen: dict[int, set[str]] = field(default_factory=dict)  # the claims that each is anchored in, by its number
+    editions: set[str] = field(default_factory=set)  # of the documents of its findings, those still in the library
 
 
 def load_topics(db: Database, ids: Sequence[str], at_hand: Mapping[str, Claim]) -> list[StoredTopic]:
@@ -54,13 +56,18 @@ def load_topics(db: Database, ids: Sequence[str], at_hand: Mapping[str, Claim]) 
         positions = db.rows_for("SELECT topic, id, document FROM positions WHERE topic IN (?)", ids)
         links = db.rows_for("SELECT topic, document FROM links WHERE topic IN (?)", ids)
         identities = db.rows_for(_OWN_IDENTITIES, ids) + db.rows_for(_JOINED_IDENTITIES, ids)
+        parsed = {row[1]: at_hand.get(row[1]) or ClaimSubmitted.model_validate_json(row[2]).claim for row in claims}
+        cited = set(filter(None, map(found_in, parsed.values())))
+        editions = {edition for (edition,) in db.rows_for("SELECT id FROM documents WHERE id IN (?)", cited)}
         blanket, (anchors, acts) = acts_in_force(db, *BLANKET), anchors_in(db, ids)
     stored = {
-        topic: StoredTopic(topic, revision, state, document and TopicRecord.model_validate_json(document))
+        topic: StoredTopic(
+            topic, revision, state, document and TopicRecord.model_validate_json(document), editions=editions
+        )
         for topic, revision, state, document in topics
     }
-    for topic, claim, body, placement, bearings, mark in claims:
-        stored[topic].claims.append(at_hand.get(claim) or ClaimSubmitted.model_validate_json(body).claim)
+    for topic, claim, _, placement, bearings, mark in claims:
+        stored[topic].claims.append(parsed[claim])
         if placement:
             stored[topic].placements[claim] = Placement.model_validate_json(placement)
         if bearings:

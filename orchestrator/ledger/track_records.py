@@ -7,6 +7,7 @@ from orchestrator.ledger.acts import WITHDRAWALS
 from orchestrator.ledger.events import (
     ClaimSubmitted,
     HomesIdentified,
+    LibraryChanged,
     SettingsAdopted,
     StatementsCompared,
     TopicsRegrouped,
@@ -15,7 +16,13 @@ from orchestrator.ledger.events import (
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.track import Poll, TrackRecords
 
-_EVIDENCE = (ClaimSubmitted.type, StatementsCompared.type, SettingsAdopted.type, HomesIdentified.type)
+_EVIDENCE = (
+    ClaimSubmitted.type,
+    StatementsCompared.type,
+    SettingsAdopted.type,
+    HomesIdentified.type,
+    LibraryChanged.type,
+)
 _CORRECTIONS = ("rule", "both_stand", "same", "no_conflict", *WITHDRAWALS)
 _NEW_CLAIMS_OR_ACTS = """
     SELECT topic FROM claims WHERE seq > ? UNION
@@ -73,6 +80,8 @@ def topics_changed(ledger: Ledger, since: int) -> list[str]:
         changed.update(HomesIdentified.model_validate_json(body).identities)
     for (body,) in ledger.db.rows(_EVENTS_SINCE, TopicsRegrouped.type, since):
         changed.update(TopicsRegrouped.model_validate_json(body).homes.values())
+    for (body,) in ledger.db.rows(_EVENTS_SINCE, LibraryChanged.type, since):
+        changed.update(LibraryChanged.model_validate_json(body).reopened)
     return sorted(ledger.revisions(set(ledger.topics_at(changed).values())))
 
 

@@ -17,7 +17,12 @@ from orchestrator.ledger.views import project_all
 from orchestrator.text import mend
 
 _EVENTS = "SELECT seq, type, version, at, hash, body, chain, follows FROM events ORDER BY seq"
-_KEYS = {"premises": "claim, premise", "anchors": "claim, intervention", "file_claims": "claim, file"}
+_KEYS = {
+    "premises": "claim, premise",
+    "anchors": "claim, intervention",
+    "file_claims": "claim, file",
+    "grounds": "topic, question, is_own",
+}
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,7 @@ def verify(ledger: Ledger) -> Verification:
 def rebuild_views(ledger: Ledger) -> None:
     """Only for a ledger whose log has been verified."""
     with ledger.db.transaction(write=True):
-        for view in VIEWS:
+        for view in (*VIEWS, "passage_terms"):
             ledger.db.write(f"DELETE FROM {view}")
         _replay_log(ledger, ledger.db)
 

@@ -4,7 +4,7 @@ A topic's `state` is `open` while it has claims or findings to take in, `stale` 
 while its debate is unfinished, and otherwise `settled`.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, singledispatch
 from itertools import groupby
 from typing import Any
@@ -18,11 +18,13 @@ from orchestrator.ledger.events import (
     ClaimsMarked,
     ClaimSubmitted,
     DebateHeld,
+    DocumentAdded,
     Event,
     FileRead,
     FileReplaced,
     GradeGiven,
     HomesIdentified,
+    LibraryChanged,
     MarkerOverridden,
     ModelCalled,
     RunFinished,
@@ -33,8 +35,10 @@ from orchestrator.ledger.events import (
     TopicsRegrouped,
     TrackRecordsLearned,
 )
+from orchestrator.match.passages.terms import terms_of
+from orchestrator.schema.library import DocumentEntry
 from orchestrator.schema.links import Bearing, Link
-from orchestrator.schema.outcome import Placement, PositionRecord
+from orchestrator.schema.outcome import Placement, PositionRecord, TopicRecord
 from orchestrator.text import digest, fold
 
 BEARINGS = TypeAdapter(dict[str, Bearing], config=ConfigDict(defer_build=True))
@@ -49,6 +53,7 @@ _SPEND = """
     output_tokens = spending.output_tokens + excluded.output_tokens
 """
 _EVENTS_AT_ONCE = 500
+_MOST_PASSAGES = 2**24  # of one document, so that the number of its event gives theirs
 
 
 def project_all(events: Iterable[tuple[int, Event]], db: Database) -> None:
@@ -104,8 +109,10 @@ def _resolve(run: Sequence[tuple[int, TopicResolved]], db: Database) -> None:
     )
     db.write(
         "UPDATE topics SET revision = ?, state = ?, panel = ?, document = ? WHERE id = ?",
-        [(seq, "pending" if t.pending else "settled", t.panel, t.model_dump_json(), t.id) for seq, t in topics],
+        [(seq, t.state, t.panel, t.model_dump_json(), t.id) for seq, t in topics],
     )
+    db.write("DELETE FROM grounds WHERE topic = ?", [(topic.id,) for _, topic in topics])
+    db.insert("grounds", (row for _, topic in topics for row in _ground_rows(topic)))
     db.write(
         "DELETE FROM topics WHERE id = ? AND NOT EXISTS (SELECT 1 FROM claims WHERE topic = ?)",
         [(topic.id, topic.id) for _, topic in topics],
@@ -258,6 +265,26 @@ def _(event: FileReplaced, seq: int, db: Database) -> None:
 
 
 @project.register
+def _(event: DocumentAdded, seq: int, db: Database) -> None:
+    source, passages = event.document.source, dict(enumerate(event.document.sections, seq * _MOST_PASSAGES))
+    entry = DocumentEntry(id=event.document.id or "", source=source, passages=len(passages))
+    db.insert("documents", [(event.edition, seq, entry.model_dump_json(exclude_defaults=True))])
+    db.insert("passages", ((n, event.edition, p.model_dump_json(exclude_defaults=True)) for n, p in passages.items()))
+    title = source.title or source.name
+    texts = ((n, " ".join(filter(None, (title, p.heading, p.text)))) for n, p in passages.items())
+    db.insert("passage_terms", ((number, " ".join(terms_of(text))) for number, text in texts))
+
+
+@project.register
+def _(event: LibraryChanged, seq: int, db: Database) -> None:
+    removed = [(edition,) for edition in event.removed]
+    db.write("DELETE FROM passage_terms WHERE id IN (SELECT id FROM passages WHERE edition = ?)", removed)
+    db.write("DELETE FROM passages WHERE edition = ?", removed)
+    db.write("DELETE FROM documents WHERE id = ?", removed)
+    db.write(_REOPEN, [(topic, seq, "open") for topic in event.reopened])
+
+
+@project.register
 def _(event: GradeGiven, seq: int, db: Database) -> None:
     db.write("INSERT INTO grades VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET seq = excluded.seq", [(event.key, seq)])
 
@@ -290,6 +317,11 @@ def _put(view: str, documents: Mapping[str, str], seq: int, db: Database) -> Non
 def _reopen_topics_of(claims: Iterable[str], seq: int, db: Database) -> None:
     topics = db.rows_for("SELECT DISTINCT topic FROM claims WHERE id IN (?)", claims)
     db.write(_REOPEN, [(topic, seq, "open") for (topic,) in topics])
+
+
+def _ground_rows(topic: TopicRecord) -> Iterator[tuple[str, str, int, str]]:
+    for is_own, answers in enumerate((topic.consulted, topic.answers)):
+        yield from ((topic.id, question, is_own, given) for question, given in answers.items())
 
 
 def _position_row(p: PositionRecord) -> tuple[object, ...]:

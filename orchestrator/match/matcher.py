@@ -24,6 +24,7 @@ from orchestrator.schema.config import Config, Kind
 from orchestrator.schema.identity import Mention
 from orchestrator.schema.links import Bearing, Link, passage_key
 from orchestrator.schema.reading import Reading
+from orchestrator.schema.research import found_in
 from orchestrator.schema.rubric import AMBIGUOUS, Rubric
 from orchestrator.schema.topic import RULES_EDITION, Position, Topic
 from orchestrator.text import content_id, fold
@@ -46,7 +47,7 @@ class Matcher:
         self.style = Style(rubric.match.approximate_years, config.formats)
         hedges = rubric.modifiers[AMBIGUOUS].cues if AMBIGUOUS in rubric.modifiers else ()
         self.method = Method(self.style, hedges, models=None)
-        self.canonical = config.canonical
+        self.canonical, self.names_of = config.canonical, config.names_of
         self.vocabulary = Vocabulary(config, rubric.match, self.style)
 
     def meaning(self, claim: Claim) -> Meaning:
@@ -99,8 +100,10 @@ class Matcher:
 
     def query(self, entry: Understood) -> Query:
         """What the reader is to ask of a passage, for this claim."""
-        claim, statement, names_of = entry.claim, self.statement(entry), self._config.names_of
+        claim, statement, names_of = entry.claim, self.statement(entry), self.names_of
         subjects = names_of(claim.subject) if claim.subject else ()
+        if found_in(claim) and isinstance(called := claim.sources[0].meta.get("found_under"), str):
+            subjects = tuple(dict.fromkeys((called, *subjects)))
         if not claim.is_triple:
             return Query(sentence_text(claim.text or "", claim.subject), subjects)
         exclusive = statement.exclusive and not entry.period  # a passage may speak of another time

@@ -8,6 +8,7 @@ from orchestrator.schema.agents import Cause
 from orchestrator.schema.base import SPARSE, Exact, Frozen
 from orchestrator.schema.claim import Source
 from orchestrator.schema.links import Comparison
+from orchestrator.schema.research import Request, Search
 
 Status = Literal["accepted", "provisional", "contested", "held", "rejected", "superseded"]
 Decision = Literal["accept", "replace", "reject", "additive", "duplicate", "hold", "pending", "withdrawn"]
@@ -162,6 +163,7 @@ class Concern(Frozen):
         "guess",
         "lookalike",
         "misread",
+        "check",
     ]
     text: str
     # Of a misreading:
@@ -181,6 +183,16 @@ class TopicRecord(Frozen):
     undeclared: str | None = None  # a predicate on which sources differ, with no word on whether they may
     discounts: Annotated[bool, SPARSE] = False  # its debate has discounted a source
     interventions: Annotated[tuple[int, ...], SPARSE] = ()  # those in force that bear on it, overrides aside
+    searches: Annotated[tuple[Search, ...], SPARSE] = ()
+    requests: Annotated[tuple[Request, ...], SPARSE] = ()
+    has_new_requests: Annotated[bool, SPARSE] = False  # its debate has just made them, so they are still to be searched
+    # By question, digests of the undisputed positions that it offers to checks, and that its own checks were offered.
+    answers: Annotated[dict[str, str], SPARSE] = Field(default_factory=dict)
+    consulted: Annotated[dict[str, str], SPARSE] = Field(default_factory=dict)
+
+    @property
+    def state(self) -> str:
+        return "pending" if self.pending else "open" if self.has_new_requests else "settled"
 
 
 class Placement(Frozen):
@@ -191,6 +203,7 @@ class Placement(Frozen):
     debate: str | None = None
     passages: tuple[Support, ...] = ()
     silent: Annotated[tuple[int, ...], SPARSE] = ()  # the places among those of the silent ones; the rest are unread
+    misquoted: Annotated[tuple[int, ...], SPARSE] = ()  # the places of those that are not in their document
     warnings: tuple[str, ...] = ()
     misread: Annotated[str | None, SPARSE] = None  # what is wrong with it, if it is held for that
     withdrawn: Annotated[str | None, SPARSE] = None  # by whom and why; it is then in no position

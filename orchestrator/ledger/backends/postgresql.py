@@ -11,6 +11,7 @@ from psycopg.conninfo import conninfo_to_dict
 
 from orchestrator.errors import LedgerError
 from orchestrator.ledger.backends.addresses import malformed, public_name
+from orchestrator.ledger.backends.full_text import TSVECTOR
 from orchestrator.ledger.backends.interface import Dialect, no_ledger
 from orchestrator.ledger.backends.postgresql_connection import PostgreSQLConnection
 from orchestrator.ledger.backends.postgresql_tables import SUBJECT_START
@@ -36,6 +37,7 @@ class PostgreSQL:
             SELECT claims.id, (source - '{passage,paraphrase,locator,meta}'::text[])::text, claim ->> 'agent'
             FROM claims JOIN events USING (seq) CROSS JOIN jsonb_path_query(body::jsonb, '$.claim') AS claim
             LEFT JOIN jsonb_array_elements(claim -> 'sources') AS source ON TRUE""",
+        full_text=TSVECTOR,
     )
     path: Path | None = None
     is_private = False

@@ -13,7 +13,7 @@ SUBJECT_START = "left({}, 300)"
 _TYPES = {"INTEGER": "BIGINT", "REAL": "DOUBLE PRECISION", "TEXT": 'TEXT COLLATE "C"', "BLOB": "BYTEA"}
 _TYPE = re.compile(rf"\b({'|'.join(_TYPES)})\b")
 
-_OWN = (
+_WITH_THE_FIRST = (
     "CREATE TABLE ledger_format (version INTEGER NOT NULL)",
     "INSERT INTO ledger_format VALUES (0)",
     "CREATE SEQUENCE event_numbers OWNED BY events.seq",
@@ -36,6 +36,12 @@ _OWN = (
     "CREATE UNIQUE INDEX credits_once ON credits (claim, kind, md5(name))",
     "CREATE INDEX credits_by_name ON credits USING spgist (name)",
 )
+_OWN = {
+    FIRST_FORMAT: _WITH_THE_FIRST,
+    5: (
+        "CREATE INDEX passage_index ON passage_terms USING gin (to_tsvector('simple', terms)) WITH (fastupdate = off)",
+    ),
+}
 
 
 def statements_since(version: int) -> Iterator[str]:
@@ -43,6 +49,5 @@ def statements_since(version: int) -> Iterator[str]:
         for statement in migration.statements:
             if not isinstance(statement, ForSQLite):
                 yield _TYPE.sub(lambda found: _TYPES[found[0]], statement).removesuffix("WITHOUT ROWID")
-        if migration.format == FIRST_FORMAT:
-            yield from _OWN
+        yield from _OWN.get(migration.format, ())
     yield f"UPDATE ledger_format SET version = {FORMAT_VERSION}"

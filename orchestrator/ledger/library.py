@@ -1,0 +1,71 @@
+"""The library's documents and passages, as the ledger holds them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from orchestrator.ledger.events import ClaimSubmitted, LibraryChanged
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.match.passages.terms import Groups
+from orchestrator.schema.claim import Claim
+from orchestrator.schema.library import DocumentEntry, FoundPassage, Section
+from orchestrator.schema.outcome import PositionRecord
+
+_PASSAGES = """SELECT passages.id, edition, documents.document, passages.document
+    FROM passages JOIN documents ON documents.id = edition WHERE passages.id IN (?)"""
+_IN_QUESTION = """SELECT document FROM positions WHERE status IN ('contested', 'held') OR topic IN (
+    SELECT id FROM topics WHERE panel IS NOT NULL OR json_extract(document, '$.searches') IS NOT NULL)"""
+
+
+class Passage(NamedTuple):
+    edition: str
+    document: DocumentEntry
+    section: Section
+
+    def cited(self) -> FoundPassage:
+        source = self.document.source.model_copy(update={"locator": self.section.locator, "passage": self.section.text})
+        return FoundPassage(document=self.document.id, source=source, heading=self.section.heading)
+
+
+def has_documents(ledger: Ledger) -> bool:
+    return bool(ledger.db.rows("SELECT 1 FROM documents LIMIT 1"))
+
+
+def changed_at(ledger: Ledger) -> int:
+    """The event of the last change, or 0."""
+    return int(ledger.db.rows("SELECT max(seq) FROM events WHERE type = ?", LibraryChanged.type)[0][0] or 0)
+
+
+def documents(ledger: Ledger) -> dict[str, DocumentEntry]:
+    """By edition, in the order in which they were added."""
+    rows = ledger.db.stream("SELECT id, document FROM documents ORDER BY seq")
+    return {edition: DocumentEntry.model_validate_json(entry) for edition, entry in rows}
+
+
+def text_of(ledger: Ledger, edition: str) -> str:
+    rows = ledger.db.stream("SELECT document FROM passages WHERE edition = ? ORDER BY id", edition)
+    return "\n\n".join(Section.model_validate_json(section).text for (section,) in rows)
+
+
+def matching(ledger: Ledger, groups: Groups, limit: int) -> list[Passage]:
+    """The passages that hold the terms, in their text, heading or title. The database ranks them."""
+    if not groups or not all(groups):
+        return []
+    full_text = ledger.db.dialect.full_text
+    with ledger.db.transaction():
+        best = [number for (number,) in ledger.db.rows(full_text.best, full_text.query(groups), limit)]
+        found = {
+            number: Passage(edition, DocumentEntry.model_validate_json(entry), Section.model_validate_json(section))
+            for number, edition, entry, section in ledger.db.rows_for(_PASSAGES, best)
+        }
+    return [found[number] for number in best]
+
+
+def positions_in_question(ledger: Ledger) -> Iterator[PositionRecord]:
+    """Those that are contested or held, and all of any topic that was debated or researched."""
+    return (PositionRecord.model_validate_json(document) for (document,) in ledger.db.stream(_IN_QUESTION))
+
+
+def claims_with_passages(ledger: Ledger) -> Iterator[tuple[Claim, str]]:
+    """Each with the id of its topic."""
+    rows = ledger.db.stream("SELECT body, topic FROM claims_with_text JOIN claims USING (id) JOIN events USING (seq)")
+    return ((ClaimSubmitted.model_validate_json(body).claim, topic) for body, topic in rows if '"passage":' in body)

@@ -1,0 +1,35 @@
+"""The terms under which a passage is filed in the library, and by which it is sought."""
+
+import re
+from collections.abc import Iterable
+
+from orchestrator.match.passages.mentions import forms
+from orchestrator.match.sentences.lexicon import DEATH, SYNONYMS, stem
+
+# A passage has to hold, for each group, all the terms of one of its choices.
+Choices = tuple[tuple[str, ...], ...]
+Groups = tuple[Choices, ...]
+
+_LONGEST = 60  # characters
+_UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")  # each of these characters is a term
+_KILLING = frozenset(map(stem, ("assassin", "killer", "murderer", "slay", "slew", "stabbed"))) | DEATH
+_ALIKE = [*SYNONYMS, _KILLING, frozenset(map(stem, ("age", "aged", "old")))]
+
+
+def terms_of(text: str) -> list[str]:
+    """Stems and figures, with no accents or punctuation, so that every database indexes them alike."""
+    return [form.replace(".", "p")[:_LONGEST] for form in forms(_UNSPACED.sub(r" \g<0> ", text)) if form]
+
+
+def any_of(texts: Iterable[str]) -> Choices:
+    return tuple(filter(None, dict.fromkeys(tuple(dict.fromkeys(terms_of(text))) for text in texts)))
+
+
+def with_synonyms(terms: Iterable[str]) -> Choices:
+    """Any one of the terms, or another word for it."""
+    given = set(terms)
+    return tuple((term,) for term in sorted(given.union(*(alike for alike in _ALIKE if alike & given))))
+
+
+def holds(terms: set[str], choices: Choices) -> bool:
+    return any(map(terms.issuperset, choices))

@@ -1,0 +1,59 @@
+"""Tells which documents of the library a citation names, and whether they hold its quotation."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+from orchestrator.identify.works import name_key, surnames
+from orchestrator.ledger import library
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.match.passages.quotations import Quotations
+from orchestrator.schema.claim import Source
+from orchestrator.schema.library import DocumentEntry
+from orchestrator.schema.research import edition_of
+from orchestrator.text import words
+
+_OMISSION = re.compile(r"\[[^][]{0,80}\]|…|\.\.\.|\. \. \.")  # or the quoter's own words, in brackets
+_OPEN_AT_ONCE = 16  # documents
+
+
+class Catalogue:
+    def __init__(self, documents: Mapping[str, DocumentEntry]) -> None:
+        self._by_key: dict[str, dict[str, Source]] = defaultdict(dict)
+        for edition, entry in documents.items():
+            for key in _keys(entry.source):
+                self._by_key[key][edition] = entry.source
+
+    def editions(self, cited: Source) -> set[str]:
+        """Several, for a work in several volumes. An author's name alone may mean a work that is not here."""
+        return {
+            edition
+            for key in _keys(cited)
+            for edition, own in self._by_key.get(key, {}).items()
+            if not (cited.author and own.author) or surnames(cited.author) & surnames(own.author)
+        }
+
+
+class QuotationCheck:
+    """For the library as it is now."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._catalogue = Catalogue(library.documents(ledger))
+        self._open = lru_cache(_OPEN_AT_ONCE)(lambda edition: Quotations(library.text_of(ledger, edition)))
+
+    def is_misquoted(self, source: Source) -> bool:
+        """Whether it is credited to a document of the library, which does not hold its words."""
+        if not source.passage or source.paraphrase is True or edition_of(source):
+            return False
+        editions = self._catalogue.editions(source)
+        return bool(editions) and not any(self._holds(edition, source.passage) for edition in sorted(editions))
+
+    def _holds(self, edition: str, passage: str) -> bool:
+        text = self._open(edition)
+        return bool(text.find(passage)) or all(map(text.find, filter(words, _OMISSION.split(passage))))
+
+
+def _keys(source: Source) -> Iterator[str]:
+    full = source.author and source.title and f"{source.author}, {source.title}"
+    return map(name_key, filter(None, (source.name, source.title, full)))

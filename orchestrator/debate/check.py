@@ -1,13 +1,14 @@
 """Holds an argument against the case file: demotes the steps that fail, and voids what rests on them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from orchestrator.debate.grounds import groundless, malformed
 from orchestrator.debate.proceedings import Debate, Point
 from orchestrator.match.passages.quotations import is_quoted
 from orchestrator.schema.argument import Argument, Check, Motion, MotionCheck, Reference, Step, StepCheck
 from orchestrator.schema.case import CaseFile
+from orchestrator.schema.topic import FIRST_EDITION
 from orchestrator.schema.transcript import Seat, Turn
 from orchestrator.text import clip, tidy, words
 
@@ -16,9 +17,11 @@ _SHORTEST_QUOTATION = 3  # words; fewer may just be a term in quotation marks
 
 def check_argument(argument: Argument, seat: Seat, debate: Debate) -> Check:
     steps: list[StepCheck] = []
-    for step in argument.steps:
-        invented = _invented_words(step, debate.case) if seat.model and '"' in tidy(step.text) else None
-        steps.append(StepCheck(marker="~", reason=invented) if invented else _check_step(step, steps, debate.case))
+    for number, step in enumerate(argument.steps, 1):
+        fault = _invented_words(step, debate.case) if seat.model and '"' in tidy(step.text) else None
+        if debate.rounds and debate.case.edition != FIRST_EDITION and step.marker != "~":
+            fault = fault or _no_rebuttal(number, argument, seat, debate)
+        steps.append(StepCheck(marker="~", reason=fault) if fault else _check_step(step, steps, debate.case))
     faults = [_fault(motion, argument, steps, seat, debate) for motion in argument.motions]
     return Check(steps=tuple(steps), motions=tuple(MotionCheck(void=bool(why), reason=why) for why in faults))
 
@@ -31,17 +34,34 @@ def as_checked(turn: Turn) -> Argument:
         step if step.marker == check.marker else step.model_copy(update={"marker": check.marker})
         for step, check in zip(turn.argument.steps, turn.check.steps, strict=True)
     )
-    return Argument(steps=steps, motions=turn.argument.motions)
+    return turn.argument.model_copy(update={"steps": steps})
 
 
 def point_of(motion: Motion, argument: Argument) -> Point:
     """The motion with its steps, and those that they in turn rest on."""
-    needed, waiting = set(), list(motion.steps)
+    return Point(motion, tuple(argument.steps[number - 1] for number in sorted(_resting_on(motion.steps, argument))))
+
+
+def _resting_on(numbers: Iterable[int], argument: Argument) -> set[int]:
+    needed, waiting = set(), list(numbers)
     while waiting:
-        if (number := waiting.pop()) not in needed:
+        if (number := waiting.pop()) not in needed and 1 <= number <= len(argument.steps):
             needed.add(number)
             waiting += argument.steps[number - 1].premises
-    return Point(motion, tuple(argument.steps[number - 1] for number in sorted(needed)))
+    return needed
+
+
+def _no_rebuttal(number: int, argument: Argument, seat: Seat, debate: Debate) -> str | None:
+    """After the openings, a step has to be part of an answer to another speaker's step, or of a new motion."""
+    if answered := argument.steps[number - 1].answers:
+        assert debate.seating
+        if debate.step(answered) is None or debate.seating.speakers[answered.speaker] == seat:
+            return "it answers no step that another speaker made"
+        return None
+    answering = [place for place, step in enumerate(argument.steps, 1) if step.answers]
+    wanted = _resting_on([*answering, *(place for motion in argument.motions for place in motion.steps)], argument)
+    follows = not _resting_on([number], argument).isdisjoint(answering)
+    return None if number in wanted or follows else "a rebuttal has to answer a particular step, and it answers none"
 
 
 def out_of_order(motion: Motion, debate: Debate) -> str | None:

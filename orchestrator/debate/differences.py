@@ -9,6 +9,13 @@ from orchestrator.values.dates.spans import year_name, year_of
 from orchestrator.values.numbers.amounts import amount_of, are_amounts
 from orchestrator.values.times.clocks import DAY, HOUR, seconds_apart
 
+_CONFUSED_UNITS = {
+    "meter": {"metres and feet": 3.28084, "miles and kilometres": 1.609344, "inches and centimetres": 2.54},
+    "meter^2": {"square miles and square kilometres": 2.589988, "hectares and acres": 2.471054},
+    "kilogram": {"kilograms and pounds": 2.204623},
+}
+_ROUNDING = 0.002
+
 
 def difference(a: Position, b: Position) -> str:
     pair = f'"{a.label}" and "{b.label}"'
@@ -53,8 +60,15 @@ def _gap(a: Amount, b: Amount) -> str:
     return f"one is {greater / lesser - 1:.1%} more than the other, which rounding does not explain"
 
 
-def _has_point_moved(a: Amount, b: Amount) -> bool:
-    return a.low == a.high and b.low == b.high and a.low * b.low > 0 and (a.low / b.low).log10() % 1 == 0
+def _slip_of_figures(a: Amount, b: Amount) -> str | None:
+    if a.low != a.high or b.low != b.high or a.low * b.low <= 0:
+        return None
+    ratio = max(a.low / b.low, b.low / a.low)
+    if ratio.log10() % 1 == 0:
+        return "have the same digits, with the decimal point moved"
+    units = _CONFUSED_UNITS.get(a.dimension, {}) if a.dimension == b.dimension else {}
+    mixed = (names for names, factor in units.items() if abs(float(ratio) / factor - 1) < _ROUNDING)
+    return next((f"differ just as {names} do, as when one unit is put for the other" for names in mixed), None)
 
 
 def slip(a: Position, b: Position) -> str | None:
@@ -64,8 +78,8 @@ def slip(a: Position, b: Position) -> str | None:
         is_half_a_day = seconds_apart(a.reading.clock, b.reading.clock) == DAY // 2
         return f"{pair} are twelve hours apart, as when a.m. is put for p.m." if is_half_a_day else None
     if are_amounts(a.reading, b.reading):
-        is_slip = relate(a, b) is Relation.CONFLICT and _has_point_moved(amount_of(a.reading), amount_of(b.reading))
-        return f"{pair} have the same digits, with the decimal point moved." if is_slip else None
+        shape = _slip_of_figures(amount_of(a.reading), amount_of(b.reading))
+        return f"{pair} {shape}." if shape and relate(a, b) is Relation.CONFLICT else None
     one, other = a.reading.span, b.reading.span
     if one is None or other is None or "date" not in (a.reading.kind, b.reading.kind) or one.meets(other):
         return None

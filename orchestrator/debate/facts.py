@@ -1,8 +1,9 @@
 """What code can confirm of the evidence. An argument cites these facts by their ids."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from orchestrator.checks.sources import SOURCE_CHECKS
 from orchestrator.debate.differences import difference, slip
 from orchestrator.identify.works import surnames
 from orchestrator.match.passages.verdicts import best
@@ -25,7 +26,14 @@ _DOES = {
 }
 
 
-def find_facts(topic: Topic, seated: Sequence[Position], scores: Scores, rubric: Rubric) -> tuple[Fact, ...]:
+def find_facts(
+    topic: Topic,
+    seated: Sequence[Position],
+    scores: Scores,
+    rubric: Rubric,
+    checks: Collection[str],
+    objections: Sequence[Fact],
+) -> tuple[Fact, ...]:
     ranked = PositionIndex(strongest_first(seated, scores))
     backed: dict[str, PositionIndex] = defaultdict(PositionIndex)
     for position in ranked.positions:
@@ -49,7 +57,11 @@ def find_facts(topic: Topic, seated: Sequence[Position], scores: Scores, rubric:
             )
             if shape := slip(position, rival):
                 facts.append(Fact(kind="slip", position=position.id, other=rival.id, text=shape))
-    return tuple(fact.model_copy(update={"id": f"F{number}"}) for number, fact in enumerate(facts, 1))
+    unsought = {kind for name, kinds in SOURCE_CHECKS.items() if name not in checks for kind in kinds}
+    facts += (objection for position in seated for objection in objections if objection.position == position.id)
+    # Those from outside the topic come last, so that the page of a running debate can number the rest without them.
+    sought = sorted((f for f in facts if f.kind not in unsought), key=lambda f: f.kind in ("misquoted", "objection"))
+    return tuple(fact.model_copy(update={"id": f"F{number}"}) for number, fact in enumerate(sought, 1))
 
 
 def _support(position: Position, score: Score) -> Fact:
@@ -144,10 +156,15 @@ def _distance(position: Position, work: WeighedWork) -> Iterator[Fact]:
 def _of_passages(position: Position, work: WeighedWork, topic: Topic) -> Iterator[Fact]:
     """What the most telling of a work's passages does. Each was read for the position that it was cited for."""
     cited = work.backing or zip(work.citations, work.lenders, strict=True)
-    if read := [found for citation, lender in cited if (found := topic.by_id[lender].bearing(citation.source))]:
+    read = {found: c for c, lender in cited if (found := topic.by_id[lender].bearing(c.source))}
+    if read:
         found = best(read)
         detail = f": {found.difference}" if found.difference else ""
-        text = f'The passage from {work.name} {_DOES[found.extent]} "{position.label}"{detail}.'
-        text += " It does not count as a source." * work.discounted
+        passage = f"A passage found in {work.name}" if read[found].is_finding else f"The passage from {work.name}"
+        text = f'{passage} {_DOES[found.extent]} "{position.label}"{detail}.'
+        text += " It does not count as a source." * (work.discounted and not read[found].is_finding)
         quote = found.sentence and clip(found.sentence, 400)
         yield Fact(kind=found.extent, position=position.id, source=work.id, quote=quote, text=text)
+    if read and all(found.is_misquoted for found in read):
+        text = f"The words credited to {work.name} are not in the library's copy of it."
+        yield Fact(kind="misquoted", position=position.id, source=work.id, text=text)

@@ -9,9 +9,18 @@ from collections.abc import Iterable
 from orchestrator.debate import first_edition
 from orchestrator.match.passages.quotations import is_quoted
 from orchestrator.match.passages.stance import cued
+from orchestrator.match.relations import conflicting
 from orchestrator.schema.argument import Motion, Reference
 from orchestrator.schema.case import CaseFile, Fact
-from orchestrator.schema.rubric import AMBIGUOUS, CONFLICTING, CONTEMPORARY, LATER, MULTIPLE_SOURCES, Rubric
+from orchestrator.schema.rubric import (
+    AMBIGUOUS,
+    CONFLICTING,
+    CONTEMPORARY,
+    KNOWN_FACTS,
+    LATER,
+    MULTIPLE_SOURCES,
+    Rubric,
+)
 from orchestrator.schema.topic import FIRST_EDITION, Position
 from orchestrator.score.position import Score
 from orchestrator.sentence_breaks import sentences_of
@@ -61,7 +70,7 @@ def groundless(motion: Motion, cites: Iterable[Reference], case: CaseFile, score
         elif cite.ref in counted and cite.quote:
             for passage in score.works[cite.ref].passages:
                 quotes += _sentences_around(cite.quote, passage, case.edition)
-    if quotes and not rubric.debate.quotations_need_cues:
+    if quotes and not rubric.debate.quotations_need_cues and motion.modifier != KNOWN_FACTS:
         return None
     quotes = [sentence for sentence in quotes if _could_show(sentence, motion, case, rubric)]
     has_it, needed = _requirement(motion, facts, quotes, case, score, rubric)
@@ -101,13 +110,19 @@ def is_at_odds_with_itself(position: str, case: CaseFile, score: Score) -> bool:
     return len(deniers) >= max(1, sum(bool(work.backing) for work in score.counted))
 
 
+def fails_like_its_rivals(position: str, case: CaseFile) -> bool:
+    """If every answer fails, the fault more likely lies in what they were held against."""
+    rivals = list(conflicting(case.by_id[position], (case.by_id[key] for key in case.seated if key != position)))
+    return bool(rivals) and all(case.facts_on(rival.id, "objection") for rival in rivals)
+
+
 def _requirement(
     motion: Motion, facts: list[Fact], quotes: list[str], case: CaseFile, score: Score, rubric: Rubric
 ) -> tuple[bool, str]:
     kinds = {fact.kind for fact in facts}
     if motion.action == "discount":
-        faults = {"dependent", "both_sides", "silent", "contradicts"}  # the last two only arise in the first edition
-        return bool(kinds & faults), "a fact that the source is dependent or on both sides"
+        faults = {"dependent", "both_sides", "misquoted", "silent", "contradicts"}  # the last two in the first edition
+        return bool(kinds & faults), "a fact that the source is dependent, on both sides or misquoted"
     if motion.action == "retier":
         return any(fact.tier == motion.tier for fact in facts), "a fact that the rubric lists the work in that tier"
 
@@ -122,6 +137,9 @@ def _requirement(
             adding in applies,
             f"a fact that the source is {'' if adding else 'not '}dated {span} years after the event",
         )
+    if name == KNOWN_FACTS:
+        has_it = adding and "objection" in kinds and not fails_like_its_rivals(motion.position, case)
+        return has_it, "a fact that it fails a check, where a rival passes"
     if adding and name == CONFLICTING and case.edition != FIRST_EDITION:
         has_it = "denies" in kinds and is_at_odds_with_itself(motion.position, case, score)
         return has_it, "a fact that a source denies it, and as many sources that deny it as support it"

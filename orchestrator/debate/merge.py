@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from orchestrator.debate.concerns import find_concerns
 from orchestrator.debate.proceedings import Debate
-from orchestrator.debate.synthesis import find_concerns, synthesise
+from orchestrator.debate.synthesis import synthesise
 from orchestrator.match.relations import can_relate
 from orchestrator.resolve.standing import settle
 from orchestrator.schema.track import TrackRecords

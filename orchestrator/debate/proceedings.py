@@ -1,7 +1,7 @@
 """A debate in progress, and what its panel is given."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Protocol
@@ -9,8 +9,9 @@ from typing import Any, Protocol
 from orchestrator.debate.facts import find_facts
 from orchestrator.resolve.standing import strongest_first
 from orchestrator.schema.anchored import AnchoredRubric
-from orchestrator.schema.argument import Motion, Reference, Ruling, Step
-from orchestrator.schema.case import CaseFile
+from orchestrator.schema.argument import Answered, Motion, Reference, Ruling, Step
+from orchestrator.schema.case import CaseFile, Fact
+from orchestrator.schema.research import Search
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position, Topic
 from orchestrator.schema.track import TrackRecords, Weights
@@ -57,6 +58,11 @@ class Debate:
     def rulings_on(self, position: str, *, last_round: bool = False) -> list[Ruling]:
         rounds = self._rulings[-1:] if last_round else self._rulings
         return [ruling for finished in rounds for ruling in finished.get(position, ())]
+
+    def step(self, named: Answered) -> Step | None:
+        turns = self.rounds[named.round - 1].turns if 1 <= named.round <= len(self.rounds) else ()
+        steps = next((turn.argument.steps for turn in turns if turn.speaker == named.speaker), ())
+        return steps[named.step - 1] if 1 <= named.step <= len(steps) else None
 
     def ranked(self) -> list[Position]:
         """The seated positions, strongest first as the scores now stand."""
@@ -124,7 +130,17 @@ def upheld(rounds: Sequence[Round]) -> list[Ruling]:
     return [ruling for finished in rounds for ruling in finished.rulings if ruling.upheld]
 
 
-def open_case(topic: Topic, seated: tuple[str, ...], scores: Scores, rubric: Rubric) -> CaseFile:
+def open_case(
+    topic: Topic,
+    seated: tuple[str, ...],
+    scores: Scores,
+    rubric: Rubric,
+    *,
+    checks: Collection[str],
+    searches: Sequence[Search],
+    objections: Sequence[Fact] = (),
+) -> CaseFile:
+    """`checks` are those that the experts name, and `objections` are what they found in the rest of the ledger."""
     parties = [topic.by_id[position] for position in seated]
     needed = {supporter.id for position in parties for supporter in topic.supporters(position)}
     return CaseFile(
@@ -133,7 +149,8 @@ def open_case(topic: Topic, seated: tuple[str, ...], scores: Scores, rubric: Rub
         positions=tuple(position for position in topic.positions if position.id in needed),
         edition=topic.edition,
         seated=seated,
-        facts=find_facts(topic, parties, scores, rubric),
+        facts=find_facts(topic, parties, scores, rubric, checks, objections),
+        searches=tuple(search for search in searches if search.position in seated),
     )
 
 
@@ -145,9 +162,13 @@ _AUTHORSHIP: dict[str, Any] = {
 
 
 def case_id(case: CaseFile, rules: str) -> str:
-    """Changes with the evidence, but not when another agent repeats it. `rules` is from `rules_digest`."""
+    """Changes with the evidence, but not when another agent repeats it or a search finds nothing.
+
+    `rules` is from `rules_digest`.
+    """
     evidence = case.model_dump_json(
-        exclude_defaults=True, exclude={"question": True, "edition": True, "positions": {"__all__": _AUTHORSHIP}}
+        exclude_defaults=True,
+        exclude={"question": True, "edition": True, "searches": True, "positions": {"__all__": _AUTHORSHIP}},
     )
     return digest([evidence, [list(position.modifiers) for position in case.positions], rules])
 

@@ -1,38 +1,52 @@
-"""Chooses who speaks for and against each position."""
+"""Chooses the positions that go to a debate, and who speaks for and against each."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
+from orchestrator.checks.sources import SOURCE_CHECKS
 from orchestrator.debate.proceedings import Debate
 from orchestrator.match.passages.stance import cue_pattern
 from orchestrator.match.position_index import PositionIndex
 from orchestrator.match.relations import can_relate
+from orchestrator.resolve.standing import seat, settle
 from orchestrator.resolve.table import is_weak
-from orchestrator.schema.expert import Expert
-from orchestrator.schema.topic import Position
+from orchestrator.schema.case import Fact
+from orchestrator.schema.expert import Expert, by_facet
+from orchestrator.schema.rubric import Rubric
+from orchestrator.schema.topic import Position, Topic
 from orchestrator.schema.transcript import Seat, Seating
+from orchestrator.score.position import Scores, score_topic
 from orchestrator.text import fold
 
-GENERALIST, CHALLENGER, JUDGE = "generalist", "challenger", "judge"
+SOURCE_CRITIC, CHALLENGER, JUDGE = "source_critic", "challenger", "judge"
 
 
-def choose_expert(position: Position, experts: Mapping[str, Expert]) -> str:
-    """The one named by the claim's facet, or else the one whose keywords fit best."""
-    if position.facet and position.facet in experts and experts[position.facet].role == "advocate":
-        return position.facet
-    fields = tuple((name, expert.keywords) for name, expert in experts.items() if expert.role == "advocate")
-    # A predicate says more about the field than the names around it do.
-    for text in filter(None, (position.predicate, position.text)):
-        if best := _best_fit(fold(text.replace("_", " ")), fields):
-            return best
-    return GENERALIST
+def to_be_seated(topic: Topic, scores: Scores, rubric: Rubric) -> tuple[str, ...]:
+    """Research is the first step of a debate. So one is held, and leaves its record, even where research settles it."""
+    return tuple(
+        sorted(
+            {key for each in _with_and_without_research(topic, scores, rubric) for key in seat(*each, rubric.resolve)}
+        )
+    )
 
 
-@lru_cache(maxsize=1024)
-def _best_fit(text: str, fields: tuple[tuple[str, tuple[str, ...]], ...]) -> str | None:
-    hits = {name: len(cue_pattern(keywords).findall(text)) for name, keywords in fields}
-    return max(hits, key=hits.__getitem__) if any(hits.values()) else None
+def in_dispute(topic: Topic, scores: Scores, rubric: Rubric) -> set[str]:
+    """The positions that are seated or contested."""
+    found = set(to_be_seated(topic, scores, rubric))
+    for each in _with_and_without_research(topic, scores, rubric) if can_relate(topic.positions) else ():
+        found.update(key for key, standing in settle(*each, rubric.resolve).items() if standing.status == "contested")
+    return found
+
+
+def _with_and_without_research(topic: Topic, scores: Scores, rubric: Rubric) -> Iterator[tuple[Topic, Scores]]:
+    yield topic, scores
+    if any(citation.is_finding for position in topic.positions if position.bearings for citation in position.citations):
+        cited = {p.id: tuple(citation for citation in p.citations if not citation.is_finding) for p in topic.positions}
+        positions = tuple(p.model_copy(update={"citations": cited[p.id]}) for p in topic.positions)
+        whole = Topic(id=topic.id, question=topic.question, positions=positions, edition=topic.edition)
+        as_claimed = whole.without({key for key, citations in cited.items() if not citations})
+        yield as_claimed, score_topic(as_claimed, rubric)
 
 
 def seat_panel(name: str, debate: Debate, experts: Mapping[str, Expert], most: int | None = None) -> Seating:
@@ -44,17 +58,63 @@ def seat_panel(name: str, debate: Debate, experts: Mapping[str, Expert], most: i
         weak = is_weak(debate.scores[position.id], debate.rubric.resolve)
         rival = None if weak else next(rivals.overlapping(position), None)
         opposes[rival.id if rival else None].append(position.id)
+    advocates = _advocates(ranked, opposes, debate, experts)
 
-    def seat(expert: str, position: str | None = None, targets: tuple[str, ...] = ()) -> Seat:
+    def seat_of(expert: str, position: str | None = None, targets: tuple[str, ...] = ()) -> Seat:
         who = experts[expert]
         return Seat(
             role=who.role, expert=expert, title=who.title, looks_for=who.looks_for, position=position, opposes=targets
         )
 
-    speakers = [
-        seat(choose_expert(position, experts), position.id, tuple(opposes[position.id]))
-        for position in sorted(ranked, key=lambda position: position.id)
-    ]
+    speakers = [seat_of(advocates[key], key, tuple(opposes[key])) for key in sorted(advocates)]
     if opposes[None]:
-        speakers.append(seat(CHALLENGER, None, tuple(opposes[None])))
-    return Seating(name=name, speakers=tuple(speakers), judge=seat(JUDGE))
+        speakers.append(seat_of(CHALLENGER, None, tuple(opposes[None])))
+    return Seating(name=name, speakers=tuple(speakers), judge=seat_of(JUDGE))
+
+
+def _advocates(
+    ranked: Sequence[Position],
+    opposes: Mapping[str | None, Sequence[str]],
+    debate: Debate,
+    experts: Mapping[str, Expert],
+) -> dict[str, str]:
+    """By position. No expert speaks twice while another is free, and none ever speaks against itself."""
+    facets = by_facet(experts)
+    everyone = [SOURCE_CRITIC, *(name for name, expert in experts.items() if expert.role == "advocate")]
+    fields = tuple(
+        (name, experts[name].keywords) for name in sorted(set(everyone), key=lambda n: (bool(experts[n].facets), n))
+    )
+
+    def asked_for(position: Position) -> list[str]:
+        """The one that its claims name, and those whose checks have found something against its rivals."""
+        against = (fact for target in opposes.get(position.id, ()) for fact in debate.case.facts_on(target))
+        found = {check for fact in against if (check := _check_behind(fact))}
+        named = facets.get(position.facet or "", position.facet)
+        return [name for name in (named, *(n for n in everyone if found & {*experts[n].checks})) if name in everyone]
+
+    chosen: dict[str, str] = {}
+    turns: Counter[str] = Counter()
+    opponent = {target: key for key, targets in opposes.items() for target in targets}
+    for position in sorted(ranked, key=lambda position: (not position.facet, not asked_for(position))):
+        # A predicate says more about the field than the names around it do.
+        fitting = (
+            _best_fit(fold(text.replace("_", " ")), fields) for text in (position.predicate or "", position.text)
+        )
+        taken = {chosen.get(key or "") for key in (opponent.get(position.id), *opposes.get(position.id, ()))}
+        wanted = [*asked_for(position), *filter(None, fitting), *everyone]
+        chosen[position.id] = min(wanted, key=lambda name: (name in taken, turns[name]))
+        turns[chosen[position.id]] += 1
+    return chosen
+
+
+def _check_behind(fact: Fact) -> str | None:
+    """Every dated source has a distance, which is no finding against it."""
+    return fact.check or next(
+        (name for name, kinds in SOURCE_CHECKS.items() if fact.kind in kinds and fact.years is None), None
+    )
+
+
+@lru_cache(maxsize=1024)
+def _best_fit(text: str, fields: tuple[tuple[str, tuple[str, ...]], ...]) -> str | None:
+    hits = {name: len(cue_pattern(keywords).findall(text)) for name, keywords in fields}
+    return max(hits, key=hits.__getitem__) if any(hits.values()) else None

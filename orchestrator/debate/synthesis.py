@@ -1,4 +1,4 @@
-"""The short marked account that closes a debate, and the reasons for a person to look at it."""
+"""The short marked account that closes a debate: what was found, what decided it, and what is still open."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,17 +7,17 @@ from decimal import Decimal
 from orchestrator.debate.contrast import contrast
 from orchestrator.debate.proceedings import Debate, upheld
 from orchestrator.match.relations import conflicting
-from orchestrator.resolve.standing import settle
 from orchestrator.resolve.table import wins
 from orchestrator.schema.argument import Reference, Step
-from orchestrator.schema.outcome import STANDING, Concern, Standing
+from orchestrator.schema.outcome import STANDING, Standing
 from orchestrator.schema.rubric import MULTIPLE_SOURCES, Rubric
-from orchestrator.schema.topic import Position, Topic
-from orchestrator.schema.transcript import Transcript
-from orchestrator.score.position import Score, score_topic
+from orchestrator.schema.topic import Position
+from orchestrator.score.position import Score
 from orchestrator.text import count, figure, listing
 
 _POSITIONS_NAMED = 5
+_QUOTED = 2  # of the passages of one kind, for one position
+_FOUND = {"states": "stating", "reports": "passing on with doubt", "denies": "going against"}
 
 
 def synthesise(debate: Debate, outcome: Mapping[str, Standing]) -> tuple[Step, ...]:
@@ -27,9 +27,31 @@ def synthesise(debate: Debate, outcome: Mapping[str, Standing]) -> tuple[Step, .
     rivals = {position.id for position in conflicting(ranked[0], ranked)}
     named = sorted(ranked, key=lambda p: not outcome[p.id].leading and p.id not in rivals)[:_POSITIONS_NAMED]
     steps = [_where_it_ends(p, named[:index], debate, outcome) for index, p in enumerate(named)]
+    steps = [*_found(named, debate), *steps]
     premises = tuple(range(1, len(steps) + 1))
     conclusions = _conclusions(ranked, debate, outcome)
     return (*steps, *(Step(marker="S", text=text, premises=premises) for text in conclusions))
+
+
+def _found(positions: Sequence[Position], debate: Debate) -> Iterator[Step]:
+    """What the experts brought that the claims did not."""
+    case, is_anything_found = debate.case, False
+    for position in positions:
+        works = debate.opening_scores[position.id].works
+        new = {key for key, work in works.items() if any(citation.is_finding for citation in work.citations)}
+        facts = [fact for fact in case.facts_on(position.id, "states", "reports", "denies") if fact.source in new]
+        is_anything_found |= bool(facts)
+        for kind, does in _FOUND.items():
+            if alike := [fact for fact in facts if fact.kind == kind]:
+                works_named = listing(case.name(fact.source or "") for fact in alike)
+                text = f'Found in the library, {does} "{position.label}": {works_named}.'
+                yield Step(marker="V", text=text, cites=tuple(Reference(ref=fact.id) for fact in alike[:_QUOTED]))
+        for fact in case.facts_on(position.id, "objection", "misquoted"):
+            yield Step(marker="V", text=fact.text, cites=(Reference(ref=fact.id),))
+    if case.searches and not is_anything_found:
+        read = sum(search.read for search in case.searches)
+        why = "none of the passages read speaks to the point" if read else "no passage has the words"
+        yield Step(marker="V", text=f"The library was searched {count(len(case.searches), 'time')}, but {why}.")
 
 
 def _where_it_ends(
@@ -55,7 +77,7 @@ def _where_it_ends(
 
 def _causes(before: Score, after: Score, rubric: Rubric) -> Iterator[str]:
     """What bears on the score besides the sources' tiers and number. A ruling that was undone is left out."""
-    if unsound := [work.name for work in after.works.values() if not work.backing]:
+    if unsound := [work.name for work in after.works.values() if not (work.backing or work.is_only_found)]:
         yield f"the passage from {listing(unsound)} does not bear it out"
     if discounted := [work.name for work in after.works.values() if work.discounted and work.backing]:
         yield f"the judge discounted {listing(discounted)}"
@@ -84,18 +106,44 @@ def _conclusions(ranked: Sequence[Position], debate: Debate, outcome: Mapping[st
         way_back = "A source of a better tier would bring it back."
         yield f"Nothing seated here enters the graph. {way_back}{look_for(ranked[0])}"
     elif rival := next(conflicting(standing[0], standing), None):
-        yield _undecided(debate)
+        edge = _edge(standing[0], rival, debate)
+        favours = f'The evidence favours "{standing[0].label}", but not enough to push out "{rival.label}": {edge}.'
+        yield favours if edge else _undecided(debate)
         leader = next((position for position in debate.topic.positions if _leads(position, standing[0], outcome)), None)
         if leader and (reason := outcome[leader.id].lead_reason):
             yield f'"{leader.label}" {reason[0].lower()}{reason[1:]}'
         yield from _outnumbered(standing[0], standing, debate)
-        yield _what_would_decide(standing[0], rival, debate) + look_for(standing[0], rival)
+        still_open = f'Still open: whether it is "{standing[0].label}" or "{rival.label}". ' * (
+            not standing[0].reading.wording
+        )
+        yield still_open + _what_would_decide(standing[0], rival, debate) + look_for(standing[0], rival)
     elif len(standing) > 1 and all(outcome[position.id].status != "rejected" for position in ranked):
         yield "Nothing shows that they exclude each other, so each stands, with its own evidence and authors."
-    elif any(outcome[position.id].status == "rejected" for position in ranked):
-        yield f'The evidence decides for "{standing[0].label}". What it pushed out stays in the ledger.'
+    elif loser := next((position for position in ranked if outcome[position.id].status == "rejected"), None):
+        edge = _edge(standing[0], loser, debate)
+        yield f'The evidence decides for "{standing[0].label}"{f": {edge}" if edge else ""}.'
+        yield f'Nothing is left open. "{loser.label}" stays in the ledger, and comes back if the evidence for it grows.'
     else:
         yield f'"{standing[0].label}" has withstood the debate and enters the graph.'
+
+
+def _edge(winner: Position, loser: Position, debate: Debate) -> str:
+    """What research and the rulings have done to set one above the other. Empty if they have done nothing."""
+    ours, theirs = debate.scores[winner.id], debate.scores[loser.id]
+    if ours.value <= theirs.value:
+        return ""
+    reasons = []
+    if ours.counted[0].is_only_found and ours.breakdown.base > theirs.breakdown.base:
+        reasons.append(f"it has the better source, which is {ours.counted[0].name}")
+    for position, score, sign in ((winner, ours, 1), (loser, theirs, -1)):
+        who, before = "it" if sign > 0 else f'"{position.label}"', debate.opening_scores[position.id]
+        had = {row.name for row in before.breakdown.modifiers}
+        for row in (row for row in score.breakdown.modifiers if row.name not in had and row.value * sign > 0):
+            meaning = debate.rubric.modifiers[row.name].meaning or row.name
+            reasons.append(f"{who} {'gains' if sign > 0 else 'loses'} {figure(abs(row.value))} since {meaning}")
+        if sign < 0 and score.breakdown.base < before.breakdown.base:
+            reasons.append(f"the best source of {who} is worth less than it seemed")
+    return "; ".join(reasons)
 
 
 def _leads(position: Position, favourite: Position, outcome: Mapping[str, Standing]) -> bool:
@@ -143,43 +191,3 @@ def _what_would_decide(favourite: Position, rival: Position, debate: Debate) -> 
         sources = (f"a {tier} source for {' or for '.join(sides)}" for tier, sides in ways.items())
         return f"What would settle it: {', or '.join(sources)}."
     return "No one new source could push either out: it would take a fault in the evidence for one of them."
-
-
-def find_concerns(
-    topic: Topic, outcome: Mapping[str, Standing], debate: Debate | Transcript | None
-) -> tuple[Concern, ...]:
-    found = []
-    if debate:
-        case = debate.case if isinstance(debate, Debate) else debate.case_file
-        slips = dict.fromkeys(fact.text for fact in case.facts if fact.kind == "slip")
-        found += [Concern(kind="slip", text=text) for text in slips]
-        if debate.stopped == "budget":
-            found.append(Concern(kind="budget", text="The debate ran out of rounds while motions were still passing."))
-        unsure = [
-            f'"{case.by_id[position].label}"'
-            for position, grades in debate.rounds[-1].grades.items()
-            if any(grade.score is None or grade.confidence in ("low", "unknown") for grade in grades.values())
-        ]
-        if unsure:
-            found.append(Concern(kind="grade", text=f"The judge could not grade {listing(unsure, 3)} with confidence."))
-        found += _pushed_out(topic, outcome, debate)
-    for position in topic.positions:
-        if doubt := outcome[position.id].doubt:
-            found.append(Concern(kind="doubt", text=doubt))
-        if outcome[position.id].leading and position.reading.kind == "unreadable":
-            text = f'"{position.label}" is the only answer, and it cannot be read as a value of its kind.'
-            found.append(Concern(kind="unreadable", text=text))
-        elif outcome[position.id].by_tie_break:
-            found.append(Concern(kind="tie", text=f'"{position.label}" leads only by a fixed tie-break.'))
-        elif outcome[position.id].status == "held":
-            found.append(Concern(kind="held", text=f'"{position.label}" is held for want of evidence.'))
-    return tuple(found)
-
-
-def _pushed_out(topic: Topic, outcome: Mapping[str, Standing], debate: Debate | Transcript) -> Iterator[Concern]:
-    """The positions that are out, and would not be on the scores with which the debate opened."""
-    out = [position for position in topic.positions if outcome[position.id].status == "rejected"]
-    if out and upheld(debate.rounds):
-        undebated = settle(topic, score_topic(topic, debate.rubric), debate.rubric.resolve)
-        for position in (position for position in out if undebated[position.id].status != "rejected"):
-            yield Concern(kind="doubt", text=f'A debate pushed out "{position.label}", which would otherwise stand.')

@@ -1,8 +1,6 @@
 """Compares each new statement with its neighbours in the index, and reads its passages."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from orchestrator.deciding.findings import findings_event
@@ -16,13 +14,13 @@ from orchestrator.match.sentences.statements import LONGEST_STATEMENT, Statement
 from orchestrator.match.sentences.traits import Traits, traits_of
 from orchestrator.match.understood import Understood
 from orchestrator.models.text.keys import Keys, sentence_keys, triple_keys
-from orchestrator.models.text.models import text_models
+from orchestrator.models.text.models import on_every_core, text_models
 from orchestrator.models.text.sieve import Sieve
 from orchestrator.schema.links import Bearing, Link, Relation, passage_key
+from orchestrator.schema.research import found_in
 from orchestrator.text import digest
 
 _CLAIMS_PER_PAGE = 250
-_MOST_THREADS = 8
 _REMEMBERED = 50_000  # statements
 
 
@@ -125,12 +123,12 @@ class Comparer:
         return met
 
     def _read_passages(self, entries: Sequence[Understood]) -> dict[str, dict[str, Bearing]]:
-        """By claim. A model leaves the interpreter free while it runs, so threads put every core to use."""
-        asked = [(entry.id, self._matcher.query(entry), passage) for entry in entries for passage in entry.quotations]
+        """By claim. Research has read those of its own findings."""
+        known = self._index.with_bearings(entry.id for entry in entries if found_in(entry.claim))
+        asked = [(entry, passage) for entry in entries if entry.id not in known for passage in entry.quotations]
         method = self._matcher.method._replace(models=self._models)
+        read = on_every_core(lambda each: read_passage(self._matcher.query(each[0]), each[1], method), asked)
         found: dict[str, dict[str, Bearing]] = {}
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
-            read = pool.map(lambda each: read_passage(each[1], each[2], method), asked)
-            for (claim, _, passage), bearing in zip(asked, read, strict=True):
-                found.setdefault(claim, {})[passage_key(passage)] = bearing
+        for (entry, passage), bearing in zip(asked, read, strict=True):
+            found.setdefault(entry.id, {})[passage_key(passage)] = bearing
         return found

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from orchestrator.debate.synthesis import find_concerns
+from orchestrator.debate.concerns import find_concerns
 from orchestrator.deciding.working_topic import WorkingTopic
 from orchestrator.match.relations import related_groups
-from orchestrator.resolve.records import passages_that
+from orchestrator.resolve.records import misquoted_works, passages_that
 from orchestrator.schema.acts import Keep
-from orchestrator.schema.outcome import Concern, Standing
+from orchestrator.schema.outcome import STANDING, Concern, Standing
 from orchestrator.schema.topic import Position
 
 
@@ -32,7 +32,7 @@ def topic_concerns(
     return (
         *(changes.against_choices if changes else ()),
         *(() if working.pending else find_concerns(topic, outcome, transcript)),
-        *_of_passages(topic.positions),
+        *_of_passages(topic.positions, outcome),
         *(Concern(kind="premise", text=f'The claim "{claim}" is speculative: {why}.') for claim, why in faults.items()),
     )
 
@@ -51,7 +51,13 @@ def _unruled(working: WorkingTopic) -> tuple[Position, ...]:
     return tuple(position for group in apart for position in group)
 
 
-def _of_passages(positions: Iterable[Position]) -> Iterator[Concern]:
+def _of_passages(positions: Iterable[Position], outcome: Mapping[str, Standing]) -> Iterator[Concern]:
     for position in positions:
-        for name, difference in passages_that("denies", (c.source for c in position.citations), position):
+        # What research found against a position that is out only bears the verdict out.
+        stands = outcome[position.id].status in STANDING
+        sources = [citation.source for citation in position.citations if stands or not citation.is_finding]
+        for name, difference in passages_that("denies", sources, position):
             yield Concern(kind="passage", text=f'The passage from {name} contradicts "{position.label}"{difference}.')
+        for name in misquoted_works(sources, position):
+            text = f'The words quoted for "{position.label}" are not in the library\'s copy of {name}.'
+            yield Concern(kind="passage", text=text)

@@ -31,7 +31,7 @@ from orchestrator.resolve.standing import settle
 from orchestrator.schema.links import Bearing
 from orchestrator.schema.marks import standing_overrides
 from orchestrator.schema.notation import Translation
-from orchestrator.schema.outcome import PUSHED_OUT, Concern, Decision, Placement, PositionRecord, TopicRecord
+from orchestrator.schema.outcome import PUSHED_OUT, STANDING, Concern, Decision, Placement, PositionRecord, TopicRecord
 from orchestrator.schema.topic import Position
 from orchestrator.schema.track import SURE_FROM, probability
 from orchestrator.score.notation import translate
@@ -95,17 +95,24 @@ class Conclusion:
         working, topic = self.working, self.working.topic
         predicate = topic.positions[0].predicate if topic.positions else None
         is_undeclared = bool(working.claims) and not working.claims[0].meaning.is_known
+        earlier = working.stored.record.requests if working.stored.record else ()
+        requests = earlier or (working.transcript.requests if working.transcript and working.searches else ())
         return TopicRecord(
             id=topic.id,
             question=topic.question,
             debate=working.debate,
             panel=working.panel,
             seated=working.seated,
-            pending=working.pending or (WAITS_FOR_MODELS if working.has_unread else None),
+            pending=working.pending or (WAITS_FOR_MODELS if working.has_unread or working.is_unresearched else None),
             concerns=(*topic_concerns(working, self._outcome, self._faults), *self._further_concerns()),
             undeclared=predicate if is_undeclared and sources_differ(working.admitted) else None,
             discounts=self._discounts,
             interventions=tuple(sorted({*working.stored.seen, *working.withdrawn.numbers})),
+            searches=working.searches,
+            requests=requests,
+            has_new_requests=requests != earlier,
+            answers=working.examination.answers,
+            consulted=working.examination.consulted,
         )
 
     def _further_concerns(self) -> Iterator[Concern]:
@@ -114,6 +121,9 @@ class Conclusion:
         if working.pending or (working.last_look and not (working.changes and working.changes.any)):
             return
         yield from concerns_of_misreading(working)
+        for fact in working.examination.objections:
+            if self._outcome[fact.position].status in STANDING:
+                yield Concern(kind="check", text=fact.text, position=fact.position)
         yield from concerns_of_identity(working.topic, self._outcome, working.stored.identities)
         for position in working.topic.positions:
             standing, weight = self._outcome[position.id], self._support.get(position.id)
@@ -192,9 +202,9 @@ class Conclusion:
 
     def _withdrawn(self) -> Iterator[tuple[str, Placement]]:
         """Each keeps its decision for an undo. One that was withdrawn as it came has yet to get one."""
-        for claim, signed in self.working.withdrawn.claims.items():
+        for claim, reason in self.working.withdrawn.reasons.items():
             before = self.working.stored.placements.get(claim) or Placement(position="", decision="pending")
-            yield claim, before.model_copy(update={"withdrawn": why_withdrawn(signed)})
+            yield claim, before.model_copy(update={"withdrawn": reason})
 
     def _warnings(self, entry: Understood, position: Position, found: tuple[Bearing, ...]) -> Iterator[str]:
         score = self._scores[position.id]
@@ -214,7 +224,12 @@ class Conclusion:
 def _placement(
     position: str, decision: Decision, debate: str | None, found: tuple[Bearing, ...], warnings: tuple[str, ...] = ()
 ) -> Placement:
-    passages, silent = passage_support(found), tuple(n for n, bearing in enumerate(found) if bearing.extent == "silent")
     return Placement(
-        position=position, decision=decision, debate=debate, passages=passages, silent=silent, warnings=warnings
+        position=position,
+        decision=decision,
+        debate=debate,
+        passages=passage_support(found),
+        silent=tuple(place for place, bearing in enumerate(found) if bearing.extent == "silent"),
+        misquoted=tuple(place for place, bearing in enumerate(found) if bearing.is_misquoted),
+        warnings=warnings,
     )

@@ -10,6 +10,7 @@ from orchestrator.match.understood import Understood
 from orchestrator.match.withdrawals import sift
 from orchestrator.schema.identity import Dossier, Given, Mention
 from orchestrator.schema.links import Bearing
+from orchestrator.schema.research import is_denial
 from orchestrator.schema.rubric import SPECULATION
 
 
@@ -17,8 +18,9 @@ def dossiers_of(stored: StoredTopic, matcher: Matcher) -> dict[str, Dossier | No
     """By home. None where no claim that counts has a subject."""
     entries = [matcher.understand(claim) for claim in stored.claims]
     homes: dict[str, list[Understood]] = {entry.home: [] for entry in entries}
-    for entry in sift(entries, stored.acts, stored.seen)[0] if stored.acts else entries:
-        homes[entry.home].append(entry)
+    for entry in sift(entries, stored.acts, stored.seen, stored.editions)[0]:
+        if not is_denial(entry.claim):
+            homes[entry.home].append(entry)
     return {home: _dossier(counted, stored.bearings) for home, counted in homes.items()}
 
 

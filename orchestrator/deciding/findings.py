@@ -12,6 +12,7 @@ from orchestrator.match.understood import Understood
 from orchestrator.partition import Partition
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.links import Bearing, Link
+from orchestrator.schema.research import found_in
 
 
 def findings_event(
@@ -63,6 +64,8 @@ def unread_claims(ledger: Ledger, matcher: Matcher, topics: Iterable[str]) -> se
 
 
 def _needs_models(claim: Claim, matcher: Matcher, index: Index) -> bool:
+    if found_in(claim):  # research has read its passage
+        return False
     entry = matcher.understand(claim)
     if not claim.is_triple or entry.quotations:
         return True

@@ -6,6 +6,7 @@ from orchestrator.deciding.working_topic import WorkingTopic
 from orchestrator.schema.acts import Release
 from orchestrator.schema.agents import AgentRecords, Misreading
 from orchestrator.schema.outcome import Concern, Standing
+from orchestrator.schema.research import is_denial
 from orchestrator.text import clip
 from orchestrator.trust.agents import misreading
 
@@ -20,8 +21,10 @@ def misread_positions(working: WorkingTopic, records: AgentRecords) -> dict[str,
     released = {claim for act in stored.acts if isinstance(act.act, Release) for claim in stored.seen[act.number]}
     for position in working.topic.positions:
         if position.id not in working.choices.upheld and released.isdisjoint(position.claims):
-            found = {claim: how for claim in position.claims if (how := misreading(claims[claim], position, records))}
-            if len(found) == len(position.claims):
+            # What research found against a position does not let it in.
+            made = [claim for claim in position.claims if not is_denial(claims[claim])]
+            found = {claim: how for claim in made if (how := misreading(claims[claim], position, records))}
+            if found and len(found) == len(made):
                 held[position.id] = found
     return held
 

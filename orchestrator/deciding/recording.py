@@ -5,7 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from orchestrator.deciding.working_topic import WorkingTopic
-from orchestrator.ledger import track_records
+from orchestrator.ledger import library, track_records
 from orchestrator.ledger.events import DebateHeld, Event, TopicResolved, TopicsConfirmed
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.topics import StoredTopic
@@ -34,11 +34,11 @@ def write_resolved(ledger: Ledger, entries: Sequence[Resolved], guard: Callable[
             for working, _ in resolved
             if working.case and working.transcript and working.debate not in earlier.get(working.case, ())
         ]
-        learned_at = track_records.last_learned(ledger)
+        now = track_records.last_learned(ledger), library.changed_at(ledger)
         held, confirmed, overtaken = len(events), [], []
         for working, event in resolved:
             stored = working.stored
-            if (revisions.get(stored.id), learned_at) != (stored.revision, working.learned_at):
+            if revisions.get(stored.id) != stored.revision or now != (working.learned_at, working.library_at):
                 overtaken.append(stored.id)
             elif _says_something_new(event, stored):
                 events.append(event)

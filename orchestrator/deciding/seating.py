@@ -25,7 +25,15 @@ class DebatePlanner:
     ) -> None:
         """Take the rulings of an earlier debate on the same case file, or get a new one ready."""
         rubric, before = self._settings.rubric, working.stored.record
-        case = open_case(working.admitted, seated, working.scores, rubric)
+        case = open_case(
+            working.admitted,
+            seated,
+            working.scores,
+            rubric,
+            checks=self._settings.checks,
+            objections=working.examination.objections,
+            searches=working.searches,
+        )
         working.seated, working.case = seated, case_id(case, self._rules)
         held = earlier.get(working.case, {})
         working.panel = self._choose(working, held, is_asked)

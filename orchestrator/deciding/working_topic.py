@@ -1,6 +1,6 @@
 """One topic on its way through the graph."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -11,6 +11,7 @@ from orchestrator.ledger.topics import StoredTopic
 from orchestrator.match.anchors import anchor
 from orchestrator.match.corrections import Anchored
 from orchestrator.match.matcher import Matcher
+from orchestrator.match.positions import with_misquotations
 from orchestrator.match.understood import Understood
 from orchestrator.match.withdrawals import Withdrawn, sift, source_names, without_sources
 from orchestrator.resolve.changes import Changes, TopicSnapshot, compare
@@ -18,9 +19,11 @@ from orchestrator.resolve.choices import NO_CHOICES, Choices
 from orchestrator.schema.acts import BothStand, Keep, Rule, SignedAct
 from orchestrator.schema.agents import Misreading
 from orchestrator.schema.argument import Ruling
-from orchestrator.schema.claim import Claim
+from orchestrator.schema.case import Fact
+from orchestrator.schema.claim import Claim, Source
+from orchestrator.schema.research import Search
 from orchestrator.schema.rubric import Rubric
-from orchestrator.schema.topic import Position, Topic
+from orchestrator.schema.topic import Topic
 from orchestrator.schema.track import Poll, TrackRecords, Weights
 from orchestrator.schema.transcript import Transcript
 from orchestrator.score.position import Scores, score_topic
@@ -29,6 +32,15 @@ from orchestrator.trust.polls import poll_of
 TOPICS_PER_PAGE = 100
 WAITS_FOR_MODELS = "it waits for the text models"
 CLAIMS_KEPT = 50_000  # in memory, from one step of a run to the next
+
+
+@dataclass(frozen=True)
+class Examination:
+    """What the experts' checks found, and the digests by which it is known when they have to run again."""
+
+    objections: Sequence[Fact] = ()
+    answers: dict[str, str] = field(default_factory=dict)
+    consulted: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -53,21 +65,19 @@ class WorkingTopic:
     pending: str | None = None  # why its debate is unfinished
     has_unread: bool = False  # claims that are left out until the text models have read them
     support: Weights = field(default_factory=dict)  # undebated
+    library_at: int = 0  # the event of the library's last change
+    searches: tuple[Search, ...] = ()
+    is_unresearched: bool = False  # the library may bear on it, but the text models could not be loaded
+    examination: Examination = field(default_factory=Examination)
 
     @classmethod
     def of(cls, stored: StoredTopic, matcher: Matcher) -> Self:
         claims = [matcher.understand(claim) for claim in stored.claims]
-        if not stored.acts:
-            return cls(
-                stored,
-                claims,
-                matcher.build_topic(stored.id, claims, stored.links, stored.bearings, (), stored.identities),
-            )
-        counted, withdrawn = sift(claims, stored.acts, stored.seen)
+        counted, withdrawn = sift(claims, stored.acts, stored.seen, stored.editions)
         topic, acts = _build(stored, claims, counted, matcher)
         if not counted:  # it still needs a name
             topic = topic.model_copy(update={"question": _build(stored, claims, claims, matcher)[0].question})
-        return cls(stored, counted, topic, withdrawn, acts, Choices.of(topic, acts))
+        return cls(stored, counted, topic, withdrawn, acts, Choices.of(topic, acts) if acts else NO_CHOICES)
 
     def less_unread(self, unread: set[str], matcher: Matcher) -> Self:
         read = [claim for claim in self.stored.claims if claim.id not in unread]
@@ -79,19 +89,16 @@ class WorkingTopic:
         working.has_unread = True
         return working
 
+    def note_misquotations(self, is_misquoted: Callable[[Source], bool]) -> None:
+        positions = tuple(with_misquotations(position, is_misquoted) for position in self.topic.positions)
+        self.topic = Topic(
+            id=self.topic.id, question=self.topic.question, positions=positions, edition=self.topic.edition
+        )
+
     @cached_property
     def admitted(self) -> Topic:
         """Less the misread positions, which are no rivals to the rest and lend them nothing."""
-        if not (held := self.misread):
-            return self.topic
-
-        def alone(position: Position) -> Position:
-            finer = tuple(key for key in position.finer if key not in held)
-            links = {key: link for key, link in position.links.items() if key not in held}
-            return position.model_copy(update={"finer": finer, "links": links})
-
-        kept = tuple(alone(position) for position in self.topic.positions if position.id not in held)
-        return Topic(id=self.topic.id, question=self.topic.question, positions=kept, edition=self.topic.edition)
+        return self.topic.without(self.misread)
 
     def score(self, rubric: Rubric, rulings: Sequence[Ruling] = ()) -> Scores:
         """Of all its positions."""
@@ -146,5 +153,5 @@ def _build(
     def build(entries: Sequence[Understood], acts: Sequence[Anchored]) -> Topic:
         return matcher.build_topic(stored.id, entries, stored.links, stored.bearings, acts, stored.identities)
 
-    acts = anchor(stored.acts, claims, counted, build)
+    acts = anchor(stored.acts, claims, counted, build) if stored.acts else []
     return build(counted, acts), acts

@@ -11,6 +11,7 @@ HEADINGS = {
     "doubt": "Conflicts that a doubt keeps open, or that a debate settled",
     "namesakes": "Names that may be of two entities",
     "guess": "Conflicts that rest on a guess",
+    "check": "Answers that cannot be squared with what is undisputed",
     "passage": "Passages that contradict their claim",
     "slip": "Likely copying mistakes",
     "unreadable": "Answers that could not be read",

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from orchestrator.explain.outline import AnalysisOutline, OutlineBlock, Steps
+from orchestrator.explain.research import origin_of, search_lines
 from orchestrator.schema.anchored import Grade
 from orchestrator.schema.argument import Motion, Step, StepCheck
 from orchestrator.schema.case import CaseFile
+from orchestrator.schema.research import RESEARCHER, cite
 from orchestrator.schema.topic import Position
 from orchestrator.schema.transcript import BUILT_IN, Contribution, Round, Seat, Stop, Transcript, Turn
 from orchestrator.text import clip, count, figure, listing
@@ -59,6 +61,10 @@ def transcript_analysis(transcript: Transcript) -> AnalysisOutline:
     return AnalysisOutline(page.steps, blocks)
 
 
+def research_lines(case: CaseFile) -> Iterator[str]:
+    return search_lines(case.searches, {position: case.by_id[position].label for position in case.seated})
+
+
 class _Page:
     """Steps are numbered through the whole debate, so that the warning can point at them."""
 
@@ -66,6 +72,7 @@ class _Page:
         self._transcript = transcript
         self._case = transcript.case_file
         self._last_quote = ""
+        self._offsets: dict[tuple[int, int], int] = {}  # the steps before each turn, by round and speaker
         self.steps: Steps = []
 
     def blocks(self) -> Iterator[OutlineBlock]:
@@ -76,6 +83,9 @@ class _Page:
         for position in sides(transcript):
             yield OutlineBlock("item", ending(transcript, position), indent=2, marker=f"[{position.marker}]")
             yield OutlineBlock("detail", self._provenance(position), indent=6)
+        if searches := list(research_lines(self._case)):
+            yield OutlineBlock("heading", "Research in the library")
+            yield from (OutlineBlock("item", line, indent=2) for line in searches)
         if transcript.panel.closes_at_once:
             yield OutlineBlock("text", why_it_ended(transcript))
             yield from self._results(transcript.rounds[-1], is_last=True)
@@ -92,13 +102,14 @@ class _Page:
         rounds = self._transcript.rounds
         for number, held in enumerate(rounds, 1):
             yield OutlineBlock("heading", f"Round {number}: {'openings' if number == 1 else 'rebuttals'}")
-            yield from self._round(held)
+            yield from self._round(held, number)
             yield from self._results(held, is_last=number == len(rounds))
         yield OutlineBlock("text", why_it_ended(self._transcript))
 
     def _provenance(self, position: Position) -> str:
-        sources = listing(dict.fromkeys(citation.name for citation in position.citations), 3)
-        authors = listing((f"{claim} by {agent}" if agent else claim for claim, agent in position.claims.items()), 2)
+        sources = listing(dict.fromkeys(cite(c.source) or c.name for c in position.backing_citations), 3)
+        made = {claim: agent for claim, agent in position.claims.items() if agent != RESEARCHER} or position.claims
+        authors = listing((f"{claim} by {agent}" if agent else claim for claim, agent in made.items()), 2)
         unheard = "" if position.id in self._transcript.panel.heard else "; left out, with no advocate"
         return f"from {sources} (claimed in {authors}{unheard})"
 
@@ -110,8 +121,11 @@ class _Page:
             return f"{seat.title}, for {self._label(seat.position)}"
         return f"{seat.title}, against {listing(map(self._label, seat.opposes))}"
 
-    def _round(self, held: Round) -> Iterator[OutlineBlock]:
+    def _round(self, held: Round, number: int) -> Iterator[OutlineBlock]:
+        if not any(turn.argument.steps or turn.argument.motions for turn in held.turns):
+            yield OutlineBlock("text", "Nobody has evidence with which to answer.", indent=2)
         for turn in held.turns:
+            self._offsets[number, turn.speaker] = len(self.steps)
             if turn.argument.steps or turn.argument.motions:
                 yield OutlineBlock("subheading", self._speaker(self._transcript.panel.speakers[turn.speaker]), indent=2)
                 yield from conditions_of(turn)
@@ -138,19 +152,23 @@ class _Page:
         for motion, ruled in zip(turn.argument.motions, turn.check.motions, strict=True):
             void = f" Void: {ruled.reason}." if ruled.void else ""
             yield _item(f"Moves to {describe_motion(motion, self._case)}{_from_steps(motion.steps, offset)}.{void}")
+        for words in turn.argument.searches:
+            yield _item(f'Asks for a search of the library: "{words}".')
 
     def _step(self, step: Step, check: StepCheck, offset: int) -> Iterator[OutlineBlock]:
         self.steps.append((check.marker, clip(check.reason or step.doubt or step.text, 200)))
         text = step.text + _from_steps(step.premises, offset)
+        if (to := step.answers) and not check.reason:
+            text = f"In answer to step {self._offsets.get((to.round, to.speaker), 0) + to.step}: {text}"
         yield OutlineBlock("item", text, indent=4, marker=f"[{check.marker}]", number=len(self.steps))
-        for cite in step.cites:
-            fact = self._case.fact.get(cite.ref)
+        for cited in step.cites:
+            fact = self._case.fact.get(cited.ref)
             if fact and fact.text != step.text and fact.kind != "support":
                 yield _detail(f"Case file: {fact.text}")
-            quote = cite.quote or (fact and fact.quote)
+            quote = cited.quote or (fact and fact.quote)
             if quote and quote != self._last_quote:
                 self._last_quote = quote
-                speaker = self._case.name(fact.source or fact.id if fact else cite.ref)
+                speaker = origin_of(quote, fact.source or fact.id if fact else cited.ref, self._case)
                 yield _detail(f'{speaker}{" (unverified)" * (check.marker == "~")}: "{quote}"')
         if check.marker != step.marker:
             yield _detail(f"Demoted from [{step.marker}]: {check.reason}.")

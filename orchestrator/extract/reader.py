@@ -15,7 +15,6 @@ from orchestrator.panel.replies import parse_proposals
 from orchestrator.panel.reply_schemas import claims_schema
 from orchestrator.schema.calls import Message, Reply
 from orchestrator.schema.claim import Source
-from orchestrator.schema.expert import Expert
 from orchestrator.settings.load import Settings
 from orchestrator.settings.prompts import render_extractor
 from orchestrator.text import Stretch, content_id
@@ -37,16 +36,11 @@ class _TooMuch(Exception):
     """The reply was cut off, and the same question would only have it cut off again."""
 
 
-def facets_of(settings: Settings) -> dict[str, Expert]:
-    experts = sorted(settings.experts.items())
-    return {name: expert for name, expert in experts if expert.role == "advocate" and name != "generalist"}
-
-
 class PieceReader:
     def __init__(self, document: Document, source: Source, settings: Settings, model: str) -> None:
         self._document, self._model = document, model
         self._citation = source.model_dump(include={"name", "author", "title", "year"}, exclude_none=True)
-        tiers, facets = settings.rubric.tiers, facets_of(settings)
+        tiers, facets = settings.rubric.tiers, settings.facets
         if source.tier:
             tiers = {name: tier for name, tier in tiers.items() if tier.base <= tiers[source.tier].base}
         self._instructions = Message(role="system", content=render_extractor(settings, tiers, source.tier, facets).text)

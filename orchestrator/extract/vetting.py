@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from orchestrator.errors import ClaimError
 from orchestrator.extract.document import Document
 from orchestrator.extract.pieces import whole_sentences
-from orchestrator.extract.reader import PieceReading, facets_of
+from orchestrator.extract.reader import PieceReading
 from orchestrator.extract.report import Dropped, line_range, statement
 from orchestrator.match.matcher import Matcher
 from orchestrator.match.passages.quotations import Quotations, is_too_short
@@ -38,7 +38,7 @@ class Vetter:
     def __init__(self, document: Document, source: Source, settings: Settings, agent: str, model: str) -> None:
         self._document, self._source = document, source
         self._by = {"agent": agent, "meta": {"extracted_by": model}}
-        self._rubric, self._facets = settings.rubric, facets_of(settings)
+        self._rubric, self._facets = settings.rubric, settings.facets
         self._matcher = Matcher(settings.config, settings.rubric)
         self._quotations = Quotations(document.text, document.body)
 

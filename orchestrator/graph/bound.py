@@ -71,7 +71,7 @@ class Graph(CompiledStateGraph[State, Context, Input, Output]):
 
     @classmethod
     def of(cls, context: Context) -> Self:
-        parts = {name: value for name, value in vars(claim_graph()).items() if not name.startswith("__")}
+        parts = {name: value for name, value in vars(_graph_for(context)).items() if not name.startswith("__")}
         return cls(bound_context=context, **parts)
 
     def run(
@@ -92,7 +92,7 @@ class Graph(CompiledStateGraph[State, Context, Input, Output]):
     def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:
         with self._invocation(input, options) as call:
             yield from as_one_run(
-                lambda: claim_graph().stream(call.input, _NO_STEP_LIMIT, **call.options()),
+                lambda: _graph_for(call.context).stream(call.input, _NO_STEP_LIMIT, **call.options()),
                 merge_configs(self.config, config),
                 call.first_claims,
                 call.first_results,
@@ -102,7 +102,7 @@ class Graph(CompiledStateGraph[State, Context, Input, Output]):
     async def astream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> AsyncIterator[Any]:
         with self._invocation(input, options) as call:
             chunks = as_one_async_run(
-                lambda: claim_graph().astream(call.input, _NO_STEP_LIMIT, **call.options()),
+                lambda: _graph_for(call.context).astream(call.input, _NO_STEP_LIMIT, **call.options()),
                 merge_configs(self.config, config),
                 call.first_claims,
                 call.first_results,
@@ -151,6 +151,10 @@ class _Invocation:
 
     def first_results(self) -> dict[str, Any]:
         return {"results": self.context.traced_results}
+
+
+def _graph_for(context: Context) -> CompiledStateGraph[State, Context, Input, Output]:
+    return claim_graph(tuple(sorted(name for name, who in context.settings.experts.items() if who.role != "judge")))
 
 
 def _claims_in(input: Any) -> Any:

@@ -1,7 +1,8 @@
 """What the nodes use and do not change: LangGraph hands it to each as `runtime.context`."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import Self
 
 from pydantic_core import CoreSchema, core_schema
@@ -14,6 +15,9 @@ from orchestrator.intake.linking import Linker
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.match.matcher import Matcher
 from orchestrator.panel.calls import PanelCalls
+from orchestrator.research.catalogue import QuotationCheck
+from orchestrator.research.examiner import Examiner
+from orchestrator.research.researcher import Researcher
 from orchestrator.schema.outcome import Result
 from orchestrator.settings.load import Settings
 
@@ -40,6 +44,7 @@ class Context(DebateContext):
     adoption: Adoption
     linker: Linker
     planner: DebatePlanner
+    quotations: Callable[[int], QuotationCheck]  # for the library as of this event
     panel_was_chosen: bool  # a panel that is only the default takes over no other panel's debates
 
     # These differ from run to run, as `calls` and `controls` do.
@@ -62,8 +67,18 @@ class Context(DebateContext):
             adoption=adoption,
             linker=Linker(ledger, settings, matcher, adoption),
             planner=DebatePlanner(ledger, settings, panel.name, panel_was_chosen),
+            quotations=lru_cache(maxsize=1)(lambda _: QuotationCheck(ledger)),
             panel_was_chosen=panel_was_chosen,
         )
+
+    @cached_property
+    def researcher(self) -> Researcher:
+        """Each run has a context of its own, and so a researcher and an examiner of its own."""
+        return Researcher(self.ledger, self.matcher, self.settings, self.adoption.require)
+
+    @cached_property
+    def examiner(self) -> Examiner:
+        return Examiner(self.ledger, self.matcher, self.settings)
 
     def does(self, stage: Stage) -> bool:
         """A worker in a cluster does only some stages of a run."""

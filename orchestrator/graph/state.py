@@ -48,6 +48,8 @@ class State(Input, total=False):
     total: int  # topics that have been queued
     held: int  # debates
     findings: int  # passages that research entered
+    is_enriched: bool  # it has entered some since the entities and track records were brought up to date
+    examined_again: set[str]  # topics whose checks have been run again, since their grounds changed
     warnings: list[str]
     changed_verdicts: list[ChangedVerdict]
     tally: RunTally

@@ -9,6 +9,7 @@ from langgraph.graph.state import CompiledStateGraph
 from orchestrator.graph.context import Context
 from orchestrator.graph.debate.wiring import debate_graph
 from orchestrator.graph.nodes.compare import compare
+from orchestrator.graph.nodes.examine import examine
 from orchestrator.graph.nodes.identify import identify
 from orchestrator.graph.nodes.learn import learn
 from orchestrator.graph.nodes.mark import mark
@@ -18,6 +19,7 @@ from orchestrator.graph.nodes.poll import poll
 from orchestrator.graph.nodes.read import read
 from orchestrator.graph.nodes.record import record
 from orchestrator.graph.nodes.report import report
+from orchestrator.graph.nodes.research import research
 from orchestrator.graph.nodes.resolve import resolve
 from orchestrator.graph.nodes.score import score
 from orchestrator.graph.nodes.seat import seat
@@ -26,12 +28,14 @@ from orchestrator.graph.state import Input, Output, State
 
 
 @cache
-def claim_graph() -> CompiledStateGraph[State, Context, Input, Output]:
+def claim_graph(experts: tuple[str, ...]) -> CompiledStateGraph[State, Context, Input, Output]:
     """It has no checkpointer, because the ledger is one: a run that is cut short is finished by running it again."""
     graph = StateGraph(State, Context, input_schema=Input, output_schema=Output)
-    for node in (read, compare, identify, plan, match, poll, learn, score, seat, wait, resolve, record, mark, report):
+    for node in (read, compare, identify, plan, match, poll, learn, score, research, examine, seat, wait):
         graph.add_node(node)
-    graph.add_node("debate", debate_graph())
+    graph.add_node("debate", debate_graph(experts))
+    for node in (resolve, record, mark, report):
+        graph.add_node(node)
 
     graph.add_edge(START, "read")
     graph.add_edge("read", "compare")
@@ -41,7 +45,9 @@ def claim_graph() -> CompiledStateGraph[State, Context, Input, Output]:
     graph.add_conditional_edges("match", _after_match)
     graph.add_conditional_edges("poll", _after_poll)
     graph.add_conditional_edges("learn", _next_page)
-    graph.add_edge("score", "seat")
+    graph.add_edge("score", "research")
+    graph.add_edge("research", "examine")
+    graph.add_edge("examine", "seat")
     graph.add_conditional_edges("seat", _after_seat)
     graph.add_edge("wait", "debate")
     graph.add_edge("debate", "resolve")
@@ -80,5 +86,6 @@ def _after_record(state: State) -> Literal["seat", "match", "mark"]:
     return "seat" if state["waiting"] or (state["debating"] and not state["queue"]) else _next_page(state)
 
 
-def _after_mark(state: State) -> Literal["match", "report"]:
-    return "match" if state["queue"] else "report"
+def _after_mark(state: State) -> Literal["match", "compare", "report"]:
+    """What research has entered bears on the entities and the track records, like any other claim."""
+    return "match" if state["queue"] else "compare" if state["is_enriched"] else "report"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from orchestrator.identify.works import Identity, Work, group_works, name_key, work_id
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.schema.config import Config
-from orchestrator.schema.rubric import Rubric
+from orchestrator.schema.rubric import KNOWN_FACTS, Rubric
 from orchestrator.schema.topic import Citation
 from orchestrator.text import slug, words
 from orchestrator.values.blanks import is_no_value
@@ -56,7 +56,7 @@ class Citer:
 
     def _of_sources(self, modifiers: Iterable[str], *, names_a_source: bool) -> tuple[str, ...]:
         """All but the gains that a sourced claim earns for its whole position."""
-        declared = set(map(slug, modifiers))
+        declared = set(map(slug, modifiers)) - {KNOWN_FACTS}
         return tuple(
             name
             for name, rule in self._rubric.modifiers.items()

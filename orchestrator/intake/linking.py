@@ -13,7 +13,7 @@ from orchestrator.match.matcher import Matcher
 from orchestrator.settings.load import Settings
 
 _RETRY_SECONDS = 30  # after a failure, so that not every submission waits for the network
-_WITHOUT_MODELS = (
+WITHOUT_MODELS = (
     "Claims that need the text models are pending until a run has them. "
     "To match sentences and passages by their words instead, set words_only = true under [sentences]"
 )
@@ -39,7 +39,7 @@ class Linker:
                 self._compare(self._models, linked, progress)
             except ModelsUnavailable as error:
                 self._try_from = time.monotonic() + _RETRY_SECONDS
-                linked.warnings.append(f"{error}. {_WITHOUT_MODELS}")
+                linked.warnings.append(f"{error}. {WITHOUT_MODELS}")
         return linked
 
     def _compare(self, models: tuple[str, str], linked: Linked, progress: Callable[[int, int], None]) -> None:

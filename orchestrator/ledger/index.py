@@ -49,6 +49,9 @@ class Index:
         rows = self._db.rows("SELECT id, document FROM bearings ORDER BY id")
         return {claim: BEARINGS.validate_json(found) for claim, found in rows}
 
+    def with_bearings(self, claims: Iterable[str]) -> set[str]:
+        return {claim for (claim,) in self._db.rows_for("SELECT id FROM bearings WHERE id IN (?)", claims)}
+
     def outdate(self) -> None:
         """Note that the findings were made under other settings. They hold until the models have read all again."""
         self._ledger.set_bookmark(_OUTDATED, 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from orchestrator.ledger.ledger import Ledger
@@ -9,10 +10,11 @@ from orchestrator.match.holding import Holding
 from orchestrator.match.matcher import MATCHING_VERSION, Matcher
 from orchestrator.schema.anchored import AnchoredRubric
 from orchestrator.schema.config import Config
+from orchestrator.schema.expert import Expert
 from orchestrator.schema.notation import Profile
 from orchestrator.schema.outcome import PositionRecord
 from orchestrator.schema.rubric import Rubric
-from orchestrator.settings.load import Settings, load_experts, load_settings
+from orchestrator.settings.load import Settings, default_rubric, load_experts, load_settings
 from orchestrator.text import digest
 
 Stored = dict[str, Any]
@@ -37,7 +39,14 @@ def to_stored(settings: Settings) -> Stored:
         "text_models": list(settings.text_models or ()) if is_in_folders else None,
         "notation": config.notation,
     }
-    return {
+    shipped = _shipped_experts()
+    # Their checks bear on verdicts. Their prompts are the user's own files, which a ledger does not keep.
+    checking = {
+        name: expert.model_copy(update={"prompt": "advocate"}).model_dump(mode="json", exclude_defaults=True)
+        for name, expert in settings.experts.items()
+        if expert.checks != (shipped[name].checks if name in shipped else ())
+    }
+    return ({"experts": checking} if checking else {}) | {
         "config": {table: keys for table, keys in reading.items() if keys},
         "rubric": settings.rubric.model_dump(mode="json"),
         "anchored": {name: scale.model_dump(mode="json") for name, scale in settings.anchored.items()},
@@ -59,7 +68,13 @@ def from_stored(stored: Stored) -> Settings:
     config = Config.model_validate(stored["config"] | {"sentences": sentences, "columns": kept.get("columns", {})})
     anchored = {name: AnchoredRubric.model_validate(scale) for name, scale in stored["anchored"].items()}
     rubric, notation = Rubric.model_validate(stored["rubric"]), Profile.model_validate(stored.get("notation", {}))
-    return Settings(config, rubric, anchored, load_experts(None), None, notation, kept_from=outcome_digest(stored))
+    experts = _shipped_experts() | {name: Expert.model_validate(who) for name, who in stored.get("experts", {}).items()}
+    return Settings(config, rubric, anchored, experts, None, notation, kept_from=outcome_digest(stored))
+
+
+@cache
+def _shipped_experts() -> dict[str, Expert]:
+    return load_experts(None)
 
 
 def ledger_settings(ledger: Ledger) -> Settings:
@@ -86,6 +101,9 @@ def settings_for(ledger: Ledger, own: Settings) -> Settings:
     if own.is_given or not (stored := ledger.settings()):
         return own
     settings, kept = from_stored(stored), stored.get(_FOR_NEW_CLAIMS, {})
+    if missing := default_rubric().modifiers.keys() - settings.rubric.modifiers.keys():  # it is from an earlier release
+        modifiers = settings.rubric.modifiers | {name: default_rubric().modifiers[name] for name in sorted(missing)}
+        settings = replace(settings, rubric=settings.rubric.model_copy(update={"modifiers": modifiers}))
     if not settings.words_only:
         embedder, nli = kept.get("text_models") or (settings.config.sentences.embedder, settings.config.sentences.nli)
         settings = replace(settings, text_models=(embedder, nli))

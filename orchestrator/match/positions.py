@@ -1,17 +1,18 @@
 """Makes one position of the claims that say the same."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 
 from orchestrator.identify.citations import merge_citations
 from orchestrator.identify.works import Identity, Work
 from orchestrator.match.spelling import label_of
 from orchestrator.match.understood import Understood
-from orchestrator.schema.claim import Claim
+from orchestrator.schema.claim import Claim, Source
 from orchestrator.schema.links import Bearing
-from orchestrator.schema.rubric import Rubric
-from orchestrator.schema.topic import Position
+from orchestrator.schema.research import is_denial
+from orchestrator.schema.rubric import KNOWN_FACTS, Rubric
+from orchestrator.schema.topic import Position, quotation_key
 from orchestrator.score.markers import best_marker
 from orchestrator.text import slug
 
@@ -41,7 +42,7 @@ def make_position(
         or (spokesman.predicate.values is None and any(claim.exclusive for claim in claims)),
         citations=merge_citations((cited for entry in group for cited in entry.sources), works),
         modifiers=_modifiers(group, rubric),
-        confidence=_confidence(claims, rubric),
+        confidence=_confidence([claim for claim in claims if not is_denial(claim)], rubric),
         facet=min((slug(claim.facet) for claim in claims if claim.facet), default=None),
         reasoning=tuple(sorted({claim.reasoning for claim in claims if claim.reasoning})),
         explicit_reasoning=any(claim.explicit_reasoning for claim in claims),
@@ -64,7 +65,7 @@ def _modifiers(group: Iterable[Understood], rubric: Rubric) -> dict[str, tuple[s
     declared = defaultdict(set)
     for entry in group:
         for name in map(slug, entry.claim.modifiers):
-            if name in rubric.modifiers and name not in entry.sources[0].modifiers:
+            if name in rubric.modifiers and name not in (*entry.sources[0].modifiers, KNOWN_FACTS):
                 declared[name].add(entry.claim.agent or entry.id)
     return {name: tuple(sorted(declared[name])) for name in sorted(declared)}
 
@@ -73,6 +74,15 @@ def with_bearings(position: Position, found: Mapping[str, Bearing]) -> Position:
     """With what its passages do for it, and the marker that this leaves it."""
     if not found:
         return position
-    read = position.model_copy(update={"bearings": dict(sorted(found.items()))})
-    marker, reason = best_marker((citation.source for citation in read.citations), read.bearing)
-    return read.model_copy(update={"marker": marker, "marker_reason": reason})
+    return _marked_again(position.model_copy(update={"bearings": dict(sorted(found.items()))}))
+
+
+def with_misquotations(position: Position, is_misquoted: Callable[[Source], bool]) -> Position:
+    keys = sorted({quotation_key(cited.source) for cited in position.citations if is_misquoted(cited.source)})
+    return _marked_again(position.model_copy(update={"misquoted": tuple(keys)})) if keys else position
+
+
+def _marked_again(position: Position) -> Position:
+    sources = (citation.source for citation in position.backing_citations or position.citations)
+    marker, reason = best_marker(sources, position.bearing)
+    return position.model_copy(update={"marker": marker, "marker_reason": reason})

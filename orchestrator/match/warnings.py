@@ -8,7 +8,7 @@ from orchestrator.match.matcher import Matcher
 from orchestrator.match.understood import Understood
 from orchestrator.schema.claim import CLAIM_FIELDS, SOURCE_FIELDS, Claim, has_meta
 from orchestrator.schema.outcome import Breakdown
-from orchestrator.schema.rubric import Rubric
+from orchestrator.schema.rubric import KNOWN_FACTS, Rubric
 from orchestrator.text import clip, figure, nearest, slug
 from orchestrator.values.dates.relative import UNCOUNTED
 from orchestrator.values.kinds import value_warning
@@ -46,6 +46,8 @@ def _about_fields(entry: Understood, matcher: Matcher, rubric: Rubric) -> Iterat
         if slug(name) not in rubric.modifiers:
             closest = nearest(slug(name), rubric.modifiers)
             yield f'unknown modifier "{clip(name, 60)}" is ignored; the nearest known one is {closest}'
+        elif slug(name) == KNOWN_FACTS:
+            yield f"the modifier {KNOWN_FACTS} is ignored, since only a debate can add it"
     if entry.is_relative:
         if not entry.reading.span:
             yield f"{UNCOUNTED}: it is kept, and pushes nothing out"

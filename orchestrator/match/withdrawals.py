@@ -1,4 +1,4 @@
-"""Takes out the claims and sources that people have withdrawn."""
+"""Takes out the claims and sources that people have withdrawn, and the findings whose document has gone."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,6 +7,7 @@ from orchestrator.identify.citations import Cited
 from orchestrator.identify.works import Identity, goes_by
 from orchestrator.match.understood import Understood
 from orchestrator.schema.acts import Replacement, SignedAct, WithdrawAgent, WithdrawClaim, WithdrawSource
+from orchestrator.schema.research import found_in, is_denial
 from orchestrator.text import fold
 
 
@@ -16,6 +17,11 @@ class Withdrawn:
 
     claims: dict[str, SignedAct] = field(default_factory=dict)
     sources: dict[str, list[SignedAct]] = field(default_factory=dict)
+    findings: dict[str, str] = field(default_factory=dict)  # why research's own claims have lapsed
+
+    @property
+    def reasons(self) -> dict[str, str]:
+        return self.findings | {claim: why_withdrawn(signed) for claim, signed in self.claims.items()}
 
     @property
     def numbers(self) -> set[int]:
@@ -42,9 +48,33 @@ def without_sources(entry: Understood, names: Collection[str]) -> Understood | N
 
 
 def sift(
+    entries: Sequence[Understood],
+    acts: Sequence[SignedAct],
+    seen: Mapping[int, Collection[str]],
+    editions: Collection[str],
+) -> tuple[list[Understood], Withdrawn]:
+    """What still counts of a topic's claims. `seen` has those that each act is anchored in.
+
+    `editions` are the documents that the library still holds.
+    """
+    counted, withdrawn = _less_acts(entries, acts, seen) if acts else (list(entries), Withdrawn())
+    if not (found := [entry for entry in counted if found_in(entry.claim)]):
+        return counted, withdrawn
+    for entry in (entry for entry in found if found_in(entry.claim) not in editions):
+        withdrawn.findings[entry.id] = f"Withdrawn, since {entry.sources[0].source.label} has left the library."
+    asserted = {_said(e) for e in counted if e.id not in withdrawn.findings and not is_denial(e.claim)}
+    for entry in (entry for entry in found if _said(entry) not in asserted):
+        withdrawn.findings.setdefault(entry.id, "Withdrawn, with the claim that its passage goes against.")
+    return [entry for entry in counted if entry.id not in withdrawn.findings], withdrawn
+
+
+def _said(entry: Understood) -> object:
+    return entry.home, entry.reading.key, entry.period
+
+
+def _less_acts(
     entries: Sequence[Understood], acts: Sequence[SignedAct], seen: Mapping[int, Collection[str]]
 ) -> tuple[list[Understood], Withdrawn]:
-    """What still counts of a topic's claims. `seen` has those that each act is anchored in."""
     withdrawn, by_id = Withdrawn(), {entry.id: entry for entry in entries}
     replaced: dict[str, SignedAct] = {}
     for signed in acts:

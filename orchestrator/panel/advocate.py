@@ -1,4 +1,4 @@
-"""The built-in advocates and challenger: an opening from the case file, then replies to the rulings."""
+"""The built-in advocates and challenger: an opening from the case file, then answers to what was said."""
 
 from collections.abc import Iterable
 
@@ -7,15 +7,16 @@ from orchestrator.debate.grounds import groundless
 from orchestrator.debate.proceedings import Debate
 from orchestrator.panel.calendars import filled_in, reckoning
 from orchestrator.panel.leads import LineOfArgument, leads_against, leads_for, verified
+from orchestrator.panel.rebuttals import answers_for, step_on
 from orchestrator.resolve.standing import beaters
-from orchestrator.schema.argument import Argument, Motion, Step
+from orchestrator.schema.argument import Argument, Motion, Reference, Step
 from orchestrator.schema.transcript import Seat, Seating
 from orchestrator.text import figure, listing
 
 
 class _Draft:
-    def __init__(self, debate: Debate) -> None:
-        self._debate = debate
+    def __init__(self, debate: Debate, seat: Seat) -> None:
+        self._debate, self._seat = debate, seat
         self._steps: dict[Step, int] = {}
         self.motions: dict[tuple[str, ...], Motion] = {}
 
@@ -27,10 +28,15 @@ class _Draft:
         return self.say(Step(marker="S", text=text, premises=premises))
 
     def follow(self, leads: Iterable[LineOfArgument]) -> None:
-        """An opening lays out all the evidence. A rebuttal brings up only what it has a new motion on."""
+        """An opening lays out all the evidence. A rebuttal brings up only a new motion that answers a step."""
         for lead in leads:
             if lead.motion and self._can_move(lead.motion, lead.evidence):
-                step = self.infer(lead.inference or "", self.say(lead.evidence))
+                answered = step_on(lead.motion.position, lead.motion.source, self._debate, self._seat)
+                if self._debate.rounds and not answered:
+                    continue
+                step = self.infer(
+                    lead.inference or "", self.say(lead.evidence.model_copy(update={"answers": answered}))
+                )
                 earlier = self.motions.get(lead.motion.key, lead.motion).steps
                 self.motions[lead.motion.key] = lead.motion.model_copy(update={"steps": (*earlier, step)})
             elif not self._debate.rounds:
@@ -49,13 +55,13 @@ class _Draft:
 
 def is_worth_arguing(debate: Debate, seating: Seating) -> bool:
     """Whether anyone would have more to do than to count the sources again."""
-    case, draft = debate.case, _Draft(debate)
+    case, draft = debate.case, _Draft(debate, seating.judge)
     if any(seat.position is None for seat in seating.speakers) or any(
         p.bearings or p.reasoning for p in case.positions
     ):
         return True
     for fact in case.facts:
-        if fact.kind == "slip":
+        if fact.kind in ("slip", "objection"):
             return True
         if fact.kind == "difference" and fact.other:
             own, rival = case.by_id[fact.position], case.by_id[fact.other]
@@ -67,14 +73,16 @@ def is_worth_arguing(debate: Debate, seating: Seating) -> bool:
 
 
 def make_argument(debate: Debate, seat: Seat) -> Argument:
-    draft = _Draft(debate)
+    draft = _Draft(debate, seat)
     if seat.position:
         draft.follow(leads_for(seat.position, debate))
     for target in seat.opposes:
         draft.follow(leads_against(target, debate))
     if debate.rounds:
         if seat.position:
-            _answer_rulings(draft, debate, seat.position)
+            for answer in answers_for(seat.position, debate, seat):
+                draft.say(answer)
+            _concede_if_beaten(draft, debate, seat.position)
     elif seat.position:
         _compare(draft, debate, seat.position)
         for reasoning in debate.case.by_id[seat.position].reasoning[:3]:
@@ -156,32 +164,15 @@ def _challenge(draft: _Draft, debate: Debate, seat: Seat) -> None:
         draft.infer(f"{admitted}{lack}. It needs {seat.looks_for}.", _support(draft, debate, target))
 
 
-def _answer_rulings(draft: _Draft, debate: Debate, position: str) -> None:
-    """Say what the last round's objections leave standing, or concede if that is too little."""
-    score, case = debate.scores[position], debate.case
-    rulings = debate.rulings_on(position, last_round=True)
-    objections = [ruling for ruling in rulings if _is_objection(ruling.motion, debate)]
-    struck = {ruling.motion.source for ruling in objections if ruling.upheld}
-    if objections and not any(key[0] == position for key in draft.motions):
-        untouched = [work.name for work in score.named if work.id not in struck]
-        if not struck:
-            reply = "The objections to it failed, and it loses nothing."
-        elif untouched and None not in struck:
-            faulted = listing(sorted(case.name(source) for source in struck if source))
-            reply = f"The objection to {faulted} does not touch {listing(untouched)}."
-        else:
-            reply = f"The case file holds no answer to the objection, which leaves it at {figure(score.value)}."
-        draft.infer(reply, _support(draft, debate, position))
+def _concede_if_beaten(draft: _Draft, debate: Debate, position: str) -> None:
+    case = debate.case
     if draft.motions or len(case.seated) != 2:  # a concession would end the debate for any third position too
         return
     if winner := next(beaters(case.by_id[position], debate.ranked(), debate.scores, debate.rubric.resolve), None):
-        support = _support(draft, debate, position)
-        step = draft.infer(f'Nothing left in the case file can close the gap to "{winner.label}".', support)
-        concession = Motion(action="concede", position=position, steps=(step,))
+        text = f"The case file holds nothing more for it, and it stands at {figure(debate.scores[position].value)}"
+        text += f' against {figure(debate.scores[winner.id].value)} for "{winner.label}".'
+        cites = tuple(Reference(ref=case.facts_on(key, "support")[0].id) for key in (position, winner.id))
+        concession = Motion(
+            action="concede", position=position, steps=(draft.say(Step(marker="S", text=text, cites=cites)),)
+        )
         draft.motions[concession.key] = concession
-
-
-def _is_objection(motion: Motion, debate: Debate) -> bool:
-    if motion.modifier is None:
-        return True
-    return (debate.rubric.modifiers[motion.modifier].value < 0) == (motion.action == "add_modifier")

@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 from orchestrator.debate.proceedings import Debate, Docket, Point
 from orchestrator.panel.exhibits import exhibit, fence, within
+from orchestrator.panel.replies import step_id
 from orchestrator.schema.argument import Motion, Step
+from orchestrator.schema.research import MOST_REQUESTS
 from orchestrator.schema.transcript import Round, Seat
 from orchestrator.text import clip, short
 
@@ -17,15 +19,19 @@ class Brief(NamedTuple):
     left_out: dict[str, int]
     refs: list[str]  # the ids of the sources and facts that it shows
     motions: tuple[Motion, ...] = ()  # those put to the judge, as M1, M2, ...
+    answerable: list[str] | None = None  # after the openings: the ids of the other speakers' steps
 
 
 def speaker_brief(debate: Debate, seat: Seat, budget: int) -> Brief:
     assert debate.seating
     sections = []
     left_out: dict[str, int] = {}
+    answerable = None
     if debate.rounds:
         last_round, left_out = _last_round(debate.rounds[-1], debate.seating.speakers, budget // 3)
         sections.append(fence("last_round", last_round))
+        own = short(seat.position) if seat.position else "challenger"
+        answerable = [step["id"] for said in last_round["arguments"] if said["for"] != own for step in said["steps"]]
     room = budget - sum(map(len, sections)) - _TASK_CHARS
     case, omitted = exhibit(debate.case, debate.seating.heard, debate.scores, debate.rubric, room)
     task = {
@@ -34,9 +40,10 @@ def speaker_brief(debate: Debate, seat: Seat, budget: int) -> Brief:
         "speak_for": seat.position and short(seat.position),
         "examine": [short(position) for position in seat.opposes],
     }
-    return Brief(
-        "\n\n".join([fence("case_file", case), *sections, fence("task", task)]), omitted | left_out, _refs(case)
-    )
+    if debate.case.may_be_searched and not debate.rounds:
+        task["searches_allowed"] = MOST_REQUESTS
+    text = "\n\n".join([fence("case_file", case), *sections, fence("task", task)])
+    return Brief(text, omitted | left_out, _refs(case), answerable=answerable)
 
 
 def judge_brief(docket: Docket, budget: int) -> Brief:
@@ -75,8 +82,11 @@ def _last_round(last: Round, speakers: Sequence[Seat], budget: int) -> tuple[dic
     shown_rulings = within(rulings, budget // 3)
     arguments, dropped = [], 0
     for turn in last.turns:
-        checked = zip(turn.argument.steps, turn.check.steps, strict=True)
-        steps = [_step(step) for step, check in checked if check.reason is None and check.marker == step.marker]
+        steps = [
+            {"id": step_id(turn.speaker, number)} | _step(step)
+            for number, (step, check) in enumerate(zip(turn.argument.steps, turn.check.steps, strict=True), 1)
+            if check.reason is None and check.marker == step.marker
+        ]
         shown = within(steps, budget * 2 // 3 // len(last.turns) - 80)
         dropped += len(steps) - len(shown)
         side = speakers[turn.speaker].position

@@ -1,7 +1,7 @@
 """Where debates wait for their panel's answers, so that neither they nor the rest of a run wait for each other."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any, Generic, Self, TypeVar
 
@@ -69,17 +69,19 @@ class OpenCalls(Generic[T]):
 
     def __init__(self, start: Callable[[Callable[[], T]], Future[T | Adjourned]]) -> None:
         self._start = start
-        self._asked: dict[str, tuple[Debate, list[Future[T | Adjourned]]]] = {}
+        self._asked: dict[str, tuple[Debate, dict[int, Future[T | Adjourned]]]] = {}
 
-    def ask(self, debate: Debate, tasks: Sequence[Callable[[], T]]) -> None:
-        self._asked[debate.id] = debate, [self._start(task) for task in tasks]
+    def ask(self, debate: Debate, tasks: Mapping[int, Callable[[], T]]) -> None:
+        """Each task has its place among the debate's. Several threads may each ask for some."""
+        answers = self._asked.setdefault(debate.id, (debate, {}))[1]
+        answers.update({place: self._start(task) for place, task in tasks.items()})
 
     def collect(self) -> Iterator[tuple[Debate, list[T | Adjourned]]]:
-        """The debates that have all their answers, each in the order of its tasks."""
-        for debate, answers in list(self._asked.values()):
-            if all(answer.done() for answer in answers):
+        """The debates that have all their answers, each in the order of their places."""
+        for debate, answers in sorted(self._asked.values(), key=lambda asked: asked[0].topic.id):
+            if all(answer.done() for answer in answers.values()):
                 del self._asked[debate.id]
-                yield debate, [answer.result() for answer in answers]
+                yield debate, [answers[place].result() for place in sorted(answers)]
 
     def outstanding(self) -> list[list[Future[Any]]]:
-        return [[answer for answer in answers if not answer.done()] for _, answers in self._asked.values()]
+        return [[answer for answer in answers.values() if not answer.done()] for _, answers in self._asked.values()]

@@ -97,6 +97,11 @@ def _position(
             _filled(id=fact.id, source=fact.source and short(fact.source), text=clip(fact.text, 2 * detail.name))
             for fact in relevant
         ],
+        searches=[
+            {"for": clip(search.words, detail.name), "found": len(search.found)}
+            for search in case.searches
+            if search.position == position.id
+        ][: detail.sources],
     )
 
 

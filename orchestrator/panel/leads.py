@@ -7,7 +7,7 @@ from orchestrator.debate.proceedings import Debate
 from orchestrator.match.passages.stance import cued
 from orchestrator.schema.argument import Action, Motion, Reference, Step
 from orchestrator.schema.case import Fact
-from orchestrator.schema.rubric import AMBIGUOUS, CONFLICTING, CONTEMPORARY, LATER, MULTIPLE_SOURCES
+from orchestrator.schema.rubric import AMBIGUOUS, CONFLICTING, CONTEMPORARY, KNOWN_FACTS, LATER, MULTIPLE_SOURCES
 from orchestrator.score.position import WeighedWork
 
 _LONGEST_QUOTATION = 400
@@ -62,6 +62,10 @@ def leads_against(position: str, debate: Debate) -> Iterator[LineOfArgument]:
                 )
             case "dependent":
                 yield _moves(fact, "It is no second witness.", "discount")
+            case "misquoted":
+                yield _moves(fact, "Words that are not in the work are no evidence from it.", "discount")
+            case "objection":
+                yield _moves(fact, "It cannot be true if that is.", "add_modifier", KNOWN_FACTS)
             case "misfiled":
                 yield _moves(fact, "It is being given more weight than its kind of work has.", "retier")
             case "silent" | "unread":
@@ -69,9 +73,8 @@ def leads_against(position: str, debate: Debate) -> Iterator[LineOfArgument]:
             case "reports":
                 yield _moves(fact, "It does not vouch for what it tells.", "add_modifier", AMBIGUOUS)
             case "denies":
-                yield _moves(
-                    fact, "The position is at odds with its own evidence.", "add_modifier", CONFLICTING, on_source=False
-                )
+                inference = "As many of the sources on it go against it as support it."
+                yield _moves(fact, inference, "add_modifier", CONFLICTING, on_source=False)
             case "both_sides" if fact.source != mainstay:
                 yield _moves(fact, "A source that says both cannot count for either.", "discount")
             case "both_sides":

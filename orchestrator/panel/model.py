@@ -87,10 +87,12 @@ class ModelPanel:
         if seat.model is None:
             return self._built_in.argue(debate, speaker)
         brief = speaker_brief(debate, seat, self._rules.prompt_chars)
-        request = self._request(
-            debate.id, seat.expert, brief, argument_schema(debate.seating.heard, brief.refs, debate.rubric)
+        may_search = debate.case.may_be_searched and not debate.rounds
+        schema = argument_schema(
+            debate.seating.heard, brief.refs, debate.rubric, brief.answerable, may_search=may_search
         )
-        argument, replies = self._caller.ask(request, lambda reply: parse_argument(reply, debate.case, debate.rubric))
+        parse = partial(parse_argument, case=debate.case, rubric=debate.rubric, last_round=len(debate.rounds))
+        argument, replies = self._caller.ask(self._request(debate.id, seat.expert, brief, schema), parse)
         return Turn(speaker=speaker, argument=argument, replies=replies, left_out=brief.left_out)
 
     def judge(self, docket: Docket) -> Hearing:

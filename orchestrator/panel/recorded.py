@@ -40,7 +40,8 @@ class RecordedPanel:
             for turn in recorded.turns:
                 if turn.speaker == speaker:
                     rubric = self.transcripts[debate.id].rubric
-                    said = _reread(turn, turn.argument, partial(parse_argument, case=debate.case, rubric=rubric))
+                    parse = partial(parse_argument, case=debate.case, rubric=rubric, last_round=len(debate.rounds))
+                    said = _reread(turn, turn.argument, parse)
                     return turn.model_copy(update={"argument": said})
         return Turn(speaker=speaker, argument=Argument())
 

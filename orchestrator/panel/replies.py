@@ -1,5 +1,6 @@
 """Turns a model's reply into an argument, a verdict or a grade. A reply that is off the schema is none of them."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any, TypeVar
@@ -10,14 +11,23 @@ from pydantic import (
 )
 
 from orchestrator.errors import BadReply
-from orchestrator.panel.reply_models import ArgumentReply, GradeReply, MotionReply, ProposalsReply, VerdictReply
+from orchestrator.panel.reply_models import (
+    ArgumentReply,
+    GradeReply,
+    MotionReply,
+    OpeningReply,
+    ProposalsReply,
+    VerdictReply,
+)
 from orchestrator.panel.reply_text import answers_in
 from orchestrator.schema.anchored import AnchoredRubric, Grade, NullReason
-from orchestrator.schema.argument import Argument, Motion, Reference, Ruling, Step, Verdict
+from orchestrator.schema.argument import Answered, Argument, Motion, Reference, Ruling, Step, Verdict
 from orchestrator.schema.base import explain
 from orchestrator.schema.calls import Reply
 from orchestrator.schema.case import CaseFile
+from orchestrator.schema.research import MOST_REQUESTS
 from orchestrator.schema.rubric import Rubric
+from orchestrator.schema.topic import FIRST_EDITION
 from orchestrator.score.grades import Proposal, grade_as_proposed, null_grade
 from orchestrator.text import clip, fold, short
 
@@ -47,8 +57,10 @@ def parse_proposals(reply: Reply) -> list[Any]:
     return _read(ProposalsReply, reply, "claims").claims
 
 
-def parse_argument(reply: Reply, case: CaseFile, rubric: Rubric) -> Argument:
-    said, ids = _read(ArgumentReply, reply, "steps"), _full_ids(case)
+def parse_argument(reply: Reply, case: CaseFile, rubric: Rubric, last_round: int) -> Argument:
+    """A speaker who has no answer to the `last_round` may say nothing. In an opening, that is 0."""
+    said, ids = _read(ArgumentReply if last_round else OpeningReply, reply, "steps"), _full_ids(case)
+    is_exchange = bool(last_round) and case.edition != FIRST_EDITION
     steps = tuple(
         Step(
             marker=step.marker,
@@ -57,10 +69,23 @@ def parse_argument(reply: Reply, case: CaseFile, rubric: Rubric) -> Argument:
             premises=tuple(step.premises),
             doubt=step.doubt,
             to_verify=step.to_verify,
+            answers=_answered(step.answers, last_round) if step.answers and is_exchange else None,
         )
         for step in said.steps
     )
-    return Argument(steps=steps, motions=tuple(_motion(motion, ids, rubric) for motion in said.motions))
+    motions = tuple(_motion(motion, ids, rubric) for motion in said.motions)
+    searches = tuple(filter(None, said.searches))[:MOST_REQUESTS] if case.may_be_searched and not last_round else ()
+    return Argument(steps=steps, motions=motions, searches=searches)
+
+
+def step_id(speaker: int, step: int) -> str:
+    return f"A{speaker + 1}.{step}"
+
+
+def _answered(given: str, last_round: int) -> Answered:
+    """An id that cannot be read names no step, which the check then says."""
+    found = re.fullmatch(r"A?(\d{1,4})\.(\d{1,4})", given)
+    return Answered(round=last_round, speaker=int(found[1]) - 1 if found else 0, step=int(found[2]) if found else 0)
 
 
 def _motion(said: MotionReply, ids: Mapping[str, str], rubric: Rubric) -> Motion:

@@ -15,6 +15,7 @@ from pydantic import (
 
 from orchestrator.schema.anchored import MOST_NOTES, RATIONALE_LIMIT, Certainty
 from orchestrator.schema.argument import MOST_MOTIONS, MOST_STEPS, Action
+from orchestrator.schema.research import MOST_REQUESTS
 from orchestrator.text import clip, mend
 
 
@@ -60,6 +61,7 @@ class StepReply(_Loose):
     premises: Annotated[list[int], Ask(4)] = Field([], max_length=2 * MOST_STEPS)
     doubt: Annotated[_Prose | None, Ask(200)] = None
     to_verify: Annotated[_Prose | None, Ask(200)] = None
+    answers: Annotated[Annotated[_Name, BeforeValidator(str)] | None, Ask(12)] = None
 
 
 class MotionReply(_Loose):
@@ -72,8 +74,13 @@ class MotionReply(_Loose):
 
 
 class ArgumentReply(_Loose):
-    steps: Annotated[list[StepReply], Ask(MOST_STEPS, least=1)] = Field(min_length=1, max_length=2 * MOST_STEPS)
+    steps: Annotated[list[StepReply], Ask(MOST_STEPS)] = Field(max_length=2 * MOST_STEPS)
     motions: Annotated[list[MotionReply], Ask(MOST_MOTIONS, required=True)] = Field([], max_length=2 * MOST_MOTIONS)
+    searches: Annotated[list[_Name], Ask(MOST_REQUESTS)] = []
+
+
+class OpeningReply(ArgumentReply):
+    steps: Annotated[list[StepReply], Ask(MOST_STEPS, least=1)] = Field(min_length=1, max_length=2 * MOST_STEPS)
 
 
 class RulingReply(_Loose):

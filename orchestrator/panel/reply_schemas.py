@@ -5,7 +5,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 
-from orchestrator.panel.reply_models import ArgumentReply, Ask, GradeReply, RulingReply
+from orchestrator.panel.reply_models import ArgumentReply, Ask, GradeReply, OpeningReply, RulingReply
 from orchestrator.schema.anchored import AnchoredRubric, NullReason
 from orchestrator.schema.argument import MOST_STEPS
 from orchestrator.schema.describing import field_types
@@ -68,15 +68,25 @@ def _item(name: str, kind: Any, ask: Ask, given: Mapping[str, Schema]) -> Schema
     return {str: _text(ask.most), bool: {"type": "boolean"}, int: _STEP_NUMBER}[kind]
 
 
-def argument_schema(positions: Sequence[str], refs: Sequence[str], rubric: Rubric) -> Schema:
-    return _schema_of(
-        ArgumentReply,
+def argument_schema(
+    positions: Sequence[str], refs: Sequence[str], rubric: Rubric, answerable: Sequence[str] | None, *, may_search: bool
+) -> Schema:
+    """`answerable` has the ids of the steps that a rebuttal may answer, and is None for an opening."""
+    schema = _schema_of(
+        OpeningReply if answerable is None else ArgumentReply,
+        answers=_ref(answerable or ()),
+        searches=_text(100),
         ref=_ref(refs),
         position=_one_of(map(short, positions)),
         source=_ref([ref for ref in refs if ref.startswith("s-")]),
         modifier=_one_of(rubric.modifiers),
         tier=_one_of(rubric.tiers),
     )
+    if not answerable:
+        del schema["properties"]["steps"]["items"]["properties"]["answers"]
+    if not may_search:
+        del schema["properties"]["searches"]
+    return schema
 
 
 def verdict_schema(

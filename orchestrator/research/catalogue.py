@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from orchestrator.identify.works import name_key, surnames
 from orchestrator.ledger import library
@@ -36,22 +36,25 @@ class Catalogue:
 
 
 class QuotationCheck:
-    """For the library as it is now."""
+    """For the library as it was when this was made."""
 
     def __init__(self, ledger: Ledger) -> None:
         self._catalogue = Catalogue(library.documents(ledger))
-        self._open = lru_cache(_OPEN_AT_ONCE)(lambda edition: Quotations(library.text_of(ledger, edition)))
+        self._text = lru_cache(_OPEN_AT_ONCE)(partial(library.text_of, ledger))
+        self._words = lru_cache(_OPEN_AT_ONCE)(lambda edition: Quotations(self._text(edition)))
 
     def is_misquoted(self, source: Source) -> bool:
         """Whether it is credited to a document of the library, which does not hold its words."""
-        if not source.passage or source.paraphrase is True or edition_of(source):
+        if not source.passage or source.paraphrase is True:
             return False
-        editions = self._catalogue.editions(source)
-        return bool(editions) and not any(self._holds(edition, source.passage) for edition in sorted(editions))
+        editions = sorted(self._catalogue.editions(source), key=lambda edition: edition != edition_of(source))
+        return bool(editions) and not any(self._holds(edition, source.passage) for edition in editions)
 
     def _holds(self, edition: str, passage: str) -> bool:
-        text = self._open(edition)
-        return bool(text.find(passage)) or all(map(text.find, filter(words, _OMISSION.split(passage))))
+        if passage in self._text(edition):
+            return True
+        find = self._words(edition).find
+        return bool(find(passage)) or all(map(find, filter(words, _OMISSION.split(passage))))
 
 
 def _keys(source: Source) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from orchestrator.match.understood import Understood
-from orchestrator.schema.links import Bearing
+from orchestrator.schema.links import Bearing, Extent
 from orchestrator.schema.marks import Mark, Override, override_note, tag
 from orchestrator.schema.outcome import Placement
 from orchestrator.schema.rubric import SPECULATION
@@ -48,11 +48,12 @@ def footing(entry: Understood, placement: Placement | None, override: Override |
     return Footing("S", "it is reasoned from " + listing(f'"{premise}"' for premise in claim.premises), claim.premises)
 
 
-def _bearings(placement: Placement | None) -> Iterator[Bearing | None]:
+def _bearings(placement: Placement | None) -> Iterator[Bearing]:
     """As much of each as bears on a marker."""
-    for place, said in enumerate(placement.passages if placement else ()):
-        is_silent = placement and place in placement.silent
-        yield Bearing(extent="denies") if said == "contradicts" else Bearing(extent="silent") if is_silent else None
+    if placement:
+        for place, said in enumerate(placement.passages):
+            extent: Extent = "denies" if said == "contradicts" else "silent" if place in placement.silent else "unread"
+            yield Bearing(extent=extent, is_misquoted=place in placement.misquoted)
 
 
 def claim_marker(entry: Understood, placement: Placement | None, mark: Mark | None, override: Override | None) -> Shown:

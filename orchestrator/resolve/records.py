@@ -16,7 +16,7 @@ from orchestrator.schema.marks import tag
 from orchestrator.schema.notation import Translation
 from orchestrator.schema.outcome import PositionRecord, RelationRecord, Standing, Support, WorkRecord
 from orchestrator.schema.rubric import Rubric
-from orchestrator.schema.topic import Position, Topic
+from orchestrator.schema.topic import Position, Topic, quotation_key
 from orchestrator.score.approach import chain_reasons
 from orchestrator.score.position import Score
 from orchestrator.text import clip, listing, slug
@@ -128,6 +128,14 @@ def passage_warnings(entry: Understood, position: Position) -> Iterator[str]:
             # Said alike of many claims, the last two take one line in a run's summary.
             is_named = extent == "denies" or len(entry.passages) > 1
             yield f"the passage from {name} {what}{why}" if is_named else f"its passage {what}{why}"
+    for name in misquoted_works(sources, position):
+        yield f"its quotation is not in the library's copy of {name}"
+
+
+def misquoted_works(sources: Iterable[Source], position: Position) -> list[str]:
+    return sorted(
+        {source.label for source in sources if position.misquoted and quotation_key(source) in position.misquoted}
+    )
 
 
 def passages_that(extent: str, sources: Iterable[Source], position: Position) -> list[tuple[str, str]]:

@@ -17,6 +17,7 @@ _RISKS = {
     ("doubt", True): 0.5,
     ("namesakes", True): 0.5,
     ("guess", True): 0.5,
+    ("check", True): 0.5,
     ("passage", True): 0.5,
     ("slip", True): 0.4,
     ("unreadable", True): 0.4,
@@ -25,6 +26,7 @@ _RISKS = {
     ("unsure", True): 0.2,
     ("budget", True): 0.2,
     ("lookalike", True): 0.1,
+    ("check", False): 0.1,
     ("passage", False): 0.1,
     ("grade", True): 0.1,
     ("misread", False): 0.1,
@@ -90,6 +92,8 @@ def _touches(concern: Concern, leaders: Sequence[PositionRecord]) -> bool:
     """A slip does, since each value is set beside its strongest rival."""
     if concern.kind in ("passage", "grade"):
         return any(f'"{leader.label}"' in concern.text for leader in leaders)
+    if concern.kind == "check":
+        return any(leader.id == concern.position for leader in leaders)
     return concern.kind not in ("held", "misread")
 
 

@@ -1,11 +1,11 @@
 """What is said in a debate, and what the check and the judge make of it."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from orchestrator.schema.anchored import Grades
-from orchestrator.schema.base import Frozen
+from orchestrator.schema.base import SPARSE, Frozen
 from orchestrator.schema.topic import Marker
 
 Action = Literal["add_modifier", "remove_modifier", "retier", "discount", "concede"]
@@ -22,6 +22,14 @@ class Reference(Frozen):
     quote: str | None = None
 
 
+class Answered(Frozen):
+    """A step of an earlier round. Rounds and steps are counted from 1, and `speaker` is an index into the panel's."""
+
+    round: int
+    speaker: int
+    step: int
+
+
 class Step(Frozen):
     """One marked statement of an argument."""
 
@@ -34,6 +42,8 @@ class Step(Frozen):
     """Why it is speculative."""
     to_verify: str | None = None
     """What would verify or refute it."""
+    answers: Annotated[Answered | None, SPARSE] = None
+    """In a rebuttal: the step that it answers."""
 
 
 class Motion(Frozen):
@@ -58,6 +68,8 @@ class Argument(Frozen):
 
     steps: tuple[Step, ...] = ()
     motions: tuple[Motion, ...] = ()
+    searches: Annotated[tuple[str, ...], SPARSE] = ()
+    """The words that a model asks to have sought in the library."""
 
 
 class StepCheck(Frozen):

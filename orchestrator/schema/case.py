@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from functools import cached_property
-from typing import Literal
+from typing import Annotated, Literal
 
-from orchestrator.schema.base import Frozen
+from orchestrator.schema.base import SPARSE, Frozen
+from orchestrator.schema.research import Search
 from orchestrator.schema.topic import Citation, Topic
 
 FactKind = Literal[
@@ -24,6 +25,8 @@ FactKind = Literal[
     "refined",  # `other` says the same more exactly
     "difference",  # how the position differs from `other`
     "slip",  # the difference looks like a copying mistake
+    "misquoted",  # the words credited to `source` are not in the library's copy of it
+    "objection",  # it fails a `check`, against the undisputed positions in `grounds`
 ]
 
 
@@ -39,6 +42,8 @@ class Fact(Frozen):
     years: int | None = None
     tier: str | None = None
     quote: str | None = None
+    check: Annotated[str | None, SPARSE] = None
+    grounds: Annotated[tuple[str, ...], SPARSE] = ()
 
 
 class CaseFile(Topic):
@@ -46,6 +51,13 @@ class CaseFile(Topic):
 
     seated: tuple[str, ...]
     facts: tuple[Fact, ...] = ()
+    searches: Annotated[tuple[Search, ...], SPARSE] = ()
+    """What was sought in the library. What was found is among the positions' citations."""
+
+    @property
+    def may_be_searched(self) -> bool:
+        """Whether there is a library, in which no speaker has had a search yet."""
+        return bool(self.searches) and not any(search.asked_by for search in self.searches)
 
     @cached_property
     def fact(self) -> dict[str, Fact]:

@@ -64,6 +64,8 @@ class Bearing(Frozen):
     """Where a model was asked: the chance that the statement follows, from 1 to 99 in a hundred."""
     echoes: Annotated[tuple[str, ...], SPARSE] = ()
     """A few other sentences that give the value."""
+    is_misquoted: Annotated[bool, SPARSE] = False
+    """Its words are not in the library's copy of the work that they are credited to."""
 
     @property
     def bears_out(self) -> bool:

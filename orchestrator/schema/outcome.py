@@ -169,7 +169,7 @@ class Concern(Frozen):
     # Of a misreading:
     agent: Annotated[str | None, SPARSE] = None
     cause: Annotated[Cause | None, SPARSE] = None
-    position: Annotated[str | None, SPARSE] = None
+    position: Annotated[str | None, SPARSE] = None  # also of a check
 
 
 class TopicRecord(Frozen):

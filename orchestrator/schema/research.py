@@ -54,3 +54,11 @@ def found_in(claim: Claim) -> str | None:
 def is_denial(claim: Claim) -> bool:
     """Whether research entered it only for a passage that goes against its statement."""
     return bool(found_in(claim) and claim.sources[0].meta.get("found_against"))
+
+
+def cite(source: Source) -> str:
+    """Author, work, year and locator, as far as they are known."""
+    work = ", ".join(filter(None, (source.author, source.title))) if source.title else source.label
+    year = f"{-source.year} BCE" if isinstance(source.year, int) and source.year < 0 else source.year
+    work += f" ({year})" * bool(year)
+    return ", ".join(filter(None, (work, source.locator)))

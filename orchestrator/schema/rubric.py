@@ -15,6 +15,7 @@ CONTEMPORARY = "contemporary_source"
 LATER = "later_interpretation"
 AMBIGUOUS = "primary_ambiguous"
 CONFLICTING = "conflicting_sources"
+KNOWN_FACTS = "contradicts_known_facts"  # only a debate can add it
 SPECULATION = "speculation"
 
 

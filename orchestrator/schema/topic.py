@@ -1,5 +1,6 @@
 """Claims after matching: positions, grouped into topics. Nothing here depends on order of arrival."""
 
+from collections.abc import Collection
 from functools import cached_property
 from typing import Annotated, Literal
 
@@ -9,6 +10,7 @@ from orchestrator.schema.base import SPARSE, Exact, Frozen
 from orchestrator.schema.claim import Source
 from orchestrator.schema.links import Bearing, Comparison, passage_key
 from orchestrator.schema.reading import Reading, Span
+from orchestrator.schema.research import RESEARCHER, edition_of
 
 Marker = Literal["V", "S", "~"]
 
@@ -19,6 +21,10 @@ FIRST_EDITION = 1
 RULES_EDITION = 2
 
 _PARAPHRASE = Bearing(extent="unread", difference="it is a paraphrase")
+
+
+def quotation_key(source: Source) -> str:
+    return passage_key(f"{source.label}: {source.passage}")
 
 
 class Period(Frozen):
@@ -41,6 +47,11 @@ class Citation(Frozen):
     """Whether its tier comes from the ledger's owner, and not from a claim."""
     modifiers: tuple[str, ...] = ()
     by: tuple[str, ...]
+
+    @property
+    def is_finding(self) -> bool:
+        """Whether research found it in the library."""
+        return RESEARCHER in self.by and edition_of(self.source) is not None
 
 
 class Position(Frozen):
@@ -82,12 +93,22 @@ class Position(Frozen):
     """Why the claims of its topic may be about two entities."""
     bearings: dict[str, Bearing] = Field(default_factory=dict)
     """What each passage does for it, by the passage's digest."""
+    misquoted: Annotated[tuple[str, ...], SPARSE] = ()
+    """The quotations that are not in the library's copy of their work, each as `quotation_key` gives it."""
 
     def bearing(self, source: Source) -> Bearing | None:
         """What the passage of one of its sources does for it; None if the source has no passage."""
         if not source.passage:
             return None
-        return _PARAPHRASE if source.paraphrase is True else self.bearings.get(passage_key(source.passage))
+        found = _PARAPHRASE if source.paraphrase is True else self.bearings.get(passage_key(source.passage))
+        if found and self.misquoted and quotation_key(source) in self.misquoted:
+            return found.model_copy(update={"is_misquoted": True})
+        return found
+
+    @property
+    def backing_citations(self) -> list[Citation]:
+        """All but the passages that research found against it."""
+        return [cited for cited in self.citations if not cited.is_finding or self.is_backed_by(cited.source)]
 
     def is_backed_by(self, source: Source) -> bool:
         """False if the source's passage is silent on it, or denies it."""
@@ -105,6 +126,19 @@ class Topic(Frozen):
     @cached_property
     def by_id(self) -> dict[str, Position]:
         return {position.id: position for position in self.positions}
+
+    def without(self, ids: Collection[str]) -> "Topic":
+        """Less these positions, which then lend the rest nothing."""
+        if not ids:
+            return self
+
+        def alone(position: Position) -> Position:
+            finer = tuple(key for key in position.finer if key not in ids)
+            links = {key: link for key, link in position.links.items() if key not in ids}
+            return position.model_copy(update={"finer": finer, "links": links})
+
+        kept = tuple(alone(position) for position in self.positions if position.id not in ids)
+        return Topic(id=self.id, question=self.question, positions=kept, edition=self.edition)
 
     def supporters(self, position: Position) -> list[Position]:
         """The position, then those that say the same more exactly: their sources count for it too."""

@@ -11,6 +11,7 @@ from orchestrator.schema.calls import Reply
 from orchestrator.schema.case import CaseFile
 from orchestrator.schema.expert import Role
 from orchestrator.schema.outcome import Breakdown, Concern, Standing
+from orchestrator.schema.research import MOST_REQUESTS, Request
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position, Topic
 
@@ -139,6 +140,13 @@ class Transcript(Frozen):
     def document(self) -> dict[str, Any]:
         """As JSON data, without the many fields that are at their defaults."""
         return self.model_dump(mode="json", exclude_defaults=True)
+
+    @property
+    def requests(self) -> tuple[Request, ...]:
+        """The searches that its speakers asked for, as many as are allowed, and each one's first before any second."""
+        turns = [(self.panel.speakers[turn.speaker], turn.argument.searches) for turn in self.rounds[0].turns]
+        asked = sorted((rank, words, seat.title) for seat, searches in turns for rank, words in enumerate(searches))
+        return tuple({words: Request(words=words, by=by) for _, words, by in asked}.values())[:MOST_REQUESTS]
 
     @property
     def topic(self) -> Topic:

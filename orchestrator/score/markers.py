@@ -12,6 +12,7 @@ from orchestrator.schema.topic import Marker
 _OUTCOMES: tuple[tuple[Marker, str], ...] = (
     ("V", "a source is cited in full, with its words or a noted paraphrase"),
     ("~", "a source is cited in full; its words, or a note of paraphrase, would verify it"),
+    ("~", "its quotation is not in the library's copy of the work; the work's own words would verify it"),
     ("~", "the passage that is cited for it does not say so; one that states it would verify it"),
     ("~", "the passage that is cited for it contradicts it; one that states it would verify it"),
     ("~", "no source is cited with author, title and year; one that is, with its words, would verify it"),
@@ -29,12 +30,14 @@ def best_marker(
 
 def _outcome(source: Source, found: Bearing | None) -> int:
     if source.tier == SPECULATION:
-        return 5
+        return 6
     if found and found.extent == "denies":
-        return 3
-    if not source.fully_cited:
         return 4
+    if not source.fully_cited:
+        return 5
     if found and found.extent == "silent":
+        return 3
+    if found and found.is_misquoted:
         return 2
     return 0 if source.passage or source.paraphrase else 1
 

@@ -39,6 +39,11 @@ class WeighedWork:
         return self.base + sum(row.value for row in self.modifiers.values()) if self.modifiers else self.base
 
     @property
+    def is_only_found(self) -> bool:
+        """Whether no claimant cites it, and research alone has."""
+        return all(citation.is_finding for citation in self.citations)
+
+    @property
     def tiers(self) -> list[str]:
         return sorted({citation.source.tier for citation in self.citations if citation.source.tier})
 
@@ -98,7 +103,7 @@ def score_position(
         _weigh(work, declared.get(work.id), shared, rubric, edition)
         work.discounted = not work.backing
     if not any(work.backing for work in works.values()):  # as in a debate, the last source stays
-        min(works.values(), key=lambda work: (-work.value, work.id)).discounted = False
+        min(works.values(), key=lambda work: (work.is_only_found, -work.value, work.id)).discounted = False
     for ruling in upheld:
         if ruling.motion.position == position.id or _passes_to_coarser(ruling):
             _apply(ruling, works, modifiers, rubric)
@@ -156,6 +161,8 @@ def _gather(supporters: Sequence[Position], edition: int) -> dict[str, WeighedWo
     works: dict[str, WeighedWork] = {}
     for supporter in supporters:
         for citation in supporter.citations:
+            if supporter is not supporters[0] and _is_found_against(citation, supporter):
+                continue  # to deny a detail is not to deny the coarser value
             if (work := works.get(citation.work)) is None:
                 work = works[citation.work] = WeighedWork(citation.work, citation.name, citation.named)
             work.citations.append(citation)
@@ -165,13 +172,18 @@ def _gather(supporters: Sequence[Position], edition: int) -> dict[str, WeighedWo
     return works
 
 
+def _is_found_against(citation: Citation, position: Position) -> bool:
+    return citation.is_finding and not position.is_backed_by(citation.source)
+
+
 def _declared_bases(supporters: Sequence[Position]) -> dict[str, dict[str, Decimal]]:
     """By work, then by the supporter that cites it. A tier on the position or its lender puts the rubric in charge."""
     declared: dict[str, dict[str, Decimal]] = defaultdict(dict)
     for supporter in supporters:
         if supporter.confidence is None:
             continue
-        if not any(citation.source.tier for citation in (*supporters[0].citations, *supporter.citations)):
+        cited = ((c, p) for p in (supporters[0], supporter) for c in p.citations)
+        if not any(citation.source.tier and not _is_found_against(citation, p) for citation, p in cited):
             for citation in supporter.citations:
                 declared[citation.work][supporter.id] = supporter.confidence
     return declared

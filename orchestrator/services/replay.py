@@ -8,12 +8,13 @@ from typing import Any
 
 from orchestrator.debate.merge import document_digest
 from orchestrator.debate.proceedings import Debate
+from orchestrator.debate.seating import to_be_seated
 from orchestrator.graph.context import DebateContext
 from orchestrator.graph.debate.wiring import debate_graph
 from orchestrator.models.chat.tracing import unseen
 from orchestrator.panel.calls import PanelCalls
 from orchestrator.panel.recorded import RecordedPanel
-from orchestrator.resolve.standing import seat, settle
+from orchestrator.resolve.standing import settle
 from orchestrator.schema.outcome import Standing
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.transcript import Transcript
@@ -57,7 +58,7 @@ class Replayer:
         """What the same turns would have led to under another rubric, and any change to the debate itself."""
         topic = recorded.topic
         scores = score_topic(topic, rubric)
-        needed = seat(topic, scores, rubric.resolve)
+        needed = to_be_seated(topic, scores, rubric)
         note = None
         if not needed:
             outcome, note = settle(topic, scores, rubric.resolve, support=recorded.support), "no debate would be needed"
@@ -91,8 +92,9 @@ class Replayer:
             recorded.support,
         )
         context = DebateContext(panel=self._panel, calls=PanelCalls(self._panel, Event()))
+        graph = debate_graph(tuple(sorted({seat.expert for seat in recorded.panel.speakers})))
         with unseen():
-            replayed: Debate = debate_graph().invoke({"debates": [debate]}, context=context)["debates"][0]
+            replayed: Debate = graph.invoke({"debates": [debate]}, context=context)["debates"][0]
         return replayed
 
 

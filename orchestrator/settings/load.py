@@ -11,9 +11,10 @@ from typing import Any
 from orchestrator.errors import SettingsError
 from orchestrator.schema.anchored import AnchoredRubric
 from orchestrator.schema.config import Config, TextModelChoice
-from orchestrator.schema.expert import Expert
+from orchestrator.schema.expert import Expert, by_facet
 from orchestrator.schema.notation import Profile
 from orchestrator.schema.rubric import Rubric
+from orchestrator.settings.checks import checks_of
 from orchestrator.settings.files import SHIPPED, collect, overlay, read_toml, validate
 from orchestrator.settings.notation import DEFAULT_PROFILE, load_profile
 from orchestrator.text import nearest, slug
@@ -36,6 +37,15 @@ class Settings:
     text_models: tuple[str, str] | None = None  # the embedder and the NLI model; None where they are not to be run
     is_given: bool = False  # by a file or a mapping. Settings that are not give way to those of a ledger.
     kept_from: str | None = None  # the digest of the ledger's settings, where these were taken from it
+
+    @property
+    def facets(self) -> dict[str, Expert]:
+        """Each with its advocate."""
+        return {facet: self.experts[name] for facet, name in sorted(by_facet(self.experts).items())}
+
+    @property
+    def checks(self) -> set[str]:
+        return {name for expert in self.experts.values() for name in expert.checks}
 
     @property
     def words_only(self) -> bool:
@@ -124,7 +134,8 @@ def amend_rubric(rubric: Rubric, path: Path) -> Rubric:
 def load_experts(folder: Path | None) -> dict[str, Expert]:
     paths = collect("agents", ".toml", folder)
     experts = {slug(name): validate(Expert, read_toml(path), path) for name, path in paths.items()}
-    for name, role in (("generalist", "advocate"), ("challenger", "challenger"), ("judge", "judge")):
+    for name, role in (("source_critic", "advocate"), ("challenger", "challenger"), ("judge", "judge")):
         if experts[name].role != role:
             raise SettingsError(f'{paths[name]}: role: must be "{role}"')
+    checks_of(experts)  # so that one that is missing is found before any work
     return experts

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.schema.describing import field_docstrings, field_types
-from orchestrator.schema.rubric import MULTIPLE_SOURCES, Rubric
+from orchestrator.schema.rubric import KNOWN_FACTS, MULTIPLE_SOURCES, Rubric
 from orchestrator.settings.load import Settings
 from orchestrator.text import figure, listing
 from orchestrator.tools.tool import JsonSchema
@@ -18,7 +18,6 @@ _JSON_TYPES: dict[object, str] = {str: "string", int: "integer", float: "number"
 def claim_schema(settings: Settings, *, with_agent: bool) -> JsonSchema:
     """The fields are those of `Claim`. A model is given advice where their own descriptions would not be enough."""
     rubric = settings.rubric
-    facets = [name for name, expert in settings.experts.items() if expert.role == "advocate"]
     source = _fields(
         Source,
         name="What to call a source that has no author and title.",
@@ -39,10 +38,10 @@ def claim_schema(settings: Settings, *, with_agent: bool) -> JsonSchema:
         tier=_tier_guide(rubric),
         modifiers=_modifier_guide(rubric),
         confidence="From 0 to 1. Leave it out if you give a tier, which wins.",
-        facet=f"The field of expertise, which picks its advocate in a debate: {', '.join(facets)}.",
+        facet=f"The field of expertise, which picks its advocate in a debate: {', '.join(settings.facets)}.",
     )
     source["tier"]["enum"] = fields["tier"]["enum"] = list(rubric.tiers)
-    fields["modifiers"]["items"]["enum"] = list(rubric.modifiers)
+    fields["modifiers"]["items"]["enum"] = [name for name in rubric.modifiers if name != KNOWN_FACTS]
     fields["sources"]["items"]["properties"] = source
     fields["preview"] = {"type": "boolean", "description": "True to see the result without storing anything."}
     if not with_agent:
@@ -80,6 +79,7 @@ def _modifier_guide(rubric: Rubric) -> str:
     lines = (
         f"- {name} ({modifier.value:+}): {modifier.meaning}{derived * (name == MULTIPLE_SOURCES)}"
         for name, modifier in rubric.modifiers.items()
+        if name != KNOWN_FACTS
     )
     return "\n".join(["Each that your evidence shows, whether it raises or lowers the score. Often none.", *lines])
 

@@ -8,6 +8,7 @@ from orchestrator.schema.agents import AgentRecord, AgentRecords, Cause, Misread
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.schema.config import predicate_key
 from orchestrator.schema.links import Bearing
+from orchestrator.schema.research import found_in
 from orchestrator.schema.topic import Position, Topic
 from orchestrator.text import clip
 
@@ -27,7 +28,7 @@ def readings_of(topic: Topic) -> tuple[Tally, ...]:
         for position in topic.positions
         if position.bearings and not position.reasoning
         for citation in position.citations
-        if (found := position.bearing(citation.source))
+        if not citation.is_finding and (found := position.bearing(citation.source))
         for agent in set(citation.by).intersection(position.claims.values())
     )
     return tuple(
@@ -65,6 +66,8 @@ def trust_in(agent: str, predicate: str, records: AgentRecords) -> float:
 def misreading(claim: Claim, position: Position, records: AgentRecords) -> Misreading | None:
     """None unless each of the claim's sources has a passage, and it has more likely than not misread them all."""
     if not claim.agent or claim.premises or claim.reasoning or not claim.sources or not position.bearings:
+        return None
+    if found_in(claim) and position.is_backed_by(claim.sources[0]):  # the reader itself made it
         return None
     trust, found = trust_in(claim.agent, position.predicate or "", records), []
     for source in claim.sources:

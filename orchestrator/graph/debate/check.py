@@ -1,4 +1,4 @@
-"""Holds each argument against the case file, in code."""
+"""Gathers the experts' turns, and holds each argument against the case file, in code."""
 
 from dataclasses import replace
 
@@ -7,13 +7,14 @@ from langgraph.runtime import Runtime
 from orchestrator.debate.check import check_argument
 from orchestrator.debate.proceedings import Debate
 from orchestrator.graph.context import DebateContext
-from orchestrator.graph.debate.stepping import advance
+from orchestrator.graph.debate.stepping import advance, collect
 from orchestrator.graph.state import DebateState
 from orchestrator.schema.transcript import Round
 
 
 def check(state: DebateState, runtime: Runtime[DebateContext]) -> DebateState:
-    return advance(state, runtime, _checked)
+    argued = collect(state, runtime.context.calls.turns, lambda _, said: Round(turns=said))
+    return advance(argued, runtime, _checked)
 
 
 def _checked(debate: Debate) -> Debate:

@@ -15,7 +15,7 @@ from orchestrator.schema.transcript import Hearing, Round
 def judge(state: DebateState, runtime: Runtime[DebateContext]) -> DebateState:
     panel, hearings = runtime.context.panel, runtime.context.calls.hearings
     for debate in running(state):
-        hearings.ask(debate, [partial(panel.judge, docket) for docket in dockets(debate)])
+        hearings.ask(debate, {order: partial(panel.judge, docket) for order, docket in enumerate(dockets(debate))})
     return collect(state, hearings, _heard)
 
 

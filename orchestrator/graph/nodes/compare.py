@@ -12,11 +12,12 @@ from orchestrator.graph.state import State
 
 def compare(state: State, runtime: Runtime[Context]) -> State:
     context, receipts = runtime.context, state["receipts"]
-    touched, warnings = {*receipts.topics, *context.reopened}, list(receipts.warnings)
+    touched = {*receipts.topics, *context.reopened, *state.get("touched", ())}
+    warnings = list(state.get("warnings", receipts.warnings))
     if context.does("compare"):
         linked = context.linker.catch_up(lambda done, total: context.controls.progress("compare", done, total))
         touched |= linked.topics
-        warnings += linked.warnings
+        warnings += [warning for warning in linked.warnings if warning not in warnings]
         if linked.afresh or state["verdicts_before"] is not None or context.finish or context.reopened:
             touched |= rejoin(context.ledger, context.matcher)
     return {"touched": set(context.ledger.topics_at(touched).values()), "warnings": warnings}

@@ -1,4 +1,7 @@
-"""Marks the claims that rest on premises. A marker moves no status, so the topics that it queues do not return."""
+"""Follows what was resolved to the topics that rest on it: by a premise, or by the grounds of a check.
+
+Neither a marker nor a check changes what another check is told, so the topics that it queues do not return.
+"""
 
 from langgraph.runtime import Runtime
 
@@ -12,5 +15,13 @@ def mark(state: State, runtime: Runtime[Context]) -> State:
     if not context.does("mark"):
         return {"queue": []}
     touched = set(ledger.topics_at(state["touched"]).values())
-    again = mark_again(ledger, context.matcher, None if context.finish else touched) | ledger.open_among(touched)
-    return {"touched": touched, "queue": sorted(again), "total": state["total"] + len(again)}
+    scope = None if context.finish else touched
+    outdated = context.examiner.outdated(scope) - state["examined_again"]
+    again = outdated | mark_again(ledger, context.matcher, scope and scope | state["examined_again"])
+    again |= ledger.open_among(touched | state["examined_again"])
+    return {
+        "touched": touched,
+        "examined_again": state["examined_again"] | outdated,
+        "queue": sorted(again),
+        "total": state["total"] + len(again),
+    }

@@ -15,7 +15,7 @@ def plan(state: State, runtime: Runtime[Context]) -> State:
         if progress != "settled" or (context.panel_was_chosen and panel not in (None, context.panel.name))
     )
     polling = start_polling(context.ledger) if _should_learn(state, context) else None
-    nothing_yet: State = {"matched": {}, "page": [], "waiting": [], "debating": {}}
+    nothing_yet: State = {"matched": {}, "page": [], "waiting": [], "debating": {}, "is_enriched": False}
     return {"queue": queue, "total": len(queue), "polling": polling, **nothing_yet}
 
 

@@ -26,7 +26,8 @@ def read(state: State, runtime: Runtime[Context]) -> State:
     if verdicts_before is not None or (context.finish and (context.does("read") or context.does("compare"))):
         receipts.topics.update(context.ledger.unfinished_topics())
     controls.part.hand_over(receipts)
-    return {"claims": None, "receipts": receipts, "verdicts_before": verdicts_before, "held": 0, "findings": 0}
+    nothing_yet: State = {"held": 0, "findings": 0, "examined_again": set()}
+    return {"claims": None, "receipts": receipts, "verdicts_before": verdicts_before, **nothing_yet}
 
 
 def as_several(claims: Iterable[object] | None) -> Iterable[object]:

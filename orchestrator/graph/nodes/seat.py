@@ -2,10 +2,10 @@
 
 from langgraph.runtime import Runtime
 
-from orchestrator.deciding.working_topic import WorkingTopic
+from orchestrator.debate.seating import to_be_seated
+from orchestrator.deciding.working_topic import WAITS_FOR_MODELS, WorkingTopic
 from orchestrator.graph.context import Context
 from orchestrator.graph.state import State
-from orchestrator.resolve import standing
 from orchestrator.schema.transcript import BUILT_IN
 
 
@@ -13,9 +13,11 @@ def seat(state: State, runtime: Runtime[Context]) -> State:
     context, page = runtime.context, state["page"]
     earlier = context.ledger.debates_by_case(working.topic.id for working in page)
     for working in page:
-        if seated := standing.seat(working.admitted, working.scores, context.settings.rubric.resolve):
+        if seated := to_be_seated(working.admitted, working.scores, context.settings.rubric):
             context.planner.prepare(working, seated, earlier, is_asked=_is_asked(working, state, context))
-            if working.to_hold and (reason := context.controls.defer) and context.panel.name != BUILT_IN:
+            if working.to_hold and working.is_unresearched:
+                working.defer(WAITS_FOR_MODELS)
+            elif working.to_hold and (reason := context.controls.defer) and context.panel.name != BUILT_IN:
                 working.defer(reason)
 
     waiting = state["waiting"] + [working for working in page if working.to_hold and context.does("debate")]

@@ -5,11 +5,13 @@ Texts go through one at a time. In a batch, padding would make a result depend o
 
 import json
 import math
+import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache, cached_property, lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +24,10 @@ from orchestrator.models.text.onnx_graph import session
 from orchestrator.text import clip
 
 Vector = NDArray[np.int8]
+T = TypeVar("T")
+U = TypeVar("U")
 
+_MOST_THREADS = 8
 _MOST_TOKENS = 256
 _REMEMBERED = 50_000
 
@@ -95,6 +100,12 @@ class TextModels:
 @cache
 def text_models(embedder: str, nli: str) -> TextModels:
     return TextModels(embedder, nli)
+
+
+def on_every_core(read: Callable[[T], U], items: Iterable[T]) -> list[U]:
+    """A model leaves the interpreter free while it runs, so threads are enough."""
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+        return list(pool.map(read, items))
 
 
 def cosines(rows: Vector, columns: Vector) -> NDArray[np.float64]:

@@ -9,7 +9,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from orchestrator.debate.live import events_of
-from orchestrator.explain.debates import conditions_of, grade_text, why_it_ended
+from orchestrator.explain.debates import conditions_of, grade_text, research_lines, why_it_ended
 from orchestrator.schema.anchored import Grade
 from orchestrator.schema.argument import StepCheck
 from orchestrator.schema.case import CaseFile
@@ -50,6 +50,7 @@ class DebateView:
     lines: list[list[DebateSide]]  # of the chart
     chart: Chart | None
     preamble: Preamble
+    searches: Sequence[str]
     # Once it is over:
     stopped: str = ""
     endings: dict[str, Ending] = field(default_factory=dict)
@@ -72,8 +73,8 @@ def held_debate(transcript: Transcript) -> DebateView:
     script, contributions = Script(transcript.case_file, transcript.rubric), _contributions(transcript)
     events = list(events_of(transcript))
     for event in events:
-        if isinstance(event, Argued | Ruled):
-            script.add(event, next(contributions))
+        if isinstance(event, Convened | Argued | Ruled):
+            script.add(event, () if isinstance(event, Convened) else next(contributions))
     synthesis = script.number(transcript.synthesis, [StepCheck(marker=step.marker) for step in transcript.synthesis])
     grades = transcript.rounds[-1].grades
     endings = {
@@ -97,7 +98,7 @@ def held_debate(transcript: Transcript) -> DebateView:
 def running_debate(debate: str, case: CaseFile, rubric: Rubric, events: Sequence[DebateEvent]) -> DebateView:
     script = Script(case, rubric)
     for event in events:
-        if isinstance(event, Argued | Ruled):
+        if isinstance(event, Convened | Argued | Ruled):
             script.add(event)
     return _view(debate, case, events, script)
 
@@ -127,6 +128,7 @@ def _view(
         lines=lines,
         chart=chart(series) if len(scores) > 1 else None,
         preamble=preamble_of(doubts, [f"step-{said.number}" for said in script.steps]),
+        searches=list(research_lines(case)),
     )
 
 

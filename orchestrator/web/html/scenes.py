@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from orchestrator.explain.debates import describe_motion
+from orchestrator.explain.research import origin_of
 from orchestrator.match.passages.quotations import is_quoted
-from orchestrator.schema.argument import Motion, Reference, Step, StepCheck
+from orchestrator.schema.argument import Answered, Motion, Reference, Step, StepCheck
 from orchestrator.schema.case import CaseFile
-from orchestrator.schema.live import Argued, Ruled
+from orchestrator.schema.live import Argued, Convened, Ruled
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.transcript import Contribution, Seat
 from orchestrator.web.html.quotations import Excerpt, excerpt
@@ -32,6 +33,7 @@ class SpokenStep(NamedTuple):
     check: StepCheck
     premises: list[int]
     exhibits: list[Exhibit]
+    answers: int | None  # the number of the step that it rebuts
 
 
 class Moved(NamedTuple):
@@ -52,6 +54,7 @@ class Scene:
     steps: list[SpokenStep] = field(default_factory=list)
     motions: list[Moved] = field(default_factory=list)
     contributions: Sequence[Contribution] = ()
+    searches: Sequence[str] = ()  # that the speaker asks for
 
 
 class Script:
@@ -59,11 +62,14 @@ class Script:
 
     def __init__(self, case: CaseFile, rubric: Rubric) -> None:
         self._case, self._rubric = case, rubric
+        self._speakers: Sequence[Seat] = ()
         self.scenes: list[Scene] = []
         self.steps: list[SpokenStep] = []
 
-    def add(self, event: Argued | Ruled, contributions: Sequence[Contribution] = ()) -> None:
-        if isinstance(event, Ruled):
+    def add(self, event: Convened | Argued | Ruled, contributions: Sequence[Contribution] = ()) -> None:
+        if isinstance(event, Convened):
+            self._speakers = event.panel.speakers
+        elif isinstance(event, Ruled):
             rulings = [Moved(self._motion(r.motion), r.upheld, spoken(r.reason, self._rubric)) for r in event.rulings]
             self.scenes.append(Scene(event.round, motions=rulings, contributions=contributions))
         elif event.argument.steps or event.argument.motions:
@@ -72,16 +78,24 @@ class Script:
                 Moved(self._motion(motion), not checked.void, checked.reason, _numbers(motion.steps, steps))
                 for motion, checked in zip(event.argument.motions, event.check.motions, strict=True)
             ]
-            self.scenes.append(Scene(event.round, event.speaker, steps, motions, contributions))
+            self.scenes.append(
+                Scene(event.round, event.speaker, steps, motions, contributions, event.argument.searches)
+            )
 
     def number(self, steps: Sequence[Step], checks: Sequence[StepCheck]) -> list[SpokenStep]:
         said: list[SpokenStep] = []
         for step, check in zip(steps, checks, strict=True):
             exhibits = dict.fromkeys(shown for cite in step.cites for shown in self._exhibits(cite, step))
             text, premises = spoken(step.text, self._rubric), _numbers(step.premises, said)
-            said.append(SpokenStep(len(self.steps) + 1, text, step, check, premises, list(exhibits)))
+            answers = self._number_of(step.answers) if step.answers and not check.reason else None
+            said.append(SpokenStep(len(self.steps) + 1, text, step, check, premises, list(exhibits), answers))
             self.steps.append(said[-1])
         return said
+
+    def _number_of(self, step: Answered) -> int | None:
+        speakers = self._speakers[step.speaker :][:1]
+        turns = (scene for scene in self.scenes if scene.round == step.round and scene.speaker in speakers)
+        return next((number for scene in turns for number in _numbers([step.step], scene.steps)), None)
 
     def _motion(self, motion: Motion) -> str:
         return spoken(describe_motion(motion, self._case), self._rubric)
@@ -106,7 +120,7 @@ class Script:
             return _sought(quote, "The position", [self._case.by_id[ref].text])
         cited = self._case.citations.get(ref, [])
         passages = [*(citation.source.passage for citation in cited), confirmed]
-        return _sought(quote, self._case.name(ref) if cited else _CASE_FILE, list(filter(None, passages)))
+        return _sought(quote, origin_of(quote, ref, self._case) if cited else _CASE_FILE, list(filter(None, passages)))
 
 
 def _sought(quote: str, origin: str, texts: Sequence[str]) -> Exhibit:

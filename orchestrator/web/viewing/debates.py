@@ -43,7 +43,8 @@ def view_debate(ledger: Ledger, key: str, so_far: Sequence[DebateEvent] = ()) ->
     assert stored.record
     # A claim that has come since may have changed the positions, and then these turns are about to lapse.
     seated = tuple(position for position in stored.record.seated if position in matched.by_id)
-    rubric = ledger_settings(ledger).rubric
-    case = open_case(matched, seated, score_topic(matched, rubric), rubric)
+    settings = ledger_settings(ledger)
+    rubric, searches = settings.rubric, stored.record.searches
+    case = open_case(matched, seated, score_topic(matched, rubric), rubric, checks=settings.checks, searches=searches)
     view = running_debate(key, case, rubric, so_far if seated == stored.record.seated else ())
     return replace(view, topic=waiting.topic, pending=waiting.reason)

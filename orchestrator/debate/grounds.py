@@ -68,7 +68,7 @@ def groundless(motion: Motion, cites: Iterable[Reference], case: CaseFile, score
         if fact and fact.position == motion.position:
             facts.append(fact)
         elif cite.ref in counted and cite.quote:
-            for passage in score.works[cite.ref].passages:
+            for passage in score.works[cite.ref].quotable:
                 quotes += _sentences_around(cite.quote, passage, case.edition)
     if quotes and not rubric.debate.quotations_need_cues and motion.modifier != KNOWN_FACTS:
         return None
@@ -156,6 +156,6 @@ def _requirement(
     if name == MULTIPLE_SOURCES:
         shrunk = "support" in kinds and len(score.counted) < len(score.works)
         return "one_work" in kinds or shrunk, "a fact that its sources are fewer than they seemed"
-    showing = [work for work in score.works.values() if any(any(cued(passage, cues)) for passage in work.passages)]
+    showing = [work for work in score.works.values() if any(any(cued(passage, cues)) for passage in work.quotable)]
     all_lost = bool(showing) and all(work.discounted for work in showing)
     return all_lost and "support" in kinds, "the fact on its support, once every source that showed it is discounted"

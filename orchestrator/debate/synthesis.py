@@ -10,7 +10,7 @@ from orchestrator.match.relations import conflicting
 from orchestrator.resolve.table import wins
 from orchestrator.schema.argument import Reference, Step
 from orchestrator.schema.outcome import STANDING, Standing
-from orchestrator.schema.rubric import MULTIPLE_SOURCES, Rubric
+from orchestrator.schema.rubric import CONFLICTING, MULTIPLE_SOURCES, Rubric
 from orchestrator.schema.topic import Position
 from orchestrator.score.position import Score
 from orchestrator.text import count, figure, listing
@@ -87,8 +87,15 @@ def _causes(before: Score, after: Score, rubric: Rubric) -> Iterator[str]:
     for name, value in has.items():
         if name != MULTIPLE_SOURCES:
             amount = f"{'+' * (value > 0)}{figure(value)}{', as claimed' * (name in had)}"
-            yield f"{rubric.modifiers[name].meaning or name} ({amount})"
+            yield f"{_meaning(name, after, rubric)} ({amount})"
     yield from (f"{name} no longer applies" for name in had if name not in has)
+
+
+def _meaning(modifier: str, score: Score, rubric: Rubric) -> str:
+    against = [work.name for work in score.works.values() if work.is_only_found and not work.backing]
+    if modifier == CONFLICTING and against:
+        return f"{listing(against)} {'goes' if len(against) == 1 else 'go'} against it"
+    return rubric.modifiers[modifier].meaning or modifier
 
 
 def _conclusions(ranked: Sequence[Position], debate: Debate, outcome: Mapping[str, Standing]) -> Iterator[str]:
@@ -139,8 +146,8 @@ def _edge(winner: Position, loser: Position, debate: Debate) -> str:
         who, before = "it" if sign > 0 else f'"{position.label}"', debate.opening_scores[position.id]
         had = {row.name for row in before.breakdown.modifiers}
         for row in (row for row in score.breakdown.modifiers if row.name not in had and row.value * sign > 0):
-            meaning = debate.rubric.modifiers[row.name].meaning or row.name
-            reasons.append(f"{who} {'gains' if sign > 0 else 'loses'} {figure(abs(row.value))} since {meaning}")
+            meaning = _meaning(row.name, score, debate.rubric)
+            reasons.append(f"{who} {'gains' if sign > 0 else 'loses'} {figure(abs(row.value))}, since {meaning}")
         if sign < 0 and score.breakdown.base < before.breakdown.base:
             reasons.append(f"the best source of {who} is worth less than it seemed")
     return "; ".join(reasons)

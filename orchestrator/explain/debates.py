@@ -94,7 +94,7 @@ class _Page:
         yield OutlineBlock("heading", "Synthesis")
         offset = len(self.steps)
         for step in transcript.synthesis:
-            yield from self._step(step, StepCheck(marker=step.marker), offset)
+            yield from self._step(step, StepCheck(marker=step.marker), offset, is_summary=True)
         for concern in transcript.concerns:
             yield OutlineBlock("text", f"Needs a look: {concern.text}", indent=2)
 
@@ -124,6 +124,7 @@ class _Page:
     def _round(self, held: Round, number: int) -> Iterator[OutlineBlock]:
         if not any(turn.argument.steps or turn.argument.motions for turn in held.turns):
             yield OutlineBlock("text", "Nobody has evidence with which to answer.", indent=2)
+            return
         for turn in held.turns:
             self._offsets[number, turn.speaker] = len(self.steps)
             if turn.argument.steps or turn.argument.motions:
@@ -155,7 +156,7 @@ class _Page:
         for words in turn.argument.searches:
             yield _item(f'Asks for a search of the library: "{words}".')
 
-    def _step(self, step: Step, check: StepCheck, offset: int) -> Iterator[OutlineBlock]:
+    def _step(self, step: Step, check: StepCheck, offset: int, *, is_summary: bool = False) -> Iterator[OutlineBlock]:
         self.steps.append((check.marker, clip(check.reason or step.doubt or step.text, 200)))
         text = step.text + _from_steps(step.premises, offset)
         if (to := step.answers) and not check.reason:
@@ -163,7 +164,7 @@ class _Page:
         yield OutlineBlock("item", text, indent=4, marker=f"[{check.marker}]", number=len(self.steps))
         for cited in step.cites:
             fact = self._case.fact.get(cited.ref)
-            if fact and fact.text != step.text and fact.kind != "support":
+            if fact and fact.text != step.text and fact.kind != "support" and not (is_summary and fact.quote):
                 yield _detail(f"Case file: {fact.text}")
             quote = cited.quote or (fact and fact.quote)
             if quote and quote != self._last_quote:

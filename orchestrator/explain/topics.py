@@ -15,6 +15,7 @@ from orchestrator.text import clip, figure, listing
 # A warning may give one reason hundreds of times. The step itself has it in full.
 _BRIEFLY = (
     "no quotation or paraphrase",
+    "its quotation is not in the work",
     "its own passage does not say so",
     "its own passage contradicts it",
     "no full citation",

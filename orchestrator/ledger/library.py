@@ -21,6 +21,11 @@ class Passage(NamedTuple):
     document: DocumentEntry
     section: Section
 
+    @property
+    def heading(self) -> str:
+        """What it stands under: a heading, or else the title."""
+        return self.section.heading or self.document.source.title or self.document.source.label
+
     def cited(self) -> FoundPassage:
         source = self.document.source.model_copy(update={"locator": self.section.locator, "passage": self.section.text})
         return FoundPassage(document=self.document.id, source=source, heading=self.section.heading)

@@ -102,7 +102,7 @@ def _from_passages(position: str, debate: Debate, *, favourable: bool) -> Iterat
     """Wording that calls for a modifier: a hedge, a find, a scholarly quarrel."""
     reporting = {fact.source for fact in debate.case.facts_on(position, "reports")}  # the fact says it already
     for work in debate.scores[position].counted:
-        for passage in work.passages:
+        for passage in work.quotable:
             for name, rule in debate.rubric.modifiers.items():
                 if (rule.value > 0) != favourable or (name == AMBIGUOUS and work.id in reporting):
                     continue

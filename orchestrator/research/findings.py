@@ -10,6 +10,7 @@ from orchestrator.match.matcher import Matcher
 from orchestrator.match.passages.mentions import figures, find_name, forms
 from orchestrator.match.passages.reader import read_passage
 from orchestrator.match.passages.verdicts import SURE, Method
+from orchestrator.match.passages.windows import speaks_of, split
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.links import Bearing
 from orchestrator.schema.research import RESEARCHER
@@ -34,7 +35,7 @@ def read_for(claim: Claim, names: Sequence[str], passage: Passage, matcher: Matc
         marks["found_under"] = called
     query = matcher.query(matcher.understand(_as_finding(claim, passage, marks)))
     bearing = read_passage(query, passage.section.text, method)
-    if bearing.extent == "denies":
+    if bearing.extent == "denies" and (not called or _speaks_of(called, bearing, passage)):
         marks["found_against"] = True
     elif not bearing.bears_out or (bearing.strength or 100) < 100 * SURE:
         return None
@@ -43,11 +44,24 @@ def read_for(claim: Claim, names: Sequence[str], passage: Passage, matcher: Matc
 
 def _names(passage: Passage, name: str) -> bool:
     """Whether it has the whole name in one place, or stands under a heading that has."""
-    above = passage.section.heading or passage.document.source.title or ""
-    for text in (above, *sentences_of(passage.section.text)):
-        if (at := find_name(name, text)) and set(forms(name)) <= set(forms(text[at.start : at.end])):
-            return True
-    return False
+    return any(_has_in_full(name, text) for text in (passage.heading, *sentences_of(passage.section.text)))
+
+
+def _has_in_full(name: str, text: str) -> bool:
+    at = find_name(name, text)
+    return at is not None and set(forms(name)) <= set(forms(text[at.start : at.end]))
+
+
+def _speaks_of(name: str, bearing: Bearing, passage: Passage) -> bool:
+    """Any text has other dates and names. They go against a claim only in a sentence about its subject."""
+    if _has_in_full(name, passage.heading):
+        return True
+    sentences = split(passage.section.text)
+    told = next((sentence for sentence in reversed(sentences) if sentence.quote in (bearing.sentence or "")), None)
+    if told is None:
+        return False
+    found = (find_name(name, text) for text in (told.text, speaks_of(told, sentences) or ""))
+    return any(at and at.is_whole for at in found)
 
 
 def _tells_of_its_time(claim: Claim, bearing: Bearing) -> bool:

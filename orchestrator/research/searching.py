@@ -43,7 +43,7 @@ def _nearest(ledger: Ledger, groups: Groups, limit: int) -> list[Passage]:
 
 def promise(passage: Passage, groups: Groups) -> tuple[int, int]:
     """How many of the groups its best sentence holds: with the heading that it stands under, and by itself."""
-    above = set(terms_of(passage.section.heading or passage.document.source.title or ""))
+    above = set(terms_of(passage.heading))
     sentences = (set(terms_of(sentence)) for sentence in sentences_of(passage.section.text))
     return max(
         (sum(holds(terms | above, group) for group in groups), sum(holds(terms, group) for group in groups))

@@ -1,5 +1,6 @@
 """The score of a position: its best source, plus its modifiers."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,9 +12,11 @@ from orchestrator.schema.argument import Ruling
 from orchestrator.schema.outcome import Adjustment, Breakdown
 from orchestrator.schema.rubric import AMBIGUOUS, MULTIPLE_SOURCES, SPECULATION, Rubric
 from orchestrator.schema.topic import FIRST_EDITION, Citation, Position, Topic
+from orchestrator.sentence_breaks import sentences_of
 from orchestrator.text import count, listing
 
 _DEBATE = ("debate",)
+_REFERS_BACK = re.compile(r"(?i)(?:(?:but|however|yet),? )?(?:this|that|the (?:date|figure|year|attribution))\b")
 
 
 @dataclass(slots=True)
@@ -31,6 +34,7 @@ class WeighedWork:
     declared: bool = False
     why: str = ""
     modifiers: dict[str, Adjustment] = field(default_factory=dict)
+    quotable: list[str] = field(default_factory=list)  # the words in which a debate may find grounds for a modifier
     discounted: bool = False  # by a debate, or for its passage
     best_cited: list[Citation] = field(default_factory=list)  # the citations that give it its tier and modifiers
 
@@ -169,7 +173,18 @@ def _gather(supporters: Sequence[Position], edition: int) -> dict[str, WeighedWo
             work.lenders.append(supporter.id)
             if edition == FIRST_EDITION or supporter.is_backed_by(citation.source):
                 work.backing.append((citation, supporter.id))
+            if citation.source.passage and (said := _quotable(citation, supporter)) not in work.quotable:
+                work.quotable.append(said)
     return works
+
+
+def _quotable(citation: Citation, position: Position) -> str:
+    """A claimant chose the words to cite. A passage that research found is mostly about other things."""
+    passage, found = citation.source.passage or "", position.bearing(citation.source)
+    if not (citation.is_finding and found and found.sentence):
+        return passage
+    following = sentences_of(passage.partition(found.sentence)[2])[:1]
+    return " ".join([found.sentence, *(sentence for sentence in following if _REFERS_BACK.match(sentence))])
 
 
 def _is_found_against(citation: Citation, position: Position) -> bool:

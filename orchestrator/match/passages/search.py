@@ -25,6 +25,10 @@ _GOVERNS = re.compile(rf"(?i)\b(?:{'|'.join(sorted(PREPOSITIONS))}) (?:the )?$")
 _REFERS_BACK = re.compile(r"(?i:\b(?:he|she|it|they|his|her|its|their)\b)|\b[Tt]he [a-z]|^(?:[A-Z][a-z]+ed|Born) ")
 _CLAUSE_END = re.compile(r"[;:]|,? (?:and|but|after|before|when|while|whereas|although|who|whose|having)\b(?! \d)")
 
+_LIFE_SPAN = re.compile(r"\(([^()-]{0,80}\d{3}[^()-]{0,60})-([^()-]{0,60}\d{3}[^()-]{0,60})\)")
+_NO_LIFE = re.compile(r"(?i)\b(?:r\.|fl\.|reign|rule|active|office|floruit|flourished|served|married|m\.)")
+_LONGER_NAME = 20  # characters
+
 
 class Place(NamedTuple):
     sentence: Sentence
@@ -107,6 +111,20 @@ class Search:
             return place.at.is_whole, self.is_on_point(place.text), is_named
 
         return sorted(filter(self._may_be_ours, places), key=promise, reverse=True)[:_MOST_READ]
+
+    def is_in_life_span(self, place: Place) -> bool:
+        """Whether it is the date of birth or death that is asked for, in "Ann Roe (1702-1760)"."""
+        if not (self.typed and self.typed.span and len(self.event) == 1 and self.asked <= BIRTH | DEATH | KINDS):
+            return False
+        for span in _LIFE_SPAN.finditer(place.text):
+            first, last = span.span(1 if "birth" in self.event else 2)
+            before = place.text[: span.start()].rstrip()
+            named = (find_name(unqualified(name), before[-len(name) - _LONGER_NAME :]) for name in self._subjects)
+            ends = (len(before[-len(name) - _LONGER_NAME :]) for name in self._subjects)
+            is_theirs = any(at and at.is_whole and at.end == end for at, end in zip(named, ends, strict=True))
+            if is_theirs and first <= place.at.start and place.at.end <= last and not _NO_LIFE.search(span[0]):
+                return True
+        return False
 
     def is_on_point(self, text: str) -> bool:
         """Whether it has a word for the predicate."""

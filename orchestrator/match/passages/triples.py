@@ -46,6 +46,8 @@ class TripleReading:
 
     def _read_at(self, place: Place) -> Bearing:
         search, (sentence, text, at) = self._search, place
+        if search.is_in_life_span(place):
+            return judged(stance_at(text, at.start, at.end, sentence.following, self._method.hedges), sentence.quote)
         stance = stance_at(text, at.start, at.end, sentence.following, self._method.hedges)
         is_denied = is_negated(text, at.start) and not denies(search.predicate)
         clause = search.clause(place)

@@ -6,10 +6,14 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from orchestrator.checks.sources import SOURCE_CHECKS
 from orchestrator.debate.differences import difference, slip
 from orchestrator.identify.works import surnames
+from orchestrator.match.passages.mentions import find_name
 from orchestrator.match.passages.verdicts import best
+from orchestrator.match.passages.windows import split
 from orchestrator.match.position_index import PositionIndex
 from orchestrator.resolve.standing import strongest_first
 from orchestrator.schema.case import Fact
+from orchestrator.schema.claim import Source
+from orchestrator.schema.links import Bearing
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position, Topic
 from orchestrator.score.position import Score, Scores, WeighedWork
@@ -164,7 +168,20 @@ def _of_passages(position: Position, work: WeighedWork, topic: Topic) -> Iterato
         text = f'{passage} {_DOES[found.extent]} "{position.label}"{detail}.'
         text += " It does not count as a source." * (work.discounted and not read[found].is_finding)
         quote = found.sentence and clip(found.sentence, 400)
+        if read[found].is_finding and (naming := _naming_apart(position, read[found].source, found)):
+            text += f' It names {position.subject} in another sentence: "{clip(naming, 300)}"'
         yield Fact(kind=found.extent, position=position.id, source=work.id, quote=quote, text=text)
     if read and all(found.is_misquoted for found in read):
         text = f"The words credited to {work.name} are not in the library's copy of it."
         yield Fact(kind="misquoted", position=position.id, source=work.id, text=text)
+
+
+def _naming_apart(position: Position, source: Source, found: Bearing) -> str | None:
+    """The sentence nearest to the telling one that names the subject, if that one does not."""
+    sentences, name = split(source.passage or ""), str(source.meta.get("found_under") or position.subject or "")
+    told = next((sentence.number for sentence in sentences if sentence.quote in (found.sentence or "")), None)
+    naming = [sentence for sentence in sentences if name and (at := find_name(name, sentence.text)) and at.is_whole]
+    if told is None or not naming or find_name(name, source.title or ""):
+        return None
+    nearest = min(naming, key=lambda sentence: abs(sentence.number - told))
+    return None if nearest.number == told else nearest.quote

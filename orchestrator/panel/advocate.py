@@ -31,7 +31,7 @@ class _Draft:
         """An opening lays out all the evidence. A rebuttal brings up only a new motion that answers a step."""
         for lead in leads:
             if lead.motion and self._can_move(lead.motion, lead.evidence):
-                answered = step_on(lead.motion.position, lead.motion.source, self._debate, self._seat)
+                answered = step_on(lead.motion, self._debate, self._seat) if self._debate.rounds else None
                 if self._debate.rounds and not answered:
                     continue
                 step = self.infer(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from orchestrator.debate.proceedings import Debate
-from orchestrator.schema.argument import Answered, Reference, Step
+from orchestrator.schema.argument import Answered, Motion, Reference, Step
 from orchestrator.schema.case import Fact, FactKind
 from orchestrator.schema.transcript import Seat
 
@@ -28,11 +28,11 @@ def steps_of_others(debate: Debate, seat: Seat) -> Iterator[tuple[Answered, Step
                     yield Answered(round=number, speaker=turn.speaker, step=place), step
 
 
-def step_on(position: str, source: str | None, debate: Debate, seat: Seat) -> Answered | None:
-    """Another speaker's step about this source of the position, or failing that about the position."""
+def step_on(motion: Motion, debate: Debate, seat: Seat) -> Answered | None:
+    """Another speaker's step about the source that a motion concerns, or failing that about its position."""
     facts = [(named, fact) for named, step in steps_of_others(debate, seat) for fact in _facts(step, debate)]
-    on_it = [(named, fact) for named, fact in facts if fact.position == position]
-    return min(on_it, key=lambda found: found[1].source != source)[0] if on_it else None
+    on_it = [(named, fact) for named, fact in facts if fact.position == motion.position]
+    return min(on_it, key=lambda found: found[1].source != motion.source)[0] if on_it else None
 
 
 def answers_for(position: str, debate: Debate, seat: Seat) -> Iterator[Step]:

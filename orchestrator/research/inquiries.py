@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from orchestrator.identify.names import name_form
 from orchestrator.identify.predicates import Meaning
 from orchestrator.match.passages.mentions import figures, names_of, plain, unqualified
 from orchestrator.match.passages.query import Query, predicate_words
@@ -29,7 +30,14 @@ def names_sought(query: Query, others: Sequence[str]) -> tuple[str, ...]:
     """Those of its subject. A sentence that was given none is taken to be about its first name."""
     text = query.text or ""
     given = (*query.subjects, *others) if query.subjects else [text[n.start : n.end] for n in names_of(text)[:1]]
-    return tuple(dict.fromkeys(unqualified(plain(name)) for name in given))[:_MOST_NAMES]
+    names = [unqualified(plain(name)) for name in given]
+    return tuple(dict.fromkeys([*names, *map(_without_legal_ending, names)]))[:_MOST_NAMES]
+
+
+def _without_legal_ending(name: str) -> str:
+    parts = name.split()
+    shorter = (" ".join(parts[:size]).rstrip(",") for size in range(1, len(parts)))
+    return next((each for each in shorter if name_form(each) == name_form(name)), name)
 
 
 def inquiries(

@@ -1,0 +1,1 @@
+"""The user's own documents: reading their files, and cutting them into passages."""

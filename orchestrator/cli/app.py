@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from orchestrator.cli import commands
-from orchestrator.cli.console import Exit, complain
+from orchestrator.cli.console import Exit, complain, summary_of
 from orchestrator.errors import OrchestratorError
 from orchestrator.ledger.damage import reporting_damage
 
@@ -24,8 +24,10 @@ app = typer.Typer(
 )
 for module in pkgutil.iter_modules(commands.__path__):
     command = getattr(import_module(f"{commands.__name__}.{module.name}"), module.name)
-    # Left to itself, the list of commands cuts each summary off at the edge of the screen.
-    app.command(short_help=(command.__doc__ or "").partition(". ")[0].rstrip(".") + ".")(command)
+    if isinstance(command, typer.Typer):
+        app.add_typer(command, name=module.name)
+    else:
+        app.command(short_help=summary_of(command))(command)
 
 
 def _print_version(asked: bool) -> None:

@@ -34,6 +34,7 @@ from orchestrator.text import listing, mend
 
 _STAGES = {
     "extract": "Reading pieces",
+    "documents": "Reading documents",
     "read": "Reading rows",
     "compare": "Reading sentences and passages",
     "resolve": "Resolving topics",
@@ -126,7 +127,7 @@ def drive(
     Only with `keep` does the run hold its results, of which a batch may have millions.
     """
     try:
-        with _results_file(batch.results) as write, _progress_bar() as progress:
+        with _results_file(batch.results) as write, progress_bar() as progress:
             done = work(Controls(progress, advise=keep or bool(batch.results), receive=None if keep else write))
             for result in done.results:
                 write(result)
@@ -178,7 +179,7 @@ def check_outputs(batch: Batch) -> None:
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Progress]:
+def progress_bar() -> Iterator[Progress]:
     columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     with ProgressBar(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
         task = bar.add_task(_STAGES["read"], total=None)

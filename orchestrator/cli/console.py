@@ -33,6 +33,11 @@ class Exit(IntEnum):
     INTERRUPTED = 130
 
 
+def summary_of(command: object) -> str:
+    """Left to itself, a list of commands cuts each summary off at the edge of the screen."""
+    return (command.__doc__ or "").partition(". ")[0].rstrip(".") + "."
+
+
 def say(lines: Iterable[str]) -> None:
     width = min(shutil.get_terminal_size().columns, 120) if sys.stdout.isatty() else None
     for line in lines:

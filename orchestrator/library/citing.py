@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from pydantic import ValidationError
 
+from orchestrator.library.passages import in_passages
 from orchestrator.library.reading import Reading
 from orchestrator.read.limits import MAX_ID_LENGTH
 from orchestrator.schema.base import explain
@@ -16,26 +17,38 @@ _LONGEST_FIELD = 2000
 _NEEDED = ("author", "title", "year")
 
 
-def cited(reading: Reading, better: Mapping[str, object], name: str | None) -> Document:
-    """The `better` fields go before the file's own. With no title, it is called by its `name`. Raises ValueError."""
+def cited(reading: Reading, better: Mapping[str, object], name: str | None, held: Mapping[str, Source]) -> Document:
+    """With its id. Raises ValueError.
+
+    The `better` fields go first. A text that is `held` already keeps the rest of its citation, which somebody may
+    have put right. With no title, it is called by its `name`.
+    """
     if not reading.sections:
         raise ValueError("there is no text in it")
-    fields = {**reading.citation, **better}
-    identifier = fields.pop("id", None)
-    if identifier is not None and (type(identifier) not in (str, int) or len(str(identifier)) > MAX_ID_LENGTH):
-        raise ValueError(f"id: should be text of at most {MAX_ID_LENGTH} characters")
-    identifier = None if identifier is None else str(identifier).strip() or None
+    stated = {**reading.stated, **better}
+    own_id = _id_of(stated.pop("id", None))
+    key = own_id or in_passages(Document(source=Source(), sections=reading.sections)).id or ""
+    kept = held[key].model_dump(exclude_defaults=True) if key in held and not own_id else {}
+    name = kept.pop("name", None) if "title" not in kept and "name" in kept else name
     try:
-        source = Source.model_validate(fields)
+        source = Source.model_validate({**reading.citation, **kept, **stated})
     except ValidationError as error:
         raise ValueError(explain(error)) from None
-    if long := [key for key, value in source if isinstance(value, str) and len(value) > _LONGEST_FIELD]:
+    if long := [field for field, value in source if isinstance(value, str) and len(value) > _LONGEST_FIELD]:
         raise ValueError(f"{long[0]}: is longer than {_LONGEST_FIELD:,} characters")
     if not source.title and not source.name:
-        if not (name := name or identifier):
+        if not (name := name or own_id):
             raise ValueError('a document needs a "title" or an "id"')
         source = source.model_copy(update={"name": name})
-    return Document(id=identifier, source=source, sections=reading.sections)
+    return Document(id=key, source=source, sections=reading.sections)
+
+
+def _id_of(given: object) -> str | None:
+    if given is None:
+        return None
+    if type(given) not in (str, int) or len(key := str(given).strip()) > MAX_ID_LENGTH or not key.isprintable():
+        raise ValueError(f"id: should be one line of text, of at most {MAX_ID_LENGTH} characters")
+    return key or None
 
 
 def citation_warnings(sources: Iterable[Source]) -> list[str]:

@@ -14,6 +14,7 @@ from orchestrator.library.formats.choosing import BIBLIOGRAPHIES, DOCUMENTS, FOR
 from orchestrator.library.formats.json_lines import json_documents, read_record
 from orchestrator.library.reading import Reading, filled
 from orchestrator.read.limits import MAX_FILE_BYTES, require_within
+from orchestrator.schema.claim import Source
 from orchestrator.schema.library import Document
 from orchestrator.text import clip, count, listing, mend
 
@@ -25,6 +26,10 @@ class Upload(NamedTuple):
     data: bytes
 
 
+Given = str | os.PathLike[str] | Upload | Mapping[str, object]
+"""A file, a folder, or a document as a line of JSON Lines would hold it."""
+
+
 @dataclass
 class DocumentsRead:
     documents: list[Document] = field(default_factory=list)
@@ -34,25 +39,37 @@ class DocumentsRead:
 
 
 def read_documents(
-    paths: Iterable[str | os.PathLike[str] | Upload],
+    paths: Iterable[Given],
     encoding: str | None = None,
     *,
     citation: Mapping[str, object] | None = None,
+    held: Mapping[str, Source] | None = None,
     configured_encoding: str | None = None,
-    on_file: Callable[[str], None] | None = None,
+    on_file: Callable[[int, int], None] | None = None,
 ) -> DocumentsRead:
     """The fields of `citation` go before those of a BibTeX or RIS entry, and those before the file's own.
 
+    `held` has the citations of the documents that the library has already, by id.
     Raises InputError if one title is given for several documents.
     """
-    reader = _Reader(encoding, configured_encoding, filled(**citation or {}))
-    files = [file for path in paths for file in reader.files_at(path if isinstance(path, Upload) else Path(path))]
+    reader = _Reader(encoding, configured_encoding, filled(**citation or {}), held or {})
+    given = list(paths)
+    if wrong := [type(path).__name__ for path in given if not isinstance(path, str | os.PathLike | Upload | Mapping)]:
+        raise InputError(f"a document is a path or a mapping, not {wrong[0]}; pass several as separate arguments")
+    if "" in given:  # which would be the working folder
+        raise InputError("a file's name is empty")
+    named = (path if isinstance(path, Upload) else Path(path) for path in given if not isinstance(path, Mapping))
+    files = [file for path in named for file in reader.files_at(path)]
     for bibliography in _distinct(file for file in files if _suffix(file) in BIBLIOGRAPHIES):
         files += reader.take_entries(bibliography)
-    for file in _distinct(file for file in files if _suffix(file) not in BIBLIOGRAPHIES):
+    files = _distinct(file for file in files if _suffix(file) not in BIBLIOGRAPHIES)
+    for done, file in enumerate(files):
         if on_file:
-            on_file(_label(file))
+            on_file(done, len(files))
         reader.take_documents(file)
+    for number, record in enumerate(given, 1):
+        if isinstance(record, Mapping):
+            reader.take_record(record, f"document {number}")
     return reader.finish()
 
 
@@ -86,15 +103,17 @@ def _bytes(file: _File) -> bytes:
 
 
 class _Reader:
-    def __init__(self, encoding: str | None, configured: str | None, given: Mapping[str, object]) -> None:
+    def __init__(
+        self, encoding: str | None, configured: str | None, given: Mapping[str, object], held: Mapping[str, Source]
+    ) -> None:
         self._encodings = encoding, configured
-        self._given = given
+        self._given, self._held = given, held
         self._read = DocumentsRead()
         self._entries: list[Entry] = []
         self._attached: dict[object, Entry] = {}
         self._catalogue = Catalogue([])
         self._used: set[int] = set()
-        self._by_id: dict[str, tuple[str, Document]] = {}
+        self._by_id: dict[str | None, tuple[str, Document]] = {}
 
     def files_at(self, path: _File) -> Sequence[_File]:
         if isinstance(path, Upload) or not os.path.isdir(path):  # noqa: PTH112, since Path raises on a bad name
@@ -139,12 +158,16 @@ class _Reader:
                 return
             line = 0
             for line, record in json_documents(text_of(_bytes(file), suffix, *self._encodings), suffix):
-                with self._reporting(f"{label}, line {line}"):
-                    self._take(read_record(record), f"{label}, line {line}", None, None)
+                self.take_record(record, f"{label}, line {line}")
             if not line:
                 raise ValueError("there is no document in it")
 
+    def take_record(self, record: object, place: str) -> None:
+        with self._reporting(place):
+            self._take(read_record(record), place, None, None)
+
     def finish(self) -> DocumentsRead:
+        self._read.documents = [document for _, document in self._by_id.values()]
         if "title" in self._given and len(self._read.documents) > 1:
             raise InputError(
                 f"one title cannot be that of {len(self._read.documents):,} documents; add them one at a time"
@@ -158,18 +181,24 @@ class _Reader:
         return self._read
 
     def _take(self, reading: Reading, place: str, name: str | None, entry: Entry | None) -> None:
-        own = reading.citation
+        own = {**reading.citation, **reading.stated}
         entry = entry or self._catalogue.entry_for(name or str(own.get("id", "")), str(own.get("title", "")))
         self._used.add(id(entry))
         better = {**(entry.citation if entry else {}), **self._given}
-        document = cited(reading, better, name)
-        if document.id:
-            first_place, first = self._by_id.setdefault(document.id, (place, document))
-            if first != document:
-                raise ValueError(f'the id "{clip(document.id, 60)}" is that of another document, at {first_place}')
-        self._read.documents.append(document)
-        doubts = [reading.doubt_of_year] if reading.doubt_of_year and "year" not in better else []
-        self._read.warnings += [f"{place}: {warning}" for warning in (*reading.warnings, *doubts)]
+        document = cited(reading, better, name, self._held)
+        first_place, first = self._by_id.setdefault(document.id, (place, document))
+        if first is document:
+            is_doubted = "year" not in better and document.source.year == reading.citation.get("year")
+            notes = filter(None, (*reading.warnings, reading.doubt_of_year if is_doubted else None))
+            self._read.warnings += [
+                f"{place}: {note}" for note in notes if self._held.get(document.id or "") != document.source
+            ]
+        elif "id" in own and first != document:
+            raise ValueError(f'the id "{clip(document.id or "", 60)}" is that of another document, at {first_place}')
+        else:
+            self._read.warnings.append(f"{place}: has the same text as {first_place}, so they are one document")
+            if len(document.source.model_fields_set) > len(first.source.model_fields_set):
+                self._by_id[document.id] = place, document
 
     @contextmanager
     def _reporting(self, place: str) -> Iterator[None]:

@@ -19,10 +19,12 @@ _STAND_IN = re.compile(
 class Reading(NamedTuple):
     sections: tuple[Section, ...]
     citation: Mapping[str, object] = {}
-    """The fields of a source that the file itself gives, and its `id` if it has one."""
+    """The fields of a source, as the file's publisher or program gave them."""
     warnings: tuple[str, ...] = ()
     doubt_of_year: str | None = None
     """A warning that holds unless the year is given in another way."""
+    stated: Mapping[str, object] = {}
+    """The fields, and the `id`, that were written for the library: in front matter or JSON."""
 
 
 def filled(**fields: object) -> dict[str, object]:

@@ -52,4 +52,8 @@ class LibraryChange(Frozen):
     """The claims that had been found in the documents removed."""
     topics: int = 0
     """The topics that were resolved again."""
+    pending: int = 0
+    """Those of them that are not finished, such as a debate that waits for a model."""
+    problems: tuple[str, ...] = ()
+    """Each file or line that could not be read, with the cause. All the rest was added."""
     warnings: tuple[str, ...] = ()

@@ -58,20 +58,19 @@ class Backlog:
         self.add(self._engine.ledger.unfinished_among(done.topics))
         return done
 
-    def reopen(self, topics: Collection[str], patience: float) -> bool:
-        """As `submit`, but False if that takes more than so many seconds. It then goes on in the background."""
-        done = threading.Event()
+    def reopen(self, topics: Collection[str], patience: float) -> Run | None:
+        """As `submit`, but None if that takes more than so many seconds. It then goes on in the background."""
+        done: list[Run] = []
 
         def work() -> None:
             try:
-                self.submit(reopened=topics)
-                done.set()
+                done.append(self.submit(reopened=topics))
             except Exception:  # a worker tries again, and logs the cause if it lasts
                 self.add(topics)
 
         (thread := threading.Thread(target=work, daemon=True)).start()  # it is safe to cut short
         thread.join(patience)
-        return done.is_set()
+        return done[0] if done else None
 
     def add(self, topics: Iterable[str]) -> None:
         with self._changed:

@@ -5,14 +5,18 @@ from typing import Any
 from langchain_core.tools import BaseTool, ToolException
 from pydantic import PrivateAttr
 
+from orchestrator.ledger.library import has_documents
 from orchestrator.services.engine import Engine
 from orchestrator.tools.tool import Tool, has_failed
 from orchestrator.tools.toolkit import toolkit
 
 
 def as_tools(engine: Engine, agent: str | None = None) -> list[BaseTool]:
-    """`submit_claim`, `look_up` and `explain`. Each gives JSON text, and a submission waits for its debate."""
-    return [LedgerTool(tool) for tool in toolkit(engine, engine.run, agent)]
+    """Each gives JSON text, and a submission waits for its debate. An empty library has no tool to search it."""
+    with engine.reading() as ledger:
+        has_library = has_documents(ledger)
+    tools = toolkit(engine, engine.run, agent)
+    return [LedgerTool(tool) for tool in tools if has_library or tool.name != "search_library"]
 
 
 class LedgerTool(BaseTool):

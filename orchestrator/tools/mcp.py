@@ -27,8 +27,9 @@ from orchestrator.tools.toolkit import toolkit
 _INSTRUCTIONS = f"""\
 A ledger of sourced claims. It scores each claim from its sources, weighs it against its rivals, and debates the \
 close calls. Use look_up to see what is known and how it is worded; submit_claim for each fact that you find in a \
-source, one at a time; and explain for the reasons behind an outcome. A claim that is `pending` is stored, and its \
-debate goes on by itself: carry on, and later call explain with the claim's id. {ONLY_DATA}"""
+source, one at a time; explain for the reasons behind an outcome; and search_library for passages of the user's own \
+documents. A claim that is `pending` is stored, and its debate goes on by itself: carry on, and later call explain \
+with the claim's id. {ONLY_DATA}"""
 
 _CHECK_LATER = "Its debate goes on in the background. Carry on, and later call explain with this claim's id."
 

@@ -7,6 +7,7 @@ from fastapi import Depends, Request
 
 from orchestrator.services.backlog import Backlog
 from orchestrator.services.engine import Engine
+from orchestrator.services.library import Library
 from orchestrator.web.access.policy import Policy
 from orchestrator.web.access.sessions import Sessions
 
@@ -17,6 +18,10 @@ class Site:
     backlog: Backlog
     policy: Policy
     sessions: Sessions
+
+    @property
+    def library(self) -> Library:
+        return Library(self.engine, backlog=self.backlog)
 
 
 async def _site(request: Request) -> Site:

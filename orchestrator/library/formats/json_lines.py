@@ -35,5 +35,5 @@ def read_record(record: object) -> Reading:
     is_list = isinstance(authors, list) and all(isinstance(name, str) for name in authors)
     fields["author"] = byline(authors) if authors and is_list else authors
     place = {key: str(value) for key, value in (("locator", locator), ("heading", heading)) if value}
-    citation = {key: value for key, value in fields.items() if key != "passage" and value not in (None, "")}
-    return Reading((Section(text=unwrap(text), **place),), citation)
+    stated = {key: value for key, value in fields.items() if key != "passage" and value not in (None, "")}
+    return Reading((Section(text=unwrap(text), **place),), stated=stated)

@@ -31,11 +31,11 @@ _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]+)\]\]")
 
 
 def read_markdown(text: str) -> Reading:
-    citation, text = split_front_matter(text)
+    stated, text = split_front_matter(text)
     parser = MarkdownIt("commonmark").enable("table").use(footnote_plugin)
     rendered = parser.render(_WIKI_LINK.sub(r"\1", text))
     blocks = list(_blocks(_parse(f"<body>{rendered}</body>")))
-    return outline(blocks, filled(title=_sole_title(blocks)) | citation)
+    return outline(blocks, filled(title=_sole_title(blocks)))._replace(stated=stated)
 
 
 def read_html(text: str) -> Reading:

@@ -31,14 +31,14 @@ class _Typed(NamedTuple):
 
 
 def read_plain_text(text: str) -> Reading:
-    citation, text = split_front_matter(text)
+    stated, text = split_front_matter(text)
     header, text = gutenberg.split_licence(text)
     typed = list(_paragraphs(_without_page_numbers(text).replace("\f", "").split("\n")))
     blocks = list(gutenberg.without_insertions(_nested(list(_blocks(typed)))))
     translated = names_translator(blocks) or gutenberg.names_translator(header)
     if header:
         blocks = gutenberg.without_title_page(blocks)
-    return outline(blocks, gutenberg.header_citation(header) | citation, translated=translated)
+    return outline(blocks, gutenberg.header_citation(header), translated=translated)._replace(stated=stated)
 
 
 def _without_page_numbers(text: str) -> str:

@@ -12,6 +12,7 @@ from starlette.types import Message, Receive
 from orchestrator.text import count
 from orchestrator.web.access.policy import MEGABYTE, Policy
 
+_UPLOADS = ("/upload", "/library", "/v1/library/files")
 _MINUTE = 60
 _MOST_CALLERS = 10_000
 
@@ -39,7 +40,7 @@ class RateLimiter:
 
 async def bounded_body(request: Request, policy: Policy) -> Receive:
     """The body, which is refused at once if it says that it is too large, or else as soon as it proves to be."""
-    is_upload = (request.method, request.scope["path"]) == ("POST", "/upload")
+    is_upload = request.method == "POST" and request.scope["path"] in _UPLOADS
     megabytes, flag = (policy.max_upload, "--max-upload") if is_upload else (policy.max_body, "--max-body")
     received = 0
 

@@ -45,7 +45,7 @@ async def _wrong_method(request: Request, _: Exception) -> JSONResponse:
     """FastAPI would name only the methods of the first route at this address."""
     allowed = [
         method
-        for method in ("GET", "HEAD", "POST")
+        for method in ("GET", "HEAD", "POST", "DELETE")
         if any(route.matches({**request.scope, "method": method})[0] is Match.FULL for route in request.app.routes)
     ]
     detail = f"this address takes {listing(allowed)}; /openapi.json describes the routes"

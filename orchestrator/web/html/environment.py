@@ -6,6 +6,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from orchestrator.explain.library import searches_made
 from orchestrator.text import clip, count, figure, listing, mend, percent, short
 from orchestrator.web.html import addresses
 from orchestrator.web.html.assets import static_url
@@ -55,6 +56,7 @@ def _environment(served: bool) -> Environment:
         debate_url=addresses.debate_url,
         group_seen=group_seen,
         count=count,
+        searches_made=searches_made,
     )
     environment.filters.update(
         clip=clip,

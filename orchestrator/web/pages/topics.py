@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from orchestrator.ledger import queries, timeline
+from orchestrator.ledger.library import has_documents
 from orchestrator.ledger.versions import version
 from orchestrator.web.access.roles import Reader
 from orchestrator.web.html.addresses import topic_url, url
@@ -23,7 +24,9 @@ def topic(key: str, request: Request, site: ThisSite, _: Reader, number: PageNum
         if not ledger.revisions([key]):
             return missing(request, "topic", key)
         view, seen = view_topic(ledger, key, page=number), version(ledger)
-    return page(request, "topic.html", seen=seen, view=view, topic=view.topic, positions=view.positions)
+        has_library = has_documents(ledger)
+    shown = {"view": view, "topic": view.topic, "positions": view.positions}
+    return page(request, "topic.html", 200, seen=seen, has_library=has_library, **shown)
 
 
 @router.get("/positions/{key}")

@@ -1,6 +1,5 @@
 """Takes a file of claims, and tells how far it has got and what became of it."""
 
-import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Annotated
@@ -12,11 +11,11 @@ from starlette.datastructures import UploadFile
 
 from orchestrator.read.authorship import agent_of
 from orchestrator.schema.access import Visitor
-from orchestrator.text import clip, mend
 from orchestrator.web.access.roles import Agent
 from orchestrator.web.pages.rendering import page, redirect
 from orchestrator.web.site import Site, ThisSite
 from orchestrator.web.uploads.jobs import MOST_KEPT, MOST_UNFINISHED, TooManyUploads, UploadJob, Uploads
+from orchestrator.web.uploads.names import plain_name
 
 _MOMENT = 1  # seconds, in which a small file is done, and so needs no page of progress
 
@@ -71,7 +70,7 @@ async def upload(request: Request, site: ThisSite, uploads: TheUploads, visitor:
         if not isinstance(file, UploadFile) or not file.filename:
             return await run_in_threadpool(_form, request, site, visitor, 422, "Choose a file first.")
         try:
-            name, replace = _plain_name(file.filename), "replace" in fields
+            name, replace = plain_name(file.filename), "replace" in fields
             job = await run_in_threadpool(uploads.start, name, file.file, visitor, replace=replace)
         except TooManyUploads:
             return await run_in_threadpool(_form, request, site, visitor, 429, _BUSY)
@@ -121,9 +120,3 @@ def _form(request: Request, site: Site, visitor: Visitor, status: int = 200, pro
         tiers=site.engine.settings.rubric.tiers,
         megabytes=site.policy.max_upload,
     )
-
-
-def _plain_name(sent: str) -> str:
-    """Never a path. Some browsers send the folders too, and all send a quotation mark as %22."""
-    name = mend(re.split(r"[/\\]", sent)[-1]).replace("%22", '"').strip() or "the file"
-    return name if len(name) <= 120 else clip(name, 110) + name[-10:]

@@ -9,8 +9,8 @@ function watchForm(form) {
   const sending = document.getElementById("sending");
   const limit = Number(form.dataset.megabytes);
   file.addEventListener("change", () => {
-    const isTooLarge = file.files[0]?.size > limit * 1e6;
-    file.setCustomValidity(isTooLarge ? `This file is over the limit of ${limit} MB. Split it into smaller files.` : "");
+    const isTooLarge = [...file.files].reduce((sum, each) => sum + each.size, 0) > limit * 1e6;
+    file.setCustomValidity(isTooLarge ? `That is over the limit of ${limit} MB. Send it in smaller parts.` : "");
     file.reportValidity();
   });
   form.addEventListener("submit", () => (sending.textContent = "Sending the file…"));

@@ -88,7 +88,7 @@ def test_the_settings_for_stdio_in_the_docs_work_from_any_folder(tmp_path):
     server = StdioServerParameters(**settings, cwd=elsewhere, env=ENVIRONMENT)
     tools, reply = talk(Client(server, mode="legacy"), ("submit_claim", CLAIM))
     hints = {name: tool.annotations.read_only_hint for name, tool in tools.items()}
-    assert hints == {"submit_claim": False, "look_up": True, "explain": True}
+    assert hints == {"submit_claim": False, "look_up": True, "explain": True, "search_library": True}
     with Orchestrator() as orchestrator:
         assert orchestrator.result(id_under("assistant")).model_dump(mode="json") == reply.structured_content
     assert not list(elsewhere.iterdir())
@@ -147,7 +147,7 @@ def test_a_token_decides_the_tools_and_the_agent():
     reader, scribe, reviewer = make_token("reader"), make_token("agent", "scribe"), make_token("reviewer")
     with hosted(agent="house") as url:
         tools, refused, found = talk(over_http(url, bearer(reader)), submit, ("look_up", {"query": "Rome"}))
-        assert list(tools) == ["look_up", "explain"]
+        assert list(tools) == ["look_up", "explain", "search_library"]
         assert refused.is_error
         assert "needs the role agent" in refused.content[0].text
         assert found.structured_content["total"] == 0

@@ -52,7 +52,7 @@ def test_schemathesis_finds_no_failure(serve, debate):
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{running.url}/openapi.json", "-c", CHECKS, *options]
     done = subprocess.run(command, capture_output=True, text=True, timeout=5 * PATIENCE)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert re.search(r"Tested: 17\b", done.stdout), done.stdout
+    assert re.search(r"Tested: 23\b", done.stdout), done.stdout
     assert debate("verify").status == 0
 
 

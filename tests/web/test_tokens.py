@@ -94,7 +94,11 @@ def test_without_a_token_only_the_public_routes_answer(serve):
 
 
 @pytest.mark.parametrize(
-    ("role", "allowed"), [("reader", ()), ("agent", ("/v1/claims", "/v1/preview", "/upload", "/upload/x/encoding"))]
+    ("role", "allowed"),
+    [
+        ("reader", ()),
+        ("agent", ("/v1/claims", "/v1/preview", "/v1/research", "/upload", "/upload/x/encoding", "/topics/x/research")),
+    ],
 )
 def test_a_role_can_write_through_its_own_routes_alone(serve, role, allowed):
     client = serve().as_(role)

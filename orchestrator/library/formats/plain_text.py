@@ -16,7 +16,7 @@ _UNDERLINE = re.compile(r"\s*(={3,}|-{3,})\s*")
 _MARKED = re.compile(r"(#{1,6}) +(\S.*)|(={2,6}) *([^=]+?) *={2,6}")
 _ITALICS = re.compile(r"(?<!\w)_([^_]{1,500})_(?!\w)")
 _PAGE_NUMBER = re.compile(r" ?[({](\d{1,4})[)}]")
-_NUMERAL = re.compile(rf"(?:{headings.ROMAN}|\d{{1,3}})\.?")
+_NUMERAL = re.compile(rf"{headings.ROMAN}\.?|\d{{1,3}}\.")
 _THE_END = re.compile(r"(?:THE END|FINIS)\.?|(?:THE )?END OF [^a-z]{1,60}\.")
 _NUMERAL_LEVEL, _NAMED_LEVEL = 6, 9
 
@@ -76,25 +76,36 @@ def _paragraphs(lines: Sequence[str]) -> Iterator[_Typed]:
 
 
 def _blocks(typed: Sequence[_Typed]) -> Iterator[Block]:
-    named = [index for index in range(len(typed)) if _looks_like_a_name(typed, index)]
-    # Where headings have extra space above them, a line in capitals that has none is an inscription or a signature.
-    spaced = [index for index in named if typed[index].blank_before > 1]
-    names = set(spaced if len(spaced) > 2 else named)
-    follows_division = False
-    for index, (text, lines, _, level) in enumerate(typed):
+    levels = [each.level or _rank(each.text) for each in typed]
+    names = _names(typed, levels)
+    for index, (text, lines, _, _) in enumerate(typed):
+        is_apparatus = len(text) < 30 and (headings.is_back_matter(text) or headings.is_contents(text))
         if _THE_END.fullmatch(text):
             continue
-        short = text.partition(" [")[0]
-        rank = headings.division_rank(text) if len(text) <= 150 and _is_title(headings.subject_of(text)) else None
-        rank = rank or (_NUMERAL_LEVEL if _NUMERAL.fullmatch(text) and not text.isdigit() else None)
-        is_apparatus = len(text) < 30 and (headings.is_back_matter(short) or headings.is_contents(short))
-        if level or rank:
-            yield Heading(text, level or rank or 0)
-        elif index in names or (is_apparatus and text[0].isupper()) or (follows_division and index in named):
+        if level := levels[index]:
+            yield Heading(text, level)
+        elif index in names or (is_apparatus and text[0].isupper()):
             yield Heading(text, _NAMED_LEVEL)
         else:
             yield Paragraph(text, lines=lines)
-        follows_division = bool(rank)
+
+
+def _rank(text: str) -> int | None:
+    if _NUMERAL.fullmatch(text):
+        return _NUMERAL_LEVEL
+    return headings.division_rank(text) if len(text) <= 150 and _is_title(headings.subject_of(text)) else None
+
+
+def _names(typed: Sequence[_Typed], levels: Sequence[int | None]) -> set[int]:
+    """Which paragraphs are headings that have no number."""
+    if sum(len(each.text) for each in typed if each.text.isupper()) > 0.8 * sum(len(each.text) for each in typed):
+        return set()  # as in a telegram
+    named = {index for index in range(len(typed)) if not levels[index] and _looks_like_a_name(typed, index)}
+    # Where headings have extra space above them, a line in capitals that has none is an inscription or a signature.
+    spaced = {index for index in named if typed[index].blank_before > 1}
+    if len(spaced) > 2:
+        named = {index for index in named if index in spaced or levels[index - 1]}
+    return named - {index - 1 for index in (*named, len(typed))}  # with no text under it, it is text itself
 
 
 def _is_title(text: str) -> bool:

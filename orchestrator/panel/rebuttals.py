@@ -30,9 +30,13 @@ def steps_of_others(debate: Debate, seat: Seat) -> Iterator[tuple[Answered, Step
 
 def step_on(motion: Motion, debate: Debate, seat: Seat) -> Answered | None:
     """Another speaker's step about the source that a motion concerns, or failing that about its position."""
-    facts = [(named, fact) for named, step in steps_of_others(debate, seat) for fact in _facts(step, debate)]
-    on_it = [(named, fact) for named, fact in facts if fact.position == motion.position]
-    return min(on_it, key=lambda found: found[1].source != motion.source)[0] if on_it else None
+    on_position = None
+    for named, step in steps_of_others(debate, seat):
+        facts = [fact for fact in _facts(step, debate) if fact.position == motion.position]
+        if motion.source and motion.source in (*(fact.source for fact in facts), *(cite.ref for cite in step.cites)):
+            return named
+        on_position = on_position or (named if facts else None)
+    return on_position
 
 
 def answers_for(position: str, debate: Debate, seat: Seat) -> Iterator[Step]:

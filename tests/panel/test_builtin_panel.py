@@ -208,10 +208,10 @@ def test_speculation_can_argue_its_way_in(argued):
 @pytest.mark.parametrize(
     ("claim", "expert"),
     [
-        ({"text": "The wall was a tax barrier", "facet": "Military"}, "military"),
-        ({"text": "The wall was a tax barrier"}, "economic"),
-        ({"text": "Every even integer is a sum of two primes"}, "mathematician"),
-        ({"text": "Livia was unkind"}, "generalist"),
+        ({"text": "The wall was a tax barrier", "facet": "Military"}, "chronologist"),
+        ({"text": "The wall was a tax barrier"}, "statistician"),
+        ({"subject": "Dee", "predicate": "mouth", "object": "the sea"}, "geographer"),
+        ({"text": "Livia was unkind"}, "source_critic"),
     ],
 )
 def test_the_expert_fits_the_field(argued, claim, expert):

@@ -49,8 +49,8 @@ def _found(positions: Sequence[Position], debate: Debate) -> Iterator[Step]:
         for fact in case.facts_on(position.id, "objection", "misquoted"):
             yield Step(marker="V", text=fact.text, cites=(Reference(ref=fact.id),))
     if case.searches and not is_anything_found:
-        read = sum(search.read for search in case.searches)
-        why = "none of the passages read speaks to the point" if read else "no passage has the words"
+        is_any_read = any(search.read for search in case.searches)
+        why = "no passage was found to speak to the point" if is_any_read else "no passage has the words"
         yield Step(marker="V", text=f"The library was searched {count(len(case.searches), 'time')}, but {why}.")
 
 
@@ -124,6 +124,7 @@ def _conclusions(ranked: Sequence[Position], debate: Debate, outcome: Mapping[st
             not standing[0].reading.wording
         )
         yield still_open + _what_would_decide(standing[0], rival, debate) + look_for(standing[0], rival)
+        yield from _left_to_read(debate)
     elif len(standing) > 1 and all(outcome[position.id].status != "rejected" for position in ranked):
         yield "Nothing shows that they exclude each other, so each stands, with its own evidence and authors."
     elif loser := next((position for position in ranked if outcome[position.id].status == "rejected"), None):
@@ -132,6 +133,14 @@ def _conclusions(ranked: Sequence[Position], debate: Debate, outcome: Mapping[st
         yield f'Nothing is left open. "{loser.label}" stays in the ledger, and comes back if the evidence for it grows.'
     else:
         yield f'"{standing[0].label}" has withstood the debate and enters the graph.'
+
+
+def _left_to_read(debate: Debate) -> Iterator[str]:
+    searches = [search for search in debate.case.searches if search.aim == "for"]
+    entered = {finding.citation for search in debate.case.searches for finding in search.found}
+    if left := {citation: None for search in searches for citation in search.read if citation not in entered}:
+        some = "; ".join(list(left)[:_POSITIONS_NAMED])
+        yield f"A person may make more of these passages, which have the subject and one of the values: {some}."
 
 
 def _edge(winner: Position, loser: Position, debate: Debate) -> str:
@@ -170,6 +179,10 @@ def _outnumbered(favourite: Position, standing: Sequence[Position], debate: Deba
 
 
 def _undecided(debate: Debate) -> str:
+    if all(debate.case.facts_on(position, "objection") for position in debate.case.seated):
+        return (
+            "Every answer fails a check, so the fault may lie in what was taken as undisputed. No score moves for it."
+        )
     if rulings := upheld(debate.rounds):
         return f"With {count(len(rulings), 'motion')} upheld, the evidence still does not settle the conflict."
     citations = [citation.source for position in debate.case.positions for citation in position.citations]

@@ -7,6 +7,7 @@ from orchestrator.schema.case import CaseFile
 from orchestrator.schema.research import Search, cite
 from orchestrator.text import count
 
+_CITED = 2  # of the passages that one search read
 _DOES = {"states": "states it", "reports": "gives it as hearsay, or with doubt", "denies": "goes against it"}
 
 
@@ -16,9 +17,16 @@ def search_lines(searches: Sequence[Search], labels: Mapping[str, str]) -> Itera
         label = f'"{labels[search.position]}"'
         whose = f"For {label}, at the {search.asked_by.lower()}'s request" if search.asked_by else None
         found = "; ".join(f"{finding.citation} {_DOES[finding.extent]}" for finding in search.found)
-        outcome = f"Read {count(search.read, 'passage')}, and found {f'that {found}' if found else 'nothing new'}."
+        is_repeat = any(other.found for other in searches if other.position == search.position)
+        outcome = f"Found that {found}." if found else "Found nothing more." if is_repeat else "Found nothing."
         sought = f"{whose or f'{search.aim.title()} {label}'}: sought {search.words}."
-        yield f"{sought} {outcome if search.read else 'No passage has that.'}"
+        yield f"{sought} Read {_places(search.read)}. {outcome}" if search.read else f"{sought} No passage has that."
+
+
+def _places(citations: Sequence[str]) -> str:
+    distinct = list(dict.fromkeys(citations))
+    rest = len(distinct) - _CITED
+    return "; ".join(distinct[:_CITED]) + f"; and {count(rest, 'other passage')}" * (rest > 0)
 
 
 def origin_of(quote: str, work: str, case: CaseFile) -> str:

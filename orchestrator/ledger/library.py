@@ -51,6 +51,11 @@ def text_of(ledger: Ledger, edition: str) -> str:
     return "\n\n".join(Section.model_validate_json(section).text for (section,) in rows)
 
 
+def headings_of(ledger: Ledger, edition: str) -> list[str]:
+    sql = "SELECT DISTINCT json_extract(document, '$.heading') FROM passages WHERE edition = ?"
+    return [heading for (heading,) in ledger.db.rows(sql, edition) if heading]
+
+
 def matching(ledger: Ledger, groups: Groups, limit: int) -> list[Passage]:
     """The passages that hold the terms, in their text, heading or title. The database ranks them."""
     if not groups or not all(groups):

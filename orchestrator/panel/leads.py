@@ -65,7 +65,12 @@ def leads_against(position: str, debate: Debate) -> Iterator[LineOfArgument]:
             case "misquoted":
                 yield _moves(fact, "Words that are not in the work are no evidence from it.", "discount")
             case "objection":
-                yield _moves(fact, "It cannot be true if that is.", "add_modifier", KNOWN_FACTS)
+                yield _moves(
+                    fact,
+                    f'"{debate.case.by_id[position].label}" cannot be true if what is undisputed is.',
+                    "add_modifier",
+                    KNOWN_FACTS,
+                )
             case "misfiled":
                 yield _moves(fact, "It is being given more weight than its kind of work has.", "retier")
             case "silent" | "unread":

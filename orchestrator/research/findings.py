@@ -1,4 +1,8 @@
-"""Puts a passage that a search gave to the reader, and makes a claim of it if it bears on the position."""
+"""Puts a passage that a search gave to the reader, and makes a claim of it if it bears on the position.
+
+Nobody has cited such a passage for the claim, and most of what it says is about other things. So the reader's word is
+taken only where it is sure, and where code can see whom the passage is speaking of.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,17 +11,27 @@ from pydantic import JsonValue
 
 from orchestrator.ledger.library import Passage
 from orchestrator.match.matcher import Matcher
-from orchestrator.match.passages.mentions import figures, find_name, forms
+from orchestrator.match.passages.mentions import figures, find_name, forms, opener
+from orchestrator.match.passages.query import Query
 from orchestrator.match.passages.reader import read_passage
+from orchestrator.match.passages.search import Search
 from orchestrator.match.passages.verdicts import SURE, Method
-from orchestrator.match.passages.windows import speaks_of, split
+from orchestrator.match.passages.windows import Sentence, speaks_of, split
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.links import Bearing
 from orchestrator.schema.research import RESEARCHER
-from orchestrator.sentence_breaks import sentences_of
 from orchestrator.text import content_id
 
 _STATEMENT = ("text", "subject", "predicate", "object", "valid_from", "valid_to", "exclusive")
+_SHORT_ENTRY = 3  # passages; so short a document is about one thing
+
+
+class Sought(NamedTuple):
+    """A position, as a passage is read for it."""
+
+    claim: Claim  # in whose words a finding is entered
+    names: Sequence[str]  # of its subject
+    rivals: Sequence[str]  # the values that conflict with its own
 
 
 class Found(NamedTuple):
@@ -25,26 +39,36 @@ class Found(NamedTuple):
     bearing: Bearing
 
 
-def read_for(claim: Claim, names: Sequence[str], passage: Passage, matcher: Matcher, method: Method) -> Found | None:
-    """Nobody has cited this passage for the claim. So it has to name the subject, and leave the reader in no doubt."""
-    called = next((name for name in names if _names(passage, name)), None)
-    if names and not called:
+def read_for(
+    sought: Sought, passage: Passage, headings: Sequence[str], matcher: Matcher, method: Method
+) -> Found | None:
+    """`headings` are all that the passage's document has."""
+    claim, sentences = sought.claim, split(passage.section.text)
+    heads = [name for name in sought.names if _has_in_full(name, passage.heading) and _is_alone(name, headings)]
+    called = next((n for n in sought.names if n in heads or any(_has_in_full(n, s.text) for s in sentences)), None)
+    if sought.names and not called:
         return None
     marks: dict[str, JsonValue] = {"library": passage.document.id, "library_edition": passage.edition}
     if called and claim.subject and called != claim.subject:
         marks["found_under"] = called
     query = matcher.query(matcher.understand(_as_finding(claim, passage, marks)))
     bearing = read_passage(query, passage.section.text, method)
-    if bearing.extent == "denies" and (not called or _speaks_of(called, bearing, passage)):
-        marks["found_against"] = True
-    elif not bearing.bears_out or (bearing.strength or 100) < 100 * SURE:
+    told = next((sentence for sentence in reversed(sentences) if sentence.quote in (bearing.sentence or "")), None)
+    if told is None or not _tells_of_its_time(claim, told):
         return None
-    return Found(_as_finding(claim, passage, marks), bearing) if _tells_of_its_time(claim, bearing) else None
+    is_on_the_subject = not called or bool(heads) or _has(called, told.text) or _has(called, speaks_of(told, sentences))
+    if bearing.extent == "denies" and is_on_the_subject and _is_plain_denial(sought, query, told, method):
+        return Found(_as_finding(claim, passage, marks | {"found_against": True}), bearing)
+    # In a long story, a model is quick to join two sentences that only stand side by side.
+    may_be_joined = is_on_the_subject or passage.document.passages <= _SHORT_ENTRY
+    if bearing.bears_out and (bearing.strength or 100) >= 100 * SURE and may_be_joined:
+        return Found(_as_finding(claim, passage, marks), bearing)
+    return None
 
 
-def _names(passage: Passage, name: str) -> bool:
-    """Whether it has the whole name in one place, or stands under a heading that has."""
-    return any(_has_in_full(name, text) for text in (passage.heading, *sentences_of(passage.section.text)))
+def _has(name: str, text: str | None) -> bool:
+    at = find_name(name, text or "")
+    return at is not None and at.is_whole
 
 
 def _has_in_full(name: str, text: str) -> bool:
@@ -52,22 +76,25 @@ def _has_in_full(name: str, text: str) -> bool:
     return at is not None and set(forms(name)) <= set(forms(text[at.start : at.end]))
 
 
-def _speaks_of(name: str, bearing: Bearing, passage: Passage) -> bool:
-    """Any text has other dates and names. They go against a claim only in a sentence about its subject."""
-    if _has_in_full(name, passage.heading):
+def _is_alone(name: str, headings: Sequence[str]) -> bool:
+    """Where a book has a chapter on each of two people of one name, a heading does not tell which is meant."""
+    return sum(_has_in_full(name, heading) for heading in headings) <= 1
+
+
+def _is_plain_denial(sought: Sought, query: Query, told: Sentence, method: Method) -> bool:
+    """Any sentence has other names. It has to be on this very point, and give a rival's value or open with the subject."""
+    if not query.values:
         return True
-    sentences = split(passage.section.text)
-    told = next((sentence for sentence in reversed(sentences) if sentence.quote in (bearing.sentence or "")), None)
-    if told is None:
-        return False
-    found = (find_name(name, text) for text in (told.text, speaks_of(told, sentences) or ""))
-    return any(at and at.is_whole for at in found)
+    search = Search(query, told.quote, method)
+    gives_a_rival = any(_has_in_full(value, told.text) for value in sought.rivals)
+    opens_with_the_subject = any(_has(name, opener(told.text)) for name in sought.names)
+    return bool(search.typed) or (search.is_on_point(told.text) and (gives_a_rival or opens_with_the_subject))
 
 
-def _tells_of_its_time(claim: Claim, bearing: Bearing) -> bool:
+def _tells_of_its_time(claim: Claim, told: Sentence) -> bool:
     """That someone was consul does not show that he was in the year claimed."""
-    ends = [set(figures(end)) for end in (claim.valid_from, claim.valid_to) if end and figures(end)]
-    return not ends or any(max(end, key=len) in figures(bearing.sentence or "") for end in map(sorted, ends))
+    ends = [sorted(figures(end)) for end in (claim.valid_from, claim.valid_to) if end and figures(end)]
+    return not ends or any(max(end, key=len) in figures(told.text) for end in ends)
 
 
 def _as_finding(claim: Claim, passage: Passage, marks: dict[str, JsonValue]) -> Claim:

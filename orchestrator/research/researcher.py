@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 
 from orchestrator.debate.seating import in_dispute
 from orchestrator.deciding.working_topic import WorkingTopic
@@ -14,7 +15,7 @@ from orchestrator.match.passages.verdicts import Method
 from orchestrator.match.relations import conflicting
 from orchestrator.match.spelling import best_spelled
 from orchestrator.match.understood import Understood
-from orchestrator.research.findings import Found, read_for
+from orchestrator.research.findings import Found, Sought, read_for
 from orchestrator.research.inquiries import Inquiry, inquiries, names_sought
 from orchestrator.research.searching import CANDIDATES, promise
 from orchestrator.resolve.standing import strongest_first
@@ -35,8 +36,8 @@ class _Errand:
 
     working: WorkingTopic
     position: Position
-    entry: Understood  # the claim in whose words a finding is entered
-    names: tuple[str, ...]
+    entry: Understood
+    sought: Sought
     inquiry: Inquiry
     passages: list[Passage]
     key: str
@@ -49,7 +50,7 @@ class _Errand:
             aim=self.inquiry.aim,
             words=self.inquiry.words,
             asked_by=self.inquiry.asked_by,
-            read=len(self.passages),
+            read=tuple(cite(passage.cited().source) for passage in self.passages),
             found=tuple(map(Finding.model_validate, found)),
             key=self.key,
         )
@@ -63,6 +64,7 @@ class Researcher:
         self._ledger, self._matcher, self._settings, self._guard = ledger, matcher, settings, guard
         self._made: dict[str, Search] = {}  # by key, for the topics that are matched again with their findings
         self._chosen: dict[str, set[str]] = {}  # the positions of those topics that were looked up
+        self._headings = cache(partial(library.headings_of, ledger))
 
     def look_up(self, page: Sequence[WorkingTopic], asked: Collection[str]) -> dict[str, int]:
         """Gives each topic its searches. Returns how many claims it has entered on those that got any."""
@@ -100,11 +102,12 @@ class Researcher:
             query = self._matcher.query(entry)
             names = names_sought(query, working.stored.identities.get(entry.home, NO_IDENTITY).names)
             rivals = sorted(conflicting(position, chosen), key=_id)
+            sought = Sought(entry.claim, names, [rival.object for rival in rivals if rival.object])
             for inquiry in inquiries(position, query, entry.meaning, names, rivals, record.requests if record else ()):
                 passages = self._likeliest(inquiry)
                 shown = [(passage.edition, passage.section.text) for passage in passages]
                 key = digest([position.id, query, names, inquiry.words, shown, self._settings.text_models])[:16]
-                yield _Errand(working, position, entry, names, inquiry, passages, key)
+                yield _Errand(working, position, entry, sought, inquiry, passages, key)
 
     def _likeliest(self, inquiry: Inquiry) -> list[Passage]:
         """Their order depends on nothing else in the library, so a document of no relevance changes nothing."""
@@ -122,12 +125,13 @@ class Researcher:
             return
         from orchestrator.models.text.models import on_every_core, text_models  # NumPy is slow to import
 
+        headings = {edition: self._headings(edition) for edition in {passage.edition for _, passage in first.values()}}
         models = self._settings.text_models
         method: Method = self._matcher.method._replace(models=models and text_models(*models))
 
         def read(asked: tuple[_Errand, Passage]) -> Found | None:
             errand, passage = asked
-            return read_for(errand.entry.claim, errand.names, passage, self._matcher, method)
+            return read_for(errand.sought, passage, headings[passage.edition], self._matcher, method)
 
         for (errand, _), found in zip(first.values(), on_every_core(read, first.values()), strict=True):
             errand.found += filter(None, [found])

@@ -15,6 +15,8 @@ CANDIDATES = 50  # passages that the database is asked for; their order is then 
 _ASKING = frozenset(terms_of("how many much or what when where whom whose why"))
 _MOST_TERMS = 12
 _MOST_TRIES = 30
+_SATURATION = 1.2  # as in BM25: each further sentence that has a word adds less
+_LONG_SENTENCE = 100  # terms
 
 
 def search(ledger: Ledger, words: str, limit: int) -> list[Passage]:
@@ -27,10 +29,7 @@ def search(ledger: Ledger, words: str, limit: int) -> list[Passage]:
     found = library.matching(ledger, groups, most)
     if not found and len(groups) > 1:
         found = _nearest(ledger, tuple(group for group in groups if library.matching(ledger, (group,), 1)), most)
-    literal = tuple(((term,),) for term in terms)
-    return sorted(found, key=lambda passage: (promise(passage, groups), promise(passage, literal)), reverse=True)[
-        :limit
-    ]
+    return sorted(found, key=lambda passage: promise(passage, groups), reverse=True)[:limit]
 
 
 def _nearest(ledger: Ledger, groups: Groups, limit: int) -> list[Passage]:
@@ -41,11 +40,14 @@ def _nearest(ledger: Ledger, groups: Groups, limit: int) -> list[Passage]:
     return []
 
 
-def promise(passage: Passage, groups: Groups) -> tuple[int, int]:
-    """How many of the groups its best sentence holds: with the heading that it stands under, and by itself."""
+def promise(passage: Passage, groups: Groups) -> float:
+    """It goes by how often the passage has each group, and by how many of them one sentence has, the shorter the better.
+
+    A heading counts for every sentence under it. Nothing else in the library bears on it.
+    """
     above = set(terms_of(passage.heading))
-    sentences = (set(terms_of(sentence)) for sentence in sentences_of(passage.section.text))
-    return max(
-        (sum(holds(terms | above, group) for group in groups), sum(holds(terms, group) for group in groups))
-        for terms in sentences
-    )
+    sentences = [set(terms_of(sentence)) for sentence in sentences_of(passage.section.text)]
+    hits = [[holds(terms | above, group) for group in groups] for terms in sentences]
+    often = sum(times / (times + _SATURATION) for times in map(sum, zip(*hits, strict=True)))
+    together = max(sum(held) / (1 + len(terms) / _LONG_SENTENCE) for held, terms in zip(hits, sentences, strict=True))
+    return often + together / 2

@@ -33,8 +33,8 @@ class Search(Frozen):
     """What a passage had to hold, written out for a reader."""
     asked_by: str | None = None
     """The title of the expert who asked for it."""
-    read: int = 0
-    """How many passages held those words and were put to the passage reader."""
+    read: tuple[str, ...] = ()
+    """The citation of each passage that held those words and was put to the passage reader."""
     found: tuple[Finding, ...] = ()
     key: str = ""
     """A hash of the question and those passages. A search with the same key is not made again."""

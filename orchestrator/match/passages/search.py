@@ -73,7 +73,10 @@ class Search:
         whole, partly = {}, {}
         for sentence in self.sentences:
             for name in map(unqualified, reversed(self._subjects)):
-                if (at := find_name(name, sentence.text)) and at.is_whole:
+                at = find_name(name, sentence.text)
+                if at and mentions.is_month(found := sentence.text[at.start : at.end]) and found != name:
+                    continue  # August is no spelling of Augustus
+                if at and at.is_whole:
                     whole[sentence.number] = mentions.as_spelled(name, sentence.text[at.start : at.end])
                 elif at:
                     partly[sentence.number] = name

@@ -10,7 +10,7 @@ from orchestrator.text import fold
 
 _DENIAL = re.compile(r"\b(?:not|never|no|nor)\b|n't\b")
 _SAY = (
-    r"(?:(?:say|said|think|thought|hold|held|tell|told|write|wrote)s?|(?:claim|report|assert|maintain|suggest)(?:s|ed)?"
+    r"(?:(?:say|said|think|thought|hold|held|tell|told|write|wrote)s?|(?:claim|report|record|assert|maintain|suggest)(?:s|ed)?"
     r"|(?:believe|state|relate|suppose|allege|agree|assume|argue)[sd]?|ha(?:ve|s) it)"
 )
 _CONSENSUS = re.compile(
@@ -21,7 +21,7 @@ _CONSENSUS = re.compile(
 _HEARSAY = re.compile(
     rf"(?i)\b(?:as )?(?:(?:some|others|many|a few|several)(?: [a-z]+)? {_SAY}|(?:legend|tradition|rumou?r) {_SAY}"
     rf"|it (?:is|was|has been)(?: [a-z]+)? {_SAY}|(?:is|are|was|were)(?: [a-z]+ly| often| once)? {_SAY}(?= to\b)"
-    r"|(?:the|a)(?: [a-z]+)? (?:story|legend|myth|rumou?r|claim|belief)(?: goes| is)?(?= that\b)"
+    r"|(?:it is )?(?:the|a)(?: [a-z]+)? (?:story|legend|myth|rumou?r|claim|belief|report|tradition)(?: goes| is)?(?= that\b)"
     r"|according to (?:others|tradition|one [a-z]+|another [a-z]+))\b(?: that\b)?"
     r"|^.{0,60}?\b(?:claim(?:s|ed)?|allege[sd]?) that\b"
 )

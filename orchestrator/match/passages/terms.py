@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from orchestrator.match.passages.mentions import forms
+from orchestrator.match.passages.mentions import figures, forms, in_figures
 from orchestrator.match.sentences.lexicon import DEATH, SYNONYMS, stem
 
 # A passage has to hold, for each group, all the terms of one of its choices.
@@ -12,13 +12,34 @@ Groups = tuple[Choices, ...]
 
 _LONGEST = 60  # characters
 _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")  # each of these characters is a term
-_KILLING = frozenset(map(stem, ("assassin", "killer", "murderer", "slay", "slew", "stabbed"))) | DEATH
-_ALIKE = [*SYNONYMS, _KILLING, frozenset(map(stem, ("age", "aged", "old")))]
+_KILLING = frozenset(
+    map(
+        stem,
+        [
+            "assassin",
+            "assassinate",
+            "behead",
+            "execute",
+            "kill",
+            "killer",
+            "murder",
+            "murderer",
+            "slain",
+            "slay",
+            "slew",
+            "stabbed",
+        ],
+    )
+)
+# The first that holds a term gives the others for it. So to be killed is to die, but not the other way round.
+_ALIKE = [_KILLING, DEATH | _KILLING, *SYNONYMS, frozenset(map(stem, ("age", "aged", "old")))]
 
 
 def terms_of(text: str) -> list[str]:
     """Stems and figures, with no accents or punctuation, so that every database indexes them alike."""
-    return [form.replace(".", "p")[:_LONGEST] for form in forms(_UNSPACED.sub(r" \g<0> ", text)) if form]
+    found = forms(_UNSPACED.sub(r" \g<0> ", text))
+    found += sorted(figures(in_figures(text)).difference(found))  # of numbers that are spelled out
+    return [form.replace(".", "p")[:_LONGEST] for form in found if form]
 
 
 def any_of(texts: Iterable[str]) -> Choices:
@@ -28,7 +49,8 @@ def any_of(texts: Iterable[str]) -> Choices:
 def with_synonyms(terms: Iterable[str]) -> Choices:
     """Any one of the terms, or another word for it."""
     given = set(terms)
-    return tuple((term,) for term in sorted(given.union(*(alike for alike in _ALIKE if alike & given))))
+    others = (next((alike for alike in _ALIKE if term in alike), ()) for term in given)
+    return tuple((term,) for term in sorted(given.union(*others)))
 
 
 def holds(terms: set[str], choices: Choices) -> bool:

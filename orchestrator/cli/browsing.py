@@ -1,10 +1,11 @@
 """Lists and searches the library. Neither needs the graph, which is slow to import."""
 
 from orchestrator.cli.console import say, say_json
-from orchestrator.explain.library import entry_line, excerpt, reference
 from orchestrator.ledger import library
 from orchestrator.ledger.ledger import Ledger
+from orchestrator.library.wording import entry_line, excerpt
 from orchestrator.research import searching
+from orchestrator.schema.research import cite
 from orchestrator.text import mend
 
 _EMPTY = "The library is empty. Add documents with `debate library add FILE`."
@@ -30,7 +31,7 @@ def search(location: str, words: str, limit: int, *, whole: bool, as_json: bool)
         text, about = found.source.passage or "", found.heading or ""
         paragraphs = text.split("\n\n") if whole else [excerpt(text, words, about or found.source.title or "")]
         heading = f" ({about})" * (about not in (found.source.locator or ""))
-        say([*[""] * (number > 1), f"{number}. {reference(found.source)}{heading}"])
+        say([*[""] * (number > 1), f"{number}. {cite(found.source)}{heading}"])
         say(f"    {paragraph}" for paragraph in paragraphs)
     if not passages:
         say([nothing])

@@ -8,14 +8,15 @@ import typer
 
 from orchestrator.cli.batch import Batch, open_ledger, progress_bar
 from orchestrator.cli.console import Exit, complain, say, say_json
-from orchestrator.errors import InputError
-from orchestrator.explain.library import change_sentences, entry_line, searches_made, shown_id
+from orchestrator.errors import InputError, LedgerError
 from orchestrator.explain.positions import topic_lines
+from orchestrator.explain.research import search_lines
 from orchestrator.graph.controls import Controls
 from orchestrator.ledger import queries
 from orchestrator.ledger.database import ledger_exists
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.library import documents
+from orchestrator.library.wording import change_sentences, entry_line, shown_id
 from orchestrator.schema.library import DocumentEntry, LibraryChange
 from orchestrator.services.engine import Engine
 from orchestrator.services.library import Library
@@ -74,8 +75,8 @@ def research(batch: Batch, ids: Sequence[str]) -> Exit:
             for number, (key, topic) in enumerate(topics.items()):
                 positions = queries.topic_positions(ledger, key)
                 say([*[""] * bool(number), *topic_lines(topic, positions), "", "Looked for in the library:"])
-                for made in searches_made(topic, positions):
-                    say([f"  {made.aim}: {made.words}", f"      {made.outcome}"])
+                lines = search_lines(topic.searches, {position.id: position.label for position in positions})
+                say([f"  {line}" for line in lines] or ["  Nothing yet."])
         return Exit.PARTLY_DONE if ledger.unfinished_among(topics) else Exit.DONE
 
 
@@ -105,6 +106,9 @@ def _library(setup: Setup, ledger: Ledger) -> Iterator[Library]:
     except KeyboardInterrupt:
         complain("interrupted", "what was stored is safe; run the same command again, or `debate run`, to finish")
         raise typer.Exit(Exit.INTERRUPTED) from None
+    except LedgerError as error:
+        complain("error", f"{error}; what was stored is safe: run the same command again, and then `debate run`")
+        raise typer.Exit(Exit.PARTLY_DONE) from None
 
 
 def _report(change: LibraryChange, *, as_json: bool) -> Exit:

@@ -2,7 +2,8 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -58,6 +59,7 @@ def read_bibtex(text: str) -> tuple[list[Entry], list[str]]:
 
 def read_ris(text: str) -> tuple[list[Entry], list[str]]:
     text = re.sub(r"(?m)^\s+", "", text)  # rispy takes a blank line for more of the field above
+    text = re.sub(r"(?m)^([A-Z][A-Z\d])[^\S\n]+[-–—][^\S\n]*", r"\1  - ", text)  # a mail or a page may respace a tag
     try:
         records = rispy.loads(text, list_tags=[*rispy.LIST_TYPE_TAGS, "L1", "L2", "L4"], skip_unknown_tags=True)
     except (KeyError, AttributeError, TypeError):
@@ -102,27 +104,27 @@ class Catalogue:
     """Finds the entry for a document that is no entry's attachment where it stands."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:
-        self._titled = [(bare(str(entry.citation.get("title", ""))), entry) for entry in entries]
-        self._by_name: dict[str, list[Entry]] = {}
-        for entry in entries:
-            for name in {bare(PurePosixPath(path).name) for path in entry.attachments}:
-                self._by_name.setdefault(name, []).append(entry)
+        self._filed: defaultdict[tuple[str, str], list[Entry]] = defaultdict(list)
+        self._titles = [(bare(str(entry.citation.get("title", ""))), entry) for entry in entries]
+        for title, entry in self._titles:
+            names = (("file", bare(PurePosixPath(path).name)) for path in entry.attachments)
+            for way, name in (*names, ("key", entry.key.casefold()), ("title", title)):
+                if name:
+                    self._filed[way, name].append(entry)
 
     def entry_for(self, name: str, title: str) -> Entry | None:
         """By the file's name or the document's id, else by its title. None if several fit equally."""
-        stem = PurePosixPath(name).stem
-        zotero = _ZOTERO_NAME.fullmatch(stem)
-        titles, cut = {bare(stem), bare(title)} - {""}, bare(zotero[1]) if zotero else ""
-        tests: list[Callable[[str, Entry], bool]] = [
-            lambda _, entry: entry in self._by_name.get(bare(name), ()),
-            lambda _, entry: bool(entry.key) and entry.key.casefold() in (stem.casefold(), name.casefold()),
-            lambda known, _: known in titles,
-            lambda known, _: (
-                bool(cut) and (known == cut or (len(cut) >= _SHORTEST_CUT_TITLE and known.startswith(cut)))
-            ),
-        ]
-        for test in tests:
-            fitting = [entry for known, entry in self._titled if test(known, entry)]
+        for fitting in self._candidates(name, title) if self._titles else ():
             if fitting and all(entry.citation == fitting[0].citation for entry in fitting):
                 return fitting[0]
         return None
+
+    def _candidates(self, name: str, title: str) -> Iterator[Sequence[Entry]]:
+        stem = PurePosixPath(name).stem
+        yield self._filed.get(("file", bare(name)), ())
+        yield from (self._filed.get(("key", key.casefold()), ()) for key in (name, stem))
+        yield from (self._filed.get(("title", bare(own)), ()) for own in (stem, title))
+        if zotero := _ZOTERO_NAME.fullmatch(stem):  # which cuts a long title short
+            yield self._filed.get(("title", cut := bare(zotero[1])), ())
+            if len(cut) >= _SHORTEST_CUT_TITLE:
+                yield [entry for known, entry in self._titles if known.startswith(cut)]

@@ -76,7 +76,7 @@ def is_in_title_case(line: str) -> bool:
 
 def as_cited(heading: str) -> str:
     """`LIFE OF HENRY IV.` as `Life of Henry IV`."""
-    heading = re.sub(r"(?<!\.[A-Z])[.:]+$", "", " ".join(heading.split()))
+    heading = re.sub(r"(?<!\.[A-Z])[.:]+$", "", " ".join(heading.split())[: 2 * _LONGEST])
     if heading.isupper():
         heading = re.sub(r"[^\W\d_]+(?:['’][^\W\d_]+)?", _recased, heading)
     return clip(heading, _LONGEST)

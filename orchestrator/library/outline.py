@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import dropwhile, groupby
 from statistics import median
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from orchestrator.text import listing, mend
 
 _TRANSLATED = re.compile(r"(?i)\b(translated (from|by|into|with)|translation (of|by)|translator:)")
 _NOTE_MARK = re.compile(r" ?\[(?:\d{1,3}[a-z]?|\^[^\]\s]{1,30}|(?:Pg|Page|p\.) ?\w{1,6})\]")
+_LEADER = re.compile(r"(?:\. ?){5}\d+\b")
 _RULE = re.compile(r"(?:[*_=~-] ?){3,}")
 _LONGEST_UNNAMED = 1500  # characters of a section that only its lines or paragraphs locate
 
@@ -118,8 +119,8 @@ def _without_apparatus(divisions: Sequence[_Division], left_out: list[str]) -> I
             continue
         if path and headings.is_contents(path[-1]):  # the text may follow with no heading of its own
             left_out.append(f'"{path[-1]}"')
-            start = next((index for index, paragraph in enumerate(paragraphs) if is_prose(paragraph.text)), None)
-            paragraphs = [] if start is None else paragraphs[start:]
+            listed = max((n for n, paragraph in enumerate(paragraphs, 1) if _LEADER.search(paragraph.text)), default=0)
+            paragraphs = list(dropwhile(lambda paragraph: not is_prose(paragraph.text), paragraphs[listed:]))
         if paragraphs:
             first = own
             yield _Division(tuple(name for name in path if not headings.is_contents(name)), paragraphs)

@@ -55,7 +55,8 @@ def pdf(*pages, info="", catalog="", bookmarks=()):
         places.append(f"{len(body):010} 00000 n \n")
         body += f"{number} 0 obj\n{content}\nendobj\n"
     table = f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n{''.join(places)}"
-    return f"{body}{table}trailer<</Size {len(objects) + 1}/Root 1 0 R/Info 3 0 R>>\nstartxref\n{len(body)}\n%%EOF".encode()
+    trailer = f"trailer<</Size {len(objects) + 1}/Root 1 0 R/Info 3 0 R>>\nstartxref\n{len(body)}\n%%EOF"
+    return (body + table + trailer).encode()
 
 
 def _shown(text, size):

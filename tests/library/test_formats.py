@@ -84,7 +84,8 @@ def test_word_is_read_with_its_changes_accepted():
         (
             '<div type="edition" n="urn:cts:x"><div n="1"><head>BOOK I</head><div n="41"><head>ANDERS</head><p>He '
             "<note>Or not.</note>dro-\nwned <choice><sic>ni</sic><corr>in</corr></choice> the har<lb break='no'/>bour"
-            '<app><lem>.</lem><rdg>!</rdg></app></p><p>So.</p></div><div type="commentary"><p>Doubtful.</p></div></div></div>',
+            "<app><lem>.</lem><rdg>!</rdg></app></p><p>So.</p></div>"
+            '<div type="commentary"><p>Doubtful.</p></div></div></div>',
             [("1.41", "Anders", "He drowned in the harbour.\nSo.")],
         ),
         (

@@ -93,7 +93,8 @@ def test_a_translated_book_is_cited_by_life_and_chapter_without_its_editors_word
         (
             f"{anders} 2",
             anders,
-            "He drowned in his seventy-third year, and they wrote on his stone:\nHERE LIES A PILOT\nC. Lund paid for it.",
+            "He drowned in his seventy-third year, and they wrote on his stone:\n"
+            "HERE LIES A PILOT\nC. Lund paid for it.",
         ),
         (f"{anders} 3", anders, "His boat was sold."),
         (f"{berit} 1–2", berit, "She kept the light for forty years."),
@@ -124,6 +125,11 @@ def test_an_author_keeps_her_own_preface_and_what_follows_a_rule():
         ("\n\nHe drowned.\n\nShe did not.\n", [("lines 3–5", None, "He drowned.\nShe did not.")]),
         ("Bring:\n\n1. Rope.\n\n2. Tar.", [("lines 1–5", None, "Bring:\n1. Rope.\n2. Tar.")]),
         ("Book one was lost in the fire.", [("line 1", None, "Book one was lost in the fire.")]),
+        (
+            "CONTENTS\n\nThe life and the death of Anders, who was a pilot of the north.\n\n"
+            "Berit ...... 9\n\nANDERS\n\nSo.",
+            [("Anders", "Anders", "So.")],
+        ),
         ("NOTES\n\nHe drowned.", [("Notes", "Notes", "He drowned.")]),
         ("Anders drowned\nBerit did not", [("lines 1–2", None, "Anders drowned\nBerit did not")]),
         ("ANDERS DROWNED IN 1801.", [("line 1", None, "ANDERS DROWNED IN 1801.")]),

@@ -1,6 +1,7 @@
 """Tells a file's format, and hands it to that format's reader. A reader's library is loaded only when it is needed."""
 
 import re
+import unicodedata
 
 from orchestrator.library.reading import Reading
 from orchestrator.text import decode
@@ -22,6 +23,7 @@ _REFUSED = {
 _DECLARED = re.compile(rb"""(?i)<\?xml[^>]*encoding=["']([\w-]+)|<meta[^>]*charset=["']?([\w-]+)""")
 _STARTS_AS_HTML = re.compile(r"(?i)\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)")
 _STARTS_AS_XML = re.compile(r"\s*<(\?xml|TEI|!DOCTYPE TEI)")
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,30}m")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 
 
@@ -31,6 +33,7 @@ def text_of(data: bytes, suffix: str, encoding: str | None, configured: str | No
         name = (declared[1] or declared[2]).decode().lower()
         encoding = {"iso-8859-1": "windows-1252", "utf-16": "utf-8"}.get(name, name)  # as browsers read these
     text = decode(data, encoding, configured=configured).rstrip("\x1a\x00")
+    text = unicodedata.normalize("NFC", _COLOUR.sub("", text))
     if len(_CONTROL.findall(text)) > 1 + len(text) // 100:
         raise ValueError(f"is not {FORMATS}")
     return re.sub(r"\r\r?\n|\r", "\n", text)

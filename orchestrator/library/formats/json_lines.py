@@ -28,9 +28,12 @@ def read_record(record: object) -> Reading:
         raise ValueError("holds bytes that are not text; save the file as UTF-8")
     text, locator, heading = (fields.pop(key, None) for key in ("text", "locator", "heading"))
     if not isinstance(text, str) or not text.strip():
-        raise ValueError(
-            f'a document needs its words under "text"; this has {listing(map(str, record), 8) or "nothing"}'
+        found = (
+            "it is empty, or is not text"
+            if "text" in record
+            else f"this has {listing(map(str, record), 8) or 'nothing'}"
         )
+        raise ValueError(f'a document needs its words under "text"; {found}')
     authors = fields.get("author") or fields.pop("authors", None)
     is_list = isinstance(authors, list) and all(isinstance(name, str) for name in authors)
     fields["author"] = byline(authors) if authors and is_list else authors

@@ -1,12 +1,15 @@
 """Fills templates. Everything is escaped, and a name that is missing is an error."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from orchestrator.explain.library import searches_made
+from orchestrator.explain.research import search_lines
+from orchestrator.schema.outcome import PositionRecord, TopicRecord
+from orchestrator.schema.research import is_denial
 from orchestrator.text import clip, count, figure, listing, mend, percent, short
 from orchestrator.web.html import addresses
 from orchestrator.web.html.assets import static_url
@@ -35,6 +38,10 @@ def _isolated(words: object) -> object:
     return Markup().join(Markup("<bdi>{}</bdi>").format(part) if place % 2 else part for place, part in parts)
 
 
+def _searches_on(topic: TopicRecord, positions: Iterable[PositionRecord]) -> Iterable[str]:
+    return search_lines(topic.searches, {position.id: position.label for position in positions})
+
+
 @cache
 def _environment(served: bool) -> Environment:
     environment = Environment(
@@ -56,7 +63,7 @@ def _environment(served: bool) -> Environment:
         debate_url=addresses.debate_url,
         group_seen=group_seen,
         count=count,
-        searches_made=searches_made,
+        searches_on=_searches_on,
     )
     environment.filters.update(
         clip=clip,
@@ -69,4 +76,5 @@ def _environment(served: bool) -> Environment:
         thousands="{:,}".format,
     )
     environment.tests["web_address"] = addresses.is_web_address
+    environment.tests["denial"] = is_denial
     return environment

@@ -4,9 +4,10 @@ from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from orchestrator.errors import InputError, UnknownId
-from orchestrator.explain.library import change_sentences, excerpt, marked, reference
 from orchestrator.library.formats.choosing import BIBLIOGRAPHIES, DOCUMENTS
+from orchestrator.library.wording import change_sentences, excerpt, marked
 from orchestrator.schema.library import DocumentEntry, LibraryChange
+from orchestrator.schema.research import cite
 from orchestrator.text import fold, mend
 from orchestrator.web.access.roles import Agent, Reader, Reviewer
 from orchestrator.web.html.addresses import topic_url
@@ -89,4 +90,4 @@ def _page(
 
 
 def _shelf_order(entry: DocumentEntry) -> str:
-    return fold(reference(entry.source))
+    return fold(cite(entry.source))

@@ -1,42 +1,26 @@
-"""What the library holds, what a change to it did, and what was looked for in it."""
+"""What the library holds, what a change to it did, and the passages that a search found."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from orchestrator.explain.positions import label
 from orchestrator.match.passages.terms import terms_of, with_synonyms
-from orchestrator.schema.claim import Source
 from orchestrator.schema.library import DocumentEntry, LibraryChange
-from orchestrator.schema.outcome import PositionRecord, TopicRecord
-from orchestrator.schema.research import Search
+from orchestrator.schema.research import cite
 from orchestrator.sentence_breaks import sentences_of
-from orchestrator.text import clip, count, short
+from orchestrator.text import count, short
 
 _HASH = re.compile(r"doc-[0-9a-f]{20}")
 _WORD = re.compile(r"(\w+)")
 _EXCERPT = 420  # characters
 
 
-class SearchMade(NamedTuple):
-    aim: str
-    words: str
-    outcome: str
-
-
 def shown_id(entry_id: str) -> str:
     return short(entry_id) if _HASH.fullmatch(entry_id) else entry_id
 
 
-def reference(source: Source) -> str:
-    """`Tacitus, Histories (109), 1.41`."""
-    work = ", ".join(dict.fromkeys(filter(None, [source.name, source.author, source.title]))) or source.label
-    return work + f" ({source.year})" * bool(source.year) + f", {source.locator}" * bool(source.locator)
-
-
 def entry_line(entry: DocumentEntry) -> str:
     facts = [entry.source.tier or "no tier", count(entry.passages, "passage")]
-    return f"{shown_id(entry.id)}  {reference(entry.source)}  [{', '.join(facts)}]"
+    return f"{shown_id(entry.id)}  {cite(entry.source)}  [{', '.join(facts)}]"
 
 
 def change_sentences(change: LibraryChange) -> Iterator[str]:
@@ -55,25 +39,6 @@ def change_sentences(change: LibraryChange) -> Iterator[str]:
         yield f"Looked again at {count(change.topics, 'topic')}{found}."
     if change.pending:
         yield f"{count(change.pending, 'topic')} {'is' if change.pending == 1 else 'are'} not finished yet."
-
-
-def searches_made(topic: TopicRecord, positions: Sequence[PositionRecord]) -> list[SearchMade]:
-    labels = {position.id: clip(label(position), 80) for position in positions}
-    return [
-        SearchMade(_aim(search, labels.get(search.position, "a former position")), search.words, _outcome(search))
-        for search in topic.searches
-    ]
-
-
-def _aim(search: Search, position: str) -> str:
-    return f"At the request of {search.asked_by}" if search.aim == "asked" else f"{search.aim.title()} “{position}”"
-
-
-def _outcome(search: Search) -> str:
-    if not search.read:
-        return "No passage holds these words."
-    found = "; ".join(f"{finding.citation} {finding.extent} it" for finding in search.found)
-    return f"{count(search.read, 'passage')} read: {found or 'nothing bears on it'}."
 
 
 def marked(text: str, words: str) -> list[tuple[str, bool]]:

@@ -30,6 +30,7 @@ from orchestrator.schema.live import DebateEvent, Decided, Event
 from orchestrator.schema.outcome import Approach, PositionRecord, Result
 from orchestrator.score.approach import chain_reasons
 from orchestrator.services.engine import Engine
+from orchestrator.services.library import Library
 from orchestrator.services.setup import ModelChoice
 from orchestrator.services.threads import Threads
 from orchestrator.services.upkeep import update_track_records
@@ -70,6 +71,11 @@ class Orchestrator:
     def graph(self) -> Graph:
         """The compiled LangGraph, which can be a node of another."""
         return self._engine.graph
+
+    @property
+    def library(self) -> Library:
+        """The documents that the experts may search."""
+        return Library(self._engine)
 
     @property
     def usage(self) -> Usage:

@@ -82,7 +82,7 @@ def _is_alone(name: str, headings: Sequence[str]) -> bool:
 
 
 def _is_plain_denial(sought: Sought, query: Query, told: Sentence, method: Method) -> bool:
-    """Any sentence has other names. It has to be on this very point, and give a rival's value or open with the subject."""
+    """Any sentence has other names. So it has to be on the point, and give a rival's value or open with the subject."""
     if not query.values:
         return True
     search = Search(query, told.quote, method)

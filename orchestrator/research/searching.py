@@ -41,7 +41,7 @@ def _nearest(ledger: Ledger, groups: Groups, limit: int) -> list[Passage]:
 
 
 def promise(passage: Passage, groups: Groups) -> float:
-    """It goes by how often the passage has each group, and by how many of them one sentence has, the shorter the better.
+    """It goes by how often the passage has each group, and by how many of them one short sentence has.
 
     A heading counts for every sentence under it. Nothing else in the library bears on it.
     """

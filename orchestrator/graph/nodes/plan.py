@@ -12,7 +12,9 @@ def plan(state: State, runtime: Runtime[Context]) -> State:
     queue = sorted(
         topic
         for topic, progress, panel in context.ledger.topic_states(state["touched"] if context.does("resolve") else ())
-        if progress != "settled" or (context.panel_was_chosen and panel not in (None, context.panel.name))
+        if progress != "settled"
+        or context.controls.research  # it was asked for
+        or (context.panel_was_chosen and panel not in (None, context.panel.name))
     )
     polling = start_polling(context.ledger) if _should_learn(state, context) else None
     nothing_yet: State = {"matched": {}, "page": [], "waiting": [], "debating": {}, "is_enriched": False}

@@ -21,7 +21,8 @@ _CONSENSUS = re.compile(
 _HEARSAY = re.compile(
     rf"(?i)\b(?:as )?(?:(?:some|others|many|a few|several)(?: [a-z]+)? {_SAY}|(?:legend|tradition|rumou?r) {_SAY}"
     rf"|it (?:is|was|has been)(?: [a-z]+)? {_SAY}|(?:is|are|was|were)(?: [a-z]+ly| often| once)? {_SAY}(?= to\b)"
-    r"|(?:it is )?(?:the|a)(?: [a-z]+)? (?:story|legend|myth|rumou?r|claim|belief|report|tradition)(?: goes| is)?(?= that\b)"
+    r"|(?:it is )?(?:the|a)(?: [a-z]+)? (?:story|legend|myth|rumou?r|claim|belief|report|tradition)"
+    r"(?: goes| is)?(?= that\b)"
     r"|according to (?:others|tradition|one [a-z]+|another [a-z]+))\b(?: that\b)?"
     r"|^.{0,60}?\b(?:claim(?:s|ed)?|allege[sd]?) that\b"
 )

@@ -12,25 +12,7 @@ Groups = tuple[Choices, ...]
 
 _LONGEST = 60  # characters
 _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")  # each of these characters is a term
-_KILLING = frozenset(
-    map(
-        stem,
-        [
-            "assassin",
-            "assassinate",
-            "behead",
-            "execute",
-            "kill",
-            "killer",
-            "murder",
-            "murderer",
-            "slain",
-            "slay",
-            "slew",
-            "stabbed",
-        ],
-    )
-)
+_KILLING = frozenset(forms("assassin assassinate behead execute kill killer murder murderer slain slay slew stabbed"))
 # The first that holds a term gives the others for it. So to be killed is to die, but not the other way round.
 _ALIKE = [_KILLING, DEATH | _KILLING, *SYNONYMS, frozenset(map(stem, ("age", "aged", "old")))]
 

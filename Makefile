@@ -5,6 +5,8 @@ BIN := .venv/bin
 
 example: .venv/installed
 	$(BIN)/debate run examples/rome.jsonl --config examples/debate.toml --ledger example.db --transcripts out
+	$(BIN)/debate library add examples/library --ledger example.db
+	$(BIN)/debate run examples/flavians.jsonl --ledger example.db --transcripts out
 
 test: .venv/dev-installed
 	$(BIN)/pytest -n auto --dist worksteal

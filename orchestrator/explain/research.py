@@ -17,10 +17,12 @@ def search_lines(searches: Sequence[Search], labels: Mapping[str, str]) -> Itera
         label = f'"{labels[search.position]}"'
         whose = f"For {label}, at the {search.asked_by.lower()}'s request" if search.asked_by else None
         found = "; ".join(f"{finding.citation} {_DOES[finding.extent]}" for finding in search.found)
-        is_repeat = any(other.found for other in searches if other.position == search.position)
-        outcome = f"Found that {found}." if found else "Found nothing more." if is_repeat else "Found nothing."
+        entered = {each.citation for other in searches if other.position == search.position for each in other.found}
+        outcome = f"Found that {found}." if found else "Found nothing more." if entered else "Found nothing."
         sought = f"{whose or f'{search.aim.title()} {label}'}: sought {search.words}."
-        yield f"{sought} Read {_places(search.read)}. {outcome}" if search.read else f"{sought} No passage has that."
+        in_vain = [citation for citation in search.read if citation not in entered]
+        read = f" Read {_places(in_vain)}." if in_vain else ""
+        yield f"{sought}{read} {outcome if search.read else 'No passage has that.'}"
 
 
 def _places(citations: Sequence[str]) -> str:

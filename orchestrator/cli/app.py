@@ -9,13 +9,23 @@ from importlib import import_module
 from typing import Annotated
 
 import typer
+from typer.core import TyperGroup
 
 from orchestrator.cli import commands
 from orchestrator.cli.console import Exit, complain, summary_of
 from orchestrator.errors import OrchestratorError
 from orchestrator.ledger.damage import reporting_damage
 
+
+class _Alphabetical(TyperGroup):
+    """Typer would list the commands that have commands of their own last."""
+
+    def list_commands(self, ctx: object) -> list[str]:
+        return sorted(self.commands)
+
+
 app = typer.Typer(
+    cls=_Alphabetical,
     help="Score claims from their sources, debate the close calls, and keep a record that anyone can replay.",
     no_args_is_help=True,
     add_completion=False,

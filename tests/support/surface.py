@@ -119,10 +119,18 @@ def _parts(annotation) -> Iterator[object]:
         yield from _parts(part)
 
 
+def _leaves(group):
+    for name, command in sorted(group.commands.items()):
+        if hasattr(command, "commands"):
+            yield from ((f"{name} {inner}", leaf) for inner, leaf in _leaves(command))
+        else:
+            yield name, command
+
+
 def _commands() -> Entries:
     group = get_command(app)
     yield "command debate", [flag for given in group.params for flag in given.opts]
-    for name, command in sorted(group.commands.items()):
+    for name, command in _leaves(group):
         items, choices, hints = [], {}, get_type_hints(inspect.unwrap(command.callback))
         for place, given in enumerate(command.params, 1):
             is_option = given.param_type_name == "option"

@@ -129,16 +129,18 @@ def test_standard_output_holds_only_the_protocol_and_the_server_ends_when_told(e
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
 def test_bad_calls_are_errors_for_the_model_and_good_ones_fit_their_schemas(mode):
     good = [("submit_claim", CLAIM | {"id": "fire"}), ("look_up", {"query": "Rome"}), ("explain", {"id": "fire"})]
+    good.append(("search_library", {"query": "Rome"}))
     with hosted() as url:
         tools, *replies = talk(over_http(url, mode=mode), *(call[:2] for call in BAD_CALLS), *good)
         with pytest.RaisesGroup(pytest.RaisesExc(MCPError, match="the tools are"), flatten_subgroups=True):
             talk(over_http(url, mode=mode), ("override", {"id": "fire"}))
-    *refused, submitted, found, explained = replies
+    *refused, submitted, found, explained, searched = replies
     for reply, (_, _, advice) in zip(refused, BAD_CALLS, strict=True):
         assert reply.is_error
         assert advice in reply.content[0].text
     assert all(tool.output_schema for tool in tools.values())  # to which the client has held each reply
     assert found.structured_content["total"] == 1
+    assert searched.structured_content == {"passages": [], "note": "The library is empty."}
     assert explained.structured_content["result"] == submitted.structured_content
 
 

@@ -38,7 +38,7 @@ def mcp(
     rate: RateOption = Policy.rate,
     as_json: JsonOption = False,
 ) -> None:
-    """Offer agents the tools submit_claim, look_up and explain, as an MCP server."""
+    """Offer agents the tools for claims and the library, as an MCP server."""
     policy = Policy(host, tuple(allow_host or ()), max_body, rate=rate)
     if not http and (policy, port) != (Policy(), _PORT):
         raise InputError("--host, --port, --allow-host, --max-body and --rate go with --http")

@@ -24,7 +24,7 @@ from benchmarks.timing import machine
 # By the last event that was stored when the fault struck.
 STAGES = {
     "start": (None, "settings_adopted"),
-    "claims": ("claim_submitted", "file_read"),
+    "claims": ("claim_submitted", "file_read", "document_added", "library_changed"),
     "learn": ("statements_compared", "track_records_learned", "homes_identified", "topics_regrouped"),
     "model": ("model_called",),
     "resolve": ("debate_held", "topic_resolved", "topics_confirmed", "run_finished"),

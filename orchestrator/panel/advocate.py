@@ -139,7 +139,9 @@ def _compare(draft: _Draft, debate: Debate, position: str) -> None:
         finer = debate.heard.intersection(debate.case.by_id[position].finer)
         if any(said.other == fact.other for key in finer for said in debate.case.facts_on(key, "slip")):
             continue  # it is for the more exact value to say
-        if debate.scores[fact.other].value > debate.scores[position].value or debate.case.facts_on(position, "objection"):
+        if debate.scores[fact.other].value > debate.scores[position].value or debate.case.facts_on(
+            position, "objection"
+        ):
             continue  # the better-sourced side, or the only possible one, is not the likelier to have slipped
         draft.say(
             Step(

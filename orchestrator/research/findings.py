@@ -61,7 +61,7 @@ def read_for(
         return Found(_as_finding(claim, passage, marks | {"found_against": True}), bearing)
     # In a long story, a model is quick to join two sentences that only stand side by side.
     may_be_joined = is_on_the_subject or passage.document.passages <= _SHORT_ENTRY
-    if bearing.bears_out and (bearing.strength or 100) >= 100 * SURE and may_be_joined:
+    if bearing.bears_out and may_be_joined and _is_sure(bearing, query, told, method):
         return Found(_as_finding(claim, passage, marks), bearing)
     return None
 
@@ -79,6 +79,14 @@ def _has_in_full(name: str, text: str) -> bool:
 def _is_alone(name: str, headings: Sequence[str]) -> bool:
     """Where a book has a chapter on each of two people of one name, a heading does not tell which is meant."""
     return sum(_has_in_full(name, heading) for heading in headings) <= 1
+
+
+def _is_sure(bearing: Bearing, query: Query, told: Sentence, method: Method) -> bool:
+    """Where no model was asked, a value beside the subject is not enough: it takes a word for the predicate too."""
+    if bearing.strength or not query.values:
+        return (bearing.strength or 100) >= 100 * SURE
+    search = Search(query, told.quote, method)
+    return search.is_on_point(told.text) or any(map(search.is_in_life_span, search.places()))
 
 
 def _is_plain_denial(sought: Sought, query: Query, told: Sentence, method: Method) -> bool:

@@ -116,7 +116,7 @@ def test_the_users_step_limit_and_durability_are_not_turned_on_the_node_or_a_too
 def test_the_drawing_shows_the_steps_of_a_debate_also_inside_a_users_graph(orchestrator):
     for graph in (orchestrator.graph, around(orchestrator)):
         drawn = {name.rpartition(":")[2] for name in graph.get_graph(xray=True).nodes}
-        assert drawn >= {"read", "match", "resolve", "convene", "argue", "check", "judge", "rescore", "merge"}
+        assert drawn >= {"read", "research", "convene", "chronologist", "source_critic", "check", "judge", "merge"}
 
 
 def test_the_state_is_data_that_a_checkpointer_could_store(orchestrator):

@@ -158,16 +158,19 @@ def test_the_outcome_does_not_depend_on_when_the_documents_came(steps):
     assert after(steps) == after(sorted(steps, key=str))
 
 
-def test_a_model_may_ask_for_a_few_searches_once(orchestrator, argued, debate):
-    notes = [book(f"Anders Holm saw a death in {year}.", f"note {year}") for year in range(1790, 1796)]
-    orchestrator.library.add(*notes, book("After a long and a wet and a cold voyage, Anders Holm died on 3 May 1801."))
-    model = ScriptedModel(advocate=lambda prompt: prompt.argument() | {"searches": ["voyage", "a", "b", "c"]})
-    _, transcript = argued(*DISPUTE, model=model)
-    assert model.prompts[0].section("task")["searches_allowed"] == 3
-    assert transcript["rounds"][0]["turns"][0]["argument"]["searches"] == ["voyage", "a", "b"]
+@pytest.mark.parametrize(("wanted", "debates"), [("voyage", 2), ("fever", 1)])
+def test_a_models_own_search_begins_the_debate_again_only_if_it_finds_something(orchestrator, debate, wanted, debates):
+    decoys = [book(f"Anders Holm sold {n} death masks in 1801. Anders Holm sold no more.", f"n{n}") for n in "abcde"]
+    telling = book("After a long, wet and cold voyage to the north, Anders Holm died on 3 May 1801.")
+    orchestrator.library.add(*decoys, telling)
+    model = ScriptedModel(advocate=lambda prompt: prompt.argument() | {"searches": [wanted, "x", "y", "z"]})
+    with Orchestrator(model=model) as with_a_model:
+        right, wrong = with_a_model.submit_many(DISPUTE)
+    assert (right.score > wrong.score) == (debates == 2)
+    assert [prompt.section("task").get("searches_allowed") for prompt in model.prompts[::4]] == [3, None][:debates]
+    assert debate("replay", "--all", "--json").json == {"ok": True, "replayed": debates, "difference": None}
     searches = debate("research", "almanac", "--json").json["searches"]
-    assert len([search for search in searches if search["aim"] == "asked"]) == 6
-    assert len(model.prompts) == 4  # nothing new was found, so nothing was asked again
+    assert sum(search["aim"] == "asked" for search in searches) == 3 * len(DISPUTE)
 
 
 def test_the_text_models_read_a_passage_that_words_alone_cannot(text_models):

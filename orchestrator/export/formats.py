@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-Format = Literal["jsonl", "csv", "turtle", "jsonld", "cypher", "markdown", "latex"]
+Format = Literal["jsonl", "csv", "turtle", "jsonld", "cypher", "graphml", "markdown", "latex"]
 
 
 class FileType(NamedTuple):
@@ -20,4 +20,5 @@ FILE_TYPES: dict[Format, FileType] = {
     "turtle": FileType("Turtle", "ttl", "text/turtle", "Linked data, with CRMinf reasoning chains."),
     "jsonld": FileType("JSON-LD", "jsonld", "application/ld+json", "The same linked data, as JSON."),
     "cypher": FileType("Cypher", "cypher", "text/plain", "Statements that load the positions into Neo4j."),
+    "graphml": FileType("GraphML", "graphml", "application/graphml+xml", "Entities and edges, for NetworkX or Gephi."),
 }

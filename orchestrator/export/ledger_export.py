@@ -6,16 +6,19 @@ from functools import cached_property
 
 from orchestrator.explain.outline import AnalysisOutline
 from orchestrator.explain.topics import ShownTopic, position_steps, topic_blocks
-from orchestrator.export.cypher import cypher
 from orchestrator.export.formats import Format
 from orchestrator.export.gathering import debates_withdrawn, exported_topics
 from orchestrator.export.latex import latex
 from orchestrator.export.markdown import markdown
+from orchestrator.export.network.cypher import cypher
+from orchestrator.export.network.edges import Edge, Network
+from orchestrator.export.network.graphml import graphml
 from orchestrator.export.rdf import graph
 from orchestrator.export.rdf.syntax import jsonld, turtle
 from orchestrator.export.rows import csv_rows, json_line
 from orchestrator.ledger import queries
 from orchestrator.ledger.database import chunks
+from orchestrator.ledger.entities import entities
 from orchestrator.ledger.kept_settings import holding_on, ledger_settings
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.outcome import STANDING, PositionRecord
@@ -53,11 +56,23 @@ class Export:
         former, config = queries.former_positions(self.ledger), ledger_settings(self.ledger).config
         return cypher(exported_topics(self.ledger, self._wants), former, debates_withdrawn(self.ledger), config)
 
+    def graphml(self) -> Iterator[str]:
+        return graphml(self.edges())
+
+    def edges(self) -> Iterator[Edge]:
+        network = self._network()
+        for topic in exported_topics(self.ledger, self._wants):
+            for entry in topic.entries:
+                yield from network.edges(entry)
+
     def markdown(self) -> Iterator[str]:
         return markdown(self._analysis())
 
     def latex(self) -> Iterator[str]:
         return latex(self._analysis())
+
+    def _network(self) -> Network:
+        return Network(entities(self.ledger), ledger_settings(self.ledger).config)
 
     def _documents(self) -> Iterator[str]:
         documents = queries.position_documents(self.ledger, everything=self.everything, leading=self.leading)

@@ -19,7 +19,7 @@ from orchestrator.ledger.ledger import Ledger
 from tests.support.exporting import HOSTILE, hostile_claims, needs, quarrel, submit
 from tests.support.helpers import EXAMPLE, ROOT, cited, close_calls, death
 
-FORMATS = ["jsonl", "csv", "turtle", "jsonld", "cypher", "markdown", "latex"]
+FORMATS = ["jsonl", "csv", "turtle", "jsonld", "cypher", "graphml", "markdown", "latex"]
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 OPENING = re.compile(
     r"(?:WARNING: This analysis contains (\d+) speculative step\(s\) that need verification\.\n\n"

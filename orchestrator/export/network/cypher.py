@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from orchestrator.export.chrystallum import GraphRows, Row, former_row, topic_rows
 from orchestrator.export.exported_topic import ExportedTopic
+from orchestrator.export.network.chrystallum import GraphRows, Row, former_row, topic_rows
 from orchestrator.schema.config import Config
 
 _ROWS_PER_STATEMENT = 200

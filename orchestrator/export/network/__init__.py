@@ -1,0 +1,1 @@
+"""The formats in which entities are nodes, and positions are the edges between them."""

@@ -20,10 +20,9 @@ from orchestrator.ledger.debate_status import debated
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.track_records import full_report
 from orchestrator.read.transcripts import parse_transcript, read_document
-from orchestrator.text import count, fold, listing, nearest, words
+from orchestrator.text import count, listing
 
 _TOPICS_SHOWN = 200
-_WORDS_SEARCHED = 12
 
 
 class Found(NamedTuple):
@@ -145,22 +144,25 @@ def _claim(ledger: Ledger, key: str) -> Found:
     return Found(data, [*lines, "", *more], AnalysisOutline(position.steps, [*blocks, *position.blocks]))
 
 
-def _with_every_word(ledger: Ledger, name: str) -> list[str]:
-    """So that a topic can be named as it is printed, or as it is remembered."""
-    terms = list(dict.fromkeys(words(name)))
-    if not 1 < len(terms) <= _WORDS_SEARCHED:
-        return []
-    first, *others = (queries.find_topics(ledger, term) for term in terms)
-    shared = set(first).intersection(*others)
-    return [key for key in first if key in shared]
+def _topics(ledger: Ledger, name: str) -> list[str]:
+    """A question gets the nearest topics if none has all of it. Mere words do not: they may be a misspelt name."""
+    from orchestrator.services.asking.topics import nearest_subject, topics_asked_for  # which brings the rules with it
+
+    keys, is_whole, is_question = topics_asked_for(ledger, name)
+    if is_whole:
+        return keys
+    similar = nearest_subject(ledger, name)
+    hint = f'; did you mean "{similar}"?' if similar else ""
+    if not is_question:
+        raise InputError(f'{ledger.db.name} has no id, subject or statement "{name}"{hint}')
+    if not keys:
+        raise InputError(f'{ledger.db.name} has no topic on "{name}"{hint}')
+    complain("warning", f"no topic answers all of the question, and these are the nearest{hint}")
+    return keys
 
 
 def _subject(ledger: Ledger, name: str) -> Found:
-    keys = (queries.find_topics(ledger, name) or _with_every_word(ledger, name)) if name.strip() else []
-    if not keys:
-        similar = nearest(fold(name), queries.subjects(ledger), cutoff=0.7)
-        hint = f'; did you mean "{similar}"?' if similar else ""
-        raise InputError(f'{ledger.db.name} has no id, subject or statement "{name}"{hint}')
+    keys = (name.strip() and queries.find_topics(ledger, name)) or _topics(ledger, name)
     if len(keys) > _TOPICS_SHOWN:
         complain("warning", f"{len(keys):,} topics match; these are the first {_TOPICS_SHOWN}")
     sections = [_section(ledger, key) for key in keys[:_TOPICS_SHOWN]]

@@ -18,6 +18,8 @@ from orchestrator.text import fold
 _MOST_NAMES = 100  # from the configuration, for one part of a name
 _MOST_WORDS = 30  # the rest of a longer text is taken as a phrase
 _MOST_LOOKED_UP = 2000  # past this many positions, going through the index is quicker
+_MOST_CANDIDATES = 3000
+_MOST_SPELLINGS = 8
 
 Test = tuple[str, Sequence[object]]  # a condition in SQL, and its values
 
@@ -40,6 +42,30 @@ class Search:
 class SearchResults(NamedTuple):
     total: int
     positions: list[PositionRecord]
+
+
+class Clue(NamedTuple):
+    """A position has it if it holds one of the texts, which are folded, or is about one of the entities."""
+
+    texts: Sequence[str]
+    entities: Sequence[str]
+
+
+def positions_with_clues(ledger: Ledger, clues: Sequence[Clue]) -> tuple[list[int], list[PositionRecord]]:
+    """How many positions have each clue, and those that have the most and the rarest."""
+    if not clues:
+        return [], []
+    tests = list(map(_on_clue, clues))
+    values = [value for _, own in tests for value in own]
+    has = [f"CASE WHEN {sql} THEN 1 ELSE 0 END" for sql, _ in tests]
+    [totals] = ledger.db.rows(f"SELECT {', '.join(f'sum({test})' for test in has)} FROM positions", *values)
+    counts = [int(total or 0) for total in totals]
+    merit = " + ".join(f"{test} * {1 / (1 + count):.12f}" for test, count in zip(has, counts, strict=True))
+    sql = f"""SELECT id FROM (SELECT id, subject, wording, {merit} AS merit FROM positions) AS found
+        WHERE merit > 0 ORDER BY merit DESC, subject, wording, id LIMIT {_MOST_CANDIDATES}"""
+    ids = [key for (key,) in ledger.db.rows(sql, *values)]
+    records = queries.position_records(ledger, ids)
+    return counts, [records[key] for key in ids]
 
 
 def find_positions(ledger: Ledger, search: Search, start: int, limit: int) -> SearchResults:
@@ -67,15 +93,34 @@ def find_positions(ledger: Ledger, search: Search, start: int, limit: int) -> Se
 def similar_subject(ledger: Ledger, name: str) -> str | None:
     """What may have been meant by a subject that the ledger lacks."""
     best = process.extractOne(fold(name), queries.subjects(ledger), scorer=fuzz.ratio, score_cutoff=70)
-    if best is None or fold(name) in best[0]:
-        return None
+    return None if best is None or fold(name) in best[0] else _as_spelled(ledger, best[0])
+
+
+def subject_with_a_part_like(ledger: Ledger, names: Sequence[str]) -> str | None:
+    """Such as Julius Caesar, for "ceasar". A name that is spelled as in some subject is passed over."""
+    subjects = queries.subjects(ledger) if names else []
+    for name in (fold(name) for name in names if not any(fold(name) in subject for subject in subjects)):
+        longer = [subject for subject in subjects if len(subject) >= len(name) - 1]
+        if best := process.extractOne(name, longer, scorer=fuzz.partial_ratio, score_cutoff=80):
+            return _as_spelled(ledger, best[0])
+    return None
+
+
+def _as_spelled(ledger: Ledger, subject: str) -> str | None:
     sql = "SELECT document FROM positions WHERE subject = ? ORDER BY wording, id LIMIT 1"
-    [(document,)] = ledger.db.rows(sql, best[0])
+    [(document,)] = ledger.db.rows(sql, subject)
     return PositionRecord.model_validate_json(document).subject
 
 
 def _among(column: str, values: Sequence[object]) -> Test:
     return f"{column} IN ({', '.join('?' * len(values))})" if values else "1 = 0", values
+
+
+def _on_clue(clue: Clue) -> Test:
+    texts = list(dict.fromkeys(clue.texts))[:_MOST_SPELLINGS]
+    entity, ids = _among("entity", clue.entities[:_MOST_SPELLINGS])
+    holds = ["instr(wording, ?) > 0 OR instr(subject, ?) > 0"] * len(texts)
+    return " OR ".join([entity, *holds]), [*ids, *(text for text in texts for _ in range(2))]
 
 
 def _on_words(search: Search, config: Config, ledger: Ledger) -> Iterator[Test]:

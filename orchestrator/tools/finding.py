@@ -1,19 +1,16 @@
 """The tool `look_up`."""
 
-from collections import Counter
 from typing import Annotated
 
 from pydantic import Field
-from rapidfuzz import fuzz, process
 
 from orchestrator.explain.topics import ShownTopic
 from orchestrator.ledger import queries
 from orchestrator.ledger.ledger import Ledger
-from orchestrator.ledger.search import Search, find_positions, similar_subject
-from orchestrator.match.sentences.lexicon import OPENERS
 from orchestrator.schema.base import SPARSE, Frozen
+from orchestrator.services.asking.topics import nearest_subject, topics_asked_for
 from orchestrator.services.engine import Engine
-from orchestrator.text import clip, fold, words
+from orchestrator.text import clip
 from orchestrator.tools.digest import TopicDigest, digest
 from orchestrator.tools.tool import ONLY_DATA, Arguments, Phrase, Tool, parameters_of, parse
 
@@ -23,12 +20,10 @@ Find what is already claimed about something. Gives the matching topics, each wi
 held), with scores and sources. Use it before you submit, to reuse its subjects and predicates. {ONLY_DATA}"""
 
 _TOPICS_PER_PAGE = 10
-_WORDS_SEARCHED = 8
-_IDLE_WORDS = OPENERS | {"about", "how", "what", "where", "why"}  # a model may ask in a whole sentence
 
 
 class Query(Frozen):
-    query: Phrase = Field(description="A subject ('Julius Caesar'), or a few words to narrow it ('Caesar death').")
+    query: Phrase = Field(description="A subject ('Julius Caesar'), a few words ('Caesar death'), or a question.")
     offset: int = Field(default=0, ge=0, description="How many topics to skip, to get the next page.")
 
 
@@ -59,24 +54,11 @@ def _find(ledger: Ledger, asked: Query) -> Findings:
 
 
 def _topics(ledger: Ledger, query: str) -> tuple[list[str], list[str]]:
-    """Those with the whole phrase or, failing that, with the most of its words; and what to say about that."""
-    if keys := queries.find_topics(ledger, query):
-        return keys, []
-    terms = [word for word in dict.fromkeys(words(query)) if word not in _IDLE_WORDS][:_WORDS_SEARCHED]
-    hits = Counter(key for term in terms for key in queries.find_topics(ledger, term))
-    most = max(hits.values(), default=0)
-    keys = [key for key, number in hits.items() if number == most and 2 * most >= len(terms)]
-    if keys and most == len(terms):
+    """With what to say, if they are not quite what was asked for."""
+    keys, is_whole, _ = topics_asked_for(ledger, query)
+    if is_whole:
         return keys, []
     notes = ["These have only some of the words, and may be on something else." if keys else "Nothing matches."]
-    if similar := similar_subject(ledger, query) or _subject_with_a_part_like(ledger, fold(query)):
+    if similar := nearest_subject(ledger, query):
         notes.append(f'The nearest subject is "{clip(similar, 100)}".')
     return keys, notes
-
-
-def _subject_with_a_part_like(ledger: Ledger, name: str) -> str | None:
-    """Such as Julius Caesar, for "ceasar"."""
-    longer = [subject for subject in queries.subjects(ledger) if len(subject) > len(name)]
-    best = process.extractOne(name, longer, scorer=fuzz.partial_ratio, score_cutoff=80)
-    found = find_positions(ledger, Search(subject=best[0], whole_names=True), 0, 1).positions if best else []
-    return found[0].subject if found else None

@@ -52,7 +52,7 @@ def test_show_takes_any_id_or_its_start(example, debate):
 
 def test_show_suggests_a_near_subject(example, debate):
     missed = debate("show", "Agustus")
-    assert (missed.status, 'did you mean "augustus"' in missed.err) == (2, True)
+    assert (missed.status, 'did you mean "Augustus"' in missed.err) == (2, True)
 
 
 @pytest.mark.parametrize("command", [["show", "x"], ["verify"], ["export"], ["replay", "--all"], ["run"]])

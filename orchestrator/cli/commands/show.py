@@ -11,7 +11,7 @@ from orchestrator.errors import InputError
 
 def show(
     name: Annotated[
-        str, typer.Argument(metavar="ID", help="An id or its start, a subject, a few words, or a transcript file.")
+        str, typer.Argument(metavar="ID", help="An id or its start, a subject, a question, or a transcript file.")
     ],
     ledger: LedgerOption = DEFAULT_LEDGER,
     format: Annotated[

@@ -1,0 +1,1 @@
+"""Finds the topics that a name, a few words or a question is about."""

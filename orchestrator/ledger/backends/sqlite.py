@@ -61,6 +61,8 @@ class SQLite:
             return damaged(self.name, said)
         if said.startswith(("Could not decode to UTF-8", "malformed JSON")):
             return unreadable(self.name)
+        if code & 0xFF == sqlite3.SQLITE_READONLY and self.path and files.is_read_only(self.path):
+            said = "the file or its folder is read-only; `debate copy` makes a copy that can be changed"
         if code in (sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE):
             said += " (no space left, a quota, a limit on the size of files, or a failing disk)"
         return LedgerError(f"{self.name}: {said}")
@@ -74,7 +76,8 @@ class SQLite:
         with self._using_files(self.path):
             files.create_privately(self.path)
             self._require_whole(self.path)
-            connection = SQLiteConnection(str(self.path), self.name)
+            kind = ReadOnlyConnection if files.is_read_only(self.path) else SQLiteConnection
+            connection = kind(str(self.path), self.name)
             try:
                 self._require_whole(self.path, connection.rows("PRAGMA page_size")[0][0])
             except BaseException:
@@ -140,10 +143,12 @@ class SQLite:
 
 
 class SQLiteConnection:
-    def __init__(self, file: str, name: str) -> None:
-        self._raw, self._name = _connect(file), name
+    def __init__(self, file: str, name: str, *, is_uri: bool = False) -> None:
+        self._raw, self._name = _connect(file, is_uri=is_uri), name
         self._original: tuple[sqlite3.Connection, int] | None = None  # and its version, if `_raw` is a copy of it
         try:
+            if is_uri:  # which keeps the index of the write-ahead log in memory
+                self.rows("PRAGMA locking_mode = EXCLUSIVE")
             self.rows("PRAGMA synchronous = FULL")
             self.rows("PRAGMA fullfsync = ON")  # on macOS, a plain fsync leaves a commit in the drive's cache
             self.rows("PRAGMA cache_size = -32000")  # kB, so that a large ledger's indexes stay in it
@@ -276,8 +281,26 @@ class SQLiteConnection:
         return True
 
 
-def _connect(file: str) -> sqlite3.Connection:
-    return sqlite3.connect(file, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+class ReadOnlyConnection(SQLiteConnection):
+    """Makes no side files. Without those it has no locks, and so watches the files for someone else's writes."""
+
+    def __init__(self, file: str, name: str) -> None:
+        self._path = Path(file)
+        self._stamps, self._unlocked = files.stamps(self._path), files.unlocked_uri(self._path)
+        super().__init__(self._unlocked or file, name, is_uri=bool(self._unlocked))
+
+    def is_usable(self) -> bool:
+        return files.stamps(self._path) == self._stamps
+
+    def rollback(self) -> None:
+        """Every transaction ends here, whether it went well or not."""
+        super().rollback()
+        if self._unlocked and not self._original and files.stamp(self._path) != self._stamps[0]:
+            raise LedgerError(f"{self._name}: someone wrote to it while it was being read; try again")
+
+
+def _connect(file: str, *, is_uri: bool = False) -> sqlite3.Connection:
+    return sqlite3.connect(file, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=is_uri)
 
 
 def _data_version(connection: sqlite3.Connection) -> int:

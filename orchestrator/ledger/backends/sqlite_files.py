@@ -64,6 +64,36 @@ def is_cut_short(path: Path, page_size: int = _SMALLEST_PAGE) -> bool:
     return size < logged_size or any(page not in logged for page in range(size // logged_size + 1, pages + 1))
 
 
+def is_read_only(path: Path) -> bool:
+    """Whether this user may not write the ledger, or make side files beside it."""
+    as_opened = os.access in os.supports_effective_ids
+    return not all(os.access(each, os.W_OK, effective_ids=as_opened) for each in (path, path.parent))
+
+
+def unlocked_uri(path: Path) -> str | None:
+    """How to read a ledger without the side file that holds its locks. None if that is there, and can be used."""
+    if _wal(path).exists() and path.with_name(f"{path.name}-shm").exists():
+        return None
+    if not size_of(_wal(path)):
+        return f"{path.as_uri()}?immutable=1"
+    # That would pass over the commits in the log.
+    return f"{path.as_uri()}?mode=ro&vfs={'win32' if os.name == 'nt' else 'unix'}-none"
+
+
+def stamp(path: Path) -> tuple[int, ...]:
+    """Differs once the file has been written or replaced."""
+    try:
+        found = path.stat()
+    except OSError:
+        return ()
+    return found.st_ino, found.st_size, found.st_mtime_ns
+
+
+def stamps(path: Path) -> tuple[tuple[int, ...], ...]:
+    """Differ after any commit."""
+    return stamp(path), stamp(_wal(path))
+
+
 def try_to_lock(path: Path, key: str, seconds: float = 0) -> Callable[[], None] | None:
     """A hidden file beside the ledger, open to those who may open that. Gives its release, or None if it is taken."""
     from filelock import FileLock, Timeout  # slow to import, and seldom needed

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-Format = Literal["jsonl", "csv", "turtle", "jsonld", "cypher", "graphml", "markdown", "latex"]
+Format = Literal["jsonl", "csv", "xlsx", "turtle", "jsonld", "cypher", "graphml", "markdown", "latex"]
 
 
 class FileType(NamedTuple):
@@ -12,13 +12,21 @@ class FileType(NamedTuple):
     purpose: str
 
 
+_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
 FILE_TYPES: dict[Format, FileType] = {
-    "csv": FileType("Spreadsheet (CSV)", "csv", "text/csv", "One row a position, for Excel or LibreOffice."),
+    "xlsx": FileType("Excel workbook", "xlsx", _WORKBOOK, "One row a position, for Excel or LibreOffice."),
+    "csv": FileType("CSV", "csv", "text/csv", "The same table, as text that any program reads."),
     "markdown": FileType("Markdown", "md", "text/markdown", "A report to read, topic by topic."),
     "latex": FileType("LaTeX", "tex", "application/x-tex", "The same report to typeset, with markers in the margin."),
     "jsonl": FileType("JSON Lines", "jsonl", "application/jsonl", "Every field of every position, for programs."),
     "turtle": FileType("Turtle", "ttl", "text/turtle", "Linked data, with CRMinf reasoning chains."),
     "jsonld": FileType("JSON-LD", "jsonld", "application/ld+json", "The same linked data, as JSON."),
-    "cypher": FileType("Cypher", "cypher", "text/plain", "Statements that load the positions into Neo4j."),
+    "cypher": FileType("Cypher", "cypher", "text/plain", "Statements that load the graph into Neo4j."),
     "graphml": FileType("GraphML", "graphml", "application/graphml+xml", "Entities and edges, for NetworkX or Gephi."),
 }
+
+
+def format_of(suffix: str) -> Format | None:
+    """The format that a file's ending, such as `.ttl`, stands for."""
+    return next((format for format, kind in FILE_TYPES.items() if suffix.lower() == f".{kind.suffix}"), None)

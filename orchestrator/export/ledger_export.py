@@ -1,5 +1,6 @@
 """A ledger in any of the export formats, piece by piece. Call it within a transaction, for one snapshot."""
 
+import codecs
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -35,16 +36,24 @@ class Export:
     leading: bool = False
     at: str | None = None  # a date, for only what held then
 
-    def written_as(self, format: Format) -> Iterator[str]:
+    def written_as(self, format: Format, *, as_file: bool = True) -> Iterator[bytes]:
+        """A CSV file starts with a byte order mark, or Excel garbles its accents. A pipe is better off without."""
         holding_on(self.ledger, self.at)  # so that a date that cannot be read is refused before anything is written
-        pieces: Iterator[str] = getattr(self, format)()
-        return pieces
+        if as_file and format == "csv":
+            yield codecs.BOM_UTF8
+        for piece in getattr(self, format)():
+            yield piece if isinstance(piece, bytes) else piece.encode(errors="backslashreplace")
 
     def jsonl(self) -> Iterator[str]:
         return map(json_line, self._documents())
 
     def csv(self) -> Iterator[str]:
         return csv_rows(self._documents())
+
+    def xlsx(self) -> Iterator[bytes]:
+        from orchestrator.export.workbook import workbook  # openpyxl is slow to import
+
+        return workbook(self._documents())
 
     def turtle(self) -> Iterator[str]:
         return turtle(graph(exported_topics(self.ledger, self._wants)))
@@ -54,7 +63,8 @@ class Export:
 
     def cypher(self) -> Iterator[str]:
         former, config = queries.former_positions(self.ledger), ledger_settings(self.ledger).config
-        return cypher(exported_topics(self.ledger, self._wants), former, debates_withdrawn(self.ledger), config)
+        topics = exported_topics(self.ledger, self._wants)
+        return cypher(topics, self._network(), former, debates_withdrawn(self.ledger), config)
 
     def graphml(self) -> Iterator[str]:
         return graphml(self.edges())

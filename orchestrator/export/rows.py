@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from orchestrator.text import figure
 
-_COLUMNS = (
+COLUMNS = (
     "id", "topic", "subject", "predicate", "object", "text", "valid_from", "valid_to", "sources", "score",
     "breakdown", "status", "leading", "marker", "approach", "claims", "debates", "reason", "notes", "probability",
     "entity", "object_entity", "names", "identifiers", "until",
@@ -32,7 +32,7 @@ def json_line(document: str) -> str:
 
 
 def csv_rows(documents: Iterable[str]) -> Iterator[str]:
-    return inert_rows(_COLUMNS, map(_cells, documents))
+    return inert_rows(COLUMNS, map(cells, documents))
 
 
 def inert_rows(columns: Iterable[str], rows: Iterable[Iterable[object]]) -> Iterator[str]:
@@ -43,22 +43,23 @@ def inert_rows(columns: Iterable[str], rows: Iterable[Iterable[object]]) -> Iter
     yield from (writer.writerow(map(_inert, row)) for row in rows)
 
 
-def _cells(document: str) -> list[object]:
+def cells(document: str) -> list[object]:
     position = json.loads(document)
     breakdown = position["breakdown"]
     base = f"{'declared' if breakdown['declared'] else breakdown['tier'] or 'no tier'} {figure(breakdown['base'])}"
     position |= {
         "sources": "; ".join(work["name"] for work in position["sources"]),
         "breakdown": "; ".join([base, *(f"{row['name']} {row['value']:+g}" for row in breakdown["modifiers"])]),
-        "leading": json.dumps(position["leading"]),
         "claims": "; ".join(position["claims"]),
         "debates": "; ".join(position["debates"]),
         "notes": "; ".join(position.get("notes", ())),
     }
     position |= {column: "; ".join(position.get(column, ())) for column in ("names", "identifiers")}
-    return [position.get(column) for column in _COLUMNS]
+    return [position.get(column) for column in COLUMNS]
 
 
 def _inert(cell: object) -> object:
     """A leading apostrophe stops a spreadsheet from running the cell; it would turn -0026-01-16 into -43."""
+    if isinstance(cell, bool):
+        return json.dumps(cell)
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

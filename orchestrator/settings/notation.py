@@ -1,9 +1,6 @@
 """Loads a notation profile, and keeps its log."""
 
-import os
 import re
-import shutil
-import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -12,6 +9,7 @@ from orchestrator.schema.notation import Convention, Profile, Symbol
 from orchestrator.settings.conventions import ProfileLine, entries
 from orchestrator.settings.files import read_text
 from orchestrator.text import decode_utf8, mend
+from orchestrator.whole_file import whole_file
 
 DEFAULT_PROFILE = Path("NOTATION.md")
 LOG_TITLE = "Notation Conflicts Log"
@@ -49,7 +47,8 @@ def log_conflicts(path: Path, entries: Iterable[str]) -> None:
         if new := [entry for entry in wanted if entry not in logged]:
             end = max((index + 1 for index in log if lines[index].strip()), default=len(lines))
             cut = len(data) - len("".join(lines[end:]).encode())
-            _replace(path, data[:cut] + _addition(lines[:end], new, bool(log)).encode() + data[cut:])
+            with whole_file(path) as file:
+                file.write(data[:cut] + _addition(lines[:end], new, bool(log)).encode() + data[cut:])
     except OSError as error:
         raise SettingsError(f"{path}: cannot write its log: {error.strerror}") from None
     except ValueError as error:
@@ -84,19 +83,3 @@ def _addition(before: list[str], new: list[str], has_log: bool) -> str:
     gap = [""] if last.strip() and not (has_log and last.startswith("- ")) else []
     title = [] if has_log else [f"## {LOG_TITLE}", ""]
     return newline * (last[-1] not in "\r\n") + "".join(line + newline for line in (*gap, *title, *new))
-
-
-def _replace(path: Path, data: bytes) -> None:
-    """All at once, so that a crash leaves the old file or the new."""
-    target = path.resolve()
-    target.open("ab").close()  # a file that is read-only is not to be replaced either
-    handle, name = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
-    try:
-        with os.fdopen(handle, "wb") as draft:
-            draft.write(data)
-            draft.flush()
-            os.fsync(handle)
-        shutil.copymode(target, name)
-        Path(name).replace(target)
-    finally:
-        Path(name).unlink(missing_ok=True)

@@ -171,7 +171,8 @@ def test_a_download_is_what_the_command_writes(debate, serve, format):
     client, kind = serve().client, FILE_TYPES[format]
     for scope, flags in {"graph": [], "all": ["--all"], "leading": ["--leading"]}.items():
         got = client.get("/export/download", params={"format": format, "scope": scope})
-        assert got.content == debate("export", "--format", format, *flags).out.encode()
+        debate("export", "--format", format, "--output", "written", *flags)
+        assert got.content == Path("written").read_bytes()
         assert got.headers["content-type"].startswith(kind.media_type)
         assert got.headers["content-disposition"] == f'attachment; filename="positions-{scope}.{kind.suffix}"'
 

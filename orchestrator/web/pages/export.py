@@ -73,7 +73,7 @@ def _write(engine: Engine, format: Format, scope: Scope, spool: IO[bytes], reque
         for pieces in chunks(export.written_as(format), _PIECES_PER_WRITE):
             if _is_abandoned(request):
                 raise ClientDisconnect
-            spool.write("".join(pieces).encode(errors="backslashreplace"))
+            spool.writelines(pieces)
 
 
 def _is_abandoned(request: Request) -> bool:

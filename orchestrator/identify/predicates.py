@@ -36,8 +36,8 @@ def shipped() -> dict[str, Predicate]:
 
 
 @cache
-def _shipped_keys() -> frozenset[str]:
-    return frozenset(map(predicate_key, shipped()))
+def _shipped_entries() -> dict[str, Predicate]:
+    return {predicate_key(name): _lenient(entry) for name, entry in shipped().items()}
 
 
 class Vocabulary:
@@ -46,8 +46,8 @@ class Vocabulary:
         self._settings: dict[str, Predicate] = {}
         self._plain: dict[str, str] = {}  # wording: key
         self._by_value: dict[str, list[str]] = {}
-        for name, entry in shipped().items():
-            self._add(predicate_key(name), _lenient(entry))
+        for key, entry in _shipped_entries().items():
+            self._add(key, entry)
         for name, entry in _declarations(config, rules):
             self._declare(predicate_key(name), entry)
         for name, others in config.aliases.items():
@@ -75,7 +75,7 @@ class Vocabulary:
             fitting = (meant for meant in self._by_value.get(key, ()) if self._is_of(self._settings[meant].kind, value))
             key = next(fitting, key)
         settings = self._settings.get(key, _UNDECLARED)
-        return Meaning(key, settings, bool(settings.values) or key in _shipped_keys())
+        return Meaning(key, settings, bool(settings.values) or key in _shipped_entries())
 
     def _key(self, key: str) -> str:
         """`date of launch` is `launch date`."""

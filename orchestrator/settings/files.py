@@ -2,6 +2,8 @@
 
 import tomllib
 from collections.abc import Mapping
+from copy import deepcopy
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -35,9 +37,15 @@ def read_text(path: Path) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path))
+        return deepcopy(_parse_toml(read_text(path)))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise SettingsError(f"{path}: not valid TOML: {error}") from None
+
+
+@lru_cache(maxsize=128)
+def _parse_toml(text: str) -> dict[str, Any]:
+    """The experts' files are read again whenever a ledger's settings are."""
+    return tomllib.loads(text)
 
 
 def validate(model: type[M], data: Mapping[str, Any], where: object) -> M:

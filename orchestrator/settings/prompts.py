@@ -3,6 +3,8 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from orchestrator.errors import SettingsError
 from orchestrator.schema.anchored import AnchoredRubric
@@ -11,6 +13,9 @@ from orchestrator.schema.expert import Expert
 from orchestrator.schema.rubric import Tier
 from orchestrator.settings.files import collect, read_text
 from orchestrator.settings.load import Settings
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 
 @dataclass(frozen=True)
@@ -51,15 +56,12 @@ class _Templates:
     """Jinja is imported late, since the built-in panel has no prompts."""
 
     def __init__(self, settings: Settings) -> None:
-        from jinja2 import DictLoader, StrictUndefined
-        from jinja2.sandbox import SandboxedEnvironment
-
         self._paths = {path.name: path for path in collect("prompts", ".md", settings.folder).values()}
         self._sources = {name: read_text(path) for name, path in self._paths.items()}
-        self._environment = SandboxedEnvironment(loader=DictLoader(self._sources), undefined=StrictUndefined)
+        self._environment = _environment(tuple(self._sources.items()))
 
     def render(self, name: str, wanted_by: str, values: Mapping[str, object]) -> Instructions:
-        from jinja2 import TemplateError, TemplateNotFound, meta
+        from jinja2 import TemplateError, TemplateNotFound
 
         try:
             text = self._environment.get_template(name).render(values)
@@ -69,7 +71,23 @@ class _Templates:
             raise SettingsError(f"{self._paths[name]}, or a template that it includes: {error}") from None
         used = [name]
         for template in used:
-            included = meta.find_referenced_templates(self._environment.parse(self._sources[template]))
+            included = _included(self._environment, self._sources[template])
             used += [part for part in included if part in self._sources and part not in used]
         hashes = {template: hashlib.sha256(self._paths[template].read_bytes()).hexdigest() for template in used}
         return Instructions(text.strip(), hashes)
+
+
+@lru_cache(maxsize=8)
+def _environment(sources: tuple[tuple[str, str], ...]) -> "Environment":
+    """It keeps the templates that it has compiled."""
+    from jinja2 import DictLoader, StrictUndefined
+    from jinja2.sandbox import SandboxedEnvironment
+
+    return SandboxedEnvironment(loader=DictLoader(dict(sources)), undefined=StrictUndefined)
+
+
+@lru_cache(maxsize=128)
+def _included(environment: "Environment", source: str) -> tuple[str | None, ...]:
+    from jinja2 import meta
+
+    return tuple(meta.find_referenced_templates(environment.parse(source)))

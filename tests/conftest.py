@@ -1,11 +1,14 @@
+import gc
 import json
 import os
 import socket
 import sys
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import pytest
+import typer.main
 from hypothesis import HealthCheck, settings
 
 from orchestrator import Orchestrator
@@ -25,6 +28,17 @@ settings.register_profile(
 settings.load_profile("quick")
 
 DATA = Path(os.environ.get("DEBATE_DATA", ROOT.parent / "shared/data")).resolve()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _long_lived():
+    """A process that runs thousands of commands need not build their parser, or sweep its imports, each time."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(typer.main, "get_command", cache(typer.main.get_command))
+        yield
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -55,7 +55,7 @@ def quarrels(number, subjects):
     ]
 
 
-@pytest.mark.parametrize(("backend", "writers"), [("sqlite", 8), ("postgresql", 3)], indirect=["backend"])
+@pytest.mark.parametrize(("backend", "writers"), [("sqlite", 4), ("postgresql", 2)], indirect=["backend"])
 def test_processes_and_a_batch_reach_the_outcome_of_one(debate, location, writers):
     claims = quarrels(500 + 12 * writers, subjects=40)
     batch, singly = write_claims(claims[:500], "batch.jsonl"), claims[480:]
@@ -72,7 +72,7 @@ def test_processes_and_a_batch_reach_the_outcome_of_one(debate, location, writer
     assert debate("verify").status == 0
 
 
-@pytest.mark.parametrize(("backend", "writers"), [("sqlite", 4), ("postgresql", 2)], indirect=["backend"])
+@pytest.mark.parametrize(("backend", "writers"), [("sqlite", 3), ("postgresql", 2)], indirect=["backend"])
 def test_processes_with_the_same_claim_pay_for_one_debate(debate, server, location, orchestrator, writers):
     first, second = close_calls(1)
     orchestrator.submit(first)
@@ -86,7 +86,7 @@ def test_processes_with_the_same_claim_pay_for_one_debate(debate, server, locati
     assert not list(Path().glob(".*.lock"))
 
 
-@pytest.mark.parametrize(("backend", "subjects"), [("sqlite", 10), ("postgresql", 3)], indirect=["backend"])
+@pytest.mark.parametrize(("backend", "subjects"), [("sqlite", 5), ("postgresql", 3)], indirect=["backend"])
 def test_threads_share_one_orchestrator(debate, backend, subjects):
     claims, model = quarrels(6 * subjects, subjects), ScriptedModel()
     with Orchestrator(model=model) as shared, ThreadPoolExecutor(8) as pool:

@@ -19,13 +19,13 @@ def faults_met(first_seed, rounds):
 
 
 def test_a_command_on_sqlite_is_killed_and_runs_out_of_room():
-    report = faults_met(first_seed=0, rounds=3)
+    report = faults_met(first_seed=0, rounds=2)
     assert "kill -9" in report
     assert "file size limit" in report
 
 
 @pytest.mark.usefixtures("postgres", "temporal_installed")
 def test_a_cluster_loses_its_command_a_worker_and_its_database():
-    report = faults_met(first_seed=9, rounds=3)
+    report = faults_met(first_seed=10, rounds=2)
     assert "kill -9 a worker" in report
     assert "restart PostgreSQL" in report

@@ -19,18 +19,14 @@ def test_a_wheel_runs_the_example_from_another_folder():
         assert finished.returncode == status, finished.stderr
         return finished
 
-    run(sys.executable, "-m", "build", "--outdir", "dist", ROOT)  # by way of the sdist
+    installer = "uv" if shutil.which("uv") else "pip"  # uv links what it has unpacked before
+    run(sys.executable, "-m", "build", "--installer", installer, "--outdir", "dist", ROOT)  # by way of the sdist
     run(sys.executable, "-m", "venv", "--without-pip", "clean")
-    run(
-        sys.executable,
-        "-m",
-        "pip",
-        "--python",
-        "clean/bin/python",
-        "install",
-        "--no-compile",
-        *Path("dist").glob("*.whl"),
-    )
+    [wheel] = Path("dist").glob("*.whl")
+    if installer == "uv":
+        run("uv", "pip", "install", "--python", "clean/bin/python", wheel)
+    else:
+        run(sys.executable, "-m", "pip", "--python", "clean/bin/python", "install", "--no-compile", wheel)
     shutil.copytree(ROOT / "examples", ".", dirs_exist_ok=True)
 
     assert json.loads(run("clean/bin/debate", "run", "rome.jsonl", "--json").stdout)["debates"] > 0

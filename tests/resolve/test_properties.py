@@ -49,45 +49,38 @@ def exported(orchestrator):
     return outcome(position.model_dump(mode="json") for position in orchestrator.positions(all=True))
 
 
+def assert_no_claim_is_lost(orchestrator, results):
+    kept = [claim for position in orchestrator.positions(all=True) for claim in position.claims]
+    assert sorted(kept) == sorted({result.claim for result in results})
+
+
+def assert_a_one_valued_question_has_one_leader(orchestrator):
+    standing = orchestrator.positions("Caesar")
+    assert sum(position.leading for position in standing) == min(1, len(standing))
+
+
+def assert_a_repeat_raises_no_score(orchestrator, original):
+    repeat = original | {"id": "again"}
+    if original["sources"]:  # otherwise another agent would be another source
+        repeat |= {"agent": "echo", "sources": [source | {"locator": "p. 9"} for source in original["sources"]]}
+    before = {position.id: position.score for position in orchestrator.positions(all=True)}
+    assert orchestrator.submit(repeat).decision == "duplicate"
+    assert all(position.score <= before[position.id] for position in orchestrator.positions(all=True))
+
+
 @settings(max_examples=120)
 @given(claim_sets, st.data())
-def test_order_and_batching_do_not_change_the_outcome(claims, data):
+def test_order_batching_and_repeats_do_not_change_the_outcome(claims, data):
+    """The properties share their ledgers, which are slow to fill and quick to check."""
     shuffled = data.draw(st.permutations(claims))
     size = data.draw(st.integers(1, 4))
     with Orchestrator(":memory:") as at_once, Orchestrator(":memory:") as in_pieces:
         at_once.submit_many(claims)
-        for start in range(0, len(shuffled), size):
-            in_pieces.submit_many(shuffled[start : start + size])
+        pieces = (shuffled[start : start + size] for start in range(0, len(shuffled), size))
+        assert_no_claim_is_lost(in_pieces, [result for piece in pieces for result in in_pieces.submit_many(piece)])
         assert exported(at_once) == exported(in_pieces)
-
-
-@given(claim_sets, st.data())
-def test_repeating_a_claim_never_raises_a_score(claims, data):
-    original = data.draw(st.sampled_from(claims))
-    repeat = original | {"id": "again"}
-    if original["sources"]:  # otherwise another agent would be another source
-        repeat |= {"agent": "echo", "sources": [source | {"locator": "p. 9"} for source in original["sources"]]}
-    with Orchestrator(":memory:") as orchestrator:
-        orchestrator.submit_many(claims)
-        before = {position.id: position.score for position in orchestrator.positions(all=True)}
-        assert orchestrator.submit(repeat).decision == "duplicate"
-        assert all(position.score <= before[position.id] for position in orchestrator.positions(all=True))
-
-
-@given(claim_sets)
-def test_no_claim_is_lost(claims):
-    with Orchestrator(":memory:") as orchestrator:
-        submitted = {orchestrator.submit(claim).claim for claim in claims}
-        kept = [claim for position in orchestrator.positions(all=True) for claim in position.claims]
-    assert sorted(kept) == sorted(submitted)
-
-
-@given(claim_sets)
-def test_a_one_valued_question_has_one_leader(claims):
-    with Orchestrator(":memory:") as orchestrator:
-        orchestrator.submit_many(claims)
-        standing = orchestrator.positions("Caesar")
-    assert sum(position.leading for position in standing) == min(1, len(standing))
+        assert_a_one_valued_question_has_one_leader(at_once)
+        assert_a_repeat_raises_no_score(at_once, data.draw(st.sampled_from(claims)))
 
 
 def test_every_transcript_replays_and_every_ledger_verifies(debate):

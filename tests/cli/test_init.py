@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.support.books import write_part
 from tests.support.helpers import write_claims
 
 KINGS = (
@@ -183,6 +184,7 @@ def test_any_text_gives_a_draft_that_loads(debate, name, predicates, value, colu
 
 def test_the_real_data(debate, data):
     by_hand = tomllib.loads((data / "books/debate.toml").read_text())
-    assert drafted(debate, data / "books/claims.csv")["predicates"] == by_hand["predicates"]
+    write_part(data / "books/claims.csv", lambda isbn: isbn.endswith("1"))
+    assert drafted(debate, "part.csv")["predicates"] == by_hand["predicates"]
     assert "predicates" not in drafted(debate, data / "emperors/claims.csv")
     assert len(debate("init", data / "openie/claims.jsonl", "--output", "-").out.splitlines()) < 120

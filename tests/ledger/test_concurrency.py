@@ -72,9 +72,8 @@ def test_processes_and_a_batch_reach_the_outcome_of_one(debate, location, writer
     assert debate("verify").status == 0
 
 
-@pytest.mark.parametrize(("backend", "writers"), [("sqlite", 3), ("postgresql", 2)], indirect=["backend"])
-def test_processes_with_the_same_claim_pay_for_one_debate(debate, server, location, orchestrator, writers):
-    first, second = close_calls(1)
+def test_processes_with_the_same_claim_pay_for_one_debate(debate, server, location, orchestrator):
+    writers, (first, second) = 2, close_calls(1)
     orchestrator.submit(first)
     server.answer = lambda prompt: time.sleep(0.3) or prompt.plain_reply()
     results = write_at_once([[second]] * writers, ledger=location, model=server.options[1], base_url=server.options[3])

@@ -1,19 +1,8 @@
 """The larger sets are run in part here, and whole by the benchmarks."""
 
-import csv
 from collections import Counter
-from pathlib import Path
 
-from tests.support.books import read
-
-
-def part_of(path, is_wanted):
-    rows = [row for row in read(path) if is_wanted(row["subject"])]
-    with Path("part.csv").open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, rows[0])
-        writer.writeheader()
-        writer.writerows(rows)
-    return rows
+from tests.support.books import read, write_part
 
 
 def test_the_emperors(debate, data):
@@ -43,14 +32,14 @@ def test_the_emperors(debate, data):
 
 def test_the_books(debate, data):
     keyed = {row["subject"] for row in read(data / "books/gold.csv")}
-    rows = part_of(data / "books/claims.csv", keyed.__contains__)
+    rows = write_part(data / "books/claims.csv", keyed.__contains__)
     finished = debate("run", "part.csv", "--config", data / "books/debate.toml", "--json")
     assert (finished.status, finished.json["claims"] + finished.json["skipped"]) == (0, len(rows))
     assert Counter(position["subject"] for position in debate("export", "--leading").rows) == Counter(keyed)
 
 
 def test_the_republic(debate, data):
-    rows = part_of(data / "dprr/claims.csv", lambda subject: subject.startswith("M"))
+    rows = write_part(data / "dprr/claims.csv", lambda subject: subject.startswith("M"))
     finished = debate("run", "part.csv", "--json")
     assert (finished.status, finished.json["claims"]) == (0, len(rows))
     offices = [position for position in debate("export", "--all").rows if position["predicate"] == "held office"]

@@ -20,6 +20,16 @@ def read(path: Path) -> list[Row]:
         return list(csv.DictReader(file))
 
 
+def write_part(path: Path, is_wanted: Callable[[str], bool]) -> list[Row]:
+    """The rows on some of the subjects, as `part.csv`."""
+    rows = [row for row in read(path) if is_wanted(row["subject"])]
+    with Path("part.csv").open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        writer.writerows(rows)
+    return rows
+
+
 def vote(claims: Iterable[Row], answer_of: Callable[[str], Answer]) -> dict[str, Answer]:
     """For each subject, the answer that most sources give. A tie goes to the first in the alphabet."""
     ballots: dict[str, Counter[Answer]] = defaultdict(Counter)

@@ -1,21 +1,25 @@
 """A ledger in any of the export formats, piece by piece. Call it within a transaction, for one snapshot."""
 
+import codecs
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from orchestrator.explain.outline import AnalysisOutline
 from orchestrator.explain.topics import ShownTopic, position_steps, topic_blocks
-from orchestrator.export.cypher import cypher
 from orchestrator.export.formats import Format
 from orchestrator.export.gathering import debates_withdrawn, exported_topics
 from orchestrator.export.latex import latex
 from orchestrator.export.markdown import markdown
+from orchestrator.export.network.cypher import cypher
+from orchestrator.export.network.edges import Edge, Network
+from orchestrator.export.network.graphml import graphml
 from orchestrator.export.rdf import graph
 from orchestrator.export.rdf.syntax import jsonld, turtle
 from orchestrator.export.rows import csv_rows, json_line
 from orchestrator.ledger import queries
 from orchestrator.ledger.database import chunks
+from orchestrator.ledger.entities import entities
 from orchestrator.ledger.kept_settings import holding_on, ledger_settings
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.outcome import STANDING, PositionRecord
@@ -32,16 +36,24 @@ class Export:
     leading: bool = False
     at: str | None = None  # a date, for only what held then
 
-    def written_as(self, format: Format) -> Iterator[str]:
+    def written_as(self, format: Format, *, as_file: bool = True) -> Iterator[bytes]:
+        """A CSV file starts with a byte order mark, or Excel garbles its accents. A pipe is better off without."""
         holding_on(self.ledger, self.at)  # so that a date that cannot be read is refused before anything is written
-        pieces: Iterator[str] = getattr(self, format)()
-        return pieces
+        if as_file and format == "csv":
+            yield codecs.BOM_UTF8
+        for piece in getattr(self, format)():
+            yield piece if isinstance(piece, bytes) else piece.encode(errors="backslashreplace")
 
     def jsonl(self) -> Iterator[str]:
         return map(json_line, self._documents())
 
     def csv(self) -> Iterator[str]:
         return csv_rows(self._documents())
+
+    def xlsx(self) -> Iterator[bytes]:
+        from orchestrator.export.workbook import workbook  # openpyxl is slow to import
+
+        return workbook(self._documents())
 
     def turtle(self) -> Iterator[str]:
         return turtle(graph(exported_topics(self.ledger, self._wants)))
@@ -51,13 +63,26 @@ class Export:
 
     def cypher(self) -> Iterator[str]:
         former, config = queries.former_positions(self.ledger), ledger_settings(self.ledger).config
-        return cypher(exported_topics(self.ledger, self._wants), former, debates_withdrawn(self.ledger), config)
+        topics = exported_topics(self.ledger, self._wants)
+        return cypher(topics, self._network(), former, debates_withdrawn(self.ledger), config)
+
+    def graphml(self) -> Iterator[str]:
+        return graphml(self.edges())
+
+    def edges(self) -> Iterator[Edge]:
+        network = self._network()
+        for topic in exported_topics(self.ledger, self._wants):
+            for entry in topic.entries:
+                yield from network.edges(entry)
 
     def markdown(self) -> Iterator[str]:
         return markdown(self._analysis())
 
     def latex(self) -> Iterator[str]:
         return latex(self._analysis())
+
+    def _network(self) -> Network:
+        return Network(entities(self.ledger), ledger_settings(self.ledger).config)
 
     def _documents(self) -> Iterator[str]:
         documents = queries.position_documents(self.ledger, everything=self.everything, leading=self.leading)

@@ -5,6 +5,8 @@ EXTRAS = {
     "anthropic": ["langchain-anthropic>=1.9,<2"],
     "ollama": ["langchain-ollama>=1.2,<2"],
     "openai": ["langchain-openai>=1.8,<2"],
+    "parquet": ["pyarrow>=17"],
+    "rdf": ["pyoxigraph>=0.5"],
     "postgresql": ["psycopg[binary]>=3.2,<4"],
     "cluster": ["psycopg[binary]>=3.2,<4", "temporalio>=1.20,<2"],
 }

@@ -24,7 +24,8 @@ from orchestrator.ledger.kept_settings import settings_for
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.queries import topic_records, transcript_document
 from orchestrator.read.origin import NO_ORIGIN, Origin
-from orchestrator.read.rows import ColumnUse, Place, open_rows
+from orchestrator.read.places import Place
+from orchestrator.read.rows import ColumnUse, open_rows
 from orchestrator.schema.config import Config
 from orchestrator.schema.outcome import Result, TopicRecord
 from orchestrator.services.engine import Engine
@@ -145,7 +146,12 @@ def drive(
 def name_of(batch: Batch) -> str:
     """Without folders, which are no business of whoever is sent the ledger."""
     return (
-        mend(listing("standard input" if name == "-" else Path(name).name for name in batch.files))
+        mend(
+            listing(
+                "standard input" if name == "-" else Path(name).name or Path(name).resolve().name
+                for name in batch.files
+            )
+        )
         if batch.files
         else "pending work"
     )

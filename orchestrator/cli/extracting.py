@@ -10,7 +10,8 @@ from orchestrator.extract.agent import Extractor
 from orchestrator.extract.citation import citation_warnings, cite
 from orchestrator.extract.document import read_document
 from orchestrator.extract.report import ExtractionSummary, extraction_lines, unread_lines
-from orchestrator.read.rows import ColumnUse, Place
+from orchestrator.read.places import Place
+from orchestrator.read.rows import ColumnUse
 from orchestrator.services.engine import Engine
 from orchestrator.services.setup import Setup
 from orchestrator.text import NOT_TEXT

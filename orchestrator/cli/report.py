@@ -10,7 +10,8 @@ from orchestrator.explain.summary import CONTESTS_SHOWN, Forecast, RowError, Sum
 from orchestrator.graph.bound import Run
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.queries import statuses, topic_positions
-from orchestrator.read.rows import ColumnUse, Place
+from orchestrator.read.places import Place
+from orchestrator.read.rows import ColumnUse
 from orchestrator.schema.acts import ActRecord
 from orchestrator.schema.calls import Usage, cost_of
 from orchestrator.schema.outcome import Decision, Status, TopicRecord

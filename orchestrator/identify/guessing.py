@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import product
 from typing import NamedTuple
 
+from orchestrator.identify.calling import called_alike
 from orchestrator.identify.clusters import Clusters
 from orchestrator.identify.lookalikes import Likeness, lookalikes, numbered_apart
 from orchestrator.identify.profiles import Profile, agreeing, are_far_apart, readings
@@ -17,6 +18,7 @@ _IN_ONE_SOURCE_FROM = 0.9  # a source keeps to one name for one thing, but for a
 _FOR_AGREEING, _FOR_DIFFERING, _FOR_FAR_APART = 0.17, -0.1, -0.3
 _COMMON = 5  # subjects with one value, past which sharing it says nothing
 _MOST_NAMES = 8  # that guesses may join
+_CALLED = "an edge of one calls it by the name of the other"
 _SAME_NAME = Likeness(_SUGGESTED_FROM, False, "the same name")
 
 
@@ -37,8 +39,13 @@ class Guessing:
             first: Profile.of_all(map(profiles.__getitem__, keys)) if len(keys) > 1 else profiles[first]
             for first, keys in clusters.members.items()
         }
-        dossiers = (dossier for profile in profiles.values() for dossier in profile.homes.values())
+        dossiers = [dossier for profile in profiles.values() for dossier in profile.homes.values()]
+        self._called = called_alike(dossiers)
         self._holders = Counter((dossier.predicate, fold(g.value)) for dossier in dossiers for g in dossier.values)
+        self._bearers: dict[str, list[str]] = defaultdict(list)
+        for first, profile in self._profiles.items():
+            for form in profile.forms:
+                self._bearers[form].append(first)
         self._weighed = sorted(self._candidates(), key=lambda found: (-found.weight, found.a, found.b))
         self._of: dict[str, dict[str, Candidate]] = defaultdict(dict)
         for found in self._weighed:
@@ -47,10 +54,19 @@ class Guessing:
     def link(self) -> tuple[list[Candidate], list[Candidate]]:
         """Joins the clusters that it is sure enough of. Returns those pairs, and the ones that are worth a look."""
         linked, suggested, joined = [], [], {first: [first] for first in self._profiles}
+        for found in self._by_their_edges():
+            one, other = (joined[self._clusters.first(key)] for key in found[:2])
+            if found.is_plain and self._clusters.may_join(found.a, found.b):
+                self._clusters.join(found.a, found.b)
+                joined[self._clusters.first(found.a)] = one + other
+                linked.append(found)
+            else:
+                suggested.append(found)
+        asked = {found[:2] for found in suggested}
         for found in self._weighed:
             lead, firsts = found.weight - self._best_excluded(found), list(map(self._clusters.first, found[:2]))
             one, other = (joined[first] for first in firsts)
-            if not self._clusters.may_join(found.a, found.b):
+            if found[:2] in asked or not self._clusters.may_join(found.a, found.b):
                 continue
             is_clear = found.is_plain and found.weight >= _LINKED_FROM and lead >= _MARGIN
             others = (pair for pair in product(one, other) if set(pair) != set(found[:2]))
@@ -64,11 +80,15 @@ class Guessing:
                 suggested.append(found)
         return linked, [found for found in suggested if self._clusters.may_join(found.a, found.b)]
 
+    def _by_their_edges(self) -> Iterator[Candidate]:
+        for forms, is_sole in sorted(self._called.items()):
+            shorts, fulls = (self._bearers.get(form, ()) for form in forms)
+            if len(shorts) == len(fulls) == 1:
+                reason = _CALLED if is_sole else f"{_CALLED}, which fits others too"
+                yield Candidate(min(*shorts, *fulls), max(*shorts, *fulls), 1, is_sole, reason)
+
     def _candidates(self) -> Iterator[Candidate]:
-        bearers = defaultdict(list)
-        for first, profile in self._profiles.items():
-            for form in profile.forms:
-                bearers[form].append(first)
+        bearers = self._bearers
         best: dict[tuple[str, str], Likeness] = {}
         for (one, other), likeness in lookalikes(bearers).items():
             for a, b in product(bearers[one][:_MOST_NAMES], bearers[other][:_MOST_NAMES]):
@@ -81,7 +101,7 @@ class Guessing:
 
     def _weigh(self, a: str, b: str, likeness: Likeness) -> Candidate | None:
         one, other = self._profiles[a], self._profiles[b]
-        is_shared = not one.sources.isdisjoint(other.sources)
+        is_shared = not one.sources.isdisjoint(other.sources) or _names(one, other) or _names(other, one)
         if (is_shared and not likeness.is_within) or _is_a_common_noun(one) != _is_a_common_noun(other):
             return None
         agreed, differing, is_far = self._compare(one, other)
@@ -126,6 +146,12 @@ class Guessing:
         one, other = self._profiles[a], self._profiles[b]
         are_numbered = any(numbered_apart(*forms) for forms in product(one.forms, other.forms))
         return are_numbered or not (one.sources.isdisjoint(other.sources) or self._are_alike(a, b))
+
+
+def _names(subject: Profile, other: Profile) -> bool:
+    """Whether a claim has one as its subject and the other as its object. Its source, named or not, uses both."""
+    values = (given for dossier in subject.homes.values() for given in dossier.values)
+    return any(given.entity and given.entity.name in other.spellings for given in values)
 
 
 def _is_a_common_noun(profile: Profile) -> bool:

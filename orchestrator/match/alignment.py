@@ -43,7 +43,7 @@ def align(claims: Sequence[Understood], identities: Identities) -> list[Understo
 
 def _of_entities(entries: Sequence[Understood], identities: Identities) -> dict[str, Reading]:
     """By claim. Names of one entity are one value, and one name under two identifiers of a scheme is two."""
-    named = [(entry, entry.object_mention) for entry in entries if entry.object_mention]
+    named = [(entry, entry.object_mention) for entry in entries if entry.object_mention and entry.claim.is_triple]
     if len({mention for _, mention in named}) < 2:
         return {}
     bearers = defaultdict(set)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
 from orchestrator.identify.citations import Cited, Citer, works_cited
-from orchestrator.identify.names import identifier_form, mention_key, triple_home
+from orchestrator.identify.names import identifier_form, mention_key, name_form, triple_home
 from orchestrator.identify.predicates import NO_MEANING, Meaning, Vocabulary
 from orchestrator.match.alignment import Identities, align, with_doubts_of_identity
 from orchestrator.match.corrections import Anchored, correct
@@ -14,7 +14,7 @@ from orchestrator.match.passages.verdicts import Method, best
 from orchestrator.match.positions import make_position, with_bearings
 from orchestrator.match.relations import refinements
 from orchestrator.match.sentences.grouping import Web, group
-from orchestrator.match.sentences.statements import Statement, sentence_text, triple_text
+from orchestrator.match.sentences.statements import Statement, edge_text, sentence_text, triple_text
 from orchestrator.match.sentences.wording import Sentence, read_sentence
 from orchestrator.match.spelling import best_spelled, question_of
 from orchestrator.match.succession import with_successors
@@ -55,6 +55,10 @@ class Matcher:
     def home(self, claim: Claim) -> str:
         if claim.is_triple and (subject := self._mention(claim.subject, claim.identifier("subject_id"))):
             return triple_home(mention_key(subject), self.meaning(claim).key)
+        if ends := self._ends(claim):
+            identifiers = (claim.identifier("subject_id"), claim.identifier("object_id"))
+            known = [identifier and identifier_form(identifier) for identifier in identifiers]
+            return content_id("t", [self._sentence(claim).question, *map(name_form, ends), *known])
         question, identifier = self._sentence(claim).question, claim.subject and claim.identifier("subject_id")
         return content_id("t", [question, identifier_form(identifier)] if identifier else question)
 
@@ -76,6 +80,8 @@ class Matcher:
                 named = self._mention(claim.object, identifier)
         else:
             reading = self._sentence(claim).reading
+            if claim.is_edge:
+                value, named = claim.text or "", self._mention(claim.object, claim.identifier("object_id"))
         dates = _dates_of(sources) if claim.valid_from or claim.valid_to else ()
         period = read_period(claim.valid_from, claim.valid_to, self.style, dates, claim.id)
         about = self._mention(claim.subject, claim.identifier("subject_id"))
@@ -87,14 +93,15 @@ class Matcher:
     def statement(self, entry: Understood) -> Statement:
         claim, subject = entry.claim, entry.subject
         exclusive: bool | None = claim.exclusive or None
-        object_at = None
+        object_at, ends = None, self._ends(claim)
         if claim.is_triple:
             text, object_at = triple_text(subject or "", claim.predicate or "", entry.value, entry.reading)
             exclusive = {"one": True, "many": False, None: exclusive}[entry.predicate.values]
         else:
-            text = sentence_text(self._config.with_canonical_names(claim.text or ""), subject)
+            text = self._config.with_canonical_names(claim.text or "")
+            text = edge_text(text, ends) if ends else sentence_text(text, subject)
         return Statement(
-            statement_id(entry), entry.home, text, entry.reading, subject, entry.period, exclusive, object_at
+            statement_id(entry), entry.home, text, entry.reading, subject, entry.period, exclusive, object_at, ends
         )
 
     def query(self, entry: Understood) -> Query:
@@ -175,7 +182,12 @@ class Matcher:
 
     def _sentence(self, claim: Claim) -> Sentence:
         text = self._config.with_canonical_names(claim.text or "")
+        if ends := self._ends(claim):
+            return read_sentence(edge_text(text, ends), None, self.style.approximate_years)
         return read_sentence(text, self._subject(claim), self.style.approximate_years)
+
+    def _ends(self, claim: Claim) -> tuple[str, str] | None:
+        return (self.canonical(claim.subject or ""), self.value(claim)) if claim.is_edge else None
 
     def _subject(self, claim: Claim) -> str | None:
         return claim.subject and self._config.canonical(claim.subject)

@@ -22,7 +22,7 @@ class Understood(NamedTuple):
     subject_mention: Mention | None
     object_mention: Mention | None  # if its value names an entity
     meaning: Meaning  # of its predicate
-    value: str  # after aliases
+    value: str  # after aliases; of an edge, its description
     is_relative: bool = False  # its value is a date that is counted from that of its source
 
     @property

@@ -1,5 +1,7 @@
 """How much may be handed in. Each limit is far above real use."""
 
+from pathlib import Path
+
 MAX_FILE_BYTES = 500_000_000
 MAX_ROWS = 5_000_000
 MAX_SHEET_ROWS = 1_048_576  # as in Excel
@@ -18,3 +20,11 @@ class TooLarge(ValueError):
 def require_within(number: int, limit: int, things: str) -> None:
     if number > limit:
         raise TooLarge(f"is over the limit of {limit:,} {things}; split it into smaller files")
+
+
+def read_within_limit(path: Path) -> bytes:
+    require_within(path.stat().st_size, MAX_FILE_BYTES, "bytes")
+    with path.open("rb") as file:  # a pipe has no size to ask for
+        data = file.read(MAX_FILE_BYTES + 1)
+    require_within(len(data), MAX_FILE_BYTES, "bytes")
+    return data

@@ -29,7 +29,7 @@ class Origin:
     @classmethod
     def of_file(cls, path: str, *, replace: bool, name: str | None = None) -> Self:
         key = content_id("f", ["path", os.fsencode(Path(path).resolve()).hex()])
-        own, who = mend(Path(path).name).strip(), login_name() or _UNNAMED
+        own, who = mend(Path(path).name or Path(path).resolve().name).strip(), login_name() or _UNNAMED
         return cls(_checked(name or own), key, who, replace, is_named=bool(name), file_name=own)
 
     @classmethod

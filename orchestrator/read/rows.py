@@ -1,4 +1,4 @@
-"""Opens a file of claims and yields its rows, each with its place."""
+"""Opens a file of claims, or a folder with a graph, and yields its rows, each with its place."""
 
 import re
 import sys
@@ -6,33 +6,22 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 from orchestrator.errors import ClaimError, InputError
 from orchestrator.read.columns import INIT_HINT, Columns
 from orchestrator.read.delimited import splittings
+from orchestrator.read.graphs import files as graphs
+from orchestrator.read.graphs.folders import folder_rows
+from orchestrator.read.graphs.parquet import MAGIC, parquet_records
 from orchestrator.read.json_files import json_records
-from orchestrator.read.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, require_within
+from orchestrator.read.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, read_within_limit, require_within
+from orchestrator.read.places import NO_SHEET, Fields, Place, Row
 from orchestrator.read.tables import HeaderRank, Table, find_table, table_records
 from orchestrator.schema.config import Config
-from orchestrator.text import Undecodable, clip, decode, mend
+from orchestrator.text import Undecodable, clip, decode, listing, mend
 from orchestrator.values.formats import OPEN, FormatEvidence
 
 _NO_HEADER = "no header with a column named text, or columns named subject, predicate and object"
-
-
-class Place(NamedTuple):
-    file: str
-    line: int
-    sheet: str | None = None
-
-    def __str__(self) -> str:
-        return f'{self.file}, sheet "{self.sheet}", row {self.line}' if self.sheet else f"{self.file}, line {self.line}"
-
-
-class Row(NamedTuple):
-    place: Place
-    content: object  # the fields, or the ClaimError that says why there are none
 
 
 class UndecodableFile(InputError):
@@ -103,7 +92,7 @@ def _watching_decimals(rows: Iterator[Row], reader: "FileReader", warn: Callable
 def as_claims(rows: Iterable[Row], columns: Columns, config: Config, use: ColumnUse | None = None) -> Iterator[Row]:
     """A row for each claim, with its fields under a claim's names for them."""
     for row in rows:
-        if not isinstance(row.content, dict):
+        if not isinstance(row.content, dict) or isinstance(row.content, Fields):
             yield row
             continue
         own = columns.of_record(row.content)
@@ -151,7 +140,11 @@ class FileReader:
 
     def rows(self) -> Iterator[Row]:
         try:
+            if self._name != "-" and Path(self._name).is_dir():
+                return folder_rows(Path(self._name), self._warn)
             data = self._bytes()
+            if data.startswith(MAGIC) or self._label.lower().endswith(".parquet"):
+                return self._parquet(data)
             if data.startswith(b"\xd0\xcf\x11\xe0"):
                 raise ValueError("is an old .xls workbook, or has a password; save it as CSV or as plain xlsx")
             if data.startswith(b"PK\x03\x04"):
@@ -162,23 +155,34 @@ class FileReader:
         except OSError as error:
             raise InputError(f"{self._label}: {error.strerror}") from None
         except ValueError as error:
-            hint = "; save it as CSV, xlsx, JSON or JSON Lines" if "text file" in str(error) else ""
+            hint = (
+                "; save it as CSV, xlsx, JSON, JSON Lines, Parquet, GraphML or Turtle"
+                if "text file" in str(error)
+                else ""
+            )
             raise InputError(f"{self._label}: {error}{hint}") from None
 
     def _bytes(self) -> bytes:
-        if self._name == "-":
-            data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-        else:
-            require_within(Path(self._name).stat().st_size, MAX_FILE_BYTES, "bytes")
-            with Path(self._name).open("rb") as file:  # a pipe has no size to ask for
-                data = file.read(MAX_FILE_BYTES + 1)
+        if self._name != "-":
+            return read_within_limit(Path(self._name))
+        data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
         require_within(len(data), MAX_FILE_BYTES, "bytes")
         return data
+
+    def _parquet(self, data: bytes) -> Iterator[Row]:
+        records = parquet_records(data)
+        if (rows := graphs.rows_of_table(records, self._label, self._warn)) is not None:
+            return rows
+        if records and not self._rank(names := list(records[0]), []):
+            raise ValueError(f"{_NO_HEADER}, or source and target; {INIT_HINT}. It has {listing(names, 8)}")
+        return (Row(Place(self._label, number, NO_SHEET), record) for number, record in enumerate(records, 1))
 
     def _text(self, text: str) -> Iterator[Row]:
         text = _unwrapped(text)
         if not text.strip():
             return iter(())
+        if (rows := graphs.rows_of_text(text, self._label, self._warn)) is not None:
+            return rows
         require_within(max(text.count("\n"), text.count("\r")), MAX_ROWS, "lines")
         if (records := json_records(text, Path(self._label).suffix.lower())) is not None:
             return (Row(Place(self._label, line), content) for line, content in records)

@@ -227,6 +227,11 @@ class Claim(Frozen):
     def is_triple(self) -> bool:
         return bool(self.subject and self.predicate and self.object)
 
+    @property
+    def is_edge(self) -> bool:
+        """Whether it is a sentence about two things, as an edge with a description and no predicate is."""
+        return bool(self.text and self.subject and self.object and not self.predicate)
+
     def content(self) -> dict[str, Any]:
         """What it says, without its id. Defaults are left out so that a new field changes no hash."""
         content = self.model_dump(mode="json", exclude_defaults=True, exclude={"id"})

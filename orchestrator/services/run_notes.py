@@ -7,7 +7,7 @@ from orchestrator.deciding.tally import RunTally
 from orchestrator.explain.entities import alias_offers, suggestions_among
 from orchestrator.ledger import entities
 from orchestrator.ledger.ledger import Ledger
-from orchestrator.read.rows import Place
+from orchestrator.read.places import Place
 from orchestrator.schema.identity import AliasSuggestion
 from orchestrator.schema.outcome import TopicRecord
 from orchestrator.settings.load import Settings

@@ -22,7 +22,8 @@ def run(
         list[str] | None,
         typer.Argument(
             metavar="FILE",
-            help="CSV, TSV, xlsx, JSON or JSON Lines; - is standard input. With none, finishes what is pending.",
+            help="A table, JSON, GraphML, RDF, or a GraphRAG or LightRAG folder; - is standard input. "
+            "With none, finishes what is pending.",
         ),
     ] = None,
     ledger: LedgerOption = DEFAULT_LEDGER,

@@ -20,7 +20,8 @@ from orchestrator.identify.works import name_key
 from orchestrator.ledger.topics import StoredTopic
 from orchestrator.match.matcher import Matcher
 from orchestrator.read.columns import Columns, states_a_claim
-from orchestrator.read.rows import ColumnUse, FileReader, Row, as_claims
+from orchestrator.read.places import Row
+from orchestrator.read.rows import ColumnUse, FileReader, as_claims
 from orchestrator.read.validation import take
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.config import Config, Formats

@@ -15,7 +15,8 @@ from pydantic import BaseModel, ValidationError
 from orchestrator.errors import InputError
 from orchestrator.read.columns import Columns
 from orchestrator.read.limits import MAX_FILE_BYTES, MAX_NESTING, require_within
-from orchestrator.read.rows import Place, Row, as_claims, open_rows
+from orchestrator.read.places import Place, Row
+from orchestrator.read.rows import as_claims, open_rows
 from orchestrator.schema.base import explain
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.schema.config import Config

@@ -1,5 +1,9 @@
 """Relates two statements: by their words where those settle it, and otherwise by their meaning."""
 
+from functools import lru_cache
+
+from orchestrator.identify.calling import is_short_for
+from orchestrator.identify.names import name_form
 from orchestrator.match.reader import SentenceReader
 from orchestrator.match.sentences.alignment import Alignment
 from orchestrator.match.sentences.by_words import compare_wordings
@@ -14,6 +18,7 @@ from orchestrator.values.periods import period_key, periods_overlap
 from orchestrator.values.style import Style
 
 _OTHER_WORDS = Comparison(relation=Relation.UNRELATED, reason="their words do not match", found_by=BY_WORDS)
+_OTHER_ENDS = Comparison(relation=Relation.UNRELATED, reason="they are about other things", found_by=BY_WORDS)
 
 
 def compare(a: Statement, b: Statement, style: Style, reader: SentenceReader | None) -> Comparison:
@@ -21,6 +26,8 @@ def compare(a: Statement, b: Statement, style: Style, reader: SentenceReader | N
     is_settled = by_words.relation is not Relation.PERSPECTIVE and a.home == b.home and _frame(a) == _frame(b)
     if reader is None or is_settled or max(len(a.text), len(b.text)) > LONGEST_STATEMENT:
         return by_words
+    if a.ends and b.ends and not _shared_ends(a.ends, b.ends):
+        return _OTHER_ENDS
     if b.text < a.text:  # either order gets the same answer
         return compare(b, a, style, reader).reversed()
     found = _by_meaning(a, b, style, reader)
@@ -51,7 +58,8 @@ def _by_meaning(a: Statement, b: Statement, style: Style, reader: SentenceReader
         return inquiry.found(Relation.UNRELATED, "their periods are apart")
     if any(side.reading.kind == "unreadable" or (side.period and side.period.unreadable) for side in (a, b)):
         return inquiry.found(Relation.UNRELATED, "a value or period cannot be read")
-    found = inquiry.result()
+    # To take one of two edges for the other would cut a node off, unless they join the same two.
+    found = inquiry.conflict() if a.ends and b.ends and _shared_ends(a.ends, b.ends) < 2 else inquiry.result()
     if found.relation is not Relation.UNRELATED and not (a.is_triple or b.is_triple) and _tenses_differ(mine, theirs):
         return inquiry.found(Relation.PERSPECTIVE, "one tells how things were, and the other how they are")
     periods_differ = period_key(a.period) != period_key(b.period) and spelled == (mine, theirs)
@@ -60,8 +68,18 @@ def _by_meaning(a: Statement, b: Statement, style: Style, reader: SentenceReader
     return found
 
 
+def _shared_ends(one: tuple[str, str], other: tuple[str, str]) -> int:
+    """How many may be the same, whichever way each edge points."""
+    return max(sum(map(_may_be_one, one, turned)) for turned in (other, other[::-1]))
+
+
+@lru_cache(maxsize=16384)
+def _may_be_one(a: str, b: str) -> bool:
+    return name_form(a) == name_form(b) or is_short_for(a, b) or is_short_for(b, a)
+
+
 def _subjects_differ(a: Statement, b: Statement) -> bool:
-    if not (a.subject and b.subject) or fold(a.subject) == fold(b.subject):
+    if not (a.subject and b.subject) or (a.ends and b.ends) or fold(a.subject) == fold(b.subject):
         return False
     return not (has_phrase(b.text, a.subject) or has_phrase(a.text, b.subject))
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from orchestrator.match.sentences.lexicon import COPULAS, GRAMMAR, PAST, PREPOSITIONS
+from orchestrator.match.sentences.lexicon import COPULAS, GRAMMAR, PAST, PREPOSITIONS, stem
 from orchestrator.schema.reading import Reading, Span
 from orchestrator.schema.topic import Period
 from orchestrator.text import tidy, words
@@ -24,6 +24,7 @@ class Statement(NamedTuple):
     period: Period | None = None
     exclusive: bool | None = None  # false where it is declared that many values can hold
     object_at: int | None = None  # in a triple: where the object starts, which ends the text
+    ends: tuple[str, str] | None = None  # of an edge: the two things that it is about
 
     @property
     def is_triple(self) -> bool:
@@ -52,6 +53,13 @@ def sentence_text(text: str, subject: str | None) -> str:
     if not subject or not named.isdisjoint(words(text)[:6]) or named <= set(words(text)):
         return text
     return name_subject(text, tidy(subject))
+
+
+def edge_text(text: str, ends: tuple[str, str]) -> str:
+    """An edge's description, with its ends in front if it names neither. Either of them may be its subject."""
+    text = tidy(text).rstrip(" .")
+    named = {stem(word) for end in ends for word in words(end) if word not in GRAMMAR}
+    return f"{' and '.join(map(tidy, ends))}: {text}" if named.isdisjoint(map(stem, words(text))) else text
 
 
 def name_subject(text: str, subject: str) -> str:

@@ -14,3 +14,7 @@ def _forms(name: str) -> frozenset[str]:
 
 def are_forms_of_one_name(a: str, b: str) -> bool:
     return not _forms(a).isdisjoint(_forms(b))
+
+
+def is_a_given_name(word: str) -> bool:
+    return bool(_names().canonicals_of(word) or _names().nicknames_of(word))

@@ -16,7 +16,8 @@ from orchestrator.graph.controls import Controls
 from orchestrator.models.chat.meter import INTERRUPTED
 from orchestrator.read.authorship import agent_of, signed
 from orchestrator.read.origin import Origin
-from orchestrator.read.rows import ColumnUse, Place, UndecodableFile, open_rows
+from orchestrator.read.places import Place
+from orchestrator.read.rows import ColumnUse, UndecodableFile, open_rows
 from orchestrator.schema.access import Visitor
 from orchestrator.web.site import Site
 from orchestrator.web.uploads.encodings import Preview, previews

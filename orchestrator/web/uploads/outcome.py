@@ -13,7 +13,8 @@ from orchestrator.graph.bound import Run
 from orchestrator.ledger import queries
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.read.columns import INIT_HINT
-from orchestrator.read.rows import ColumnUse, Place
+from orchestrator.read.places import Place
+from orchestrator.read.rows import ColumnUse
 from orchestrator.schema.acts import ActRecord
 from orchestrator.schema.identity import AliasSuggestion
 from orchestrator.services.run_notes import distinct_warnings, names_in_doubt, undeclared_predicates

@@ -28,7 +28,10 @@ from orchestrator.schema.evidence import GradeReport
 from orchestrator.schema.links import Comparison
 from orchestrator.schema.live import DebateEvent, Decided, Event
 from orchestrator.schema.outcome import Approach, PositionRecord, Result
+from orchestrator.schema.patch import Patch
 from orchestrator.score.approach import chain_reasons
+from orchestrator.services.cleaning.in_memory import clean, ledger_patch
+from orchestrator.services.cleaning.live_graphs import Cleaned
 from orchestrator.services.engine import Engine
 from orchestrator.services.setup import ModelChoice
 from orchestrator.services.threads import Threads
@@ -114,6 +117,20 @@ class Orchestrator:
         self, claims: Iterable[ClaimLike], *, document: str | None = None, replace: bool = False
     ) -> list[Result]:
         return _results(await self._threads.run(chain(origin_of(document, replace=replace), _several(claims))))
+
+    def clean(
+        self, graph: Any, *, agent: str | None = None, document: str | None = None, replace: bool = False
+    ) -> Cleaned:
+        """Decide the edges of a NetworkX graph, or of a list of LangChain's GraphDocuments.
+
+        It returns a copy with the duplicate nodes merged and the dropped edges left out, and the patch that says why.
+        `agent` is the extractor, and the rest is as for `submit_many`. Raises ClaimError if an edge is not valid.
+        """
+        return clean(self._engine, graph, agent, origin_of(document, replace=replace), _warn)
+
+    def patch(self) -> Patch:
+        """For all of the ledger: which edges to keep, drop or review, and which nodes to merge."""
+        return ledger_patch(self._engine)
 
     def preview(self, claim: ClaimLike) -> Result:
         """What `submit` would return now. It stores nothing, and a debate that needs a model is left `pending`."""

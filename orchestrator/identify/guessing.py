@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import product
 from typing import NamedTuple
 
-from orchestrator.identify.calling import called_alike
+from orchestrator.identify.calling import short_names
 from orchestrator.identify.clusters import Clusters
 from orchestrator.identify.lookalikes import Likeness, lookalikes, numbered_apart
 from orchestrator.identify.profiles import Profile, agreeing, are_far_apart, readings
@@ -18,7 +18,6 @@ _IN_ONE_SOURCE_FROM = 0.9  # a source keeps to one name for one thing, but for a
 _FOR_AGREEING, _FOR_DIFFERING, _FOR_FAR_APART = 0.17, -0.1, -0.3
 _COMMON = 5  # subjects with one value, past which sharing it says nothing
 _MOST_NAMES = 8  # that guesses may join
-_CALLED = "an edge of one calls it by the name of the other"
 _SAME_NAME = Likeness(_SUGGESTED_FROM, False, "the same name")
 
 
@@ -40,7 +39,7 @@ class Guessing:
             for first, keys in clusters.members.items()
         }
         dossiers = [dossier for profile in profiles.values() for dossier in profile.homes.values()]
-        self._called = called_alike(dossiers)
+        self._short_names = list(short_names(dossiers))
         self._holders = Counter((dossier.predicate, fold(g.value)) for dossier in dossiers for g in dossier.values)
         self._bearers: dict[str, list[str]] = defaultdict(list)
         for first, profile in self._profiles.items():
@@ -81,11 +80,10 @@ class Guessing:
         return linked, [found for found in suggested if self._clusters.may_join(found.a, found.b)]
 
     def _by_their_edges(self) -> Iterator[Candidate]:
-        for forms, is_sole in sorted(self._called.items()):
-            shorts, fulls = (self._bearers.get(form, ()) for form in forms)
-            if len(shorts) == len(fulls) == 1:
-                reason = _CALLED if is_sole else f"{_CALLED}, which fits others too"
-                yield Candidate(min(*shorts, *fulls), max(*shorts, *fulls), 1, is_sole, reason)
+        for short, full, is_plain, reason in self._short_names:
+            firsts = sorted((*self._bearers[short], *self._bearers[full]))
+            if len(firsts) == 2:  # and not a name that several identifiers bear
+                yield Candidate(firsts[0], firsts[1], 1, is_plain, reason)
 
     def _candidates(self) -> Iterator[Candidate]:
         bearers = self._bearers

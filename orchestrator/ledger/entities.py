@@ -123,3 +123,9 @@ def subjects_of(ledger: Ledger, topics: Iterable[str]) -> set[str]:
 
 def ids_after(ledger: Ledger, after: str, limit: int) -> list[str]:
     return [key for (key,) in ledger.db.rows("SELECT id FROM entities WHERE id > ? ORDER BY id LIMIT ?", after, limit)]
+
+
+def referents(ledger: Ledger) -> dict[str, Referent]:
+    """By the key of each mention."""
+    rows = ledger.db.stream("SELECT DISTINCT mention, entity, certain FROM mentions")
+    return {key: Referent(entity=entity, certain=certain) for key, entity, certain in rows}

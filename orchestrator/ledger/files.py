@@ -18,6 +18,11 @@ class StoredFile(NamedTuple):
     size: int  # how many claims it makes
 
 
+class FileName(NamedTuple):
+    name: str
+    id: str
+
+
 def claims_of(ledger: Ledger, file: str) -> dict[str, bool]:
     """All that any version of it has claimed, each with whether no replacement has dropped it."""
     rows = ledger.db.stream("SELECT claim, is_current FROM file_claims WHERE file = ?", file)
@@ -33,3 +38,12 @@ def made_elsewhere(ledger: Ledger, claims: set[str], files: set[str]) -> set[str
     """Those of the claims that a file other than these makes."""
     rows = ledger.db.rows_for("SELECT claim, file FROM file_claims WHERE is_current = 1 AND claim IN (?)", claims)
     return {claim for claim, file in rows if file not in files}
+
+
+def makers(ledger: Ledger) -> dict[str, list[FileName]]:
+    """For each claim that any file has made, the files that make it still."""
+    found: dict[str, list[FileName]] = {}
+    sql = "SELECT claim, name, file, is_current FROM file_claims JOIN files ON files.id = file"
+    for claim, name, file, is_current in ledger.db.stream(sql):
+        found.setdefault(claim, []).extend([FileName(name, file)] * is_current)
+    return found

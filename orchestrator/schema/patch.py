@@ -9,6 +9,7 @@ from orchestrator.schema.claim import Claim
 from orchestrator.schema.outcome import Status
 
 EdgeAction = Literal["keep", "drop", "review"]
+LITERAL = "literal"  # the type of a node that is only a value, as in RDF
 EDGE = "edge"  # the key of a claim's `meta` that holds its `EdgeIds`
 
 

@@ -26,7 +26,7 @@ def compare(a: Statement, b: Statement, style: Style, reader: SentenceReader | N
     is_settled = by_words.relation is not Relation.PERSPECTIVE and a.home == b.home and _frame(a) == _frame(b)
     if reader is None or is_settled or max(len(a.text), len(b.text)) > LONGEST_STATEMENT:
         return by_words
-    if a.ends and b.ends and not _shared_ends(a.ends, b.ends):
+    if a.ends and b.ends and not _shared_ends(a, b):
         return _OTHER_ENDS
     if b.text < a.text:  # either order gets the same answer
         return compare(b, a, style, reader).reversed()
@@ -58,8 +58,7 @@ def _by_meaning(a: Statement, b: Statement, style: Style, reader: SentenceReader
         return inquiry.found(Relation.UNRELATED, "their periods are apart")
     if any(side.reading.kind == "unreadable" or (side.period and side.period.unreadable) for side in (a, b)):
         return inquiry.found(Relation.UNRELATED, "a value or period cannot be read")
-    # To take one of two edges for the other would cut a node off, unless they join the same two.
-    found = inquiry.conflict() if a.ends and b.ends and _shared_ends(a.ends, b.ends) < 2 else inquiry.result()
+    found = _of_edges(a, b, inquiry) if a.ends and b.ends else inquiry.result()
     if found.relation is not Relation.UNRELATED and not (a.is_triple or b.is_triple) and _tenses_differ(mine, theirs):
         return inquiry.found(Relation.PERSPECTIVE, "one tells how things were, and the other how they are")
     periods_differ = period_key(a.period) != period_key(b.period) and spelled == (mine, theirs)
@@ -68,8 +67,25 @@ def _by_meaning(a: Statement, b: Statement, style: Style, reader: SentenceReader
     return found
 
 
-def _shared_ends(one: tuple[str, str], other: tuple[str, str]) -> int:
+def _of_edges(a: Statement, b: Statement, inquiry: Inquiry) -> Comparison:
+    """Two things may be joined in many ways, so two edges are no rivals unless they conflict.
+
+    They agree only if they join the same two things: to take one for the other would otherwise cut a node off.
+    """
+    are_parallel = _shared_ends(a, b) == 2
+    found = inquiry.result(conflict_only=not are_parallel)
+    if found.relation is Relation.PERSPECTIVE or (found.relation is not Relation.CONFLICT and not are_parallel):
+        return inquiry.found(Relation.UNRELATED, "nothing that they say clashes")
+    shorter, longer = sorted((len(a.text), len(b.text)))
+    if found.relation is Relation.DUPLICATE and longer > 2 * shorter:  # a model heeds little but the first sentence
+        found = inquiry.found(Relation.REFINES, "one follows from the other, which says more")
+        return found.model_copy(update={"finer": "a" if len(a.text) == longer else "b"})
+    return found
+
+
+def _shared_ends(a: Statement, b: Statement) -> int:
     """How many may be the same, whichever way each edge points."""
+    one, other = a.ends or (), b.ends or ()
     return max(sum(map(_may_be_one, one, turned)) for turned in (other, other[::-1]))
 
 

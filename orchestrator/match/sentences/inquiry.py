@@ -30,7 +30,6 @@ from orchestrator.text import words
 # Cosines: below the first, two statements are not compared; from the second, they are on one question.
 NEAR = 0.55
 _ONE_QUESTION = 0.70
-_NO_CLASH = "nothing that they say clashes"
 
 
 @dataclass
@@ -39,12 +38,8 @@ class Inquiry:
     reader: SentenceReader
     exclusive: bool | None
 
-    def conflict(self) -> Comparison:
-        """As `result`, where no other relation is of interest. That spares most of the model's work."""
-        found = self.result(conflict_only=True)
-        return found if found.relation is Relation.CONFLICT else self.found(Relation.UNRELATED, _NO_CLASH)
-
     def result(self, *, conflict_only: bool = False) -> Comparison:
+        """With `conflict_only`, the model is spared what could only show that they agree."""
         a, b = self.pair.a, self.pair.b
         if a.names and b.names and b.lacks(a.names[0]) and a.lacks(b.names[0]):
             return self._names() or self.found(
@@ -192,7 +187,7 @@ class Inquiry:
         are_facts = pair.differences or ((names_differ or events_differ or terms_differ) and not both_explain)
         if not are_facts and self._similarity >= (NEAR if both_explain else _ONE_QUESTION):
             return self.found(Relation.PERSPECTIVE, "they are on one question, with no difference that excludes either")
-        return self.found(Relation.UNRELATED, f"neither follows from the other, and {_NO_CLASH}")
+        return self.found(Relation.UNRELATED, "neither follows from the other, and nothing that they say clashes")
 
 
 def _is_loose(parts: Parts) -> bool:

@@ -12,7 +12,7 @@ Record = Mapping[str, Any]
 OLD_PREFIX = "create_final_"
 COLUMNS = {
     "relationships": ("id", "source", "target", "description", "text_unit_ids"),
-    "entities": ("id", "title", "name", "type"),
+    "entities": ("id", "title", "name"),
     "text_units": ("id", "human_readable_id", "text", "document_id", "document_ids"),
     "documents": ("id", "title"),
 }
@@ -46,9 +46,9 @@ def graphrag_rows(tables: Mapping[str, Sequence[Record]], label: str, warn: Call
 
 
 def _node(entity: Record) -> Node:
-    """Before version 1, its title was its `name`."""
+    """Before version 1, its title was its `name`. Its type varies too freely to tell two things apart."""
     title = str(entity.get("title") or entity.get("name") or "")
-    return Node(str(entity.get("id", title)), title, entity.get("type") or None)
+    return Node(str(entity.get("id", title)), title)
 
 
 def _chunk(unit: Record, titles: Mapping[Any, Any]) -> Chunk:

@@ -37,7 +37,7 @@ def lightrag_rows(
     cited = {key for link in graph.links for key in _parts(link.attributes.get("source_id"))}
     if chunks and (missing := cited - chunks.keys()):
         warn(f"{label}: {len(missing):,} of the chunks that its edges cite are not in {CHUNKS}, such as {min(missing)}")
-    claims = claims_of([_edge(graph, link, chunks) for link in graph.links])
+    claims = claims_of([_edge(link, chunks) for link in graph.links])
     return (Row(Place(label, link.line), claim) for link, claim in zip(graph.links, claims, strict=True))
 
 
@@ -47,23 +47,18 @@ def _chunk(key: str, stored: Mapping[str, Any]) -> Chunk:
     return Chunk(document and str(document), str(stored["content"]), key if number is None else f"chunk {number}")
 
 
-def _edge(graph: GraphML, link: Link, chunks: Mapping[str, Chunk]) -> Edge:
-    """Its `keywords` are themes, and no predicate."""
+def _edge(link: Link, chunks: Mapping[str, Chunk]) -> Edge:
+    """Its `keywords` are themes, and no predicate. The types of its nodes vary too freely to tell two things apart."""
     given = link.attributes
     files = [Chunk(path) for path in _parts(given.get("file_path")) if path != _NO_PATH]
     return Edge(
-        _node(graph, link.source),
-        _node(graph, link.target),
+        Node(link.source, _unquoted(link.source)),
+        Node(link.target, _unquoted(link.target)),
         description=" ".join(_parts(given.get("description"))) or None,
         id=link.id,
         chunks=[chunks[key] for key in _parts(given.get("source_id")) if key in chunks] or files,
         agent="LightRAG",
     )
-
-
-def _node(graph: GraphML, key: str) -> Node:
-    kind = _unquoted(graph.nodes.get(key, {}).get("entity_type", ""))
-    return Node(key, _unquoted(key), None if kind.upper() in ("", "UNKNOWN") else kind)
 
 
 def _parts(joined: str | None) -> list[str]:

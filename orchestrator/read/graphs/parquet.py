@@ -24,7 +24,7 @@ def parquet_records(data: bytes, wanted: Collection[str] | None = None) -> list[
         names = [name for name in file.schema_arrow.names if wanted is None or name in wanted]
         require_within(file.metadata.num_rows, MAX_ROWS, "rows")
         require_within(len(names), MAX_COLUMNS, "columns")
-        records, unpacked = [], 0
+        records, unpacked = list[dict[str, Any]](), 0
         for batch in file.iter_batches(1024, columns=[name for name in names if not name.startswith("__index_")]):
             require_within(unpacked := unpacked + batch.nbytes, 4 * MAX_FILE_BYTES, "bytes when unpacked")
             records += map(_plain, batch.to_pylist())

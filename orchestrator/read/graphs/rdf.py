@@ -11,6 +11,7 @@ from orchestrator.errors import needs_extra
 from orchestrator.read.graphs.edges import Chunk, Edge, Node, claims_of
 from orchestrator.read.limits import MAX_ROWS, require_within
 from orchestrator.read.places import NO_SHEET, Place, Row
+from orchestrator.schema.patch import LITERAL
 from orchestrator.text import clip, digest
 
 _SUFFIXES = (".ttl", ".turtle", ".nt", ".ntriples", ".nq", ".trig", ".n3")
@@ -48,7 +49,7 @@ def _parse(text: str, label: str) -> list[Any]:
         raise ValueError(f"reading RDF {needs_extra('rdf')}") from None
     # TriG takes in Turtle, which takes in N-Triples.
     syntax = RdfFormat.N_QUADS if label.lower().endswith(".nq") else RdfFormat.TRIG
-    quads = {}
+    quads: dict[Any, None] = {}
     try:
         for quad in parse(text, syntax, base_iri="file:///"):
             quads[quad] = None
@@ -81,7 +82,7 @@ class _Terms:
                 number = self._blank.setdefault(key, len(self._blank) + 1)
                 return Node(f"_:b{number}", name or f"unnamed node {number}", identifier=f"_:{self._file}-{number}")
             case Literal() if term.datatype.value == _DATE_TIME:  # as which Wikidata gives every date
-                return Node(str(term), re.sub(r"T00:00:00Z?$", "", term.value))
+                return Node(str(term), re.sub(r"T00:00:00Z?$", "", term.value), LITERAL)
             case Literal():
-                return Node(str(term), term.value)
+                return Node(str(term), term.value, LITERAL)
         return Node(str(term), str(term))  # a triple that is spoken of

@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from orchestrator.web.html.assets import assets
 from orchestrator.web.html.environment import render
 
-_STYLES = ("site.css", "parts.css", "topic.css", "debate.css")
+_STYLES = ("site.css", "parts.css")
 
 
-def document(part: str, title: str, views: Sequence[object]) -> str:
+def document(
+    part: str, title: str, views: Sequence[object], styles: Sequence[str] = ("topic.css", "debate.css")
+) -> str:
     """The template `part`, once for each view."""
-    style, script = "\n".join(assets()[name].text for name in _STYLES), assets()["replay.js"].text
+    style, script = "\n".join(assets()[name].text for name in (*_STYLES, *styles)), assets()["replay.js"].text
     policy = (
         f"default-src 'none'; style-src {_allowing(style)}; script-src {_allowing(script)}; "
         "img-src data:; base-uri 'none'; form-action 'none'"

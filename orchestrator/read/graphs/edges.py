@@ -70,10 +70,11 @@ class Edge(NamedTuple):
 
 
 def claims_of(edges: Sequence[Edge]) -> Iterator[Fields | ClaimError]:
-    """One for each. An id that several edges share is only a key, as are those that NetworkX writes."""
+    """One for each. An id that several edges share is only a key, as are the numbers that NetworkX writes."""
     bearers, repeats = Counter(edge.id for edge in edges), Counter[tuple[str, str]]()
+    are_keys = len(bearers) < len(edges) and all(key and key.isdecimal() for key in bearers)
     for edge in edges:
-        if edge.id is None or bearers[edge.id] > 1:
+        if edge.id is None or bearers[edge.id] > 1 or are_keys:
             ends = edge.source.id, edge.target.id
             key = edge.key or edge.id or (str(repeats[ends]) if repeats[ends] else None)
             repeats[ends] += 1

@@ -51,7 +51,7 @@ def findings_of(ledger: Ledger) -> Findings:
 
 
 def _unsupported(edge: StoredEdge) -> Unsupported:
-    denials = (bearing.sentence for bearing in edge.bearings.values() if bearing.extent == "denies")
+    denials = (bearing.sentence for bearing in edge.faults if bearing.extent == "denies")
     source = next(source for source in edge.claim.sources if source.passage)
     return Unsupported(
         claim=edge.claim.id or "",

@@ -72,7 +72,7 @@ def _verdict(edge: StoredEdge, ends: _Ends) -> tuple[EdgeAction, str]:
         is_queued = any(concern.kind in ("doubt", "ruling") for concern in edge.concerns)
         return "review" if is_queued else "drop", position.reason
     if edge.is_unsupported and not position.ruled_by and (position.status == "held" or not edge.claim.agent):
-        is_an_echo = any(bearing.lacks == "template" for bearing in edge.bearings.values())
+        is_an_echo = any(bearing.lacks == "template" for bearing in edge.faults)
         return "drop" if is_an_echo and position.status == "held" else "review", why_unsupported(edge)
     if position.status in ("held", "contested") and not position.ruled_by:
         return "review", " ".join(filter(None, [position.reason, position.lead_reason]))
@@ -84,7 +84,7 @@ def _verdict(edge: StoredEdge, ends: _Ends) -> tuple[EdgeAction, str]:
 
 
 def why_unsupported(edge: StoredEdge) -> str:
-    found = sorted(edge.bearings.values(), key=lambda bearing: (bearing.extent != "denies", not bearing.difference))
+    found = sorted(edge.faults, key=lambda bearing: (bearing.extent != "denies", not bearing.difference))
     why = f": {found[0].difference}" if found and found[0].difference else ""
     if edge.placement and "contradicts" in edge.placement.passages:
         return f"Its passage goes against it{why}."

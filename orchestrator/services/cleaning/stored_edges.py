@@ -10,6 +10,8 @@ from orchestrator.ledger.database import chunks
 from orchestrator.ledger.kept_settings import ledger_matcher
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.topics import StoredTopic
+from orchestrator.match.matcher import Matcher
+from orchestrator.match.passages.reader import read_passage
 from orchestrator.match.understood import Understood
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.identity import Mention, Referent
@@ -37,7 +39,7 @@ class StoredEdge(NamedTuple):
     placement: Placement | None  # None while it is unresolved
     position: PositionRecord | None
     concerns: tuple[Concern, ...]  # of its topic
-    bearings: Mapping[str, Bearing]
+    faults: list[Bearing]  # the readings of its passages that give it no support
 
     @property
     def statement(self) -> str:
@@ -65,7 +67,7 @@ def stored_edges(ledger: Ledger, only: Collection[str] | None = None) -> list[St
     matcher, referents = ledger_matcher(ledger), entities.referents(ledger)
     makers = files.makers(ledger) if only is None else {}
     return [
-        _edge(file, matcher.understand(claim), topic, referents)
+        _edge(file, matcher.understand(claim), topic, referents, matcher)
         for topic in _topics(ledger, wanted)
         for claim in topic.claims
         if only is None or claim.id in only
@@ -79,7 +81,11 @@ def _topics(ledger: Ledger, ids: list[str]) -> Iterator[StoredTopic]:
 
 
 def _edge(
-    file: files.FileName | None, entry: Understood, topic: StoredTopic, referents: Mapping[str, Referent]
+    file: files.FileName | None,
+    entry: Understood,
+    topic: StoredTopic,
+    referents: Mapping[str, Referent],
+    matcher: Matcher,
 ) -> StoredEdge:
     def end(key: str, name: str | None, kind: str | None, mention: Mention | None) -> End | None:
         referent = referents.get(mention_key(mention)) if mention and kind != LITERAL else None
@@ -98,5 +104,14 @@ def _edge(
         placement,
         topic.positions.get(placement.position) if placement and not placement.withdrawn else None,
         topic.record.concerns if topic.record else (),
-        topic.bearings.get(entry.id, {}),
+        _faults(entry, topic, matcher),
     )
+
+
+def _faults(entry: Understood, topic: StoredTopic, matcher: Matcher) -> list[Bearing]:
+    placement = topic.placements.get(entry.id)
+    if not placement or not (placement.silent or "contradicts" in placement.passages):
+        return []
+    # The ledger keeps only what a model has read.
+    by_words = (read_passage(matcher.query(entry), passage, matcher.method) for passage in entry.passages)
+    return [found for found in topic.bearings.get(entry.id, {}).values() or by_words if found.gives_no_support]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from orchestrator.identify.calling import short_names
 from orchestrator.identify.clusters import Clusters
-from orchestrator.identify.lookalikes import Likeness, lookalikes, numbered_apart
+from orchestrator.identify.lookalikes import PART, Likeness, lookalikes, numbered_apart
 from orchestrator.identify.profiles import Profile, agreeing, are_far_apart, readings
 from orchestrator.text import count, fold
 from orchestrator.values.style import Style
@@ -110,7 +110,9 @@ class Guessing:
         is_borne_out = agreed >= 2 and agreed > differing
         facts = [f"they agree on {count(agreed, 'predicate')}"] * bool(agreed)
         facts += [f"they differ on {count(differing, 'predicate')}"] * bool(differing)
-        is_plain = not is_far and (is_borne_out or (likeness.is_within and not is_shared))
+        # Beside a thing, a graph has nodes for its parts and events. `short_names` tells those from its other names.
+        is_within = likeness.is_within and not (likeness.how == PART and one.is_described and other.is_described)
+        is_plain = not is_far and (is_borne_out or (is_within and not is_shared))
         return Candidate(a, b, weight + _FOR_FAR_APART * is_far, is_plain, "; ".join([likeness.how, *facts]))
 
     def _compare(self, one: Profile, other: Profile) -> tuple[int, int, bool]:

@@ -12,6 +12,7 @@ from rapidfuzz.distance import OSA, Indel
 from orchestrator.values.names.nicknames import are_forms_of_one_name
 
 Pair = tuple[str, str]
+PART = "one is part of the other"
 
 _REGNAL = re.compile(r"(?=.)x{0,3}(?:ix|iv|v?i{0,3})|jr|sr|junior|senior|elder|younger")
 _SPELLED_OUT = {"junior": "jr", "senior": "sr", "younger": "jr", "elder": "sr", "saint": "st"}
@@ -119,7 +120,7 @@ def _compare(a: _Name, b: _Name, rarity: dict[str, float]) -> Likeness:
         return Likeness(score, False, "alike but for a number")
     are_slips = all(_is_a_slip(*pair, is_whole_name=is_one_word) for pair in twins)
     if left or right:
-        return Likeness(score - _FOR_ONE_WORD * is_one_word, are_slips, "one is part of the other")
+        return Likeness(score - _FOR_ONE_WORD * is_one_word, are_slips, PART)
     return Likeness(score, are_slips, "spelled alike" if twins else "the same words")
 
 

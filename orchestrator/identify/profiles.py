@@ -22,6 +22,7 @@ class Profile:
     forms: set[str] = field(default_factory=set)
     sources: set[str] = field(default_factory=set)  # that name it, as a subject or as an object
     homes: dict[str, Dossier] = field(default_factory=dict)  # of which it is the subject
+    is_described: bool = False  # it is an end of an edge that has a description and no predicate
 
     @classmethod
     def of_all(cls, parts: Iterable["Profile"]) -> "Profile":
@@ -31,6 +32,7 @@ class Profile:
             whole.forms |= part.forms
             whole.sources |= part.sources
             whole.homes |= part.homes
+            whole.is_described |= part.is_described
         return whole
 
     @property
@@ -62,6 +64,8 @@ def profiles_of(dossiers: Mapping[str, Dossier]) -> dict[str, Profile]:
         for given in dossier.values:
             if given.entity:
                 profiles[mention_key(given.entity)].note(given.entity, given.sources)
+                for end in () if dossier.predicate else (dossier.subjects[0], given.entity):
+                    profiles[mention_key(end)].is_described = True
     return dict(sorted(profiles.items()))
 
 

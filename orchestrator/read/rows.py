@@ -179,10 +179,10 @@ class FileReader:
 
     def _text(self, text: str) -> Iterator[Row]:
         text = _unwrapped(text)
-        if not text.strip():
-            return iter(())
         if (rows := graphs.rows_of_text(text, self._label, self._warn)) is not None:
             return rows
+        if not text.strip():
+            return iter(())
         require_within(max(text.count("\n"), text.count("\r")), MAX_ROWS, "lines")
         if (records := json_records(text, Path(self._label).suffix.lower())) is not None:
             return (Row(Place(self._label, line), content) for line, content in records)

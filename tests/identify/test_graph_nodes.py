@@ -51,3 +51,12 @@ def test_the_two_ends_of_a_claim_are_not_guessed_to_be_one(debate):
     ]
     debate("run", write_claims(claims))
     assert [len(entity["names"]) for entity in debate("entities", "--json").json["entities"]] == [1, 1]
+
+
+def test_an_event_is_not_taken_for_the_person_in_it(debate):
+    claims = [
+        edge("Quillon Vardemark", "Mill", "He built the mill.", source="a.txt"),
+        edge("Death of Quillon Vardemark", "Mill", "It closed the mill.", source="b.txt"),
+    ]
+    debate("run", write_claims(claims))
+    assert [node["action"] for node in debate("patch").json["nodes"]] == ["review"]

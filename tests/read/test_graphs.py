@@ -167,6 +167,7 @@ def test_rdf_takes_names_from_labels_and_identity_from_addresses(debate):
     ("name", "content", "cause"),
     [
         ("g.graphml", NEO4J[:-30], "g.graphml: line 8: not valid XML"),
+        ("g.graphml", "", "not valid XML: no element found"),
         ("g.graphml", "a,b\n1,2", "line 1: not valid XML"),
         ("g.gexf", '<?xml version="1.0"?>\n<gexf/>', "line 2: is XML but not GraphML: it starts with <gexf>"),
         ("g.graphml", '<!DOCTYPE graphml [<!ENTITY a "b">]><graphml>&a;</graphml>', "declares XML entities"),
@@ -213,3 +214,9 @@ def test_no_damage_to_a_graph_crashes_its_reader(name, place, cut, put):
     except InputError as error:
         told = [str(error)]
     assert all(line.startswith(name) for line in told)
+
+
+def test_a_literal_in_two_languages_is_no_duplicate(debate):
+    Path("g.ttl").write_text('<urn:x:1> <http://example.org/motto> "Roma"@it, "Roma"@la .')
+    debate("run", "g.ttl")
+    assert [edge["action"] for edge in debate("patch").json["edges"]] == ["keep", "keep"]

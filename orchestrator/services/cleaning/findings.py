@@ -11,7 +11,7 @@ from orchestrator.schema.outcome import PUSHED_OUT, PositionRecord
 from orchestrator.schema.patch import NodeMerge
 from orchestrator.services.cleaning.patch import patch_of, why_unsupported
 from orchestrator.services.cleaning.stored_edges import StoredEdge, stored_edges
-from orchestrator.text import short
+from orchestrator.text import fold, short
 from orchestrator.trust.intervals import wilson_interval
 
 _FIRST = 10
@@ -120,11 +120,12 @@ def _to_conflict(conflict: Conflict) -> Pointer:
 
 def _to_merge(merge: NodeMerge) -> Pointer:
     is_made = merge.action == "merge"
+    act = _command("part" if is_made or not merge.guess else "join", merge.name, merge.into_name, why=True)
     return Pointer(
         kind="guess" if is_made else "lookalike",
         what=f'"{merge.name}" and "{merge.into_name}"',
         why=merge.reason,
-        command=_command("part" if is_made or not merge.guess else "join", merge.name, merge.into_name, why=True),
+        command=_command("show", merge.name) if fold(merge.name) == fold(merge.into_name) else act,
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from orchestrator.ledger.entities import entities
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.outcome import PUSHED_OUT, STANDING
-from orchestrator.schema.patch import EdgeAction, EdgeChange, NodeMerge, Patch
+from orchestrator.schema.patch import LITERAL, EdgeAction, EdgeChange, NodeMerge, Patch
 from orchestrator.services.cleaning.merges import node_merges
 from orchestrator.services.cleaning.stored_edges import StoredEdge
 
@@ -39,9 +39,7 @@ def _changes(edges: Sequence[StoredEdge], merged: Mapping[str, str]) -> Iterator
         action, reason = _verdict(edge, ends(edge))
         position, twin = edge.position, edge
         if position and position.status in STANDING and action != "drop":
-            # A triple's value may be spelled in two ways. A description says the same whichever way its edge points.
-            between = ends(edge)[0] if edge.claim.is_triple else frozenset(ends(edge))
-            twin = first.setdefault((position.id, between), edge)
+            twin = first.setdefault((position.id, _between(edge, ends(edge))), edge)
         if twin is not edge:
             action, reason = "drop", f"It says the same as an edge that stays: {twin.statement}"
         yield EdgeChange(
@@ -58,6 +56,14 @@ def _changes(edges: Sequence[StoredEdge], merged: Mapping[str, str]) -> Iterator
             claim=edge.claim.id or "",
             file=edge.file and edge.file.name,
         )
+
+
+def _between(edge: StoredEdge, ends: _Ends) -> object:
+    """What two edges of one position have to share, for one to stand for the other."""
+    if edge.target and edge.target.type == LITERAL:  # its language and its datatype are no part of its claim
+        return ends, edge.key
+    # A triple's value may be spelled in two ways. A description says the same whichever way its edge points.
+    return ends[0] if edge.claim.is_triple else frozenset(ends)
 
 
 def _verdict(edge: StoredEdge, ends: _Ends) -> tuple[EdgeAction, str]:

@@ -56,6 +56,7 @@ class Run:
     new_claims: int
     tally: RunTally
     debates: int
+    findings: int  # passages that research entered
     changed_verdicts: list[ChangedVerdict]  # by other settings, or by a release that reads claims otherwise
     replacements: list[ActRecord]
     warnings: list[str]
@@ -70,7 +71,7 @@ class Graph(CompiledStateGraph[State, Context, Input, Output]):
 
     @classmethod
     def of(cls, context: Context) -> Self:
-        parts = {name: value for name, value in vars(claim_graph()).items() if not name.startswith("__")}
+        parts = {name: value for name, value in vars(_graph_for(context)).items() if not name.startswith("__")}
         return cls(bound_context=context, **parts)
 
     def run(
@@ -83,15 +84,15 @@ class Graph(CompiledStateGraph[State, Context, Input, Output]):
     ) -> Run:
         """For our own surfaces, which need more of a run than its results."""
         given = replace(self.bound_context, rows=rows, finish=finish, reopened=set(reopened))
-        wanted = ["results", "touched", "receipts", "tally", "held", "changed_verdicts", "warnings"]
+        wanted = ["results", "touched", "receipts", "tally", "held", "findings", "changed_verdicts", "warnings"]
         state = self.invoke({}, context=replace(given, controls=controls or Controls()), output_keys=wanted)
-        results, touched, receipts, tally, held, changed, warnings = (state[key] for key in wanted)
-        return Run(results, touched, receipts.new, tally, held, changed, receipts.replacements, warnings)
+        results, touched, receipts, tally, held, findings, changed, warnings = (state[key] for key in wanted)
+        return Run(results, touched, receipts.new, tally, held, findings, changed, receipts.replacements, warnings)
 
     def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:
         with self._invocation(input, options) as call:
             yield from as_one_run(
-                lambda: claim_graph().stream(call.input, _NO_STEP_LIMIT, **call.options()),
+                lambda: _graph_for(call.context).stream(call.input, _NO_STEP_LIMIT, **call.options()),
                 merge_configs(self.config, config),
                 call.first_claims,
                 call.first_results,
@@ -101,7 +102,7 @@ class Graph(CompiledStateGraph[State, Context, Input, Output]):
     async def astream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> AsyncIterator[Any]:
         with self._invocation(input, options) as call:
             chunks = as_one_async_run(
-                lambda: claim_graph().astream(call.input, _NO_STEP_LIMIT, **call.options()),
+                lambda: _graph_for(call.context).astream(call.input, _NO_STEP_LIMIT, **call.options()),
                 merge_configs(self.config, config),
                 call.first_claims,
                 call.first_results,
@@ -150,6 +151,10 @@ class _Invocation:
 
     def first_results(self) -> dict[str, Any]:
         return {"results": self.context.traced_results}
+
+
+def _graph_for(context: Context) -> CompiledStateGraph[State, Context, Input, Output]:
+    return claim_graph(tuple(sorted(name for name, who in context.settings.experts.items() if who.role != "judge")))
 
 
 def _claims_in(input: Any) -> Any:

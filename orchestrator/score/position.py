@@ -1,5 +1,6 @@
 """The score of a position: its best source, plus its modifiers."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,9 +12,11 @@ from orchestrator.schema.argument import Ruling
 from orchestrator.schema.outcome import Adjustment, Breakdown
 from orchestrator.schema.rubric import AMBIGUOUS, MULTIPLE_SOURCES, SPECULATION, Rubric
 from orchestrator.schema.topic import FIRST_EDITION, Citation, Position, Topic
+from orchestrator.sentence_breaks import sentences_of
 from orchestrator.text import count, listing
 
 _DEBATE = ("debate",)
+_REFERS_BACK = re.compile(r"(?i)(?:(?:but|however|yet),? )?(?:this|that|the (?:date|figure|year|attribution))\b")
 
 
 @dataclass(slots=True)
@@ -31,12 +34,18 @@ class WeighedWork:
     declared: bool = False
     why: str = ""
     modifiers: dict[str, Adjustment] = field(default_factory=dict)
+    quotable: list[str] = field(default_factory=list)  # the words in which a debate may find grounds for a modifier
     discounted: bool = False  # by a debate, or for its passage
     best_cited: list[Citation] = field(default_factory=list)  # the citations that give it its tier and modifiers
 
     @property
     def value(self) -> Decimal:
         return self.base + sum(row.value for row in self.modifiers.values()) if self.modifiers else self.base
+
+    @property
+    def is_only_found(self) -> bool:
+        """Whether no claimant cites it, and research alone has."""
+        return all(citation.is_finding for citation in self.citations)
 
     @property
     def tiers(self) -> list[str]:
@@ -98,7 +107,7 @@ def score_position(
         _weigh(work, declared.get(work.id), shared, rubric, edition)
         work.discounted = not work.backing
     if not any(work.backing for work in works.values()):  # as in a debate, the last source stays
-        min(works.values(), key=lambda work: (-work.value, work.id)).discounted = False
+        min(works.values(), key=lambda work: (work.is_only_found, -work.value, work.id)).discounted = False
     for ruling in upheld:
         if ruling.motion.position == position.id or _passes_to_coarser(ruling):
             _apply(ruling, works, modifiers, rubric)
@@ -156,13 +165,30 @@ def _gather(supporters: Sequence[Position], edition: int) -> dict[str, WeighedWo
     works: dict[str, WeighedWork] = {}
     for supporter in supporters:
         for citation in supporter.citations:
+            if supporter is not supporters[0] and _is_found_against(citation, supporter):
+                continue  # to deny a detail is not to deny the coarser value
             if (work := works.get(citation.work)) is None:
                 work = works[citation.work] = WeighedWork(citation.work, citation.name, citation.named)
             work.citations.append(citation)
             work.lenders.append(supporter.id)
             if edition == FIRST_EDITION or supporter.is_backed_by(citation.source):
                 work.backing.append((citation, supporter.id))
+            if citation.source.passage and (said := _quotable(citation, supporter)) not in work.quotable:
+                work.quotable.append(said)
     return works
+
+
+def _quotable(citation: Citation, position: Position) -> str:
+    """A claimant chose the words to cite. A passage that research found is mostly about other things."""
+    passage, found = citation.source.passage or "", position.bearing(citation.source)
+    if not (citation.is_finding and found and found.sentence):
+        return passage
+    following = sentences_of(passage.partition(found.sentence)[2])[:1]
+    return " ".join([found.sentence, *(sentence for sentence in following if _REFERS_BACK.match(sentence))])
+
+
+def _is_found_against(citation: Citation, position: Position) -> bool:
+    return citation.is_finding and not position.is_backed_by(citation.source)
 
 
 def _declared_bases(supporters: Sequence[Position]) -> dict[str, dict[str, Decimal]]:
@@ -171,7 +197,8 @@ def _declared_bases(supporters: Sequence[Position]) -> dict[str, dict[str, Decim
     for supporter in supporters:
         if supporter.confidence is None:
             continue
-        if not any(citation.source.tier for citation in (*supporters[0].citations, *supporter.citations)):
+        cited = ((c, p) for p in (supporters[0], supporter) for c in p.citations)
+        if not any(citation.source.tier and not _is_found_against(citation, p) for citation, p in cited):
             for citation in supporter.citations:
                 declared[citation.work][supporter.id] = supporter.confidence
     return declared

@@ -88,7 +88,7 @@ def test_the_settings_for_stdio_in_the_docs_work_from_any_folder(tmp_path):
     server = StdioServerParameters(**settings, cwd=elsewhere, env=ENVIRONMENT)
     tools, reply = talk(Client(server, mode="legacy"), ("submit_claim", CLAIM))
     hints = {name: tool.annotations.read_only_hint for name, tool in tools.items()}
-    assert hints == {"submit_claim": False, "look_up": True, "explain": True}
+    assert hints == {"submit_claim": False, "look_up": True, "explain": True, "search_library": True}
     with Orchestrator() as orchestrator:
         assert orchestrator.result(id_under("assistant")).model_dump(mode="json") == reply.structured_content
     assert not list(elsewhere.iterdir())
@@ -129,16 +129,18 @@ def test_standard_output_holds_only_the_protocol_and_the_server_ends_when_told(e
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
 def test_bad_calls_are_errors_for_the_model_and_good_ones_fit_their_schemas(mode):
     good = [("submit_claim", CLAIM | {"id": "fire"}), ("look_up", {"query": "Rome"}), ("explain", {"id": "fire"})]
+    good.append(("search_library", {"query": "Rome"}))
     with hosted() as url:
         tools, *replies = talk(over_http(url, mode=mode), *(call[:2] for call in BAD_CALLS), *good)
         with pytest.RaisesGroup(pytest.RaisesExc(MCPError, match="the tools are"), flatten_subgroups=True):
             talk(over_http(url, mode=mode), ("override", {"id": "fire"}))
-    *refused, submitted, found, explained = replies
+    *refused, submitted, found, explained, searched = replies
     for reply, (_, _, advice) in zip(refused, BAD_CALLS, strict=True):
         assert reply.is_error
         assert advice in reply.content[0].text
     assert all(tool.output_schema for tool in tools.values())  # to which the client has held each reply
     assert found.structured_content["total"] == 1
+    assert searched.structured_content == {"passages": [], "note": "The library is empty."}
     assert explained.structured_content["result"] == submitted.structured_content
 
 
@@ -147,7 +149,7 @@ def test_a_token_decides_the_tools_and_the_agent():
     reader, scribe, reviewer = make_token("reader"), make_token("agent", "scribe"), make_token("reviewer")
     with hosted(agent="house") as url:
         tools, refused, found = talk(over_http(url, bearer(reader)), submit, ("look_up", {"query": "Rome"}))
-        assert list(tools) == ["look_up", "explain"]
+        assert list(tools) == ["look_up", "explain", "search_library"]
         assert refused.is_error
         assert "needs the role agent" in refused.content[0].text
         assert found.structured_content["total"] == 0

@@ -132,3 +132,11 @@ def test_the_commands_of_the_docs_lead_from_a_folder_to_the_report(debate):
         assert debate(*shlex.split(line, comments=True)[1:]).status == 0
     assert "Of 3 edges" in Path("report.html").read_text(encoding="utf-8")
     assert networkx.read_graphml("clean.graphml").number_of_edges() == 3
+
+
+def test_what_research_finds_is_no_edge_of_the_graph(debate):
+    Path("life.txt").write_text("Caesar died in 44 BCE.")
+    debate("library", "add", "life.txt")
+    debate("run", write_claims(death(f"{year} BCE", cited(f"Book {year}"), id=year) for year in ("44", "45")))
+    assert any(len(position["claims"]) > 1 for position in debate("export", "--all").rows)
+    assert sorted(actions(debate)) == ["44", "45"]

@@ -18,6 +18,7 @@ from orchestrator.schema.identity import Mention, Referent
 from orchestrator.schema.links import Bearing
 from orchestrator.schema.outcome import Concern, Placement, PositionRecord
 from orchestrator.schema.patch import LITERAL, EdgeIds
+from orchestrator.schema.research import found_in
 
 
 class End(NamedTuple):
@@ -70,7 +71,7 @@ def stored_edges(ledger: Ledger, only: Collection[str] | None = None) -> list[St
         _edge(file, matcher.understand(claim), topic, referents, matcher)
         for topic in _topics(ledger, wanted)
         for claim in topic.claims
-        if only is None or claim.id in only
+        if (only is None or claim.id in only) and not found_in(claim)  # what research found is in nobody's graph
         for file in makers.get(claim.id or "", [None])
     ]
 

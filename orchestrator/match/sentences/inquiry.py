@@ -38,7 +38,8 @@ class Inquiry:
     reader: SentenceReader
     exclusive: bool | None
 
-    def result(self) -> Comparison:
+    def result(self, *, conflict_only: bool = False) -> Comparison:
+        """With `conflict_only`, the model is spared what could only show that they agree."""
         a, b = self.pair.a, self.pair.b
         if a.names and b.names and b.lacks(a.names[0]) and a.lacks(b.names[0]):
             return self._names() or self.found(
@@ -52,7 +53,7 @@ class Inquiry:
         elif self.pair.differences:
             steps = [self._values]
         else:
-            steps = [self._roles, self._opposites, self._names, self._entailment]
+            steps = [self._roles, self._opposites, self._names, *[self._entailment] * (not conflict_only)]
         return next(filter(None, (step() for step in steps)), None) or self._question()
 
     def found(self, relation: Relation, reason: str) -> Comparison:

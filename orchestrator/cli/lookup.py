@@ -180,8 +180,10 @@ def _subject(ledger: Ledger, name: str) -> Found:
 
 def _with_acts(found: Found, ledger: Ledger, topics: list[str]) -> Found:
     """With the acts in force on these topics."""
+    from orchestrator.review.overruling import with_overrulings
+
     numbers = {number for topic in topics for number in act_history.numbers_on(ledger, topic)}
-    acts = [act for act in act_history.read(ledger, numbers) if not act.undone]
+    acts = [act for act in with_overrulings(ledger, act_history.read(ledger, numbers)) if act.is_in_force]
     if not acts or not isinstance(found.data, dict):
         return found
     data = found.data | {"in_force": [act.model_dump(mode="json") for act in acts]}

@@ -7,8 +7,18 @@ from orchestrator.schema.acts import NO_REASON, ActRecord, Reach
 from orchestrator.text import clip, count, fold, listing
 
 
+def state_of(done: ActRecord) -> str:
+    if done.undone or not done.overruled:
+        return "undone" if done.undone else "in force"
+    if not (later := done.overruled.by):
+        return "without effect, since its claims are withdrawn"
+    return (
+        f"{'partly ' * (not done.overruled.wholly)}overruled by act{'s' * (len(later) > 1)} {listing(map(str, later))}"
+    )
+
+
 def act_lines(done: ActRecord) -> Iterator[str]:
-    yield f"{done.number}. {done.summary}{' (undone)' * bool(done.undone)}"
+    yield f"{done.number}. {done.summary}" + f" ({state_of(done)})" * bool(done.undone or done.overruled)
     yield f"    {done.when}  {done.who}: {done.why}"
     if done.undone:
         why = f": {done.undone.why}" * (done.undone.why != NO_REASON)

@@ -93,6 +93,10 @@ def position_lines(position: PositionRecord, topic: TopicRecord) -> Iterator[str
         yield f"  {work.name} ({', '.join(notes)})"
         yield from dict.fromkeys(line for source in work.citations for line in _citation(source))
     yield ""
+    if position.against:
+        yield "Found against it"
+        yield from (line for work in position.against for source in work.citations for line in _citation(source))
+        yield ""
     if position.relations:
         yield "Relations"
         yield from (

@@ -78,6 +78,10 @@ def reference(source: Source) -> str:
     return ", ".join(dict.fromkeys(str(part) for part in parts if part))
 
 
+def found_against(position: PositionRecord) -> list[str]:
+    return [f'Found against it: {reference(s)}: "{s.passage}"' for work in position.against for s in work.citations]
+
+
 def score_rows(position: PositionRecord) -> list[str]:
     *rows, _total = waterfall(position.breakdown, position.score)
     return [" ".join(row.split(maxsplit=1)) for row in rows]
@@ -96,6 +100,7 @@ def _details(position: PositionRecord, topic: TopicRecord) -> Iterator[str]:
     yield from (f"Relation to {r.position}: {r.relation}; {r.reason}" for r in position.relations)
     yield from (f"Score: {row}" for row in score_rows(position))
     yield from dict.fromkeys(_source(work, source) for work in position.sources for source in work.citations)
+    yield from found_against(position)
     debates = (f"{debate}{'' if debate == topic.debate else ' (lapsed)'}" for debate in position.debates)
     debated = f"; debated in {listing(debates, 12)}" * bool(position.debates)
     yield f"Position {position.id}, claimed in {listing(position.claims, 12)}{debated}."

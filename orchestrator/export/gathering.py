@@ -1,6 +1,6 @@
 """Gathers, one topic at a time, what the graph formats say of a ledger."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from itertools import islice
@@ -10,6 +10,7 @@ from orchestrator.deciding.working_topic import TOPICS_PER_PAGE
 from orchestrator.export.exported_topic import ExportedClaim, ExportedPosition, ExportedTopic, Proceedings, Testimony
 from orchestrator.identify.citations import Citer
 from orchestrator.ledger import queries
+from orchestrator.ledger.act_history import debates_undone
 from orchestrator.ledger.acts import WITHDRAWALS, acts_in_force
 from orchestrator.ledger.database import chunks
 from orchestrator.ledger.kept_settings import ledger_settings
@@ -21,6 +22,7 @@ from orchestrator.resolve.standing import beaters, strongest_first
 from orchestrator.schema.acts import Withdrawal
 from orchestrator.schema.links import Relation
 from orchestrator.schema.outcome import PUSHED_OUT, STANDING, PositionRecord
+from orchestrator.schema.research import is_denial
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position, Topic
 from orchestrator.score.position import Score, score_position
@@ -29,14 +31,17 @@ from orchestrator.score.position import Score, score_position
 MOST_RIVALS = 20
 
 
-def exported_topics(ledger: Ledger, wanted: Callable[[PositionRecord], bool]) -> Iterator[ExportedTopic]:
-    settings = ledger_settings(ledger)
+def exported_topics(
+    ledger: Ledger, topics: Iterable[str], wanted: Callable[[PositionRecord], bool]
+) -> Iterator[ExportedTopic]:
+    settings, undone = ledger_settings(ledger), debates_undone(ledger)
     citer = Citer(settings.config, settings.rubric)
-    for page in chunks(recall_topics(ledger, queries.resolved_topics(ledger)), TOPICS_PER_PAGE):
+    for page in chunks(recall_topics(ledger, topics), TOPICS_PER_PAGE):
         claims = _claims(ledger, [stored for stored, _ in page])
         for stored, topic in page:
             assert stored.record
-            ranked = sorted(_records(stored), key=lambda p: (not p.leading, -p.score, p.text, p.id))
+            records = (_without_denials(without_debates(record, undone), claims) for record in _records(stored))
+            ranked = sorted(records, key=lambda p: (not p.leading, -p.score, p.text, p.id))
             matched = _matched(ranked, topic)
             chosen = {record.id: record for record in ranked if wanted(record)}
             rivals = _rivals([position for position in matched.values() if position.id in chosen])
@@ -53,6 +58,17 @@ def exported_topics(ledger: Ledger, wanted: Callable[[PositionRecord], bool]) ->
                 dict(_winners(stored.positions, list(matched.values()), topic, settings.rubric)),
                 [_proceedings(ledger, debate, chosen) for debate in debates],
             )
+
+
+def without_debates(record: PositionRecord, unwanted: Container[str]) -> PositionRecord:
+    kept = tuple(debate for debate in record.debates if debate not in unwanted)
+    return record if kept == record.debates else record.model_copy(update={"debates": kept})
+
+
+def _without_denials(record: PositionRecord, claims: Mapping[str, ExportedClaim]) -> PositionRecord:
+    """In a graph, every claim of a position is drawn as grounds for it."""
+    made = tuple(key for key in record.claims if not is_denial(claims[key].claim))
+    return record if made == record.claims else record.model_copy(update={"claims": made})
 
 
 def debates_withdrawn(ledger: Ledger) -> list[str]:

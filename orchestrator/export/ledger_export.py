@@ -1,14 +1,16 @@
 """A ledger in any of the export formats, piece by piece. Call it within a transaction, for one snapshot."""
 
 import codecs
-from collections.abc import Callable, Iterator
+import json
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from orchestrator.explain.outline import AnalysisOutline
 from orchestrator.explain.topics import ShownTopic, position_steps, topic_blocks
+from orchestrator.export.exported_topic import ExportedTopic
 from orchestrator.export.formats import Format
-from orchestrator.export.gathering import debates_withdrawn, exported_topics
+from orchestrator.export.gathering import debates_withdrawn, exported_topics, without_debates
 from orchestrator.export.latex import latex
 from orchestrator.export.markdown import markdown
 from orchestrator.export.network.cypher import cypher
@@ -18,6 +20,7 @@ from orchestrator.export.rdf import graph
 from orchestrator.export.rdf.syntax import jsonld, turtle
 from orchestrator.export.rows import csv_rows, json_line
 from orchestrator.ledger import queries
+from orchestrator.ledger.act_history import debates_undone
 from orchestrator.ledger.database import chunks
 from orchestrator.ledger.entities import entities
 from orchestrator.ledger.kept_settings import holding_on, ledger_settings
@@ -35,6 +38,7 @@ class Export:
     everything: bool = False
     leading: bool = False
     at: str | None = None  # a date, for only what held then
+    only: Mapping[str, str] | None = None  # the positions that a search found, each with its topic
 
     def written_as(self, format: Format, *, as_file: bool = True) -> Iterator[bytes]:
         """A CSV file starts with a byte order mark, or Excel garbles its accents. A pipe is better off without."""
@@ -56,22 +60,24 @@ class Export:
         return workbook(self._documents())
 
     def turtle(self) -> Iterator[str]:
-        return turtle(graph(exported_topics(self.ledger, self._wants)))
+        return turtle(graph(self._exported()))
 
     def jsonld(self) -> Iterator[str]:
-        return jsonld(graph(exported_topics(self.ledger, self._wants)))
+        return jsonld(graph(self._exported()))
 
     def cypher(self) -> Iterator[str]:
         former, config = queries.former_positions(self.ledger), ledger_settings(self.ledger).config
-        topics = exported_topics(self.ledger, self._wants)
-        return cypher(topics, self._network(), former, debates_withdrawn(self.ledger), config)
+        topics, gone = self._exported(), sorted({*debates_withdrawn(self.ledger), *self._undone})
+        if self.only is not None:  # loading it must not unlink what the search merely did not find
+            topics = (topic._replace(left_out=()) for topic in topics)
+        return cypher(topics, self._network(), former, gone, config)
 
     def graphml(self) -> Iterator[str]:
         return graphml(self.edges())
 
     def edges(self) -> Iterator[Edge]:
         network = self._network()
-        for topic in exported_topics(self.ledger, self._wants):
+        for topic in self._exported():
             for entry in topic.entries:
                 yield from network.edges(entry)
 
@@ -85,12 +91,30 @@ class Export:
         return Network(entities(self.ledger), ledger_settings(self.ledger).config)
 
     def _documents(self) -> Iterator[str]:
-        documents = queries.position_documents(self.ledger, everything=self.everything, leading=self.leading)
-        return (
-            documents
-            if self.at is None
-            else (d for d in documents if self._held(PositionRecord.model_validate_json(d)))
-        )
+        documents = self._stored()
+        if self.at is not None or self.only is not None:
+            documents = (d for d in documents if self._wants(PositionRecord.model_validate_json(d)))
+        return map(self._without_undone, documents) if self._undone else documents
+
+    def _stored(self) -> Iterator[str]:
+        if self.only is None:
+            return queries.position_documents(self.ledger, everything=self.everything, leading=self.leading)
+        return queries.documents_of(self.ledger, self.only)
+
+    def _without_undone(self, document: str) -> str:
+        if self._undone.keys().isdisjoint(json.loads(document)["debates"]):
+            return document
+        return without_debates(PositionRecord.model_validate_json(document), self._undone).model_dump_json()
+
+    @cached_property
+    def _undone(self) -> dict[str, int]:
+        return debates_undone(self.ledger)
+
+    def _topics(self) -> list[str]:
+        return queries.resolved_topics(self.ledger) if self.only is None else list(dict.fromkeys(self.only.values()))
+
+    def _exported(self) -> Iterator[ExportedTopic]:
+        return exported_topics(self.ledger, self._topics(), self._wants)
 
     @cached_property
     def _held(self) -> Callable[[PositionRecord], bool]:
@@ -98,15 +122,15 @@ class Export:
 
     def _wants(self, position: PositionRecord) -> bool:
         is_wanted = (self.everything or position.status in STANDING) and (position.leading or not self.leading)
-        return is_wanted and self._held(position)
+        return is_wanted and (self.only is None or position.id in self.only) and self._held(position)
 
     def _analysis(self) -> AnalysisOutline:
         """Reads the positions twice, since the warning that counts them comes first."""
         return AnalysisOutline(position_steps(self._sections()), topic_blocks(self._sections()))
 
     def _sections(self) -> Iterator[ShownTopic]:
-        for page in chunks(queries.resolved_topics(self.ledger), _TOPICS_PER_PAGE):
+        for page in chunks(self._topics(), _TOPICS_PER_PAGE):
             topics = queries.topic_records(self.ledger, page)
             for key in page:
                 if positions := list(filter(self._wants, queries.topic_positions(self.ledger, key))):
-                    yield ShownTopic(topics[key], positions)
+                    yield ShownTopic(topics[key], [without_debates(position, self._undone) for position in positions])

@@ -10,7 +10,7 @@ from orchestrator.text import figure
 COLUMNS = (
     "id", "topic", "subject", "predicate", "object", "text", "valid_from", "valid_to", "sources", "score",
     "breakdown", "status", "leading", "marker", "approach", "claims", "debates", "reason", "notes", "probability",
-    "entity", "object_entity", "names", "identifiers", "until",
+    "entity", "object_entity", "names", "identifiers", "until", "through_finer_value", "against",
 )  # fmt: skip
 # Spreadsheets skip blanks before a formula, and some take full-width signs. A cell that has its own apostrophe
 # there gets another, so that taking one off always gives the text back.
@@ -49,6 +49,8 @@ def cells(document: str) -> list[object]:
     base = f"{'declared' if breakdown['declared'] else breakdown['tier'] or 'no tier'} {figure(breakdown['base'])}"
     position |= {
         "sources": "; ".join(work["name"] for work in position["sources"]),
+        "through_finer_value": "; ".join(work["name"] for work in position["sources"] if work["via"]),
+        "against": "; ".join(work["name"] for work in position.get("against", ())),
         "breakdown": "; ".join([base, *(f"{row['name']} {row['value']:+g}" for row in breakdown["modifiers"])]),
         "claims": "; ".join(position["claims"]),
         "debates": "; ".join(position["debates"]),

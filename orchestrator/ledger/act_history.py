@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
+from orchestrator.ledger import timeline
 from orchestrator.ledger.acts import TARGETED, anchors_in
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.queries import topic_records
@@ -10,6 +11,7 @@ from orchestrator.schema.marks import Override, taken_back
 
 _ROWS = "SELECT id, seq, document, undone FROM interventions WHERE id IN (?)"
 _TOPICS = "SELECT DISTINCT topic FROM anchors JOIN claims ON claims.id = claim WHERE intervention = ? ORDER BY topic"
+_UNDONE = "SELECT id, seq FROM interventions WHERE undone IS NOT NULL AND action NOT IN ('keep', 'override')"
 _UNDONE_OR_UNTARGETED = f"""
     SELECT intervention FROM claims CROSS JOIN anchors CROSS JOIN interventions
     WHERE claim = claims.id AND interventions.id = intervention AND topic = ? AND NOT ({TARGETED})
@@ -72,6 +74,34 @@ def overrides_made(ledger: Ledger, number: int) -> list[tuple[int, Override, Ove
         place = 1 + sum(at < seq for at, _ in rows)
         made.append((place, past[place - 1], taken_back(past).get(place)))
     return made
+
+
+def later_overrides(ledger: Ledger, number: int) -> list[int | None]:
+    """For each claim whose marker an act set: the last act that has set it since and is not undone, if any."""
+    sql = """SELECT own.claim, later.intervention FROM anchors AS own
+        JOIN anchors AS later ON later.claim = own.claim AND later.intervention >= own.intervention
+        JOIN interventions ON interventions.id = later.intervention
+        WHERE own.intervention = ? AND action = 'override' ORDER BY later.intervention"""
+    rows = ledger.db.rows(sql, number)
+    holding = {later for later in {later for _, later in rows} - {number} if not _override_undone(ledger, later)}
+    last = {claim: later if later in holding else None for claim, later in rows if later in (number, *holding)}
+    return list(last.values())
+
+
+def debates_undone(ledger: Ledger, topic: str | None = None) -> dict[str, int]:
+    """The debates that counted only while an act was in force, and lapsed when it was undone; each with that act."""
+    found = {}
+    undone = dict(ledger.db.rows(_UNDONE))
+    if topic is not None:
+        undone = {number: undone[number] for number in numbers_on(ledger, topic) if number in undone}
+    ends = timeline.undoings(ledger) if undone else {}
+    for number, made in undone.items():
+        for held in timeline.debates_in_force(ledger, [topic] if topic else topics_touched(ledger, number)):
+            during = [debate for seq, debate in held if made < seq < ends[number]]
+            outside = {debate for seq, debate in held if not made < seq < ends[number]}
+            if during and during[-1] and during[-1] not in outside and held[-1][0] > ends[number]:
+                found |= {debate: number for debate in during if debate and debate not in outside}
+    return found
 
 
 def _override_undone(ledger: Ledger, number: int) -> Signature | None:

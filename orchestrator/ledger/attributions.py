@@ -1,14 +1,16 @@
 """Finds claims by their source or agent. The table is a cache, which a batch never pays for: a server fills it."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from orchestrator.identify.works import name_key
+from orchestrator.ledger.database import chunks
 from orchestrator.ledger.events import ClaimSubmitted
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.claim import Source
+from orchestrator.schema.research import RESEARCHER
 from orchestrator.text import fold
 
 CONTAINS = r"LIKE ? ESCAPE '\'"
@@ -23,6 +25,7 @@ _CLAIMS_AFTER = """
         json_extract(body, '$.claim.sources')
     FROM events WHERE type = ? AND seq > ? ORDER BY seq
 """
+_BORROWERS = """SELECT id, document FROM positions WHERE id IN (?) AND instr(document, '"via":["') > 0"""
 
 # `source` is a name as it was written, and `work` what its spellings have in common.
 Kind = Literal["agent", "source", "work"]
@@ -71,6 +74,18 @@ def attributed_positions(ledger: Ledger, wanted: Sequence[Sequence[Attribution]]
     return {position for claim, position in rows if position and claim in claims}
 
 
+def coarser_positions(ledger: Ledger, finer: Set[str]) -> set[str]:
+    """The other positions to which these lend their sources, by saying the same more exactly."""
+    topics = {topic for (topic,) in ledger.db.rows_for("SELECT topic FROM positions WHERE id IN (?)", finer)}
+    others = {key for (key,) in ledger.db.rows_for("SELECT id FROM positions WHERE topic IN (?)", topics)} - finer
+    return {
+        key
+        for page in chunks(sorted(others), _CLAIMS_PER_STEP)
+        for key, document in ledger.db.rows_for(_BORROWERS, page)
+        if any(not finer.isdisjoint(work["via"]) for work in json.loads(document)["sources"])
+    }
+
+
 def _filed(ledger: Ledger, attribution: Attribution) -> list[str]:
     test, name = ("= ?", attribution.name) if attribution.whole else (CONTAINS, containing(attribution.name))
     rows = ledger.db.stream(f"SELECT claim FROM credits WHERE kind = ? AND name {test}", attribution.kind, name)
@@ -94,7 +109,7 @@ def _attributions(agent: str | None, sources: str | None) -> Iterator[Attributio
     if agent:
         yield Attribution("agent", fold(agent))
     for source in map(Source.model_validate, json.loads(sources or "[]")):
-        if source.label:
+        if source.label and not (agent == RESEARCHER and source.meta.get("found_against")):
             yield Attribution("work", name_key(source.label))
             parts = (source.name, ", ".join(filter(None, (source.author, source.title))), source.url)
             yield Attribution("source", fold(" ".join(filter(None, parts))))

@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any, Literal
 
 from orchestrator.ledger.acts import WITHDRAWALS, acts_in_force
+from orchestrator.ledger.database import chunks
 from orchestrator.ledger.entities import about
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.timeline import dropped_positions
@@ -17,6 +18,7 @@ from orchestrator.text import fold
 Kind = Literal["claims", "positions", "topics", "debates"]
 _KINDS: tuple[Kind, ...] = ("claims", "positions", "topics", "debates")
 _SHORTEST_PREFIX = 6
+_DOCUMENTS_AT_ONCE = 500
 _STATES = """SELECT id, status, score, marker, approach, reason, json_extract(document, '$.probability')
     FROM positions WHERE id IN (?)"""
 _WITHDRAWN = "(position IS NULL AND placement IS NOT NULL)"
@@ -141,6 +143,13 @@ def position_documents(
         tests.append("is_leading = 1")
     sql = f"SELECT document FROM positions WHERE {' AND '.join(tests)} ORDER BY {ledger.db.dialect.position_order}"
     return (document for (document,) in ledger.db.stream(sql, *values))
+
+
+def documents_of(ledger: Ledger, ids: Iterable[str]) -> Iterator[str]:
+    """These positions as JSON, in this order."""
+    for page in chunks(ids, _DOCUMENTS_AT_ONCE):
+        found = dict(ledger.db.rows_for("SELECT id, document FROM positions WHERE id IN (?)", page))
+        yield from (found[key] for key in page)
 
 
 def resolved_topics(ledger: Ledger) -> list[str]:

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, process
 
 from orchestrator.identify.works import name_key
 from orchestrator.ledger import queries
-from orchestrator.ledger.attributions import CONTAINS, Attribution, attributed_positions, containing
+from orchestrator.ledger.attributions import CONTAINS, Attribution, attributed_positions, coarser_positions, containing
 from orchestrator.ledger.entities import about
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.config import Config
@@ -41,7 +41,9 @@ class Search:
 
 class SearchResults(NamedTuple):
     total: int
-    positions: list[PositionRecord]
+    positions: list[PositionRecord]  # of one page
+    topics: int
+    indirect: set[str]  # those of the total that the source supports only through a finer value
 
 
 class Clue(NamedTuple):
@@ -70,24 +72,45 @@ def positions_with_clues(ledger: Ledger, clues: Sequence[Clue]) -> tuple[list[in
 
 def find_positions(ledger: Ledger, search: Search, start: int, limit: int) -> SearchResults:
     """In the order of the export. Call it within a transaction."""
-    config = Config.model_validate((ledger.settings() or {}).get("config", {}))
-    tests = [*_on_words(search, config, ledger), *_on_standing(search)]
-    wanted = list(_attributions(search, config))
-    attributed = attributed_positions(ledger, wanted) if wanted else None
-    if attributed is not None and len(attributed) <= _MOST_LOOKED_UP:
-        tests.append(_among("id", list(attributed)))
-    where = " AND ".join(f"({sql})" for sql, _ in tests) or "1 = 1"
-    values = [value for _, own in tests for value in own]
-    ordered = f"SELECT id FROM positions WHERE {where} ORDER BY {ledger.db.dialect.position_order}"
-    if attributed is None:
-        [(total,)] = ledger.db.rows(f"SELECT count(*) FROM positions WHERE {where}", *values)
+    query = _Query(ledger, search)
+    if query.attributed is None:
+        counting = f"SELECT count(*), count(DISTINCT topic) FROM positions WHERE {query.where}"
+        [(total, topics)] = ledger.db.rows(counting, *query.values)
         shown = max(0, min(limit, total - start))  # so that the last one found ends the scan
-        ids = [key for (key,) in ledger.db.rows(f"{ordered} LIMIT ? OFFSET ?", *values, shown, start)]
+        ids = [key for key, _ in ledger.db.rows(f"{query.ordered} LIMIT ? OFFSET ?", *query.values, shown, start)]
+        indirect = set()
     else:
-        ids = [key for (key,) in ledger.db.stream(ordered, *values) if key in attributed]
-        total, ids = len(ids), ids[start : start + limit]
+        found = query.matches()
+        total, topics, ids = len(found), len(set(found.values())), list(found)[start : start + limit]
+        indirect = query.indirect & found.keys()
     records = queries.position_records(ledger, ids)
-    return SearchResults(total, [records[key] for key in ids])
+    return SearchResults(total, [records[key] for key in ids], topics, indirect)
+
+
+def all_matches(ledger: Ledger, search: Search) -> dict[str, str]:
+    """Each position that it finds, with its topic, in the order of the export."""
+    return _Query(ledger, search).matches()
+
+
+class _Query:
+    def __init__(self, ledger: Ledger, search: Search) -> None:
+        self._ledger = ledger
+        config = Config.model_validate((ledger.settings() or {}).get("config", {}))
+        tests = [*_on_words(search, config, ledger), *_on_standing(search)]
+        wanted = list(_attributions(search, config))
+        claimed = attributed_positions(ledger, wanted) if wanted else set()
+        # An export lists a source under the coarser values too, and the two should agree.
+        self.indirect = coarser_positions(ledger, claimed) if search.source else set()
+        self.attributed = claimed | self.indirect if wanted else None
+        if self.attributed is not None and len(self.attributed) <= _MOST_LOOKED_UP:
+            tests.append(_among("id", list(self.attributed)))
+        self.where = " AND ".join(f"({sql})" for sql, _ in tests) or "1 = 1"
+        self.values = [value for _, own in tests for value in own]
+        self.ordered = f"SELECT id, topic FROM positions WHERE {self.where} ORDER BY {ledger.db.dialect.position_order}"
+
+    def matches(self) -> dict[str, str]:
+        rows = self._ledger.db.stream(self.ordered, *self.values)
+        return {key: topic for key, topic in rows if self.attributed is None or key in self.attributed}
 
 
 def similar_subject(ledger: Ledger, name: str) -> str | None:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -21,6 +22,16 @@ def claims(ledger: Ledger, topic: str) -> dict[str, Stamp]:
 def debates(ledger: Ledger, topic: str) -> dict[str, Stamp]:
     sql = "SELECT id, seq, at FROM debates JOIN events USING (seq) WHERE topic IN (?)"
     return {debate: (seq, at) for debate, seq, at in ledger.db.rows_for(sql, _names(ledger, topic))}
+
+
+def debates_in_force(ledger: Ledger, topics: Collection[str]) -> Iterator[list[tuple[int, str | None]]]:
+    """For each topic: the events that resolved it, in order, each with the debate that then counted."""
+    homes = dict(ledger.db.rows_for("SELECT id, topic FROM homes WHERE topic IN (?)", topics))
+    found = defaultdict(list)
+    sql = "SELECT id, topic, debate FROM resolutions WHERE topic IN (?)"
+    for seq, topic, debate in sorted(ledger.db.rows_for(sql, {*topics, *homes})):
+        found[homes.get(topic, topic)].append((seq, debate))
+    return iter(found.values())
 
 
 def act_events(ledger: Ledger, numbers: Collection[int]) -> dict[int, int]:

@@ -1,7 +1,7 @@
 """Puts a resolved topic into the form in which it is stored and exported."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from orchestrator.match.corrections import Anchored
@@ -16,9 +16,9 @@ from orchestrator.schema.marks import tag
 from orchestrator.schema.notation import Translation
 from orchestrator.schema.outcome import PositionRecord, RelationRecord, Standing, Support, WorkRecord
 from orchestrator.schema.rubric import Rubric
-from orchestrator.schema.topic import Position, Topic, quotation_key
+from orchestrator.schema.topic import Citation, Position, Topic, quotation_key
 from orchestrator.score.approach import chain_reasons
-from orchestrator.score.position import Score
+from orchestrator.score.position import Score, WeighedWork
 from orchestrator.text import clip, listing, slug
 
 _RELATIONS_LISTED = 20
@@ -50,6 +50,7 @@ def position_record(
         score.value, len(score.counted), has_conflicting_views, position.explicit_reasoning, rubric.approach
     )
     works = [*score.counted, *(work for work in score.works.values() if work.discounted)]
+    sources, against = _for_and_against(works, position)
     return PositionRecord(
         id=position.id,
         topic=topic,
@@ -60,17 +61,8 @@ def position_record(
         label=position.label,
         valid_from=position.valid_from,
         valid_to=position.valid_to,
-        sources=tuple(
-            WorkRecord(
-                id=work.id,
-                name=work.name,
-                tier=work.tier,
-                discounted=work.discounted,
-                via=() if position.id in work.lenders else tuple(sorted(set(work.lenders))),
-                citations=tuple(citation.source for citation in work.citations),
-            )
-            for work in works
-        ),
+        sources=sources,
+        against=against,
         score=float(score.value),
         breakdown=score.breakdown,
         status=standing.status,
@@ -86,6 +78,37 @@ def position_record(
         debates=debates,
         relations=relations,
         ruled_by=ruled_by,
+    )
+
+
+def _for_and_against(
+    works: Iterable[WeighedWork], position: Position
+) -> tuple[tuple[WorkRecord, ...], tuple[WorkRecord, ...]]:
+    """A work may be on both sides, with different passages."""
+    backing, against = [], []
+    for work in works:
+        cited = list(zip(work.citations, work.lenders, strict=True))
+        found = [
+            (c, by) for c, by in cited if by == position.id and c.is_finding and not position.is_backed_by(c.source)
+        ]
+        if found:
+            against.append(_work_record(work, found, position, discounted=True))
+        if rest := [entry for entry in cited if entry not in found]:
+            backing.append(_work_record(work, rest, position, discounted=work.discounted))
+    return tuple(backing), tuple(against)
+
+
+def _work_record(
+    work: WeighedWork, cited: Sequence[tuple[Citation, str]], position: Position, *, discounted: bool
+) -> WorkRecord:
+    lenders = {lender for _, lender in cited}
+    return WorkRecord(
+        id=work.id,
+        name=work.name,
+        tier=work.tier,
+        discounted=discounted,
+        via=() if position.id in lenders else tuple(sorted(lenders)),
+        citations=tuple(citation.source for citation, _ in cited),
     )
 
 

@@ -17,6 +17,7 @@ from orchestrator.ledger.ledger import Ledger
 from orchestrator.match.withdrawals import source_names
 from orchestrator.review.meanwhile import require_seen, scope_of, scope_of_undo
 from orchestrator.review.overriding import overriding, taking_back
+from orchestrator.review.overruling import with_overrulings
 from orchestrator.review.planning import plan
 from orchestrator.review.signing import sign
 from orchestrator.review.withdrawing import measure, reached_by, require_new
@@ -108,7 +109,8 @@ def history(ledger: Ledger, *, topic: str | None = None, limit: int | None = Non
             if not ledger.revisions([now]):
                 raise UnknownId(f'there is no topic "{mend(topic)}"')
             numbers = act_history.numbers_on(ledger, now)
-        return History(total=len(numbers), interventions=act_history.read(ledger, numbers[offset:][:limit]))
+        listed = act_history.read(ledger, numbers[offset:][:limit])
+        return History(total=len(numbers), interventions=with_overrulings(ledger, listed))
 
 
 def reach(ledger: Ledger, act: WithdrawalByName) -> Reach:

@@ -184,6 +184,13 @@ class Signature(Frozen):
     when: str = Field(description="In UTC, as ISO 8601.")
 
 
+class Overruling(Frozen):
+    """How an act that was never undone has lost its effect."""
+
+    by: tuple[int, ...] = Field(description="The later acts that took its place; none if its claims were withdrawn.")
+    wholly: bool = Field(description="False if a part of it still holds.")
+
+
 class ActRecord(Frozen):
     """An act of a person, as the ledger has it."""
 
@@ -193,9 +200,14 @@ class ActRecord(Frozen):
     why: str
     when: str = Field(description="In UTC, as ISO 8601.")
     summary: str = Field(description="A sentence that says what it did.")
-    undone: Signature | None = Field(None, description="Who took it back. Null while it is in force.")
+    undone: Signature | None = Field(None, description="Who took it back, if anyone did.")
+    overruled: Annotated[Overruling | None, SPARSE] = Field(None, description="In a history, if it no longer holds.")
     topics: tuple[str, ...] = Field((), description=f"The ids of the topics that it touched: {TOPICS_LISTED} at most.")
     topic_count: int = Field(0, description="How many topics it touched.")
+
+    @property
+    def is_in_force(self) -> bool:
+        return not (self.undone or (self.overruled and self.overruled.wholly))
 
 
 class History(Frozen):

@@ -100,6 +100,8 @@ class PositionRecord(Frozen):
     """The date until which it holds."""
     sources: tuple[WorkRecord, ...]
     """One entry for each independent work, best first."""
+    against: Annotated[tuple[WorkRecord, ...], SPARSE] = ()
+    """The works in which research found a passage that goes against it. They are none of its sources."""
     score: float
     """From 0 to 1."""
     breakdown: Breakdown

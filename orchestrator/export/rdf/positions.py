@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from orchestrator.explain.topics import question
+from orchestrator.explain.topics import found_against, question
 from orchestrator.export.dates import bounds
 from orchestrator.export.exported_topic import ExportedPosition, ExportedTopic
 from orchestrator.export.rdf.terms import IRI, Node, Properties, Typed, Value, date, decimal, flag, name, node
@@ -49,7 +49,13 @@ def _standing(entry: ExportedPosition, winner: str | None) -> Properties:
         "dbt:status": record.status,
         "dbt:leading": flag(record.leading),
         "dbt:approach": record.approach,
-        "crm:P3_has_note": [record.reason, record.lead_reason, f"Marker: {record.marker_reason}.", *record.notes],
+        "crm:P3_has_note": [
+            record.reason,
+            record.lead_reason,
+            f"Marker: {record.marker_reason}.",
+            *record.notes,
+            *found_against(record),
+        ],
         "crm:P129_is_about": _subject(record).name if record.subject else None,
         "crm:P148i_is_component_of": name("topic", record.topic),
         "dbt:conflictsWith": [rival for rival, relation in rivals if relation is Relation.CONFLICT],

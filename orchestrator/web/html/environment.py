@@ -7,6 +7,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from orchestrator.explain.acts import state_of
 from orchestrator.explain.research import search_lines
 from orchestrator.schema.outcome import PositionRecord, TopicRecord
 from orchestrator.schema.research import is_denial
@@ -63,6 +64,7 @@ def _environment(served: bool) -> Environment:
         debate_url=addresses.debate_url,
         group_seen=group_seen,
         count=count,
+        state_of=state_of,
         searches_on=_searches_on,
     )
     environment.filters.update(

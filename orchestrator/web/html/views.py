@@ -46,7 +46,9 @@ class Card:
     label: str
     waterfall: list[Bar]
     works: list[tuple[WorkRecord, list[CitedPassage]]]
-    claims: list[Claim]
+    against: list[CitedPassage]
+    claims: list[Claim]  # less those that research entered against it
+    claim_count: int
     relations: list[tuple[RelationRecord, str]]  # with the other's label
     advice: list[str]
 
@@ -72,6 +74,7 @@ class Moment(NamedTuple):
     arrivals: Sequence[Arrival] = ()
     changes: Sequence[StatusChange] = ()
     debate: str | None = None
+    undone_with: int | None = None  # the act that the debate rested on
     act_record: ActRecord | None = None
 
 

@@ -5,16 +5,19 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from math import ceil
-from typing import Annotated, get_args
+from typing import Annotated, Literal, get_args
 
 from fastapi import APIRouter, FastAPI, Query, Request
 from fastapi.responses import HTMLResponse
 from pydantic import AfterValidator, BaseModel, Field, ValidationInfo, field_validator
 
 from orchestrator.errors import LedgerError
+from orchestrator.explain.topics import ShownTopic
+from orchestrator.export.formats import FILE_TYPES
 from orchestrator.ledger import queries
 from orchestrator.ledger.attributions import file_more
-from orchestrator.ledger.search import Search, find_positions, similar_subject
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.search import Search, all_matches, find_positions, similar_subject
 from orchestrator.schema.outcome import PUSHED_OUT, STANDING, PositionRecord, Status
 from orchestrator.services.engine import Engine
 from orchestrator.text import fold, mend
@@ -46,6 +49,7 @@ class Asked(BaseModel):
     whole: bool = False
     status: str = ""
     marker: str = ""
+    by: Literal["", "topic"] = ""
     page: int = Field(1, ge=1, le=10**9)
 
     @field_validator("status", "marker")
@@ -99,21 +103,31 @@ router = APIRouter(lifespan=_filing)
 @router.get("/search")
 def search(request: Request, site: ThisSite, asked: Annotated[Asked, Query()], _: Reader) -> HTMLResponse:
     with site.engine.reading() as ledger:
-        found = find_positions(ledger, asked.search(), (asked.page - 1) * _PER_PAGE, _PER_PAGE)
+        start = (asked.page - 1) * _PER_PAGE
+        found = find_positions(ledger, asked.search(), start, 0 if asked.by else _PER_PAGE)
+        topics = _topics(ledger, asked.search(), start) if asked.by else []
         name = asked.subject or asked.q
         similar = similar_subject(ledger, name) if name and not found.total else None
         ids = queries.find_ids(ledger, asked.q) if asked.q else []
-        unfinished = ledger.unfinished_among({position.topic for position in found.positions})
+        unfinished = ledger.unfinished_among({p.topic for p in found.positions} | {t.topic.id for t in topics})
     return page(
         request,
         "search.html",
         asked=asked,
         query=asked.model_dump(exclude_defaults=True, exclude={"page"}),
         found=found,
-        pages=ceil(found.total / _PER_PAGE),
+        topics=topics,
+        pages=ceil((found.topics if asked.by else found.total) / _PER_PAGE),
+        formats=[(format, kind.name) for format, kind in FILE_TYPES.items()],
         similar=similar,
         ids=ids,
         unfinished=unfinished,
         statuses=[(value, words) for value, (words, _) in _STATUSES.items()],
         markers=_MARKERS.items(),
     )
+
+
+def _topics(ledger: Ledger, search: Search, start: int) -> list[ShownTopic]:
+    keys = list(dict.fromkeys(all_matches(ledger, search).values()))[start : start + _PER_PAGE]
+    records, positions = queries.topic_records(ledger, keys), queries.positions_by_topic(ledger, keys)
+    return [ShownTopic(records[key], positions[key]) for key in keys if key in records]

@@ -5,6 +5,7 @@ from orchestrator.deciding.results import recall_results
 from orchestrator.explain.positions import statement
 from orchestrator.ledger import act_history, queries, timeline
 from orchestrator.ledger.ledger import Ledger
+from orchestrator.review.overruling import with_overrulings
 from orchestrator.schema.acts import WithdrawClaim
 from orchestrator.web.html.views import ClaimView, Premise
 from orchestrator.web.viewing.topics import view_positions
@@ -18,7 +19,7 @@ def view_claim(ledger: Ledger, key: str) -> ClaimView:
     # A withdrawal is tied to every claim that its topic had, and not only to the one that it took out.
     acts = [
         done
-        for done in act_history.read(ledger, timeline.acts_on(ledger, key))
+        for done in with_overrulings(ledger, act_history.read(ledger, timeline.acts_on(ledger, key)))
         if not isinstance(done.act, WithdrawClaim) or done.act.claim == key
     ]
     return ClaimView(

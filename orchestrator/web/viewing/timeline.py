@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from orchestrator.ledger import timeline
+from orchestrator.ledger.act_history import debates_undone
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.topics import StoredTopic
 from orchestrator.review.acts import history
@@ -14,10 +15,10 @@ _MOMENTS = 60  # the latest; what people did is always listed, since it can be u
 
 def topic_timeline(ledger: Ledger, stored: StoredTopic) -> Timeline:
     arrivals = list(_arrivals(ledger, stored))
-    held = timeline.debates(ledger, stored.id)
+    held, undone = timeline.debates(ledger, stored.id), debates_undone(ledger, stored.id)
     moments = [
         *arrivals,
-        *(Moment(*stamp, "debate", debate=debate) for debate, stamp in held.items()),
+        *(Moment(*stamp, "debate", debate=debate, undone_with=undone.get(debate)) for debate, stamp in held.items()),
         *_changes(ledger, stored),
         *_acts(ledger, stored),
     ]

@@ -38,7 +38,7 @@ def view_topic(ledger: Ledger, key: str, *, page: int | None = None, only: Colle
     corrections = [
         f"{done.who}: {done.summary}"
         for done in (moment.act_record for moment in timeline.moments)
-        if done and not done.undone and isinstance(done.act, Same | NoConflict)
+        if done and done.is_in_force and isinstance(done.act, Same | NoConflict)
     ]
     rules = rules_that_decided(view.topic, view.positions, matched, ledger_settings(ledger).rubric)
     return replace(view, rules=corrections + rules, odds=_odds(ledger, matched, view.positions), timeline=timeline)

@@ -1,11 +1,11 @@
 """How a topic has moved on since one of its debates."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from orchestrator.explain.positions import label
-from orchestrator.schema.outcome import PositionRecord
+from orchestrator.schema.outcome import STANDING, PositionRecord
 from orchestrator.schema.transcript import Transcript
-from orchestrator.text import clip
+from orchestrator.text import clip, listing
 
 
 def change_of_leader(transcript: Transcript, positions: Sequence[PositionRecord], *, has_lapsed: bool) -> str | None:
@@ -18,3 +18,26 @@ def change_of_leader(transcript: Transcript, positions: Sequence[PositionRecord]
     cause = "the evidence has changed" if has_lapsed else "the sources' track records have changed"
     why = "a person has ruled on the topic" if newcomer.ruled_by else cause
     return f'"{clip(label(newcomer), 80)}" leads now, because {why} since this debate.'
+
+
+def changes_since(transcript: Transcript, positions: Sequence[PositionRecord], *, has_lapsed: bool) -> Iterator[str]:
+    """Every way in which the topic differs from how the debate left it."""
+    then, now = transcript.outcome, {position.id: position for position in positions}
+    if new_leader := change_of_leader(transcript, positions, has_lapsed=has_lapsed):
+        yield new_leader
+    elif any(standing.leading for standing in then.values()) and not any(p.leading for p in positions):
+        yield "No position stands now."
+    seated = [transcript.case_file.by_id[key] for key in transcript.case_file.seated]
+    if gone := [f'"{clip(position.label, 80)}"' for position in seated if position.id not in now]:
+        yield f"Withdrawn, or joined to another position: {listing(gone)}."
+    moved = [
+        f'"{clip(label(p), 80)}" was {then[p.id].status} and is now {p.status}'
+        for p in positions
+        if p.id in then and p.status.replace("superseded", "rejected") != then[p.id].status
+    ]
+    if moved:
+        yield f"{listing(moved, 3)}."
+    if new := [
+        f'"{clip(label(p), 80)}"' for p in positions if has_lapsed and p.id not in then and p.status in STANDING
+    ]:
+        yield f"Standing now, and not before this panel: {listing(new)}."

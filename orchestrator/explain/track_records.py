@@ -23,14 +23,14 @@ RATE_NAMES = {
     "omits": "omits",
     "adds": "adds",
 }
-RATE_MEANINGS = {
-    "reliability": "its answers that seem true",
-    "vague": "its single values that are true, but less exact than another source's",
-    "near_misses": "its single values that are wrong, but close",
-    "omits": "the true words of a list of names that it leaves out",
-    "adds": "the false words of a list of names that it puts in",
+RATE_MEANINGS = {  # each follows a percentage
+    "reliability": "of its answers seem right",
+    "vague": "of its single values are right, but less exact than another source's, like a year for a full date",
+    "near_misses": "of its single values are wrong, but close to the right one",
+    "omits": "of the right names in a list, such as a book's authors, are missing from its lists",
+    "adds": "of the wrong names that anyone put in a list are in its lists too",
 }
-INTERVAL_MEANING = "the range in which the share that is right lies, 19 times in 20, if the ledger has judged well"
+INTERVAL_MEANING = "the range in which the true figure very probably lies (19 times in 20)"
 HOW_JUDGED = "There is no answer key: each answer is judged by the other sources, or by a person's ruling."
 COUNT_EQUALLY = "The sources differ no more than chance would make them, so they count equally."
 
@@ -101,7 +101,7 @@ def _table(records: Sequence[TrackRecord], total: int) -> Iterator[str]:
         yield f"and {total - len(records):,} more"
     yield ""
     yield "questions: those that another source answers too"
-    yield from (f"{RATE_NAMES[field]}: the share of {RATE_MEANINGS[field]}" for field in fields)
+    yield from (f"{RATE_NAMES[field]}: this share {RATE_MEANINGS[field]}" for field in fields)
     yield f"likely: {INTERVAL_MEANING}"
 
 
@@ -148,7 +148,7 @@ def why_no_figure(record: TrackRecord, records: TrackRecords) -> str:
 def leaning_lines(record: TrackRecord) -> Iterator[str]:
     for leaning in sorted(record.leanings, key=lambda leaning: leaning.vote)[:_LEANINGS_SHOWN]:
         value = leaning.value.partition(" ")[2] or leaning.value  # without the name of its kind
-        yield f'Often gives "{value}" where others do not, so its vote for that is cut by {1 - leaning.vote:.0%}.'
+        yield f'Often gives "{value}" where others do not, so its word for that counts for {1 - leaning.vote:.0%} less.'
 
 
 def source_lines(record: TrackRecord, records: TrackRecords) -> Iterator[str]:

@@ -90,7 +90,7 @@ def later_overrides(ledger: Ledger, number: int) -> list[int | None]:
 
 def debates_undone(ledger: Ledger, topic: str | None = None) -> dict[str, int]:
     """The debates that counted only while an act was in force, and lapsed when it was undone; each with that act."""
-    found = {}
+    found: dict[str, int] = {}
     undone = dict(ledger.db.rows(_UNDONE))
     if topic is not None:
         undone = {number: undone[number] for number in numbers_on(ledger, topic) if number in undone}

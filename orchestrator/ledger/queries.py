@@ -11,6 +11,7 @@ from orchestrator.ledger.database import chunks
 from orchestrator.ledger.entities import about
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.timeline import dropped_positions
+from orchestrator.schema.identity import Entity
 from orchestrator.schema.outcome import STANDING, Placement, PositionRecord, Result, TopicRecord
 from orchestrator.schema.transcript import BUILT_IN
 from orchestrator.text import fold
@@ -18,6 +19,7 @@ from orchestrator.text import fold
 Kind = Literal["claims", "positions", "topics", "debates"]
 _KINDS: tuple[Kind, ...] = ("claims", "positions", "topics", "debates")
 _SHORTEST_PREFIX = 6
+_MOST_NAMES = 100
 _DOCUMENTS_AT_ONCE = 500
 _STATES = """SELECT id, status, score, marker, approach, reason, json_extract(document, '$.probability')
     FROM positions WHERE id IN (?)"""
@@ -193,6 +195,16 @@ def find_topics(ledger: Ledger, name: str) -> list[str]:
         fold(name),
     )
     return list(dict.fromkeys(topic for (topic,) in rows))
+
+
+def positions_naming(ledger: Ledger, entity: Entity, limit: int) -> list[PositionRecord]:
+    """Those that stand and have it as their object. Its names narrow them down, since no index has the objects."""
+    names = list(dict.fromkeys(map(fold, entity.names)))[:_MOST_NAMES]
+    worded = " OR ".join(["instr(wording, ?) > 0"] * len(names))
+    sql = f"""SELECT document FROM positions WHERE ({worded}) AND status IN ({", ".join("?" * len(STANDING))})
+        AND instr(document, ?) > 0 ORDER BY {ledger.db.dialect.position_order} LIMIT ?"""
+    rows = ledger.db.rows(sql, *names, *STANDING, f'"object_entity":"{entity.id}"', limit)
+    return [PositionRecord.model_validate_json(document) for (document,) in rows]
 
 
 def subjects(ledger: Ledger) -> list[str]:

@@ -119,6 +119,12 @@ def similar_subject(ledger: Ledger, name: str) -> str | None:
     return None if best is None or fold(name) in best[0] else _as_spelled(ledger, best[0])
 
 
+def subjects_like(ledger: Ledger, name: str) -> list[str]:
+    """The other subjects, folded, of which it may be a misspelling, or the other way round."""
+    close = process.extract(fold(name), queries.subjects(ledger), scorer=fuzz.ratio, score_cutoff=70, limit=6)
+    return [subject for subject, *_ in close if subject != fold(name)]
+
+
 def subject_with_a_part_like(ledger: Ledger, names: Sequence[str]) -> str | None:
     """Such as Julius Caesar, for "ceasar". A name that is spelled as in some subject is passed over."""
     subjects = queries.subjects(ledger) if names else []

@@ -19,10 +19,16 @@ class Holding:
 
     def __call__(self, position: PositionRecord) -> bool:
         """One with no period, or with one that cannot be read, is taken to hold at all times."""
-        if not (position.valid_from or position.valid_to):
-            return True
-        dates = {date for work in position.sources for source in work.citations if (date := source.written_on)}
-        first, last = period_bounds(read_period(position.valid_from, position.valid_to, self._style, dates))
-        if position.until:
-            last = period_bounds(read_period(position.until, None, self._style))[0] - 1
-        return first <= self._span.last and self._span.first <= last
+        bounds = held_between(position, self._style)
+        return bounds is None or (bounds[0] <= self._span.last and self._span.first <= bounds[1])
+
+
+def held_between(position: PositionRecord, style: Style) -> tuple[float, float] | None:
+    """Its first and last day, where an open end is infinite. None if neither is known."""
+    if not (position.valid_from or position.valid_to):
+        return None
+    dates = {date for work in position.sources for source in work.citations if (date := source.written_on)}
+    first, last = period_bounds(read_period(position.valid_from, position.valid_to, style, dates))
+    if position.until:
+        last = period_bounds(read_period(position.until, None, style))[0] - 1
+    return None if (first, last) == period_bounds(None) else (first, last)

@@ -71,8 +71,15 @@ def choose_leaders(
         finest = _finest(position, unbeaten, scores, ranks, rules)
         if not any(_answers_same_question(finest, leader) for leader in leaders.may_compete(finest)):
             leaders.append(finest)
+    led: dict[str, Position] = {}  # for each leader, the best of those in whose place it leads
     for position in unbeaten.positions:
-        leads[position.id] = _lead(position, leaders, ranked, ranks, scores)
+        leader = next((p for p in leaders.may_compete(position) if _answers_same_question(position, p)), None)
+        if leader is not position:
+            leads[position.id] = Lead(False, _why_not(position, leader, ranks, scores))
+            if leader:
+                led.setdefault(leader.id, position)
+    for position in (position for position in unbeaten.positions if position.id not in leads):
+        leads[position.id] = _lead(position, led.get(position.id), ranked, ranks, scores)
     return leads
 
 
@@ -144,21 +151,38 @@ def _linked_to_one_valued(sentence: Position, others: PositionIndex) -> bool:
     return bool(sentence.links) and any(other.exclusive for other in others.named(sentence.links))
 
 
-def _lead(
-    position: Position, leaders: PositionIndex, ranked: PositionIndex, ranks: dict[str, _Rank], scores: Scores
-) -> Lead:
-    leader = next((other for other in leaders.may_compete(position) if _answers_same_question(position, other)), None)
+def _why_not(position: Position, leader: Position | None, ranks: dict[str, _Rank], scores: Scores) -> str:
+    """Of a position that nothing in conflict with it outranks."""
     if leader is None:
-        return Lead(False, "A finer value that it supports is outranked.")
-    if leader is not position:
-        if leader.id in position.finer:
-            return Lead(False, f'"{leader.label}" says the same more exactly, and leads in its place.')
-        if position.id in leader.finer:
-            return Lead(False, f'It is not well enough supported to lead in place of "{leader.label}".')
-        return Lead(False, f'The question has one answer, and "{leader.label}" ranks first.')
+        return "A finer value that it supports is outranked."
+    if leader.id in position.finer:
+        return f'"{leader.label}" says the same more exactly, and leads in its place.'
+    if position.id in leader.finer:
+        return f'It is not well enough supported to lead in place of "{leader.label}".'
+    return (
+        f'The question has one answer, and "{leader.label}" ranks first {_why_first(leader, position, ranks, scores)}.'
+    )
+
+
+def _why_first(leader: Position, other: Position, ranks: dict[str, _Rank], scores: Scores) -> str:
+    if ranks[leader.id] > ranks[other.id]:
+        return _why(ranks[leader.id], ranks[other.id], scores)
+    return "as the more exact form of the best answer"
+
+
+def _lead(
+    position: Position, second: Position | None, ranked: PositionIndex, ranks: dict[str, _Rank], scores: Scores
+) -> Lead:
+    """`second` could be true as well, and answers the same question."""
     runner_up = next(ranked.conflicting(position), None)
     if runner_up is None:
-        return Lead(True)
+        if second is None:
+            return Lead(True)
+        if position.id in second.finer:
+            return Lead(True, f'Leads "{second.label}" because it says the same more exactly, and has enough support.')
+        if second.id in position.finer:
+            return Lead(True, f'Leads "{second.label}", which is more exact but not well enough supported.')
+        return Lead(True, f'Leads "{second.label}" {_why_first(position, second, ranks, scores)}.')
     mine, theirs = ranks[position.id], ranks[runner_up.id]
     return Lead(True, f'Leads "{runner_up.label}" {_why(mine, theirs, scores)}.', by_tie_break=mine[:-1] == theirs[:-1])
 
@@ -176,11 +200,12 @@ def _why(higher: _Rank, lower: _Rank, scores: Scores) -> str:
         aside = f", of which {figure(low - lower.own_score)} {for_number}" * (high <= low)
         return f"on the strength of its evidence ({shown}{aside})"
     aside = f"; the gap between their scores {for_number}" * (high != low)
-    if higher.weight != lower.weight:
-        backers = f"{count(higher.sources, 'source')} against {lower.sources:,}"
-        return f"on weight of support (it is the more probable, with {backers}{aside})"
-    if higher.sources != lower.sources:
-        return f"on weight of support ({higher.sources} independent sources against {lower.sources})"
+    backers = f"{count(higher.sources, 'source')} against {lower.sources:,}"
+    if higher.weight != lower.weight and higher.sources <= lower.sources:
+        allowing = "once track records, copying and partial agreement are allowed for"
+        return f"on weight of support: its sources count for more, {allowing} ({backers}{aside})"
+    if higher.weight != lower.weight or higher.sources != lower.sources:
+        return f"on weight of support: more sources give it ({backers}{aside})"
     if higher.grades != lower.grades:
         return "on the judge's grades"
     return "only by a fixed tie-break: nothing in the evidence separates them"

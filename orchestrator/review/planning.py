@@ -88,7 +88,11 @@ def _same(ledger: Ledger, act: acts.Same) -> ActPlan:
         raise CannotBeDone(f"{both} are said of different times, so they cannot be one position")
     is_one_question = (here.topic.id, a.home) == (there.topic.id, b.home)
     if not (is_one_question or a.reading.wording or b.reading.wording or _could_be_one(a, b)):
-        raise CannotBeDone(f"{both} give different answers to different questions, so they cannot be one position")
+        names = listing(f'"{clip(side.subject or "", 80)}"' for side in (a, b))
+        hint = f"; if {names} are one entity, join the names instead" * (fold(a.subject or "") != fold(b.subject or ""))
+        raise CannotBeDone(
+            f"{both} give different answers to different questions, so they cannot be one position{hint}"
+        )
     sides = (side_of(a, here.claims), side_of(b, there.claims))
     joined = try_joining(here, there, act, sides, ledger_matcher(ledger)).topic.by_id
     kept = ", in the words of the second, which has a choice" * (b.id in joined and a.id not in joined)

@@ -13,6 +13,7 @@ class Visitor(Frozen):
 
     name: str | None
     role: AccessRole
+    is_signed_in: bool = False  # to the pages, and so can sign out
 
     def may_act_as(self, role: AccessRole) -> bool:
         return _ROLES.index(self.role) >= _ROLES.index(role)

@@ -130,7 +130,6 @@ class Guard:
         check_origin(request, self._policy)
         credential = self._credential(request)
         visitor = request.state.visitor = self._visitor(credential)
-        request.state.signed_in = credential.is_cookie and visitor is not None
         request.state.csrf = self._sessions.csrf_token(request) if self._sessions else ""
         address = request.client.host if request.client else ""
         self._rates.charge((visitor and credential.holder) or address)
@@ -150,10 +149,10 @@ class Guard:
 
     def _visitor(self, credential: _Credential) -> Visitor | None:
         if credential.holder == OWNER:
-            return _THE_OWNER
+            return Visitor(name=None, role="reviewer", is_signed_in=True)
         if credential.holder:
             token = live_token(self._ledger, credential.holder)
-            return Visitor(name=token.name, role=token.role) if token else None
+            return Visitor(name=token.name, role=token.role, is_signed_in=credential.is_cookie) if token else None
         # Revoked tokens count, or an agent whose token was the last would come back as the owner.
         return _THE_OWNER if self._policy.is_private and not ever_had_tokens(self._ledger) else None
 

@@ -17,13 +17,19 @@ _BEARER = HTTPBearer(
 )
 
 
+class LacksRole(HTTPException):
+    def __init__(self, role: AccessRole, visitor: Visitor) -> None:
+        super().__init__(403, f"This needs the role {role}, and the token of {visitor.name} has {visitor.role}.")
+        self.role = role
+
+
 def _at_least(role: AccessRole) -> Callable[..., Awaitable[Visitor]]:
     async def check(request: Request, _: Annotated[object, Depends(_BEARER)]) -> Visitor:
         visitor: Visitor | None = request.state.visitor
         if visitor is None:
             raise unauthorized()
         if not visitor.may_act_as(role):
-            raise HTTPException(403, f"This needs the role {role}, and the token of {visitor.name} has {visitor.role}.")
+            raise LacksRole(role, visitor)
         return visitor
 
     return check

@@ -1,6 +1,10 @@
 """Where the server keeps each thing. An id may be any text."""
 
+import re
 from urllib.parse import quote, urlencode, urlsplit
+
+# A browser reads `//host` and `/\host` as another site, and drops tabs and line breaks before it looks.
+_OWN_ADDRESS = re.compile(r"/(?![/\\])[!-~]*")
 
 
 def url(path: str, **query: object) -> str:
@@ -30,6 +34,10 @@ def position_url(position: str) -> str:
 
 def debate_url(debate: str) -> str:
     return f"/debates/{quote(debate, safe='')}"
+
+
+def is_own_address(address: str) -> bool:
+    return bool(_OWN_ADDRESS.fullmatch(address))
 
 
 def is_web_address(text: str | None) -> bool:

@@ -9,7 +9,8 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from orchestrator.debate.live import events_of
-from orchestrator.explain.debates import conditions_of, grade_text, research_lines, why_it_ended
+from orchestrator.explain.answers import grade_on_scale
+from orchestrator.explain.debates import conditions_of, research_lines, why_it_ended
 from orchestrator.schema.anchored import Grade
 from orchestrator.schema.argument import StepCheck
 from orchestrator.schema.case import CaseFile
@@ -37,7 +38,7 @@ class Ending(NamedTuple):
 
     standing: Standing
     waterfall: list[Bar]
-    grades: list[tuple[str, Grade]]  # each in words, too
+    grades: list[tuple[str, str, Grade]]  # each with what it is for, and in words
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,8 @@ class DebateView:
     # From a ledger:
     topic: str | None = None
     has_lapsed: bool = False
-    new_leader: str | None = None  # why another position leads now
+    undone_with: int | None = None  # the act that it rested on
+    since: Sequence[str] = ()  # how its topic has moved on
     ruled_by: Sequence[str] = ()  # the people whose rulings now stand on its topic
     pending: str | None = None
 
@@ -76,12 +78,15 @@ def held_debate(transcript: Transcript) -> DebateView:
         if isinstance(event, Convened | Argued | Ruled):
             script.add(event, () if isinstance(event, Convened) else next(contributions))
     synthesis = script.number(transcript.synthesis, [StepCheck(marker=step.marker) for step in transcript.synthesis])
-    grades = transcript.rounds[-1].grades
+    grades, scales = transcript.rounds[-1].grades, transcript.anchored_rubrics
     endings = {
         seated: Ending(
             transcript.outcome[seated],
             waterfall(transcript.scores_after[seated].breakdown, transcript.rubric),
-            [(grade_text(name, grade).replace("_", " "), grade) for name, grade in grades.get(seated, {}).items()],
+            [
+                (name.replace("_", " "), grade_on_scale(grade, scales[name]), grade)
+                for name, grade in grades.get(seated, {}).items()
+            ],
         )
         for seated in transcript.case_file.seated
     }

@@ -39,6 +39,11 @@ def _isolated(words: object) -> object:
     return Markup().join(Markup("<bdi>{}</bdi>").format(part) if place % 2 else part for place, part in parts)
 
 
+def _entity_name(position: PositionRecord) -> str | None:
+    """An identifier names its subject more surely than a name does."""
+    return position.identifiers[0] if position.identifiers else position.subject
+
+
 def _searches_on(topic: TopicRecord, positions: Iterable[PositionRecord]) -> Iterable[str]:
     return search_lines(topic.searches, {position.id: position.label for position in positions})
 
@@ -69,6 +74,7 @@ def _environment(served: bool) -> Environment:
     )
     environment.filters.update(
         clip=clip,
+        entity_name=_entity_name,
         figure=figure,
         listing=listing,
         percent=percent,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from orchestrator.explain.answers import Answer
 from orchestrator.explain.odds import Odds
 from orchestrator.resolve.marking import Shown
 from orchestrator.schema.acts import ActRecord
@@ -89,11 +90,11 @@ class TopicView:
     title: str
     is_resolved: bool  # if not, the ledger has news that these positions do not show yet
     positions: Sequence[PositionRecord]  # all, leaders first
-    leaders: list[tuple[PositionRecord, str]]  # with their labels
     cards: list[Card]  # of those on this page
     preamble: Preamble
     page: int
     pages: int
+    answers: Sequence[Answer] = ()
     rules: Sequence[str] = ()
     odds: Sequence[Odds] = ()
     timeline: Timeline | None = None

@@ -1,5 +1,6 @@
 """The pages on the way to an act: a choice from a list, a confirmation, or a refusal that keeps what was typed."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from fastapi import APIRouter, HTTPException, Request, Response
@@ -8,6 +9,7 @@ from orchestrator.errors import InputError
 from orchestrator.explain.positions import statement
 from orchestrator.ledger import queries
 from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.search import subjects_like
 from orchestrator.ledger.versions import version
 from orchestrator.review.acts import reach
 from orchestrator.review.queue import review_queue
@@ -24,6 +26,7 @@ from orchestrator.web.site import Site, ThisSite
 router = APIRouter(prefix="/act")
 
 _TOPICS_OFFERED = 12
+_TOPICS_RANKED = 500
 _TOPICS_SHOWN = 3
 _CLAIMS_PER_PAGE = 50
 
@@ -43,7 +46,9 @@ def confirmation(request: Request, site: Site, form: ActForm, problem: str = "",
         topics = queries.topic_records(ledger, sorted(scope.topics) if is_shown else [])
         positions = queries.positions_by_topic(ledger, list(topics))
         named = {key: statement(claim) for key, claim in ledger.claims(list(chosen.values())).items()}
-        named |= {key: position.text for key, position in queries.position_records(ledger, chosen.values()).items()}
+        records = queries.position_records(ledger, chosen.values())
+        named |= {key: position.text for key, position in records.items()}
+        pair = [records[chosen[side]] for side in "ab" if chosen.get("action") == "same" and chosen[side] in records]
         with suppress(InputError):
             if isinstance(act := form.act(members, "unsaid"), WithdrawAgent | WithdrawSource):
                 found = reach(ledger, act)
@@ -65,6 +70,8 @@ def confirmation(request: Request, site: Site, form: ActForm, problem: str = "",
         positions=positions,
         members=members,
         reach=found,
+        to_join=pair if status == 409 and not news and pair and _other_entities(pair[0], pair) else None,
+        seen=seen,
     )
 
 
@@ -76,11 +83,24 @@ def choose_the_same(
     with site.engine.reading() as ledger:
         own = _position(ledger, position)
         words = mend((own.subject or "") if q is None else q).strip()
-        found = [topic for topic in queries.find_topics(ledger, words) if topic != own.topic] if words else []
+        names = [words, *subjects_like(ledger, words)] if words else []
+        topics = (topic for name in names for topic in queries.find_topics(ledger, name) if topic != own.topic)
+        # The same question under another name is the likeliest, however many topics the position's own name has.
+        found = list(dict.fromkeys(topics))
+        asking = queries.topic_records(ledger, found[:_TOPICS_RANKED])
+        alike = {key for key, topic in asking.items() if own.predicate and topic.question.endswith(own.predicate)}
+        found.sort(key=lambda topic: topic not in alike)
         offered, seen = queries.positions_by_topic(ledger, found[:_TOPICS_OFFERED]), seen or version(ledger)
     candidates = [other for topic in found[:_TOPICS_OFFERED] for other in offered[topic]]
     more = len(found) > _TOPICS_OFFERED
-    return page(request, "acts/same.html", seen=seen, position=own, words=words, candidates=candidates, more=more)
+    context = {"words": words, "candidates": candidates, "more": more, "others": _other_entities(own, candidates)}
+    return page(request, "acts/same.html", 200, seen=seen, position=own, **context)
+
+
+def _other_entities(own: PositionRecord, candidates: Iterable[PositionRecord]) -> list[PositionRecord]:
+    """One position for each subject that might be another name for its own."""
+    others = (other for other in candidates if own.entity and other.entity not in (None, own.entity))
+    return list({other.entity: other for other in others}.values())
 
 
 @router.get("/withdraw")

@@ -18,6 +18,7 @@ from orchestrator.web.access.roles import Reader
 from orchestrator.web.html.addresses import entity_url
 from orchestrator.web.pages.rendering import PageNumber, missing, page, redirect
 from orchestrator.web.site import ThisSite
+from orchestrator.web.viewing.entities import surroundings
 
 router = APIRouter()
 
@@ -59,9 +60,11 @@ def entity(key: str, request: Request, site: ThisSite, _: Reader) -> Response:
             return missing(request, "entity", key)
         topics = entities.topics_about(ledger, [key])
         pairs = (*found[0].guesses, *found[0].suggestions)[:_PAIRS_SHOWN]
+        positions = queries.positions_by_topic(ledger, topics[:_TOPICS_SHOWN])
         context = {
             "topics": list(queries.topic_records(ledger, topics[:_TOPICS_SHOWN]).values()),
-            "positions": queries.positions_by_topic(ledger, topics[:_TOPICS_SHOWN]),
+            "positions": positions,
+            "around": surroundings(ledger, found[0], positions),
             "compared": [Compared(pair, pair in found[0].guesses, _side_by_side(ledger, pair)) for pair in pairs],
             "seen": version(ledger),
         }

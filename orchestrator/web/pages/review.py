@@ -6,6 +6,7 @@ from math import ceil
 from fastapi import APIRouter, Request, Response
 
 from orchestrator.explain.queue import heading, other_concerns
+from orchestrator.ledger.kept_settings import ledger_settings
 from orchestrator.ledger.queries import positions_by_topic, topic_records
 from orchestrator.ledger.tallies import count_claims
 from orchestrator.ledger.versions import version
@@ -15,6 +16,7 @@ from orchestrator.web.access.roles import Reader
 from orchestrator.web.html.addresses import topic_url
 from orchestrator.web.pages.rendering import PageNumber, page, redirect
 from orchestrator.web.site import ThisSite
+from orchestrator.web.viewing.answers import answers_on
 
 router = APIRouter()
 
@@ -37,9 +39,12 @@ def queue_page(
         number = min(max(1, number), pages) if place is None else place // _ROWS_PER_PAGE + 1
         shown = rows[(number - 1) * _ROWS_PER_PAGE :][:_ROWS_PER_PAGE]
         topics = [row.topic for row in shown if isinstance(row, ReviewItem)]
+        records, positions = topic_records(ledger, topics), positions_by_topic(ledger, topics)
+        rubric = ledger_settings(ledger).rubric
         context = {
-            "topics": topic_records(ledger, topics),
-            "positions": positions_by_topic(ledger, topics),
+            "topics": records,
+            "positions": positions,
+            "answers": {key: answers_on(ledger, topic, positions[key], rubric) for key, topic in records.items()},
             "seen": version(ledger),
             "has_claims": bool(rows or count_claims(ledger)),
         }

@@ -1,6 +1,5 @@
 """Signing in with a token, or with the link that `debate serve` printed, and signing out."""
 
-import re
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request, Response
@@ -8,13 +7,11 @@ from fastapi.concurrency import run_in_threadpool
 
 from orchestrator.ledger.tokens import hash_of, live_token
 from orchestrator.web.access.sessions import OWNER
+from orchestrator.web.html.addresses import is_own_address
 from orchestrator.web.pages.rendering import page, redirect
 from orchestrator.web.site import Site, ThisSite
 
 router = APIRouter()
-
-# A browser reads `//host` and `/\host` as another site, and drops tabs and line breaks before it looks.
-_OWN_ADDRESS = re.compile(r"/(?![/\\])[!-~]*")
 
 
 @router.get("/sign-in")
@@ -23,8 +20,8 @@ async def sign_in_page(
 ) -> Response:
     if key and site.sessions.redeem(key):
         return _let_in(OWNER, request, site, then)
-    if key and request.state.signed_in:
-        return redirect("/")
+    if key and request.state.visitor:  # a used link is no obstacle to someone who is let in anyway
+        return redirect(_own(then))
     problem = "That link has been used, or is from an earlier run. The server prints a new one each time it starts."
     return _form(request, then, problem if key else None)
 
@@ -40,6 +37,12 @@ async def sign_in(
     if await run_in_threadpool(_is_live, site, hashed):
         return _let_in(hashed, request, site, then)
     return _form(request, then, "That token is unknown, or has been revoked. Check that you copied all of it.")
+
+
+@router.get("/sign-out")
+async def sign_out_page() -> Response:
+    """A link must not sign anyone out, so it leads to the page that has the button."""
+    return redirect("/sign-in")
 
 
 @router.post("/sign-out")
@@ -62,8 +65,8 @@ def _let_in(holder: str, request: Request, site: Site, then: str) -> Response:
 
 def _form(request: Request, then: str, problem: str | None) -> Response:
     status = 401 if problem else 200
-    return page(request, "sign_in.html", status, then=_own(then), problem=problem, signed_in=request.state.signed_in)
+    return page(request, "sign_in.html", status, then=_own(then), problem=problem)
 
 
 def _own(address: str) -> str:
-    return address if _OWN_ADDRESS.fullmatch(address) else "/"
+    return address if is_own_address(address) and not address.startswith("/sign-") else "/"

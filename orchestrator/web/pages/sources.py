@@ -73,7 +73,6 @@ def sources(
         more_groups=len(groups[_GROUPS_SHOWN:]),
         listed=listed[(number - 1) * _PER_PAGE : number * _PER_PAGE],
         matches=len(listed),
-        rates={rate: wording.RATE_NAMES[rate] for rate in wording.telling_rates(figured) if figured},
         orders=[(key, words) for key, (words, _) in _ORDERS.items()],
         query={"find": find, "order": order},
         number=number,

@@ -6,8 +6,9 @@ from typing import Any
 
 from orchestrator.debate.proceedings import open_case
 from orchestrator.deciding.recall import recall_topics
-from orchestrator.explain.since import change_of_leader
+from orchestrator.explain.since import changes_since
 from orchestrator.ledger import queries
+from orchestrator.ledger.act_history import debates_undone
 from orchestrator.ledger.debate_status import Pending, debated, unfinished
 from orchestrator.ledger.kept_settings import ledger_settings
 from orchestrator.ledger.ledger import Ledger
@@ -35,7 +36,8 @@ def view_debate(ledger: Ledger, key: str, so_far: Sequence[DebateEvent] = ()) ->
             topic=record.id if record else None,
             has_lapsed=has_lapsed,
             ruled_by=sorted({position.ruled_by for position in positions if position.ruled_by}),
-            new_leader=change_of_leader(ledger.transcript(key), positions, has_lapsed=has_lapsed),
+            undone_with=debates_undone(ledger, topic).get(key) if has_lapsed else None,
+            since=list(changes_since(ledger.transcript(key), positions, has_lapsed=has_lapsed)),
         )
     if not isinstance(waiting := unfinished(ledger, key), Pending):
         return None

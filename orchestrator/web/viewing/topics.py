@@ -16,6 +16,7 @@ from orchestrator.ledger.track_records import full_report
 from orchestrator.resolve.advice import find_rivals, sides_of, what_would_strengthen
 from orchestrator.schema.acts import NoConflict, Same
 from orchestrator.schema.outcome import PositionRecord, TopicRecord, WorkRecord
+from orchestrator.schema.research import is_denial
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Topic
 from orchestrator.trust.polls import poll_of
@@ -24,6 +25,7 @@ from orchestrator.web.html.rules import rules_that_decided
 from orchestrator.web.html.views import Card, CitedPassage, TopicView, preamble_of
 from orchestrator.web.html.waterfall import waterfall
 from orchestrator.web.html.wording import spoken
+from orchestrator.web.viewing.answers import answers_on
 from orchestrator.web.viewing.timeline import topic_timeline
 
 POSITIONS_PER_PAGE = 12
@@ -40,14 +42,20 @@ def view_topic(ledger: Ledger, key: str, *, page: int | None = None, only: Colle
         for done in (moment.act_record for moment in timeline.moments)
         if done and done.is_in_force and isinstance(done.act, Same | NoConflict)
     ]
-    rules = rules_that_decided(view.topic, view.positions, matched, ledger_settings(ledger).rubric)
-    return replace(view, rules=corrections + rules, odds=_odds(ledger, matched, view.positions), timeline=timeline)
+    rubric = ledger_settings(ledger).rubric
+    return replace(
+        view,
+        answers=answers_on(ledger, view.topic, view.positions, rubric),
+        rules=corrections + rules_that_decided(view.topic, view.positions, matched, rubric),
+        odds=_odds(ledger, matched, view.positions),
+        timeline=timeline,
+    )
 
 
 def view_positions(
     ledger: Ledger, stored: StoredTopic, matched: Topic, *, page: int | None = None, only: Collection[str] | None = None
 ) -> TopicView:
-    """The same, less the rules, the odds and the history."""
+    """The same, less the answers, the rules, the odds and the history."""
     rubric, positions = ledger_settings(ledger).rubric, queries.topic_positions(ledger, stored.id)
     topic = stored.record or TopicRecord(id=stored.id, question=matched.question or statement(stored.claims[0]))
     numbered, pages = list(enumerate(positions, 1)), 1
@@ -63,7 +71,6 @@ def view_positions(
         title=question(topic, positions).removeprefix("Question: "),
         is_resolved=stored.state in ("settled", "pending"),
         positions=positions,
-        leaders=[(position, label(position)) for position in positions if position.leading],
         cards=list(_cards(numbered, stored, matched, rubric)),
         preamble=preamble_of(
             position_steps([ShownTopic(topic, shown)]), [p.id for p in shown], numbered[0][0] if numbered else 1
@@ -83,13 +90,16 @@ def _cards(
         # Evidence changes no status that a person has set.
         advice = [] if position.ruled_by else what_would_strengthen(position, own, rubric, sides)
         related = (r for r in position.relations if r.position in stored.positions)
+        made = [claims[key] for key in position.claims if key in claims and not is_denial(claims[key])]
         yield Card(
             position=position,
             number=number,
             label=label(position),
             waterfall=waterfall(position.breakdown, rubric),
             works=[(work, list(_cited(work, position, matched, rubric))) for work in position.sources[:_LISTED]],
-            claims=[claims[claim] for claim in position.claims[:_LISTED] if claim in claims],
+            against=[cited for work in position.against for cited in _cited(work, position, matched, rubric)],
+            claims=made[:_LISTED],
+            claim_count=len(made),
             relations=[(relation, label(stored.positions[relation.position])) for relation in related],
             advice=[spoken(entry.text, rubric) for entry in advice],
         )

@@ -1,1 +1,1 @@
-"""Where each thing goes in the pictures of the sources. The templates draw them."""
+"""Where each thing goes in the pictures of sources and entities. The templates draw them."""

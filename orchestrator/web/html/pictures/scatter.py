@@ -6,7 +6,7 @@ Across, places are percentages, so that it can take any width and its text keep 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
-from math import floor, log
+from math import floor, inf, log
 from typing import Literal, NamedTuple
 
 from orchestrator.explain.track_records import original_of
@@ -16,8 +16,8 @@ from orchestrator.text import clip
 _MOST_DOTS = 1000
 _MOST_LABELS = 16
 _FEW = 12  # dots, which need less height
-_WIDTHS = (260, 680)  # the least that the plot has on a narrow and on a wide screen
-_LETTER, _LINE, _RADIUS, _GAP = 7, 14, 4, 9
+_WIDTHS = (236, 680)  # the least that the plot has on a narrow and on a wide screen
+_LETTER, _LINE, _RADIUS, _GAP = 7.2, 15, 6, 10
 
 
 class Label(NamedTuple):
@@ -40,6 +40,7 @@ class Dot:
 class Tick(NamedTuple):
     at: float
     text: str
+    fits_a_phone: bool = True
 
 
 class Scatter(NamedTuple):
@@ -81,9 +82,18 @@ def scatter(records: Sequence[TrackRecord], chosen: str | None = None) -> Scatte
     return Scatter(
         height,
         dots,
-        [Tick(across(step), f"{step:,}") for step in marked],
+        list(_spaced([Tick(across(step), f"{step:,}") for step in marked])),
         [Tick(down(percent), f"{percent}%") for percent in range(100, lowest - 1, -10)],
     )
+
+
+def _spaced(ticks: Sequence[Tick]) -> Iterator[Tick]:
+    free_from = -inf
+    for tick in ticks:
+        centre, half = tick.at * _WIDTHS[0] / 100, _LETTER * len(tick.text) / 2
+        fits = centre - half >= free_from
+        free_from = centre + half + _GAP if fits else free_from
+        yield tick._replace(fits_a_phone=fits)
 
 
 def _round_numbers(least: int, most: int) -> list[int]:
@@ -113,11 +123,11 @@ def _labels(dots: Sequence[Dot], width: int, height: int) -> Iterator[Label | No
 
 
 def _places(text: str, x: float, y: float) -> Iterator[tuple[Label, _Box]]:
-    length = _LETTER * (len(text) + sum(letter.isupper() for letter in text) / 4)
+    length = _LETTER * (len(text) + sum(letter.isupper() for letter in text) / 3)
     for label, left in (
         (Label(text, "start", _GAP, 4), x + _GAP),
         (Label(text, "end", -_GAP, 4), x - _GAP - length),
         (Label(text, "middle", 0, -_GAP), x - length / 2),
-        (Label(text, "middle", 0, _GAP + 9), x - length / 2),
+        (Label(text, "middle", 0, _GAP + 10), x - length / 2),
     ):
         yield label, _Box(left, y + label.dy + 3 - _LINE, left + length, y + label.dy + 3)

@@ -33,7 +33,7 @@ def answer_of(
 ) -> Answer:
     """`positions` are all those of its topic, the best first. `grading` is needed if `leads_on_grades`."""
     why, rival = _why(leader, [other for other in positions if other.id != leader.id], grading)
-    return Answer(leader, label(leader), _how_sure(leader, rules), why, rival)
+    return Answer(leader, label(leader), _how_sure(leader, rules), why + _likelier(leader, positions), rival)
 
 
 def leads_on_grades(leader: PositionRecord) -> bool:
@@ -86,6 +86,15 @@ def _why(
             return f"{ahead} {_edge(leader, other)}".strip(), other
     alone = "Nothing that stands conflicts with it" if others else "Nobody has given another answer"
     return f"{alone}. It rests on {backers(leader)}.", None
+
+
+def _likelier(leader: PositionRecord, positions: Sequence[PositionRecord]) -> str:
+    """It looks like a mistake when an answer with a higher chance does not lead."""
+    if leader.probability is None or leader.ruled_by:
+        return ""
+    likelier = (p for p in positions if p.status == "contested" and (p.probability or 0) > leader.probability)
+    vaguer = next((p for p in likelier if any(leader.id in work.via for work in p.sources)), None)
+    return f" {_quoted(vaguer)} has a higher chance only because it says less." if vaguer else ""
 
 
 def _quoted(position: PositionRecord) -> str:

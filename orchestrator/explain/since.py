@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from orchestrator.explain.positions import label
 from orchestrator.schema.outcome import STANDING, PositionRecord
 from orchestrator.schema.transcript import Transcript
-from orchestrator.text import clip, listing
+from orchestrator.text import clip, count, listing
+
+_NAMED = 3
 
 
 def change_of_leader(transcript: Transcript, positions: Sequence[PositionRecord], *, has_lapsed: bool) -> str | None:
@@ -35,8 +37,9 @@ def changes_since(transcript: Transcript, positions: Sequence[PositionRecord], *
         for p in positions
         if p.id in then and p.status.replace("superseded", "rejected") != then[p.id].status
     ]
-    if moved:
-        yield f"{listing(moved, 3)}."
+    yield from (f"{change}." for change in moved[:_NAMED])
+    if moved[_NAMED:]:
+        yield f"The status of {count(len(moved[_NAMED:]), 'more position')} has changed too."
     if new := [
         f'"{clip(label(p), 80)}"' for p in positions if has_lapsed and p.id not in then and p.status in STANDING
     ]:

@@ -72,11 +72,12 @@ def sources_lines(records: TrackRecords, limit: int | None = None) -> Iterator[s
 
 def too_little(records: TrackRecords) -> str:
     busy = sum(record.questions >= LEAST_QUESTIONS for record in records.sources)
-    return (
-        f"Too little data for track records, so sources count equally. It takes {LEAST_DISPUTED} disputed questions "
-        f"(there are {records.disputed:,}), and {LEAST_SOURCES} sources that each share {LEAST_QUESTIONS} questions "
-        f"with another (there are {busy:,})."
-    )
+    disputes = [f"{LEAST_DISPUTED} questions on which sources disagree (there are {records.disputed:,})"]
+    shared = f"{LEAST_QUESTIONS} questions that another answers too"
+    sources = [f"{LEAST_SOURCES} sources that each answer {shared} (there are {busy:,})"]
+    lacking = disputes * (records.disputed < LEAST_DISPUTED) + sources * (busy < LEAST_SOURCES)
+    needs = ", and ".join(lacking or disputes + sources)
+    return f"Too little data for track records, so sources count equally. It takes {needs}."
 
 
 def telling_rates(records: Sequence[TrackRecord]) -> list[str]:

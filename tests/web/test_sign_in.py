@@ -84,3 +84,41 @@ def test_the_cookie_is_secure_where_the_page_was(serve, scheme):
     origin = {"Origin": running.url.replace("http", scheme)}
     answer = running.post_form("/sign-in", {"token": running.token("reader")}, headers=origin)
     assert ("; Secure" in answer.headers["set-cookie"]) == (scheme == "https")
+
+
+BROWSER = {"Accept": "text/html"}
+
+
+def test_whoever_is_signed_in_can_sign_out_from_any_page(serve):
+    running = serve()
+    assert "Sign out" not in running.client.get("/").text
+    reader, owner = signed_in(running, "reader"), running.connect()
+    owner.get("/sign-in", params={"key": running.app.state.site.sessions.invite()})
+    for client in (reader, owner):
+        for path in ("/", "/sign-in", "/sign-out", "/nowhere", "/act/same?position=p", "/search?status=x"):
+            assert client.get(path, headers=BROWSER, follow_redirects=True).text.count("Sign out") == 1, path
+
+
+def test_a_refusal_names_the_role_and_leads_back(serve):
+    running = serve()
+    reader = signed_in(running, "reader")
+    for referrer, back in ((f"{running.url}/review?page=2", "/review?page=2"), (f"{running.url}//a.example", "/")):
+        refused = running.post_form("/act/undo", {"number": 1}, client=reader, headers=BROWSER | {"Referer": referrer})
+        assert (refused.status_code, "<h1>This needs the role reviewer" in refused.text) == (403, True)
+        assert f'class="button primary" href="{back}"' in refused.text
+    assert 'href="/sign-in?next=%2Fupload"' in reader.get("/upload", headers=BROWSER).text
+
+
+@pytest.mark.parametrize(
+    ("path", "came_from", "leads_to"),
+    [
+        ("/act/decide", "/review", "/sign-in?next=%2Freview"),
+        ("/sign-in", "/sign-in?next=%2Fhistory", "/sign-in?next=%2Fhistory"),
+        ("/sign-out", "/review", "/sign-in"),
+    ],
+)
+def test_a_form_from_before_a_restart_is_no_dead_end(serve, path, came_from, leads_to):
+    running = serve()
+    running.token("reviewer")
+    answer = running.client.post(path, data={"csrf": "old"}, headers=BROWSER | {"Referer": running.url + came_from})
+    assert answer.headers["location"] == leads_to

@@ -48,7 +48,7 @@ def chronology(dated: Sequence[Dated]) -> Chronology | None:
         Bar(link, across(first), round(across(last) - across(first), 2), max(-first, last) >= OPEN_END)
         for link, first, last in sorted(dated, key=lambda each: (each.first, each.last, each.link.position.id))
     ]
-    marked = _round_years(year_of(whole.first), year_of(whole.last + 1))
+    marked = _round_years(year_of(int(start)) + 1, year_of(int(end)))
     return Chronology(bars, [Tick(across(years(year, year).first), year_name(year)) for year in marked])
 
 

@@ -110,11 +110,14 @@ def _labels(dots: Sequence[Dot], width: int, height: int) -> Iterator[Label | No
     """A name for each dot that has room for one, the busiest first."""
     centres = [(dot.x * width / 100, dot.y) for dot in dots]
     taken = [_Box(x - _RADIUS, y - _RADIUS, x + _RADIUS, y + _RADIUS) for x, y in centres]
-    for dot, (x, y) in zip(dots, centres, strict=True):
+    for place, (dot, (x, y)) in enumerate(zip(dots, centres, strict=True)):
         if len(taken) == len(dots) + _MOST_LABELS:
             return
         for label, box in _places(clip(dot.record.name, 22), x, y):
-            if box.left >= 0 and box.right <= width and box.bottom <= height and not any(map(box.meets, taken)):
+            # On a wider screen, a dot that lies between this one and its name would slide under the name.
+            reach = box._replace(left=min(box.left, x), right=max(box.right, x))
+            is_free = not any(reach.meets(other) for index, other in enumerate(taken) if index != place)
+            if box.left >= 0 and box.right <= width and box.bottom <= height and is_free:
                 taken.append(box)
                 yield label
                 break

@@ -6,7 +6,15 @@ from typing import get_args
 
 from orchestrator.cli.acting import how_to_undo
 from orchestrator.cli.console import Exit, complain, say, say_json
-from orchestrator.explain.summary import CONTESTS_SHOWN, Forecast, RowError, Summary, forecast_lines, summary_lines
+from orchestrator.explain.summary import (
+    CONTESTS_SHOWN,
+    SETTLED_SHOWN,
+    Forecast,
+    RowError,
+    Summary,
+    forecast_lines,
+    summary_lines,
+)
 from orchestrator.graph.bound import Run
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.queries import statuses, topic_positions
@@ -14,7 +22,7 @@ from orchestrator.read.places import Place
 from orchestrator.read.rows import ColumnUse
 from orchestrator.schema.acts import ActRecord
 from orchestrator.schema.calls import Usage, cost_of
-from orchestrator.schema.outcome import Decision, Status, TopicRecord
+from orchestrator.schema.outcome import PUSHED_OUT, Decision, Status, TopicRecord
 from orchestrator.services.run_notes import distinct_warnings, names_in_doubt, undeclared_predicates
 from orchestrator.services.setup import Setup
 from orchestrator.text import count, listing
@@ -34,10 +42,12 @@ def summarise(
 ) -> Summary:
     decisions = run.tally.decisions
     by_status: Counter[str] = Counter()
-    contested = []
+    contested, settled = [], set()
     for (topic, status), number in statuses(ledger, topics).items():
         by_status[status] += number
         contested += [topic] * (status == "contested")
+        settled.update([topic] * (status in PUSHED_OUT and len(topics[topic].seated) > 1))
+    settled -= {*contested, *(topic for topic in settled if topics[topic].pending)}
     contested.sort(key=lambda topic: topics[topic].question)
     spent, (guessed, offers) = setup.meter.total(), names_in_doubt(ledger, topics, setup.settings)
     return Summary(
@@ -50,6 +60,7 @@ def summarise(
         invalid=decisions["invalid"],
         pending=sum(bool(topic.pending) for topic in topics.values()),
         debates=run.debates,
+        findings=run.findings,
         model_calls=spent.calls,
         input_tokens=spent.input_tokens,
         output_tokens=spent.output_tokens,
@@ -61,6 +72,8 @@ def summarise(
         topics=len(topics),
         contested_topics=len(contested),
         contests=contested[:CONTESTS_SHOWN],
+        settled_topics=len(settled),
+        settled=sorted(settled, key=lambda topic: topics[topic].question)[:SETTLED_SHOWN],
         review=sum(bool(topic.concerns) for topic in topics.values()),
         changed_verdicts=run.changed_verdicts,
         replacements=run.replacements,
@@ -111,7 +124,8 @@ def report(
     else:
         say(opening)
         say(replacement_lines(ledger, summary.replacements))
-        say(summary_lines(summary, topics, {topic: topic_positions(ledger, topic) for topic in summary.contests}))
+        shown = {topic: topic_positions(ledger, topic) for topic in (*summary.settled, *summary.contests)}
+        say(summary_lines(summary, topics, shown))
         if topics:
             say(
                 [

@@ -12,11 +12,13 @@ from orchestrator.schema.acts import ActRecord
 from orchestrator.schema.base import SPARSE, Frozen
 from orchestrator.schema.calls import Usage
 from orchestrator.schema.identity import AliasSuggestion
-from orchestrator.schema.outcome import PositionRecord, TopicRecord
+from orchestrator.schema.outcome import PUSHED_OUT, PositionRecord, TopicRecord
+from orchestrator.schema.rubric import KNOWN_FACTS
 from orchestrator.schema.run import ChangedVerdict, PositionVerdict
 from orchestrator.text import count, figure, listing, short
 
 CONTESTS_SHOWN = 25
+SETTLED_SHOWN = 8
 _ALIASES_SHOWN = 30
 _ITEMS_SHOWN = 8
 _NAMES_SHOWN = 50
@@ -49,6 +51,7 @@ class Summary(Frozen):
     invalid: int
     pending: int
     debates: int
+    findings: int  # passages that research entered
     model_calls: int
     input_tokens: int
     output_tokens: int
@@ -60,6 +63,8 @@ class Summary(Frozen):
     topics: int
     contested_topics: int
     contests: list[str] = Field(exclude=True)  # those of them that are printed
+    settled_topics: int  # on which a debate has pushed a position out, and left no contest
+    settled: list[str] = Field(exclude=True)
     review: int
     changed_verdicts: list[ChangedVerdict]
     replacements: list[ActRecord]
@@ -70,15 +75,20 @@ class Summary(Frozen):
 
 
 def summary_lines(
-    summary: Summary, topics: Mapping[str, TopicRecord], contested: Mapping[str, list[PositionRecord]]
+    summary: Summary, topics: Mapping[str, TopicRecord], positions: Mapping[str, list[PositionRecord]]
 ) -> Iterator[str]:
     yield from _counts(summary)
-    if contested:
+    if settled := summary.settled:
+        shown = f", {len(settled)} shown" if len(settled) < summary.settled_topics else ""
+        yield ""
+        yield f"Settled in debate: {count(summary.settled_topics, 'topic')}{shown}"
+        yield from (_settled(topics[topic], positions[topic]) for topic in settled)
+    if contested := summary.contests:
         shown = f", {len(contested)} shown" if len(contested) < summary.contested_topics else ""
         yield ""
         yield f"Contested: {count(summary.contested_topics, 'topic')}{shown} (the leader comes first)"
-        for topic, positions in contested.items():
-            yield from _contest(topics[topic], positions)
+        for topic in contested:
+            yield from _contest(topics[topic], positions[topic])
     if summary.review:
         yield ""
         yield f"Needs a look: {count(summary.review, 'topic')}"
@@ -154,6 +164,8 @@ def _spending(tokens_in: int, tokens_out: int, cost: float | None) -> str:
 def _counts(summary: Summary) -> Iterator[str]:
     if summary.decisions:
         yield f"Decisions: {_tally(summary.decisions)}."
+    if summary.findings:
+        yield f"Research entered {count(summary.findings, 'passage')} from the library."
     spending = _spending(summary.input_tokens, summary.output_tokens, summary.cost)
     yield f"Held {count(summary.debates, 'debate')}, with {count(summary.model_calls, 'model call')}{spending}."
     if summary.statuses:
@@ -162,6 +174,19 @@ def _counts(summary: Summary) -> Iterator[str]:
 
 def _tally(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{number:,} {name}" for name, number in counts.items())
+
+
+def _settled(topic: TopicRecord, positions: list[PositionRecord]) -> str:
+    leaders = [position for position in positions if position.leading]
+    out = [position for position in positions if position.status in PUSHED_OUT and position.id in topic.seated]
+    grounds = {
+        "the library": any(search.found for search in topic.searches),
+        "a check": any(row.name == KNOWN_FACTS for position in out for row in position.breakdown.modifiers),
+    }
+    by = [name for name, holds in grounds.items() if holds]
+    why = f", by {' and '.join(by)}" * bool(by)
+    verdict = listing((p.label for p in leaders), 2) + f", and not {listing((p.label for p in out), 2)}" * bool(out)
+    return f"  {topic.question} is {verdict}{why}  ({short(topic.debate or topic.id)})"
 
 
 def _contest(topic: TopicRecord, positions: list[PositionRecord]) -> Iterator[str]:

@@ -20,7 +20,12 @@ def test_the_diagram_is_the_one_that_the_graph_draws(orchestrator):
 
 def test_the_output_in_the_readme_is_real(debate, text_models):
     [shown] = blocks("text", PAGES[:1])
-    assert set(shown.splitlines()) <= set(debate("run", *EXAMPLE).out.splitlines())
+    [researched] = blocks("console", [ROOT / "docs/research.md"])
+    shutil.copytree(ROOT / "examples", "examples")
+    recipe = re.search(r"(?m)^example:.*\n((?:\t.*\n)+)", (ROOT / "Makefile").read_text(encoding="utf-8"))[1]
+    printed = "".join(debate(*shlex.split(line)[1:]).out for line in recipe.splitlines())
+    assert {*shown.splitlines(), *researched.splitlines()[1:]} <= set(printed.splitlines())
+    assert {path.name for path in ROOT.glob("transcripts/*.json")} <= {path.name for path in Path("out").iterdir()}
 
 
 @pytest.mark.parametrize("code", blocks("python"), ids=lambda code: code[-40:].strip())

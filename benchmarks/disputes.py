@@ -26,10 +26,10 @@ def lines_of(path: Path) -> list[dict]:
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
-def scores_of(claims: list[dict], library: Path | None, folder: Path, **options: object) -> list[dict[tuple, float]]:
+def scores_of(claims: list[dict], library: Path | None, ledger: Path, **options: object) -> list[dict[tuple, float]]:
     """Of each claim: as the debates ended, and as they opened."""
     opening: dict[str, float] = {}
-    with Orchestrator(Path(tempfile.mkdtemp(dir=folder)) / "ledger.db", **options) as o:
+    with Orchestrator(ledger, **options) as o:
         if library:
             o.library.add(library)
         results = []
@@ -99,6 +99,7 @@ def main() -> None:
     parser.add_argument("--model", help="PROVIDER:NAME, to hold the disputes with it too")
     parser.add_argument("--base-url")
     parser.add_argument("--config", type=Path, help="for the model, to set [calls]")
+    parser.add_argument("--ledger", type=Path, default="disputes.db", help="the model's; a rerun resumes from it")
     options = parser.parse_args()
     data = options.data / "disputes"
     if not data.is_dir():
@@ -110,17 +111,19 @@ def main() -> None:
     print(f"{'':<22}{'true side wins':>15}{'false side':>15}{'no answer: open':>16}")
     with tempfile.TemporaryDirectory() as name:
         folder, started = Path(name), time.monotonic()
-        debated, undebated = scores_of(claims, library, folder, config={})
+        debated, undebated = scores_of(claims, library, folder / "all.db", config={})
         seconds = time.monotonic() - started
         report("built-in panel", debated, gold)
         report("without debate", undebated, gold)
-        report("without checks", scores_of(claims, library, folder, config=without_checks(folder))[0], gold)
-        report("without research", scores_of(claims, None, folder, config={})[0], gold)
+        unchecked, _ = scores_of(claims, library, folder / "unchecked.db", config=without_checks(folder))
+        report("without checks", unchecked, gold)
+        report("without research", scores_of(claims, None, folder / "unread.db", config={})[0], gold)
         if options.model:
             chosen = {"model": options.model, "base_url": options.base_url, "config": options.config or {}}
-            report(options.model, scores_of(claims, library, folder, **chosen)[0], gold)
+            report(options.model, scores_of(claims, library, options.ledger, **chosen)[0], gold)
         print(f"The {len(gold)} disputes took the built-in panel {seconds:.0f} s.")
-        search_times(lines_of(library), gold, folder)
+        if not options.first:
+            search_times(lines_of(library), gold, folder)
 
 
 if __name__ == "__main__":

@@ -111,6 +111,9 @@ class Matcher:
         subjects = names_of(claim.subject) if claim.subject else ()
         if found_in(claim) and isinstance(called := claim.sources[0].meta.get("found_under"), str):
             subjects = tuple(dict.fromkeys((called, *subjects)))
+        if claim.is_edge:
+            text = edge_text(claim.text or "", (claim.subject or "", claim.object or ""))
+            return Query(text, ends=(subjects, names_of(claim.object or "")))
         if not claim.is_triple:
             return Query(sentence_text(claim.text or "", claim.subject), subjects)
         exclusive = statement.exclusive and not entry.period  # a passage may speak of another time

@@ -22,6 +22,7 @@ class Query(NamedTuple):
     predicate: str | None = None
     values: tuple[str, ...] = ()
     exclusive: bool | None = None  # whether another value would rule it out; None if nobody has said
+    ends: tuple[tuple[str, ...], ...] = ()  # of an edge, of which `text` is the description
 
 
 def predicate_words(predicate: str) -> list[str]:

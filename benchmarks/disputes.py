@@ -3,7 +3,7 @@
     python benchmarks/disputes.py
     python benchmarks/disputes.py --first 10 --model openai:NAME --base-url URL --config FILE
 
-A side wins if it scores higher. With equal scores the dispute is open.
+A side wins if it scores higher. It wins outright if it pushes the other out. With equal scores the dispute is open.
 """
 
 import argparse
@@ -14,10 +14,13 @@ import statistics
 import tempfile
 import time
 from collections import Counter
+from decimal import Decimal
 from pathlib import Path
 
 from orchestrator import Orchestrator
+from orchestrator.resolve.table import wins
 from orchestrator.settings.files import SHIPPED
+from orchestrator.settings.load import default_rubric
 
 SEARCHES = 200
 
@@ -50,10 +53,13 @@ def report(name: str, scores: dict[tuple, float], gold: list[dict]) -> None:
     for row in gold:
         true, false = (scores[row["subject"], row["predicate"], row[side]] for side in ("true", "false"))
         won[row["kind"] != "absent"]["true" if true > false else "false" if false > true else "open"] += 1
-    shares = [(won[True], "true"), (won[True], "false"), (won[False], "open")]
-    print(
-        f"{name:<22}" + "".join(f"{n[side] / max(1, n.total()):>9.1%} ({n[side]:>3})" for n, side in shares), flush=True
-    )
+        won[row["kind"] != "absent"]["out"] += wins(Decimal(str(true)), Decimal(str(false)), default_rubric().resolve)
+    answered = sum(row["kind"] != "absent" for row in gold)
+    figures = [
+        *((won[True][side], answered) for side in ("true", "out", "false")),
+        (won[False]["open"], len(gold) - answered),
+    ]
+    print(f"{name:<22}" + "".join(f"{part / max(1, whole):>9.1%} ({part:>3})" for part, whole in figures), flush=True)
 
 
 def without_checks(folder: Path) -> dict[str, str]:
@@ -108,7 +114,7 @@ def main() -> None:
     gold, library = lines_of(data / "gold.jsonl")[: options.first], data / "library.jsonl"
     asked = {(row["subject"], row["predicate"]) for row in gold}
     claims = [claim for claim in lines_of(data / "claims.jsonl") if (claim["subject"], claim["predicate"]) in asked]
-    print(f"{'':<22}{'true side wins':>15}{'false side':>15}{'no answer: open':>16}")
+    print(f"{'':<22}{'true side wins':>15}{'and outright':>15}{'false side':>15}{'no answer: open':>16}")
     with tempfile.TemporaryDirectory() as name:
         folder, started = Path(name), time.monotonic()
         debated, undebated = scores_of(claims, library, folder / "all.db", config={})

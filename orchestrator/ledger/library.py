@@ -10,8 +10,8 @@ from orchestrator.schema.claim import Claim
 from orchestrator.schema.library import DocumentEntry, FoundPassage, Section
 from orchestrator.schema.outcome import PositionRecord
 
-_PASSAGES = """SELECT passages.id, edition, documents.document, passages.document
-    FROM passages JOIN documents ON documents.id = edition WHERE passages.id IN (?)"""
+_PASSAGES = """SELECT passages.id, edition, documents.document, passages.document, terms
+    FROM passages JOIN passage_terms USING (id) JOIN documents ON documents.id = edition WHERE passages.id IN (?)"""
 _IN_QUESTION = """SELECT document FROM positions WHERE status IN ('contested', 'held') OR topic IN (
     SELECT id FROM topics WHERE panel IS NOT NULL OR json_extract(document, '$.searches') IS NOT NULL)"""
 
@@ -20,6 +20,7 @@ class Passage(NamedTuple):
     edition: str
     document: DocumentEntry
     section: Section
+    terms: str  # as `filed_under` gives them
 
     @property
     def heading(self) -> str:
@@ -63,11 +64,18 @@ def matching(ledger: Ledger, groups: Groups, limit: int) -> list[Passage]:
     full_text = ledger.db.dialect.full_text
     with ledger.db.transaction():
         best = [number for (number,) in ledger.db.rows(full_text.best, full_text.query(groups), limit)]
-        found = {
-            number: Passage(edition, DocumentEntry.model_validate_json(entry), Section.model_validate_json(section))
-            for number, edition, entry, section in ledger.db.rows_for(_PASSAGES, best)
-        }
+        rows = ledger.db.rows_for(_PASSAGES, best)
+    entries = {edition: DocumentEntry.model_validate_json(entry) for edition, entry in {row[1:3] for row in rows}}
+    found = {
+        number: Passage(edition, entries[edition], Section.model_validate_json(section), terms)
+        for number, edition, _, section, terms in rows
+    }
     return [found[number] for number in best]
+
+
+def count_matching(ledger: Ledger, groups: Groups, most: int) -> int:
+    full_text = ledger.db.dialect.full_text
+    return int(ledger.db.rows(full_text.how_many, full_text.query(groups), most)[0][0]) if groups else 0
 
 
 def positions_in_question(ledger: Ledger) -> Iterator[PositionRecord]:

@@ -35,7 +35,7 @@ from orchestrator.ledger.events import (
     TopicsRegrouped,
     TrackRecordsLearned,
 )
-from orchestrator.match.passages.terms import terms_of
+from orchestrator.match.passages.terms import filed_under
 from orchestrator.schema.library import DocumentEntry
 from orchestrator.schema.links import Bearing, Link
 from orchestrator.schema.outcome import Placement, PositionRecord, TopicRecord
@@ -270,9 +270,8 @@ def _(event: DocumentAdded, seq: int, db: Database) -> None:
     entry = DocumentEntry(id=event.document.id or "", source=source, passages=len(passages))
     db.insert("documents", [(event.edition, seq, entry.model_dump_json(exclude_defaults=True))])
     db.insert("passages", ((n, event.edition, p.model_dump_json(exclude_defaults=True)) for n, p in passages.items()))
-    title = source.title or source.name
-    texts = ((n, " ".join(filter(None, (title, p.heading, p.text)))) for n, p in passages.items())
-    db.insert("passage_terms", ((number, " ".join(terms_of(text))) for number, text in texts))
+    title = source.title or source.label
+    db.insert("passage_terms", ((n, filed_under(title, p.heading or title, p.text)) for n, p in passages.items()))
 
 
 @project.register

@@ -17,7 +17,7 @@ from orchestrator.match.spelling import best_spelled
 from orchestrator.match.understood import Understood
 from orchestrator.research.findings import Found, Sought, read_for
 from orchestrator.research.inquiries import Inquiry, inquiries, names_sought
-from orchestrator.research.searching import CANDIDATES, promise
+from orchestrator.research.searching import promise
 from orchestrator.resolve.standing import strongest_first
 from orchestrator.schema.identity import NO_IDENTITY
 from orchestrator.schema.links import passage_key
@@ -27,6 +27,7 @@ from orchestrator.settings.load import Settings
 from orchestrator.text import digest
 
 _MOST_POSITIONS = 12  # of one topic, the strongest first
+_CANDIDATES = 50  # passages that the database is asked for
 _MOST_READ = 5  # passages, of those that one search gives
 
 
@@ -110,8 +111,8 @@ class Researcher:
                 yield _Errand(working, position, entry, sought, inquiry, passages, key)
 
     def _likeliest(self, inquiry: Inquiry) -> list[Passage]:
-        """Their order depends on nothing else in the library, so a document of no relevance changes nothing."""
-        found = library.matching(self._ledger, inquiry.needed, CANDIDATES)
+        """Among the candidates, their order depends on neither the database nor the rest of the library."""
+        found = library.matching(self._ledger, inquiry.needed, _CANDIDATES)
         found.sort(key=lambda passage: (passage.document.id, passage.section.text))
         return sorted(found, key=lambda passage: promise(passage, inquiry.telling), reverse=True)[:_MOST_READ]
 

@@ -1,43 +1,49 @@
 """A search of the library in a person's or an agent's own words."""
 
-from itertools import combinations, islice
+from math import log
 
 from orchestrator.errors import InputError
 from orchestrator.ledger import library
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.library import Passage
 from orchestrator.match.passages.terms import Groups, holds, terms_of, with_synonyms
-from orchestrator.sentence_breaks import sentences_of
 
 LONGEST_SEARCH = 1000  # characters
-CANDIDATES = 50  # passages that the database is asked for; their order is then decided here, alike for all databases
 
 _ASKING = frozenset(terms_of("how many much or what when where whom whose why"))
 _MOST_TERMS = 12
-_MOST_TRIES = 30
+_COMMON = 50  # passages; a word is not counted further
+_STARTS = 3
+_SPARE = 10  # passages that the database is asked for besides, since they are ranked again here
 _SATURATION = 1.2  # as in BM25: each further sentence that has a word adds less
 _LONG_SENTENCE = 100  # terms
 
 
 def search(ledger: Ledger, words: str, limit: int) -> list[Passage]:
-    """The passages that hold all the words, or others for them; failing that, those that hold the most."""
+    """The passages that hold all the words, or others for them; failing that, those that hold the most telling."""
     if len(words) > LONGEST_SEARCH:
         raise InputError(f"a search may have {LONGEST_SEARCH:,} characters, and this has {len(words):,}")
     terms = list(dict.fromkeys(terms_of(words)))
     terms = ([term for term in terms if term not in _ASKING] or terms)[:_MOST_TERMS]
-    groups, most = tuple(dict.fromkeys(with_synonyms([term]) for term in terms)), max(limit, CANDIDATES)
-    found = library.matching(ledger, groups, most)
-    if not found and len(groups) > 1:
-        found = _nearest(ledger, tuple(group for group in groups if library.matching(ledger, (group,), 1)), most)
+    groups = tuple(dict.fromkeys(with_synonyms([term]) for term in terms))
+    with ledger.db.transaction():
+        found = library.matching(ledger, _most_that_match(ledger, groups), _SPARE + limit)
     return sorted(found, key=lambda passage: promise(passage, groups), reverse=True)[:limit]
 
 
-def _nearest(ledger: Ledger, groups: Groups, limit: int) -> list[Passage]:
-    for size in range(len(groups), 0, -1):
-        fewer = islice(combinations(groups, size), _MOST_TRIES)
-        if found := {(p.edition, p.section): p for some in fewer for p in library.matching(ledger, some, limit)}:
-            return list(found.values())
-    return []
+def _most_that_match(ledger: Ledger, groups: Groups) -> Groups:
+    """Rare words tell most, so they are taken first. A word is left out if no passage has it beside those."""
+    if library.count_matching(ledger, groups, 1):
+        return groups
+    counts = {group: library.count_matching(ledger, (group,), _COMMON) for group in groups}
+    ranked = sorted((group for group in groups if counts[group]), key=counts.__getitem__)
+    choices = []
+    for start in range(min(len(ranked), _STARTS)):  # the rarest may be a word that the writer did not use
+        kept: Groups = (ranked[start],)
+        for group in ranked[start + 1 :]:
+            kept += (group,) * library.count_matching(ledger, (*kept, group), 1)
+        choices.append(kept)
+    return max(choices, key=lambda kept: sum(log(2 * _COMMON / counts[group]) for group in kept), default=())
 
 
 def promise(passage: Passage, groups: Groups) -> float:
@@ -45,9 +51,8 @@ def promise(passage: Passage, groups: Groups) -> float:
 
     A heading counts for every sentence under it. Nothing else in the library bears on it.
     """
-    above = set(terms_of(passage.heading))
-    sentences = [set(terms_of(sentence)) for sentence in sentences_of(passage.section.text)]
-    hits = [[holds(terms | above, group) for group in groups] for terms in sentences]
+    _, above, *sentences = (set(line.split()) for line in passage.terms.split("\n"))
+    hits = [[holds(terms, group) for group in groups] for terms in (above | own for own in sentences)]
     often = sum(times / (times + _SATURATION) for times in map(sum, zip(*hits, strict=True)))
     together = max(sum(held) / (1 + len(terms) / _LONG_SENTENCE) for held, terms in zip(hits, sentences, strict=True))
     return often + together / 2

@@ -7,6 +7,7 @@ from orchestrator.match.passages.terms import Groups
 
 class FullText(NamedTuple):
     best: str  # takes a query and a limit, and gives the ids of the passages that match best
+    how_many: str  # takes the same, and counts no further than the limit
     both: str
     either: str
     quoted: str
@@ -22,6 +23,7 @@ class FullText(NamedTuple):
 
 FTS5 = FullText(
     best="SELECT rowid FROM passage_index WHERE passage_index MATCH ? ORDER BY rank, rowid LIMIT ?",
+    how_many="SELECT count(*) FROM (SELECT 1 FROM passage_index WHERE passage_index MATCH ? LIMIT ?)",
     both=" AND ",
     either=" OR ",
     quoted='"{}"',
@@ -29,6 +31,8 @@ FTS5 = FullText(
 TSVECTOR = FullText(
     best="""SELECT id FROM passage_terms, to_tsquery('simple', ?) AS query WHERE to_tsvector('simple', terms) @@ query
         ORDER BY ts_rank(to_tsvector('simple', terms), query) DESC, id LIMIT ?""",
+    how_many="""SELECT count(*) FROM (
+        SELECT 1 FROM passage_terms WHERE to_tsvector('simple', terms) @@ to_tsquery('simple', ?) LIMIT ?) AS found""",
     both=" & ",
     either=" | ",
     quoted="'{}'",

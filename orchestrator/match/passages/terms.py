@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from orchestrator.match.passages.mentions import figures, forms, in_figures
 from orchestrator.match.sentences.lexicon import DEATH, SYNONYMS, stem
+from orchestrator.sentence_breaks import sentences_of
 
 # A passage has to hold, for each group, all the terms of one of its choices.
 Choices = tuple[tuple[str, ...], ...]
@@ -22,6 +23,11 @@ def terms_of(text: str) -> list[str]:
     found = forms(_UNSPACED.sub(r" \g<0> ", text))
     found += sorted(figures(in_figures(text)).difference(found))  # of numbers that are spelled out
     return [form.replace(".", "p")[:_LONGEST] for form in found if form]
+
+
+def filed_under(title: str, heading: str, text: str) -> str:
+    """A line of terms for the title, one for the heading, and one for each sentence."""
+    return "\n".join(" ".join(terms_of(part)) for part in (title * (title != heading), heading, *sentences_of(text)))
 
 
 def any_of(texts: Iterable[str]) -> Choices:

@@ -23,7 +23,7 @@ LOG = book("The winter was long. Anders Holm died on 3 May 1801.", locator="p. 7
 
 
 def found(orchestrator):
-    sources = ((p, work) for p in orchestrator.positions(all=True) for work in p.sources)
+    sources = ((p, work) for p in orchestrator.positions(all=True) for work in (*p.sources, *p.against))
     return [(p.object, not work.discounted) for p, work in sources if "library" in work.citations[0].meta]
 
 

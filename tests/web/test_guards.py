@@ -202,7 +202,7 @@ def test_a_refusal_is_a_page_only_for_a_browser_outside_the_api(shared):
 
     assert kind("/nowhere", **BROWSER) == kind("/", Host="other.example", **BROWSER) == "text/html"
     assert kind("/nowhere") == kind("/v1/nowhere", **BROWSER) == "application/json"
-    assert "POST" in shared.client.get("/sign-out", headers=BROWSER).headers["allow"]
+    assert "POST" in shared.client.get("/act/undo", headers=BROWSER).headers["allow"]
 
 
 def test_a_failure_gives_nothing_away(caplog):

@@ -42,7 +42,10 @@ def test_the_overview_has_the_figures_of_the_run_and_leads_to_their_lists(serve,
     assert f"Needs a look {summary['review']} topics" in said
     assert re.search(rf"rome.jsonl .* UTC {summary['claims']} \d+ {summary['debates']} 0 no model used", said)
     assert f"{len(graph)} positions" in client.get(link(overview, "What stands")).text
-    assert f"{summary['statuses']['contested']} positions" in client.get(link(overview, "Contested")).text
+    contested = client.get(link(overview, "Contested")).text
+    assert f"<h2>{summary['contested_topics']} topics" in contested
+    assert contested.count('href="/topics/') == summary["contested_topics"]
+    assert f"{summary['statuses']['contested']} positions" in contested
 
 
 @on_both
@@ -52,7 +55,7 @@ def test_what_is_pending_comes_with_its_reason(serve):
     overview = running.client.get("/")
     assert "Pending 2 topics" in text_of(overview)
     assert "2 topics: The cap of 0 calls was reached. Person" in text_of(overview)
-    assert "4 positions" in running.client.get(link(overview, "Pending")).text
+    assert "<h2>2 topics" in running.client.get(link(overview, "Pending")).text
     assert "2 topics are still pending" in text_of(running.client.get("/export"))
 
 
@@ -76,7 +79,8 @@ def test_the_sources_page_has_the_facts_of_the_command(serve, debate):
     page = client.get("/sources")
     for record in records:
         assert f"{record['name']}: {record['reliability']:.0%} right, on 50 questions" in page.text
-        assert f"{record['name']} 50 {record['disputed']} {record['reliability']:.0%} (" in text_of(page)
+        row = rf"{record['name']}( seems to copy \S+)? 50 {record['disputed']} disputed {record['reliability']:.0%} "
+        assert re.search(row, text_of(page))
     assert page.text.count('class="arrow"') == 5
     worst = min(records, key=lambda record: record["reliability"])["name"]
     assert link(client.get("/sources?order=wrong"), ".example").endswith(worst)

@@ -69,7 +69,7 @@ def test_a_topic_says_what_leads_by_which_rule_and_how_each_score_came_about(ser
     )
     html = visit(serve(), f"/positions/{strong.position}").text
     page = text_of(html)
-    assert "What leads 44 BCE" in page
+    assert "The answer 44 BCE" in page
     assert "“44 BCE” (1.00) pushed out “40 BCE” (0.45)" in page
     assert "44 BCE from A stone by digger" in page
     assert re.search(r"0.925 Base: A stone is primary.*\+0.10 Archaeological support, says digger", page)
@@ -110,20 +110,12 @@ def test_the_chart_of_a_many_sided_debate_has_the_side_that_moved(debate):
     assert "moved “44 BCE” from 0.60 to 0.50" in text_of(debate("show", "Caesar", "--format", "html").out)
 
 
-def test_a_debate_says_when_a_person_has_ruled_over_it(serve):
-    one, _ = submit(death("44 BCE", cited("Almanac", "tertiary")), death("40 BCE", cited("Primer", "tertiary")))
-    running = serve()
-    assert "ruled on this topic" not in read(running, f"/debates/{one.debate}")
-    act(running, action="rule", position=one.position)
-    assert "ruled on this topic" in read(running, f"/debates/{one.debate}")
-
-
 @on_both
 def test_the_address_of_a_debate_that_was_dropped_leads_to_its_topic(serve):
     with Orchestrator(model=ScriptedModel(), max_calls=0) as opened:
         one, _ = opened.submit_many(death(f"{n} BCE", cited(f"Book {n}", "tertiary")) for n in (44, 40))
     submit(death("44 BCE", cited("Fasti")))
-    assert re.search("That debate was dropped.*What leads 44 BCE", read(serve(), f"/debates/{one.debate}"))
+    assert re.search("That debate was dropped.*The answer 44 BCE", read(serve(), f"/debates/{one.debate}"))
 
 
 def test_the_history_has_claims_debates_that_lapsed_and_changes_in_order(serve):
@@ -198,7 +190,7 @@ def test_a_ruling_and_a_withdrawal_show_with_who_and_why(debate, serve):
     act(running, action="rule", position=weak.position)
     topic = visit(running, f"/positions/{weak.position}").url.path
     assert re.search(
-        "What leads 40 BCE.*ruled for “40 BCE”.*against “44 BCE”.*History.*I saw the stone", read(running, topic)
+        "The answer 40 BCE.*ruled for “40 BCE”.*against “44 BCE”.*History.*I saw the stone", read(running, topic)
     )
     for claim in ("one", "two"):
         act(running, action="withdraw_claim", claim=claim, why=f"Forged {claim}")

@@ -102,13 +102,16 @@ def states(running):
 def test_an_act_that_a_later_one_overruled_says_so_until_that_is_undone(serve, debate):
     running = serve()
     a, b, c = run(running, *(death(f"{year} BCE", *books(f"Book {year}")) for year in (44, 40, 30)))
+    assert "moved on" not in read(running, f"/debates/{a.debate}")
     act(running, action="rule", position=a.position)
     act(running, action="rule", position=b.position)
     assert states(running) == ["Overruled by act 2", "In force"]
     assert "Overruled by act 2" in read(running, f"/positions/{a.position}")
     assert "(overruled by act 2)" in debate("history").out
     assert [done["number"] for done in debate("show", a.position, "--json").json["in_force"]] == [2]
-    assert re.search('moved on since.*"44 BCE" was contested and is now', read(running, f"/debates/{a.debate}"))
+    assert re.search(
+        'moved on.*ruled on this topic.*"44 BCE" was contested and is now', read(running, f"/debates/{a.debate}")
+    )
     running.client.post("/v1/interventions/2/undo", json={"why": "A slip"})
     assert states(running) == ["In force", "Undone"]
     act(running, action="both_stand", ids=[a.position, b.position])

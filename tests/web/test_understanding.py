@@ -88,6 +88,8 @@ def test_a_check_or_a_passage_can_be_the_reason_and_a_passage_against_is_no_sour
     [row] = download(running, "/search/download?format=csv&q=AD+19&subject=Vespasian")
     assert (row["sources"], row["against"]) == ("Revision notes", "The editors, Notes on the Flavians")
     [denial] = set(wrong["claims"]) - {"vespasian-19"}
+    for path in (f"/claims/{denial}", f"/act/withdraw?position={wrong['id']}"):
+        assert "A passage found against" in read(running, path)
     for format in ("turtle", "graphml", "cypher"):
         assert denial not in running.client.get(f"/export/download?format={format}&scope=all").text
 

@@ -136,7 +136,7 @@ def test_withdrawn_claims_leave_every_page_whole(serve, debate):
     assert "What stands 0 positions" in text_of(running.client.get("/"))
     assert {running.client.get(path).status_code for path in ("/search", "/sources", "/export")} == {200}
     assert (
-        running.client.get("/export/download?format=csv&scope=all").text
+        running.client.get("/export/download?format=csv&scope=all").content.decode("utf-8-sig")
         == debate("export", "--all", "--format", "csv").out
     )
     assert "Withdraw this source" not in running.as_("reader").get("/sources/one?name=Livy").text

@@ -280,6 +280,7 @@ def _(event: LibraryChanged, seq: int, db: Database) -> None:
     db.write("DELETE FROM passage_terms WHERE id IN (SELECT id FROM passages WHERE edition = ?)", removed)
     db.write("DELETE FROM passages WHERE edition = ?", removed)
     db.write("DELETE FROM documents WHERE id = ?", removed)
+    db.write(db.dialect.full_text.tidy)
     db.write(_REOPEN, [(topic, seq, "open") for topic in event.reopened])
 
 

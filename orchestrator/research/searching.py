@@ -12,9 +12,9 @@ LONGEST_SEARCH = 1000  # characters
 
 _ASKING = frozenset(terms_of("how many much or what when where whom whose why"))
 _MOST_TERMS = 12
-_COMMON = 50  # passages; a word is not counted further
+_COMMON = 200  # passages; a word is not counted further
 _STARTS = 3
-_SPARE = 10  # passages that the database is asked for besides, since they are ranked again here
+_SPARE = 40  # passages that the database is asked for besides, since they are ranked again here
 _SATURATION = 1.2  # as in BM25: each further sentence that has a word adds less
 _LONG_SENTENCE = 100  # terms
 

@@ -8,6 +8,7 @@ from orchestrator.match.passages.terms import Groups
 class FullText(NamedTuple):
     best: str  # takes a query and a limit, and gives the ids of the passages that match best
     how_many: str  # takes the same, and counts no further than the limit
+    tidy: str  # after the library has changed
     both: str
     either: str
     quoted: str
@@ -24,6 +25,8 @@ class FullText(NamedTuple):
 FTS5 = FullText(
     best="SELECT rowid FROM passage_index WHERE passage_index MATCH ? ORDER BY rank, rowid LIMIT ?",
     how_many="SELECT count(*) FROM (SELECT 1 FROM passage_index WHERE passage_index MATCH ? LIMIT ?)",
+    # A search looks into each piece of the index. This joins them, and stops after so many pages.
+    tidy="INSERT INTO passage_index (passage_index, rank) VALUES ('merge', -4000)",
     both=" AND ",
     either=" OR ",
     quoted='"{}"',
@@ -33,6 +36,7 @@ TSVECTOR = FullText(
         ORDER BY ts_rank(to_tsvector('simple', terms), query) DESC, id LIMIT ?""",
     how_many="""SELECT count(*) FROM (
         SELECT 1 FROM passage_terms WHERE to_tsvector('simple', terms) @@ to_tsquery('simple', ?) LIMIT ?) AS found""",
+    tidy="ANALYZE passage_terms",
     both=" & ",
     either=" | ",
     quoted="'{}'",

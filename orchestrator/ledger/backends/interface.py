@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol
 
 from orchestrator.errors import LedgerError
-from orchestrator.ledger.backends.full_text import FTS5, FullText
+from orchestrator.ledger.backends.full_text import FullText
 from orchestrator.ledger.migrations import FIRST_FORMAT, FORMAT_VERSION
 
 WAIT_SECONDS = 120  # for another writer
@@ -21,7 +21,7 @@ class Dialect(NamedTuple):
     position_order: str  # by subject, wording and id, in the form that an index serves
     from_subject: str | None  # what that index needs to be told of the subject at which a page starts
     citations: str  # each claim's id, sources and agent; a source has only what tells which it is
-    full_text: FullText = FTS5
+    full_text: FullText
 
 
 class Cursor(Protocol):

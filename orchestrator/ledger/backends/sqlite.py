@@ -10,6 +10,7 @@ from typing import Any
 from orchestrator.errors import DamagedLedger, LedgerError
 from orchestrator.ledger.backends import sqlite_files as files
 from orchestrator.ledger.backends.addresses import require_path
+from orchestrator.ledger.backends.full_text import FTS5
 from orchestrator.ledger.backends.interface import (
     DOCUMENTS,
     WAIT_SECONDS,
@@ -38,6 +39,7 @@ class SQLite:
             SELECT claims.id, json_remove(source.value, '$.passage', '$.paraphrase', '$.locator', '$.meta'),
                 json_extract(body, '$.claim.agent')
             FROM claims JOIN events USING (seq) LEFT JOIN json_each(body, '$.claim.sources') AS source""",
+        full_text=FTS5,
     )
     most_writers, most_readers = 1, 64
     error: type[Exception] = sqlite3.Error

@@ -95,10 +95,8 @@ def _dependence(position: Position, score: Score, rubric: Rubric) -> Iterator[Fa
             source = citation.source
             if source.author and surnames(source.author):
                 traits[frozenset(words(source.author))] = "has the same author as"
-            if (
-                len(wording := tuple(words(source.passage)) if source.passage else ())
-                >= rubric.debate.copied_from_words
-            ):
+        for wording in (tuple(words(passage)) for passage in work.quotable):
+            if len(wording) >= rubric.debate.copied_from_words:
                 traits[wording] = "repeats, word for word, the passage from"
         shared = next((trait for trait in traits if trait in first_with), None)
         if shared is not None:

@@ -58,12 +58,19 @@ def seat_panel(name: str, debate: Debate, experts: Mapping[str, Expert], most: i
         weak = is_weak(debate.scores[position.id], debate.rubric.resolve)
         rival = None if weak else next(rivals.overlapping(position), None)
         opposes[rival.id if rival else None].append(position.id)
-    advocates = _advocates(ranked, opposes, debate, experts)
+    advocates, stand_ins = _advocates(ranked, opposes, debate, experts)
 
     def seat_of(expert: str, position: str | None = None, targets: tuple[str, ...] = ()) -> Seat:
         who = experts[expert]
+        # One who was seated only to give a rival another voice has no advice on this question.
+        advice = experts[SOURCE_CRITIC] if position in stand_ins else who
         return Seat(
-            role=who.role, expert=expert, title=who.title, looks_for=who.looks_for, position=position, opposes=targets
+            role=who.role,
+            expert=expert,
+            title=who.title,
+            looks_for=advice.looks_for,
+            position=position,
+            opposes=targets,
         )
 
     speakers = [seat_of(advocates[key], key, tuple(opposes[key])) for key in sorted(advocates)]
@@ -77,8 +84,11 @@ def _advocates(
     opposes: Mapping[str | None, Sequence[str]],
     debate: Debate,
     experts: Mapping[str, Expert],
-) -> dict[str, str]:
-    """By position. No expert speaks twice while another is free, and none ever speaks against itself."""
+) -> tuple[dict[str, str], set[str]]:
+    """By position, and the positions whose advocate is from another field.
+
+    No expert speaks twice while another is free, and none ever speaks against itself.
+    """
     facets = by_facet(experts)
     everyone = [SOURCE_CRITIC, *(name for name, expert in experts.items() if expert.role == "advocate")]
     fields = tuple(
@@ -93,6 +103,7 @@ def _advocates(
         return [name for name in (named, *(n for n in everyone if found & {*experts[n].checks})) if name in everyone]
 
     chosen: dict[str, str] = {}
+    stand_ins: set[str] = set()
     turns: Counter[str] = Counter()
     opponent = {target: key for key, targets in opposes.items() for target in targets}
     for position in sorted(ranked, key=lambda position: (not position.facet, not asked_for(position))):
@@ -101,10 +112,11 @@ def _advocates(
             _best_fit(fold(text.replace("_", " ")), fields) for text in (position.predicate or "", position.text)
         )
         taken = {chosen.get(key or "") for key in (opponent.get(position.id), *opposes.get(position.id, ()))}
-        wanted = [*asked_for(position), *filter(None, fitting), *everyone]
-        chosen[position.id] = min(wanted, key=lambda name: (name in taken, turns[name]))
+        wanted = [*asked_for(position), *filter(None, fitting)]
+        chosen[position.id] = min([*wanted, *everyone], key=lambda name: (name in taken, turns[name]))
         turns[chosen[position.id]] += 1
-    return chosen
+        stand_ins.update([position.id] * (chosen[position.id] not in wanted))
+    return chosen, stand_ins
 
 
 def _check_behind(fact: Fact) -> str | None:
@@ -116,5 +128,5 @@ def _check_behind(fact: Fact) -> str | None:
 
 @lru_cache(maxsize=1024)
 def _best_fit(text: str, fields: tuple[tuple[str, tuple[str, ...]], ...]) -> str | None:
-    hits = {name: len(cue_pattern(keywords).findall(text)) for name, keywords in fields}
+    hits = {name: sum(map(len, cue_pattern(keywords).findall(text))) for name, keywords in fields}
     return max(hits, key=hits.__getitem__) if any(hits.values()) else None

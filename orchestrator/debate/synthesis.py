@@ -10,6 +10,7 @@ from orchestrator.match.relations import conflicting
 from orchestrator.resolve.table import wins
 from orchestrator.schema.argument import Reference, Step
 from orchestrator.schema.outcome import STANDING, Standing
+from orchestrator.schema.research import cite_together
 from orchestrator.schema.rubric import CONFLICTING, MULTIPLE_SOURCES, Rubric
 from orchestrator.schema.topic import Position
 from orchestrator.score.position import Score
@@ -114,7 +115,7 @@ def _conclusions(ranked: Sequence[Position], debate: Debate, outcome: Mapping[st
         yield f"Nothing seated here enters the graph. {way_back}{look_for(ranked[0])}"
     elif rival := next(conflicting(standing[0], standing), None):
         edge = _edge(standing[0], rival, debate)
-        favours = f'The evidence favours "{standing[0].label}", but not enough to push out "{rival.label}": {edge}.'
+        favours = f'The evidence favours "{standing[0].label}", but does not push out "{rival.label}": {edge}.'
         yield favours if edge else _undecided(debate)
         leader = next((position for position in debate.topic.positions if _leads(position, standing[0], outcome)), None)
         if leader and (reason := outcome[leader.id].lead_reason):
@@ -123,8 +124,11 @@ def _conclusions(ranked: Sequence[Position], debate: Debate, outcome: Mapping[st
         still_open = f'Still open: whether it is "{standing[0].label}" or "{rival.label}". ' * (
             not standing[0].reading.wording
         )
-        yield still_open + _what_would_decide(standing[0], rival, debate) + look_for(standing[0], rival)
-        yield from _left_to_read(debate)
+        if doubt := outcome[rival.id].doubt or outcome[standing[0].id].doubt:
+            yield f"{still_open}{doubt} A person can settle that."
+        else:
+            yield still_open + _what_would_decide(standing[0], rival, debate) + look_for(standing[0], rival)
+            yield from _left_to_read(debate)
     elif len(standing) > 1 and all(outcome[position.id].status != "rejected" for position in ranked):
         yield "Nothing shows that they exclude each other, so each stands, with its own evidence and authors."
     elif loser := next((position for position in ranked if outcome[position.id].status == "rejected"), None):
@@ -136,10 +140,11 @@ def _conclusions(ranked: Sequence[Position], debate: Debate, outcome: Mapping[st
 
 
 def _left_to_read(debate: Debate) -> Iterator[str]:
-    searches = [search for search in debate.case.searches if search.aim == "for"]
-    entered = {finding.citation for search in debate.case.searches for finding in search.found}
-    if left := {citation: None for search in searches for citation in search.read if citation not in entered}:
-        some = "; ".join(list(left)[:_POSITIONS_NAMED])
+    """The fewer passages have a value, the likelier each is to be about it."""
+    searches = sorted((search for search in debate.case.searches if search.aim == "for"), key=lambda s: len(s.read))
+    entered = {finding.passage for search in debate.case.searches for finding in search.found}
+    if left := [*{passage: None for search in searches for passage in search.read if passage not in entered}]:
+        some = cite_together(left[:_POSITIONS_NAMED])
         yield f"A person may make more of these passages, which have the subject and one of the values: {some}."
 
 

@@ -167,9 +167,9 @@ class _Page:
             if fact and fact.text != step.text and fact.kind != "support" and not (is_summary and fact.quote):
                 yield _detail(f"Case file: {fact.text}")
             quote = cited.quote or (fact and fact.quote)
-            if quote and quote != self._last_quote:
-                self._last_quote = quote
-                speaker = origin_of(quote, fact.source or fact.id if fact else cited.ref, self._case)
+            speaker = quote and origin_of(quote, fact.source or fact.id if fact else cited.ref, self._case)
+            if quote and f"{speaker}: {quote}" != self._last_quote:
+                self._last_quote = f"{speaker}: {quote}"
                 yield _detail(f'{speaker}{" (unverified)" * (check.marker == "~")}: "{quote}"')
         if check.marker != step.marker:
             yield _detail(f"Demoted from [{step.marker}]: {check.reason}.")

@@ -4,11 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from orchestrator.match.passages.quotations import is_quoted
 from orchestrator.schema.case import CaseFile
-from orchestrator.schema.research import Search, cite
-from orchestrator.text import count
+from orchestrator.schema.research import Search, cite, cite_together
 
-_CITED = 2  # of the passages that one search read
-_DOES = {"states": "states it", "reports": "gives it as hearsay, or with doubt", "denies": "goes against it"}
+_DOES = {"states": "Stated in", "reports": "Given as hearsay, or with doubt, in", "denies": "Contradicted in"}
 
 
 def search_lines(searches: Sequence[Search], labels: Mapping[str, str]) -> Iterator[str]:
@@ -16,19 +14,21 @@ def search_lines(searches: Sequence[Search], labels: Mapping[str, str]) -> Itera
     for search in (search for search in searches if search.position in labels):
         label = f'"{labels[search.position]}"'
         whose = f"For {label}, at the {search.asked_by.lower()}'s request" if search.asked_by else None
-        found = "; ".join(f"{finding.citation} {_DOES[finding.extent]}" for finding in search.found)
-        entered = {each.citation for other in searches if other.position == search.position for each in other.found}
-        outcome = f"Found that {found}." if found else "Found nothing more." if entered else "Found nothing."
-        sought = f"{whose or f'{search.aim.title()} {label}'}: sought {search.words}."
-        in_vain = [citation for citation in search.read if citation not in entered]
-        read = f" Read {_places(in_vain)}." if in_vain else ""
-        yield f"{sought}{read} {outcome if search.read else 'No passage has that.'}"
+        yield f"{whose or f'{search.aim.title()} {label}'}: sought {search.words}. {_outcome(search, searches)}"
 
 
-def _places(citations: Sequence[str]) -> str:
-    distinct = list(dict.fromkeys(citations))
-    rest = len(distinct) - _CITED
-    return "; ".join(distinct[:_CITED]) + f"; and {count(rest, 'other passage')}" * (rest > 0)
+def _outcome(search: Search, searches: Sequence[Search]) -> str:
+    if not search.read:
+        return "No passage has that."
+    entered = {each.passage for other in searches if other.position == search.position for each in other.found}
+    said = [
+        f"{does} {cite_together(passages)}."
+        for extent, does in _DOES.items()
+        if (passages := [finding.passage for finding in search.found if finding.extent == extent])
+    ]
+    if in_vain := [passage for passage in search.read if passage not in entered]:
+        said.append(f"Read, with nothing found: {cite_together(in_vain)}.")
+    return " ".join(said) or "It gave no other passage."
 
 
 def origin_of(quote: str, work: str, case: CaseFile) -> str:

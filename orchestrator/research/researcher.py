@@ -21,7 +21,7 @@ from orchestrator.research.searching import promise
 from orchestrator.resolve.standing import strongest_first
 from orchestrator.schema.identity import NO_IDENTITY
 from orchestrator.schema.links import passage_key
-from orchestrator.schema.research import Finding, Search, cite, found_in, is_denial
+from orchestrator.schema.research import Finding, Located, Search, found_in, is_denial
 from orchestrator.schema.topic import Position
 from orchestrator.settings.load import Settings
 from orchestrator.text import digest
@@ -45,13 +45,13 @@ class _Errand:
     found: list[Found] = field(default_factory=list)
 
     def record(self) -> Search:
-        found = ({"citation": cite(claim.sources[0]), "extent": bearing.extent} for claim, bearing in self.found)
+        found = ({"passage": Located.of(claim.sources[0]), "extent": bearing.extent} for claim, bearing in self.found)
         return Search(
             position=self.position.id,
             aim=self.inquiry.aim,
             words=self.inquiry.words,
             asked_by=self.inquiry.asked_by,
-            read=tuple(cite(passage.cited().source) for passage in self.passages),
+            read=tuple(Located.of(passage.cited().source) for passage in self.passages),
             found=tuple(map(Finding.model_validate, found)),
             key=self.key,
         )

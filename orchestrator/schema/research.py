@@ -1,5 +1,6 @@
 """What the experts looked for, in the library and in the rest of the ledger."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from orchestrator.schema.base import Frozen
@@ -17,10 +18,24 @@ class Request(Frozen):
     """The expert's title."""
 
 
+class Located(Frozen):
+    """Where a passage is."""
+
+    work: str
+    """Its author, title and year, as far as they are known."""
+    locator: str | None = None
+
+    @classmethod
+    def of(cls, source: Source) -> "Located":
+        work = ", ".join(filter(None, (source.author, source.title))) if source.title else source.label
+        year = f"{-source.year} BCE" if isinstance(source.year, int) and source.year < 0 else source.year
+        return cls(work=work + f" ({year})" * bool(work and year), locator=source.locator)
+
+
 class Finding(Frozen):
     """A passage that research entered as a claim."""
 
-    citation: str
+    passage: Located
     extent: Literal["states", "reports", "denies"]
 
 
@@ -33,8 +48,8 @@ class Search(Frozen):
     """What a passage had to hold, written out for a reader."""
     asked_by: str | None = None
     """The title of the expert who asked for it."""
-    read: tuple[str, ...] = ()
-    """The citation of each passage that held those words and was put to the passage reader."""
+    read: tuple[Located, ...] = ()
+    """The passages that held those words and were put to the passage reader."""
     found: tuple[Finding, ...] = ()
     key: str = ""
     """A hash of the question and those passages. A search with the same key is not made again."""
@@ -57,8 +72,12 @@ def is_denial(claim: Claim) -> bool:
 
 
 def cite(source: Source) -> str:
-    """Author, work, year and locator, as far as they are known."""
-    work = ", ".join(filter(None, (source.author, source.title))) if source.title else source.label
-    year = f"{-source.year} BCE" if isinstance(source.year, int) and source.year < 0 else source.year
-    work += f" ({year})" * bool(year)
-    return ", ".join(filter(None, (work, source.locator)))
+    return cite_together([Located.of(source)])
+
+
+def cite_together(passages: Iterable[Located]) -> str:
+    """Each work once, with its locators."""
+    locators: dict[str, dict[str, None]] = {}
+    for passage in passages:
+        locators.setdefault(passage.work, {}).update(dict.fromkeys(filter(None, [passage.locator])))
+    return "; ".join(", ".join(filter(None, (work, *places))) for work, places in locators.items())

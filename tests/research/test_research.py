@@ -82,6 +82,13 @@ def test_a_heading_that_two_people_share_tells_nothing(orchestrator, tmp_path):
     assert [result.status for result in orchestrator.submit_many(DISPUTE)] == ["contested", "contested"]
 
 
+def test_two_editions_of_one_text_are_no_two_witnesses(orchestrator, argued):
+    told = "After a long and a hard winter at the light, Anders Holm died on 3 May 1801."
+    orchestrator.library.add(book(f"{told} He had a boat."), book(f"{told} He had a skiff.", "reprint"))
+    _, transcript = argued(*DISPUTE)
+    assert (1, "discount", None, True) in rulings(transcript)
+
+
 def test_a_quarrel_elsewhere_in_a_found_passage_costs_nothing(orchestrator):
     orchestrator.library.add(book("Anders Holm died on 3 May 1801. The site of the new pier is disputed."))
     assert orchestrator.submit_many(DISPUTE)[0].score >= 0.7

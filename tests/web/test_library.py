@@ -94,7 +94,7 @@ def test_the_page_does_it_all_without_scripts(serve, new_page):
 
     page.goto(f"{running.url}/positions/{position}")
     page.get_by_role("button", name="Look in the library").click()
-    assert "states it" in page.locator(".searches").inner_text()
+    assert "Stated in" in page.locator(".searches").inner_text()
 
     page.goto(f"{running.url}/library")
     page.get_by_role("link", name="Remove").click()

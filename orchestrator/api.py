@@ -11,8 +11,6 @@ from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Self, TypedDict
 
-from langchain_core.language_models import BaseChatModel
-
 from orchestrator.deciding.results import recall_results
 from orchestrator.documents.grading.evidence import EvidenceSource, read_evidence
 from orchestrator.documents.grading.grade import give_grade, prepare
@@ -31,7 +29,7 @@ from orchestrator.schema.outcome import Approach, PositionRecord, Result
 from orchestrator.score.approach import chain_reasons
 from orchestrator.services.engine import Engine
 from orchestrator.services.library import Library
-from orchestrator.services.setup import ModelChoice
+from orchestrator.services.setup import ChatModel, ModelChoice
 from orchestrator.services.threads import Threads
 from orchestrator.services.upkeep import update_track_records
 from orchestrator.settings.anchored import RubricSource, load_anchored
@@ -56,7 +54,7 @@ class Orchestrator:
     def __init__(
         self,
         ledger: str | os.PathLike[str] = "ledger.db",
-        model: str | BaseChatModel | None = None,
+        model: str | ChatModel | None = None,
         config: ConfigSource = None,
         *,
         base_url: str | None = None,

@@ -3,6 +3,10 @@
 # As in pyproject.toml. The packages are named, because the project may have come from a wheel or a URL, and no index.
 EXTRAS = {
     "anthropic": ["langchain-anthropic>=1.9,<2"],
+    "bedrock": ["langchain-aws>=1.10,<2"],
+    "gemini": ["langchain-google-genai>=4.6,<5", "google-genai>=3.12"],
+    "mistral": ["langchain-mistralai>=1.2,<2"],
+    "openrouter": ["langchain-openrouter>=0.2.9,<1"],
     "ollama": ["langchain-ollama>=1.2,<2"],
     "openai": ["langchain-openai>=1.8,<2"],
     "postgresql": ["psycopg[binary]>=3.2,<4"],

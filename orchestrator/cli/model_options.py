@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 ModelOption = Annotated[
-    str | None, typer.Option(metavar="PROVIDER:NAME", help="Seat a model: openai, anthropic or ollama. Or: builtin.")
+    str | None,
+    typer.Option(metavar="PROVIDER:NAME", help="Seat a model, such as openai:NAME. Or: builtin."),
 ]
 BaseUrlOption = Annotated[str | None, typer.Option(metavar="URL", help="Where that model is served.")]
 ConcurrencyOption = Annotated[

@@ -139,6 +139,7 @@ def _panel_warnings(setup: Setup, topics: Iterable[TopicRecord]) -> Iterator[str
     awaited = sorted({topic.panel for topic in topics if topic.pending and topic.panel})
     if awaited and not setup.panel_was_chosen:
         yield f"debates are waiting for {listing(awaited)}: pass --model to go on, or --model builtin to do without"
+    yield from setup.notes
     prices = setup.settings.config.prices
     if prices and (unpriced := sorted(setup.meter.usage.keys() - prices.keys())):
         yield f"no cost is given, because [prices] lacks {listing(unpriced)}"

@@ -19,10 +19,14 @@ class JobMeter(Meter):
         self._job_caps = Caps(job.terms.max_calls, job.terms.max_tokens)
         self._is_capped = self._job_caps != Caps()
 
-    def enter(self, input_tokens: int, output_tokens: int) -> Ticket:
-        ticket = super().enter(input_tokens, output_tokens)
+    def enter(self, input_tokens: int, output_tokens: int, least_output: int) -> Ticket:
+        ticket = super().enter(input_tokens, output_tokens, least_output)
         try:
-            while self._is_capped and not self._reserve(sum(ticket)):
+            while self._is_capped:
+                used = load_job(self._ledger, self._job).spent.tokens
+                ticket = self.exchange(ticket, self._job_caps.fit(ticket, least_output, used))
+                if self._reserve(sum(ticket), ticket.input_tokens + least_output):
+                    break
                 self.sleep(_POLL_SECONDS)
                 if reason := self.halted:
                     raise Adjourned(reason)
@@ -49,7 +53,7 @@ class JobMeter(Meter):
         left = self._job_caps.calls_left(spent.calls, spent.tokens + spent.reserved, tokens_each)
         return None if spent.is_exhausted or self.halted else left
 
-    def _reserve(self, tokens: int) -> bool:
+    def _reserve(self, tokens: int, least: int) -> bool:
         """False if it pays to wait for requests in flight, which may use less than was set aside for them."""
         refusal: str | None = None
         is_granted = False
@@ -62,7 +66,7 @@ class JobMeter(Meter):
                 overdue_at = now + self._timeout
                 return _spending(job, calls=spent.calls + 1, reserved=spent.reserved + tokens, overdue_at=overdue_at)
             # What is still reserved after the timeout went with a worker that died, and may have been paid for.
-            refusal = at_worst if now > spent.overdue_at else self._job_caps.refusal(spent.calls, spent.tokens + tokens)
+            refusal = at_worst if now > spent.overdue_at else self._job_caps.refusal(spent.calls, spent.tokens + least)
             return _spending(job, is_exhausted=True) if refusal else job
 
         change_job(self._ledger, self._job, reserved)

@@ -18,6 +18,7 @@ from orchestrator.settings.prompts import render_prompts
 from orchestrator.text import digest
 
 _CREDENTIAL = re.compile("KEY|TOKEN|HEADERS")  # the SDKs read several variables besides the one that we do
+_LOGINS_IN_VARIABLES = ("OPENAI_", "ANTHROPIC_", "OLLAMA_")  # other SDKs may find one in a file, or ask the machine
 
 
 def terms_of(setup: Setup) -> Terms:
@@ -75,7 +76,8 @@ class WorkerSettings:
         return locate_text_models(wanted, Path(), ledger.db.name)
 
     def _spec(self, wanted: WantedModel) -> ModelSpec:
-        known: list[ModelSpec] = [spec for _, spec in self.own.config.models if spec] + [ModelSpec(name=wanted.name)]
+        plain = ModelSpec(name=wanted.name, effort=wanted.effort)
+        known: list[ModelSpec] = [spec for _, spec in self.own.config.models if spec] + [plain]
         known += [spec.model_copy(update={"base_url": url}) for spec in known for url in self.base_urls]
         if own := next((spec for spec in known if _wanted(spec) == wanted), None):
             return own
@@ -85,20 +87,25 @@ class WorkerSettings:
                 "start the worker with the same [models] in --config, and the same --base-url"
             )
         prefix = wanted.name.partition(":")[0].upper() + "_"
+        if prefix not in _LOGINS_IN_VARIABLES:
+            raise SettingsError(
+                f"it will not send a login to {wanted.base_url} on a job's word; "
+                f"start it with --base-url {wanted.base_url}"
+            )
         held = [name for name, value in os.environ.items() if name.startswith(prefix) and value.strip()]
         if key := next(filter(_CREDENTIAL.search, sorted(held)), None):
             raise SettingsError(
                 f"it will not send {key} to {wanted.base_url} on a job's word; "
                 f"start it with --base-url {wanted.base_url}, or without {key}"
             )
-        return ModelSpec(name=wanted.name, base_url=wanted.base_url)
+        return plain.model_copy(update={"base_url": wanted.base_url})
 
 
 def _wanted(spec: ModelSpec) -> WantedModel:
     url = spec.base_url and spec.base_url.rstrip("/")
     if spec.key_env or spec.options or re.search("[@?]", url or ""):
-        return WantedModel(name=spec.name, fingerprint=digest([url, spec.key_env, spec.options]))
-    return WantedModel(name=spec.name, base_url=url)
+        return WantedModel(name=spec.name, effort=spec.effort, fingerprint=digest([url, spec.key_env, spec.options]))
+    return WantedModel(name=spec.name, effort=spec.effort, base_url=url)
 
 
 def _instructions(settings: Settings, models: Sequence[WantedModel]) -> str:

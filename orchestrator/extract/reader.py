@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from orchestrator.debate.proceedings import Adjourned
 from orchestrator.extract.document import Document
 from orchestrator.extract.pieces import halves
-from orchestrator.models.chat.caller import ModelRequest
 from orchestrator.models.chat.meter import likely_tokens
+from orchestrator.models.chat.request import ModelRequest
 from orchestrator.panel.dry_run import WouldCall
 from orchestrator.panel.exhibits import fence
 from orchestrator.panel.model import Asker

@@ -30,7 +30,7 @@ class LedgerJournal:
     def replies(self, turn: str) -> list[Reply]:
         sql = "SELECT body FROM replies JOIN events ON events.seq = replies.id WHERE turn = ? ORDER BY id"
         calls = (ModelCalled.model_validate_json(body).call for (body,) in self._ledger.db.rows(sql, turn))
-        return [call.reply for call in calls if call.reply]
+        return [call.reply for call in calls if call.reply and not call.error]
 
     def write(self, call: Call) -> None:
         """On disk before the reply is used. Calls that end during one commit share the next, made by the first."""

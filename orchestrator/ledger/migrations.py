@@ -139,6 +139,9 @@ MIGRATIONS = (
             "CREATE INDEX grounds_by_question ON grounds (question, is_own)",
             # A cache: the homes that have an entity as their object.
             "CREATE TABLE referrals (id TEXT, home TEXT, PRIMARY KEY (id, home)) WITHOUT ROWID",
+            "ALTER TABLE spending ADD COLUMN cached_tokens INTEGER NOT NULL DEFAULT 0",
+            "ALTER TABLE spending ADD COLUMN cache_write_tokens INTEGER NOT NULL DEFAULT 0",
+            "ALTER TABLE spending ADD COLUMN reasoning_tokens INTEGER NOT NULL DEFAULT 0",
         ),
     ),
 )

@@ -60,5 +60,5 @@ def recent_runs(ledger: Ledger, limit: int) -> list[tuple[str, RunRecord]]:
 
 def spending(ledger: Ledger) -> dict[str, Usage]:
     """Every call that was ever made, by model."""
-    rows = ledger.db.rows("SELECT id, calls, input_tokens, output_tokens FROM spending ORDER BY id")
-    return {model: Usage(calls=calls, input_tokens=read, output_tokens=written) for model, calls, read, written in rows}
+    rows = ledger.db.rows(f"SELECT id, {', '.join(Usage.model_fields)} FROM spending ORDER BY id")
+    return {model: Usage(**dict(zip(Usage.model_fields, counts, strict=True))) for model, *counts in rows}

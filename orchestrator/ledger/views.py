@@ -36,6 +36,7 @@ from orchestrator.ledger.events import (
     TrackRecordsLearned,
 )
 from orchestrator.match.passages.terms import terms_of
+from orchestrator.schema.calls import Usage
 from orchestrator.schema.library import DocumentEntry
 from orchestrator.schema.links import Bearing, Link
 from orchestrator.schema.outcome import Placement, PositionRecord, TopicRecord
@@ -48,9 +49,12 @@ _REOPEN = """
     SET revision = excluded.revision, state = CASE topics.state WHEN 'stale' THEN 'stale' ELSE excluded.state END
 """
 _SPEND = """
-    INSERT INTO spending VALUES (?, 1, ?, ?) ON CONFLICT (id) DO UPDATE SET calls = spending.calls + 1,
+    INSERT INTO spending VALUES (?, 1, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET calls = spending.calls + 1,
     input_tokens = spending.input_tokens + excluded.input_tokens,
-    output_tokens = spending.output_tokens + excluded.output_tokens
+    output_tokens = spending.output_tokens + excluded.output_tokens,
+    cached_tokens = spending.cached_tokens + excluded.cached_tokens,
+    cache_write_tokens = spending.cache_write_tokens + excluded.cache_write_tokens,
+    reasoning_tokens = spending.reasoning_tokens + excluded.reasoning_tokens
 """
 _EVENTS_AT_ONCE = 500
 _MOST_PASSAGES = 2**24  # of one document, so that the number of its event gives theirs
@@ -203,7 +207,8 @@ def _(event: ClaimsMarked, seq: int, db: Database) -> None:
 @project.register
 def _(event: ModelCalled, seq: int, db: Database) -> None:
     reply = event.call.reply
-    db.write(_SPEND, [(event.call.model, *((reply.input_tokens, reply.output_tokens) if reply else (0, 0)))])
+    tokens = [number for name, number in (reply.usage if reply else Usage()) if name != "calls"]
+    db.write(_SPEND, [(event.call.model, *tokens)])
     if reply:
         db.write("INSERT INTO replies VALUES (?, ?)", [(seq, event.call.turn)])
 

@@ -7,8 +7,10 @@ from typing import TypeVar
 
 from orchestrator.debate.proceedings import Debate, Docket
 from orchestrator.errors import BadReply
-from orchestrator.models.chat.caller import Journal, ModelRequest, recall
+from orchestrator.models.chat.caller import recall
 from orchestrator.models.chat.meter import Meter, likely_tokens
+from orchestrator.models.chat.request import ModelRequest
+from orchestrator.models.chat.sender import Journal
 from orchestrator.panel.model import ModelPanel
 from orchestrator.schema.calls import Reply, Usage
 from orchestrator.schema.expert import Role

@@ -5,8 +5,8 @@ from functools import partial
 
 from orchestrator.debate.proceedings import Adjourned
 from orchestrator.errors import OrchestratorError
-from orchestrator.models.chat.caller import ModelRequest
 from orchestrator.models.chat.meter import Meter
+from orchestrator.models.chat.request import ModelRequest
 from orchestrator.panel.exhibits import encode, fence, within
 from orchestrator.panel.model import Asker
 from orchestrator.panel.replies import parse_grade

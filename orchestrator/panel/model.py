@@ -1,14 +1,15 @@
 """The panel of language models."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from os.path import commonprefix
 from typing import Any, Protocol, TypeVar
 
 from orchestrator.debate.proceedings import Debate, Docket
 from orchestrator.debate.seating import JUDGE, seat_panel
-from orchestrator.models.chat.caller import ModelRequest
 from orchestrator.models.chat.meter import INTERRUPTED, Meter
 from orchestrator.models.chat.pool import threads_for
+from orchestrator.models.chat.request import ModelRequest
 from orchestrator.panel.briefs import Brief, judge_brief, speaker_brief
 from orchestrator.panel.builtin import BuiltInPanel
 from orchestrator.panel.replies import parse_argument, parse_verdict
@@ -37,6 +38,12 @@ def debates_affordable(calls_left: Callable[[int], int | None], most: int) -> in
     return most if left is None or left <= 0 else max(1, min(most, left // _CALLS_PER_DEBATE))
 
 
+def _shared_sections(texts: Sequence[str]) -> str:
+    """The longest ending that all have, from a heading on."""
+    ending = commonprefix([text[::-1] for text in texts])[::-1]
+    return ending[ending.index("\n# ") + 1 :] if "\n# " in ending else ""
+
+
 class ModelPanel:
     """`models` names the model of each role. A role whose model is `builtin` is played as on that panel."""
 
@@ -57,6 +64,9 @@ class ModelPanel:
         self._experts = settings.experts
         self._rules = settings.config.calls
         self._prompts = prompts
+        self._shared = _shared_sections(
+            [prompt.text for name, prompt in prompts.items() if settings.experts[name].role != "judge"]
+        )
         self._built_in = BuiltInPanel(settings.experts)
 
     def begin(self) -> None:
@@ -119,4 +129,5 @@ class ModelPanel:
             Message(role="system", content=self._prompts[expert].text),
             Message(role="user", content=brief.text),
         )
-        return ModelRequest(debate, role, self._models[role], messages, schema)
+        shared = "" if role == "judge" else self._shared
+        return ModelRequest(debate, role, self._models[role], messages, schema, shared=shared)

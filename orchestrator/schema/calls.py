@@ -1,14 +1,16 @@
 """Calls to language models: how they are set up, and what is kept of them."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue, model_validator
 
-from orchestrator.schema.base import Exact, Frozen
+from orchestrator.schema.base import SPARSE, Exact, Frozen
 from orchestrator.schema.rubric import Positive
 
 Seconds = Annotated[float, Field(gt=0, le=86_400)]
+Money = Annotated[Exact, Field(ge=0)]
 Finish = Literal["complete", "cut_off", "refused"]
 
 
@@ -16,6 +18,7 @@ class ModelSpec(Frozen):
     name: str  # PROVIDER:NAME, or `builtin`
     base_url: str | None = None
     key_env: str | None = None
+    effort: Annotated[str, Field(pattern="^[a-z]+$")] | None = None  # of reasoning, in the provider's own words
     options: dict[str, JsonValue] = Field(default_factory=dict)
 
     @model_validator(mode="before")
@@ -33,20 +36,33 @@ class Models(Frozen):
 
 class CallRules(Frozen):
     concurrency: Annotated[Positive, Field(le=512)] = 8
-    timeout: Seconds = 120
+    timeout: Seconds = 300
     attempts: Positive = 6  # of one request, when the server or the network fails
     backoff: Seconds = 1  # the first wait between those attempts, which then doubles
     asks: Positive = 3  # for one turn, when the reply cannot be used
-    reply_tokens: Positive = 4096
+    reply_tokens: Positive = 4096  # at first, for a model that is not known to reason
+    most_reply_tokens: Positive = 64_000
     prompt_chars: Annotated[int, Field(ge=8000)] = 24_000  # of case data, on top of the instructions
     advocates: Annotated[int, Field(ge=2, le=12)] = 4
 
 
 class Price(Frozen):
-    """For a million tokens."""
+    """For a million tokens. A kind that has no price of its own costs as much as other input, or other output."""
 
-    input: Annotated[Exact, Field(ge=0)]
-    output: Annotated[Exact, Field(ge=0)]
+    input: Money
+    output: Money
+    cached: Money | None = None
+    cache_write: Money | None = None
+    reasoning: Money | None = None
+
+    def of(self, used: "Usage") -> Decimal:
+        kinds = (
+            (used.cached_tokens, self.cached, self.input),
+            (used.cache_write_tokens, self.cache_write, self.input),
+            (used.reasoning_tokens, self.reasoning, self.output),
+        )
+        differences = sum(tokens * (own - usual) for tokens, own, usual in kinds if own is not None)
+        return (used.input_tokens * self.input + used.output_tokens * self.output + differences) / 1_000_000
 
 
 class Reply(Frozen):
@@ -57,6 +73,13 @@ class Reply(Frozen):
     finish: Finish = "complete"
     input_tokens: int
     output_tokens: int
+    cached_tokens: Annotated[int, SPARSE] = 0
+    cache_write_tokens: Annotated[int, SPARSE] = 0
+    reasoning_tokens: Annotated[int, SPARSE] = 0
+
+    @property
+    def usage(self) -> "Usage":
+        return Usage(calls=1, **{name: value for name, value in self if name in Usage.model_fields})
 
 
 class Message(Frozen):
@@ -73,7 +96,7 @@ class Call(Frozen):
     model: str
     request: tuple[Message, ...]
     reply: Reply | None = None
-    error: str | None = None
+    error: str | None = None  # with a reply, why that must not be used
     seconds: float
 
 
@@ -81,13 +104,12 @@ class Usage(Frozen):
     calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
+    cached_tokens: Annotated[int, SPARSE] = 0  # of the input, those read from the provider's cache
+    cache_write_tokens: Annotated[int, SPARSE] = 0  # and those put into it
+    reasoning_tokens: Annotated[int, SPARSE] = 0  # of the output
 
     def __add__(self, other: "Usage") -> "Usage":
-        return Usage(
-            calls=self.calls + other.calls,
-            input_tokens=self.input_tokens + other.input_tokens,
-            output_tokens=self.output_tokens + other.output_tokens,
-        )
+        return Usage(**{name: value + getattr(other, name) for name, value in self})
 
     def __sub__(self, other: "Usage") -> "Usage":
         return Usage(**{name: value - getattr(other, name) for name, value in self})
@@ -101,5 +123,4 @@ def cost_of(usage: Mapping[str, Usage], prices: Mapping[str, Price]) -> float | 
     """None unless every model that was used has a price."""
     if not usage or not usage.keys() <= prices.keys():
         return None
-    costs = (u.input_tokens * prices[name].input + u.output_tokens * prices[name].output for name, u in usage.items())
-    return float(sum(costs) / 1_000_000)
+    return float(sum(prices[name].of(used) for name, used in usage.items()))

@@ -10,6 +10,7 @@ from orchestrator.schema.expert import Role
 class WantedModel(Frozen):
     name: str
     base_url: str | None = None
+    effort: str | None = None
     fingerprint: str | None = None  # stands for a setup that may hold a secret, which each worker has to have
 
 

@@ -1,9 +1,9 @@
 """Puts a graph together from a ledger, the settings and a choice of model. Every surface starts here."""
 
 from dataclasses import dataclass
-from typing import get_args
+from typing import Any, get_args
 
-from langchain_core.language_models import BaseChatModel
+from langchain_core.runnables import Runnable
 
 from orchestrator.debate.proceedings import Panel
 from orchestrator.errors import SettingsError
@@ -12,9 +12,12 @@ from orchestrator.graph.context import Context
 from orchestrator.ledger.journal import LedgerJournal
 from orchestrator.ledger.kept_settings import outcome_digest, to_stored
 from orchestrator.ledger.ledger import Ledger
-from orchestrator.models.chat.caller import Caller, Part
+from orchestrator.models.chat.caller import Caller
 from orchestrator.models.chat.meter import Meter
-from orchestrator.models.chat.providers import Client, check_name, connect, name_of
+from orchestrator.models.chat.providers.client import Client
+from orchestrator.models.chat.providers.naming import check_name, connect
+from orchestrator.models.chat.providers.wrappers import unwrap
+from orchestrator.models.chat.request import Part
 from orchestrator.panel.builtin import BuiltInPanel
 from orchestrator.panel.dry_run import DryRun, DryRunPanel
 from orchestrator.panel.grader import ModelGrader
@@ -25,7 +28,8 @@ from orchestrator.schema.transcript import BUILT_IN
 from orchestrator.settings.load import Settings
 from orchestrator.settings.prompts import render_prompts
 
-Model = ModelSpec | BaseChatModel
+ChatModel = Runnable[Any, Any]  # one of LangChain's, perhaps with bound arguments or fallbacks
+Model = ModelSpec | ChatModel
 _ROLES: tuple[Role, ...] = get_args(Role)
 
 
@@ -33,7 +37,7 @@ _ROLES: tuple[Role, ...] = get_args(Role)
 class ModelChoice:
     """What the caller asked for, over and above the configuration."""
 
-    model: str | BaseChatModel | None = None
+    model: str | ChatModel | None = None
     base_url: str | None = None
     concurrency: int | None = None
     max_calls: int | None = None
@@ -61,7 +65,7 @@ class Setup:
         self._names = {role: _name(model) for role, model in cast.items()}
         played = {role: model for role, model in cast.items() if self._names[role] != BUILT_IN}
         self._prompts = render_prompts(settings) if played else {}
-        self._clients: dict[Part, Client] = {}
+        self._clients: dict[Part, list[Client]] = {}
         self._seated: dict[Part, Model] = {}
         for role, model in played.items():
             self._seat(role, model)
@@ -72,6 +76,11 @@ class Setup:
         if to_stored(settings) == own and settings.kept_from in (self.settings.kept_from, outcome_digest(own)):
             return self
         return Setup(settings, self.choice, self.meter, calls_models=self._calls_models)
+
+    @property
+    def notes(self) -> list[str]:
+        """On the options that a model has refused."""
+        return sorted({note for clients in self._clients.values() for client in clients for note in client.notes})
 
     def graph(self, ledger: Ledger) -> Graph:
         return Graph.of(Context.of(ledger, self.settings, self._panel(ledger), panel_was_chosen=self.panel_was_chosen))
@@ -102,8 +111,8 @@ class Setup:
         """Get the default model ready to read texts, and give its name. Other work may have no use for it."""
         if self._default is None or _name(self._default) == BUILT_IN:
             raise SettingsError(
-                "reading a text takes a language model: pass --model PROVIDER:NAME (openai, anthropic or ollama; "
-                "for a local server, also --base-url), or set default under [models] in debate.toml"
+                "reading a text takes a language model: pass --model PROVIDER:NAME "
+                "(for a local server, also --base-url), or set default under [models] in debate.toml"
             )
         self._seat("extractor", self._default)
         return _name(self._default)
@@ -113,11 +122,11 @@ class Setup:
         if twin := next((client for other, client in self._clients.items() if self._seated[other] is model), None):
             self._clients[part] = twin
         elif not isinstance(model, ModelSpec):
-            self._clients[part] = Client(_name(model), model, rules)
+            self._clients[part] = [Client(bound.name, bound, rules) for bound in unwrap(model)]
         elif not self._calls_models:
             check_name(model)
         else:
-            self._clients[part] = connect(model, rules)
+            self._clients[part] = [connect(model, rules)]
         self._seated[part] = model
 
     def _dry_run_asker(self, ledger: Ledger) -> DryRun:
@@ -132,8 +141,15 @@ class Setup:
         return ModelPanel(self.settings, self._prompts, self._names, self.caller(ledger), self.meter)
 
 
+def models_named(configured: Models, choice: ModelChoice) -> list[ModelSpec]:
+    """Each once, however many roles it plays."""
+    default, cast = _cast(configured, choice)
+    specs = [model for model in (default, *cast.values()) if isinstance(model, ModelSpec)]
+    return [spec for place, spec in enumerate(specs) if spec not in specs[:place]]
+
+
 def _name(model: Model) -> str:
-    return model.name if isinstance(model, ModelSpec) else name_of(model)
+    return model.name if isinstance(model, ModelSpec) else unwrap(model)[0].name
 
 
 def _cast(configured: Models, choice: ModelChoice) -> tuple[Model | None, dict[Role, Model]]:
@@ -141,13 +157,11 @@ def _cast(configured: Models, choice: ModelChoice) -> tuple[Model | None, dict[R
     if choice.model == BUILT_IN:
         return None, dict.fromkeys(_ROLES, ModelSpec(name=BUILT_IN))
     default: Model | None = configured.default
-    if isinstance(choice.model, BaseChatModel):
-        default = choice.model
-    elif isinstance(choice.model, str):
+    if isinstance(choice.model, str):
         if not configured.default or configured.default.name != choice.model:
             default = ModelSpec(name=choice.model)
     elif choice.model is not None:
-        raise SettingsError(f"model should be a name or a LangChain chat model, not {type(choice.model).__name__}")
+        default = choice.model
 
     own: dict[Role, ModelSpec] = {role: spec for role in _ROLES if (spec := getattr(configured, role))}
     if choice.base_url:

@@ -30,7 +30,11 @@ class BothHttpCores(HTTPCoreMocker):
 
 def prompt_in(body):
     messages = body.get("messages") or body["input"]
-    return Prompt(body.get("system") or messages[0]["content"], messages[-1]["content"])
+    return Prompt(_text(body.get("system") or messages[0]["content"]), _text(messages[-1]["content"]))
+
+
+def _text(content):
+    return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
 
 
 def openai_reply(text, stop="complete"):

@@ -27,6 +27,13 @@ _DEFAULTS = {
     "keepalives_count": 3,
     "tcp_user_timeout": 60_000,
 }
+_POOLER_ADVICE = {  # by what PgBouncer says
+    "statement pooling mode": "the pooler is in statement mode, and a ledger needs transactions; "
+    "set pool_mode to transaction or session",
+    "unsupported startup parameter": "the pooler refuses a setting in the URL's options or in PGOPTIONS; "
+    "give only search_path, in the URL",
+    "query_wait_timeout": "the pooler had no connection to spare; give it a pool_size of 3 or more for each process",
+}
 
 
 class PostgreSQL:
@@ -65,6 +72,8 @@ class PostgreSQL:
         if isinstance(error, psycopg.errors.LockNotAvailable):
             return "the ledger is locked by another writer"
         said = error.diag.message_primary or str(error).partition("\n")[0]
+        if advice := next((advice for words, advice in _POOLER_ADVICE.items() if words in str(error)), None):
+            return advice
         is_lost = isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08")[:2] in ("08", "57")
         said = " ".join(said.removeprefix("connection failed: ").split())
         return f"no connection to the database: {said}" if is_lost else said

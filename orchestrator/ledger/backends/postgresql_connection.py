@@ -1,11 +1,12 @@
-"""One session with PostgreSQL: its transactions, statements and locks.
+"""One connection to PostgreSQL: its transactions, statements and locks.
 
 Advisory lock 0 is the whole ledger's, and lock n that of chain n. Topics are locked as rows, since a write may have
 thousands and the server's table of advisory locks is small.
 """
 
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import count
 from typing import Any
@@ -15,23 +16,10 @@ from psycopg.pq import TransactionStatus
 from psycopg.sql import SQL, Identifier
 
 from orchestrator.errors import LedgerError
-from orchestrator.ledger.backends.interface import WAIT_SECONDS, Mode, Row, readable_format
+from orchestrator.ledger.backends.interface import Cursor, Mode, Row, readable_format
+from orchestrator.ledger.backends.postgresql_session import Session
 from orchestrator.ledger.backends.postgresql_tables import statements_since
 
-# Every query is written to follow an index. A batch fills the tables faster than the server gathers statistics on
-# them, and until it has, the planner would read whole tables instead.
-# The keepalives free the locks of a machine that has vanished.
-_SET_UP = f"""
-    SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off; SET jit = off;
-    SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3;
-    SET lock_timeout = '{WAIT_SECONDS}s'; SET standard_conforming_strings = on; SET extra_float_digits = 3;
-    SET default_transaction_isolation = 'read committed';
-    SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'
-"""
-_SCHEMA = """
-    SELECT coalesce(current_schema(), (parse_ident(wanted))[1]), current_setting('server_encoding')
-    FROM nullif(trim(split_part(replace(current_setting('search_path'), '"$user",', ''), ',', 1)), '') AS wanted
-"""
 _TABLES = """
     SELECT relname FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
     WHERE nspname = ? AND relkind IN ('r', 'p', 'v', 'm', 'f')
@@ -59,15 +47,9 @@ class PostgreSQLConnection:
     def __init__(self, parameters: Mapping[str, Any], name: str) -> None:
         self._name, self._cursors = name, count()
         self._chain: int | None = None
-        self._raw = psycopg.connect(autocommit=True, cursor_factory=psycopg.RawCursor, **parameters)
-        try:
-            self._raw.execute(_SET_UP)
-            [(self._schema, encoding)] = self.rows(_SCHEMA)
-            if encoding != "UTF8":
-                raise LedgerError(f"{name}: its encoding is {encoding}, and a ledger needs a database in UTF8")
-        except BaseException:
-            self.close()
-            raise
+        self._session = Session(parameters, name)
+        self._raw, self._schema = self._session.raw, self._session.schema
+        self._held = 0
         self._locks = zlib.crc32(f"debate-orchestrator {self._schema}".encode()) >> 1  # apart from other schemas'
 
     def is_usable(self) -> bool:
@@ -77,7 +59,7 @@ class PostgreSQLConnection:
             self._raw.pgconn.consume_input()
         except psycopg.Error:
             return False
-        return self._status() == TransactionStatus.IDLE
+        return self._status() == (TransactionStatus.INTRANS if self._is_pinned else TransactionStatus.IDLE)
 
     def close(self) -> None:
         self._raw.close()
@@ -85,9 +67,11 @@ class PostgreSQLConnection:
     def begin(self, mode: Mode) -> None:
         # A writer takes no snapshot, since it has to see what was committed while it waited for its locks.
         lock = "pg_advisory_xact_lock_shared" if mode == "shared" else "pg_advisory_xact_lock"
-        reading, writing = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", f"BEGIN; SELECT {lock}({self._locks}, 0)"
         self._chain = None
-        self._raw.execute(reading if mode == "read" else writing, prepare=False)
+        if mode == "read":
+            self._session.begin("REPEATABLE READ READ ONLY")
+        else:
+            self._session.begin(then=f"SELECT {lock}({self._locks}, 0)")
 
     def commit(self) -> None:
         if self._status() == TransactionStatus.INERROR:  # the server would roll it back without a word
@@ -102,15 +86,19 @@ class PostgreSQLConnection:
                 self.close()
 
     def rows(self, sql: str, values: Row = ()) -> list[Any]:
-        cursor = self._raw.execute(_numbered(sql), _storable(values))
+        with self._session.statement():
+            cursor = self._raw.execute(_numbered(sql), _storable(values))
         return cursor.fetchall() if cursor.rownumber is not None else []
 
     def rows_for(self, sql: str, keys: Iterable[str | int]) -> list[Any]:
         wanted = _storable(list(keys))
         return self.rows(sql.replace("IN (?)", "= ANY(?)"), [wanted]) if wanted else []
 
-    def cursor(self, sql: str, values: Row) -> psycopg.RawServerCursor[Any]:
+    def cursor(self, sql: str, values: Row) -> Cursor:
         is_alone = self._status() == TransactionStatus.IDLE
+        if is_alone and self._session.is_pooled:  # a cursor would stay behind on the server, so all rows come at once
+            with self._session.statement():
+                return self._raw.execute(_numbered(sql), _storable(values))
         cursor = psycopg.RawServerCursor(self._raw, f"stream_{next(self._cursors)}", withhold=is_alone)
         try:
             return cursor.execute(_numbered(sql), _storable(values))
@@ -121,13 +109,15 @@ class PostgreSQLConnection:
     def write(self, sql: str, rows: Iterable[Row]) -> None:
         batch = [_storable(row) for row in rows]
         if len(batch) == 1:
-            self._raw.execute(_numbered(sql), batch[0])
+            with self._session.statement():
+                self._raw.execute(_numbered(sql), batch[0])
         elif batch:
-            self._raw.cursor().executemany(_numbered(sql), batch)  # in a pipeline, so not a round trip each
+            with self._session.statement():
+                self._raw.cursor().executemany(_numbered(sql), batch)  # in a pipeline, so not a round trip each
 
     def insert(self, table: str, rows: Iterable[Row]) -> None:
         if batch := [_storable(row) for row in rows]:
-            with self._raw.cursor().copy(f"COPY {table} FROM STDIN") as copy:
+            with self._session.statement(), self._raw.cursor().copy(f"COPY {table} FROM STDIN") as copy:
                 for row in batch:
                     copy.write_row(row)
 
@@ -154,10 +144,15 @@ class PostgreSQLConnection:
         self.rows("SELECT setval('event_numbers', ?, false)", [last + 1])
 
     def try_to_hold(self, key: str) -> bool:
-        return bool(self.rows("SELECT pg_try_advisory_lock(hashtextextended(?, ?))", [key, self._locks])[0][0])
+        with self._changing_locks():
+            [(is_held,)] = self.rows("SELECT pg_try_advisory_lock(hashtextextended(?, ?))", [key, self._locks])
+            self._held += is_held
+        return bool(is_held)
 
     def release(self, key: str) -> None:
-        self.rows("SELECT pg_advisory_unlock(hashtextextended(?, ?))", [key, self._locks])
+        with self._changing_locks():
+            self.rows("SELECT pg_advisory_unlock(hashtextextended(?, ?))", [key, self._locks])
+            self._held -= 1
 
     def size(self) -> int:
         return int(self.rows("SELECT pg_total_relation_size('events')")[0][0])
@@ -184,6 +179,24 @@ class PostgreSQLConnection:
         if not self.rows("SELECT 1 FROM pg_namespace WHERE nspname = ?", [self._schema]):
             self._raw.execute(SQL("CREATE SCHEMA {}").format(Identifier(self._schema or "public")))
         self._raw.execute(";".join(statements_since(version)), prepare=False)
+
+    @property
+    def _is_pinned(self) -> bool:
+        return self._session.is_pooled and self._held > 0
+
+    @contextmanager
+    def _changing_locks(self) -> Iterator[None]:
+        """These locks belong to the server's session. An open transaction keeps a pooler from lending that to another
+        client, and makes it end the session if we hang up."""
+        try:
+            if self._session.is_pooled and not self._held:
+                self._session.begin(then="SET LOCAL idle_in_transaction_session_timeout = 0")
+            yield
+            if not self._held:
+                self._raw.commit()
+        except BaseException:
+            self.close()
+            raise
 
     def _status(self) -> int:
         return self._raw.pgconn.transaction_status

@@ -1,10 +1,13 @@
 """Tells a model that is down, or useless, from a few debates that went wrong."""
 
+import re
 import threading
 import time
+from collections import defaultdict
 
 _LOST_IN_A_ROW = 12
 _FAILING_TOGETHER = 3
+_REFUSED_ALIKE = 3
 
 
 class Breaker:
@@ -15,11 +18,13 @@ class Breaker:
         self._lock = threading.Lock()
         self._lost: set[str] = set()
         self._failing: dict[str, float] = {}  # debate: when it first failed
+        self._refused: dict[str, set[str]] = defaultdict(set)  # debates, by what the server said
 
     def reset(self) -> None:
         with self._lock:
             self._lost.clear()
             self._failing.clear()
+            self._refused.clear()
 
     def attempt_failed(self, debate: str) -> bool:
         with self._lock:
@@ -31,3 +36,9 @@ class Breaker:
         with self._lock:
             self._lost.add(debate)
             return len(self._lost) >= _LOST_IN_A_ROW
+
+    def refused(self, debate: str, words: str) -> bool:
+        with self._lock:
+            alike = self._refused[re.sub(r"\S*\d\S*", "", words)]  # ids and counts differ from request to request
+            alike.add(debate)
+            return len(alike) >= _REFUSED_ALIKE

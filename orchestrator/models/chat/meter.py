@@ -40,6 +40,13 @@ class Caps(NamedTuple):
             return f"another call could pass the cap of {self.tokens:,} tokens"
         return None
 
+    def fit(self, ticket: Ticket, least_output: int, tokens_used: int) -> Ticket:
+        """With no more room for the reply than is left, unless that is less than it needs."""
+        if self.tokens is None:
+            return ticket
+        left = self.tokens - tokens_used - ticket.input_tokens
+        return ticket._replace(output_tokens=max(least_output, min(ticket.output_tokens, left)))
+
     def calls_left(self, calls_made: int, tokens_used: int, tokens_each: int) -> int | None:
         limits = [] if self.calls is None else [self.calls - calls_made]
         limits += [] if self.tokens is None else [(self.tokens - tokens_used) // tokens_each]
@@ -72,11 +79,12 @@ class Meter:
             used = {model: usage - (since or {}).get(model, Usage()) for model, usage in self.usage.items()}
         return {model: usage for model, usage in used.items() if usage.calls}
 
-    def enter(self, input_tokens: int, output_tokens: int) -> Ticket:
+    def enter(self, input_tokens: int, output_tokens: int, least_output: int) -> Ticket:
         """Wait for a turn. Raises Adjourned if the request could break a cap, or the run has stopped."""
         with self._changed:
             while True:
-                ticket = Ticket(round(input_tokens * self._undercount), output_tokens)
+                wanted = Ticket(round(input_tokens * self._undercount), output_tokens)
+                ticket = self._caps.fit(wanted, least_output, self._tokens)
                 if reason := self._halted or self._over_cap(sum(ticket)):
                     raise Adjourned(reason)
                 # Requests in flight may well use less than was set aside for them, so it pays to wait.
@@ -109,6 +117,11 @@ class Meter:
             self._in_flight -= 1
             self._reserved -= sum(ticket)
             self._changed.notify_all()
+
+    def exchange(self, ticket: Ticket, smaller: Ticket) -> Ticket:
+        with self._changed:
+            self._reserved -= sum(ticket) - sum(smaller)
+        return smaller
 
     def slow_down(self, seconds: float) -> None:
         with self._changed:

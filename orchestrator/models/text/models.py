@@ -6,11 +6,13 @@ Texts go through one at a time. In a batch, padding would make a result depend o
 import json
 import math
 import os
+import platform
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache, cached_property, lru_cache
+from importlib.util import find_spec
 from typing import Any, TypeVar
 
 import numpy as np
@@ -73,6 +75,7 @@ class TextModels:
 
     @cached_property
     def _encoder(self) -> tuple[Any, Any]:
+        _require_runtime()
         [weights] = fetch(self._embedder, ["onnx/model.onnx"])
         with _loading(self._embedder):
             network = session(str(weights))
@@ -84,6 +87,7 @@ class TextModels:
 
     @cached_property
     def _classifier(self) -> tuple[Deberta, dict[str, int]]:
+        _require_runtime()
         settings, weights = fetch(self._nli, ["config.json", "model.safetensors"])
         with _loading(self._nli):
             from safetensors.numpy import load_file
@@ -115,7 +119,18 @@ def cosines(rows: Vector, columns: Vector) -> NDArray[np.float64]:
     return similarities
 
 
+def _require_runtime() -> None:
+    """Asked before anything is downloaded."""
+    if find_spec("onnxruntime") is None:
+        raise ModelsUnavailable(
+            "the text models need onnxruntime, which is installed only where it has a wheel; for "
+            f"{platform.system()} on {platform.machine()} with Python {platform.python_version()}, "
+            "try pip install onnxruntime, or your system's own package of it"
+        )
+
+
 def _tokenizer(model: str) -> Any:
+    _require_runtime()
     [path] = fetch(model, ["tokenizer.json"])
     with _loading(model):
         from tokenizers import Tokenizer

@@ -1,0 +1,1 @@
+"""All that differs from one provider to the next."""

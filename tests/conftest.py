@@ -20,7 +20,7 @@ from tests.support.helpers import ROOT
 from tests.support.temporal import MISSING, temporal_command
 from tests.support.wire import ModelServer
 
-pytest_plugins = ["tests.support.backends", "tests.support.browsing", "tests.support.serving"]
+pytest_plugins = ["tests.support.backends", "tests.support.browsing", "tests.support.hosts", "tests.support.serving"]
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -28,6 +28,10 @@ settings.register_profile(
 settings.load_profile("quick")
 
 DATA = Path(os.environ.get("DEBATE_DATA", ROOT.parent / "shared/data")).resolve()
+PROVIDERS_VARIABLES = (
+    "ANTHROPIC_", "AWS_", "AZURE_", "GEMINI_", "GOOGLE_", "LANGCHAIN_", "LANGSMITH_", "MISTRAL_", "OLLAMA_", "OPENAI_",
+    "OPENROUTER_",
+)  # fmt: skip
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -46,8 +50,11 @@ def _isolated(tmp_path, monkeypatch):
     """Each test has its own folder, no real key, and no way off this machine."""
     monkeypatch.chdir(tmp_path)
     for name in list(os.environ):
-        if name.upper().startswith(("OPENAI_", "ANTHROPIC_", "OLLAMA_", "LANGSMITH_", "LANGCHAIN_")):
+        if name.upper().startswith(PROVIDERS_VARIABLES):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE", "BOTO_CONFIG"):
+        monkeypatch.setenv(name, os.devnull)
     monkeypatch.setenv("DEBATE_WORDS_ONLY", "1")  # unless it asks for `text_models`
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     resolve = socket.getaddrinfo

@@ -64,6 +64,8 @@ def summarise(
         model_calls=spent.calls,
         input_tokens=spent.input_tokens,
         output_tokens=spent.output_tokens,
+        cached_tokens=spent.cached_tokens,
+        reasoning_tokens=spent.reasoning_tokens,
         cost=cost_of(setup.meter.usage, setup.settings.config.prices),
         dry_run=_forecast(setup),
         pending_reasons=dict(Counter(topic.pending for topic in topics.values() if topic.pending).most_common()),

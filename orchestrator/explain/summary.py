@@ -55,6 +55,8 @@ class Summary(Frozen):
     model_calls: int
     input_tokens: int
     output_tokens: int
+    cached_tokens: int = 0  # of the input
+    reasoning_tokens: int = 0  # of the output
     cost: float | None
     dry_run: Forecast | None
     pending_reasons: dict[str, int]

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from itertools import islice
 from typing import Any, Self, TypeVar
@@ -34,6 +34,13 @@ def ledger_exists(location: str | os.PathLike[str]) -> bool:
     backend = backend_for(location)
     with _errors(backend):
         return backend.exists()
+
+
+def ledger_format(location: str | os.PathLike[str]) -> int:
+    """Of one that exists, which is left as it is."""
+    backend = backend_for(location, may_upgrade=False)
+    with _errors(backend), closing(backend.connect()) as connection:
+        return connection.format()
 
 
 class Database:

@@ -1,8 +1,9 @@
 """The panel of language models."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Any, Protocol, TypeVar
 
 from orchestrator.debate.proceedings import Debate, Docket
@@ -40,8 +41,9 @@ def debates_affordable(calls_left: Callable[[int], int | None], most: int) -> in
 
 def _shared_sections(texts: Sequence[str]) -> str:
     """The longest ending that all have, from a heading on."""
-    ending = commonprefix([text[::-1] for text in texts])[::-1]
-    return ending[ending.index("\n# ") + 1 :] if "\n# " in ending else ""
+    last_first = (reversed(re.split("^(?=# )", text, flags=re.MULTILINE)) for text in texts)
+    alike = takewhile(lambda sections: len(set(sections)) == 1, zip(*last_first, strict=False))
+    return "".join(reversed([sections[0] for sections in alike]))
 
 
 class ModelPanel:

@@ -4,17 +4,17 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from orchestrator.debate.proceedings import Adjourned
 from orchestrator.errors import LedgerError, ModelsUnavailable, OrchestratorError
 from orchestrator.intake.linking import WITHOUT_MODELS
 from orchestrator.ledger.backends import backend_for
-from orchestrator.ledger.database import TEMPORARY, Database, ledger_exists
+from orchestrator.ledger.database import TEMPORARY, ledger_exists, ledger_format
 from orchestrator.ledger.journal import LedgerJournal
 from orchestrator.ledger.kept_settings import settings_for
 from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.migrations import FORMAT_VERSION
 from orchestrator.models.chat.caller import Caller
 from orchestrator.models.chat.meter import Meter
 from orchestrator.models.chat.providers.naming import connect
@@ -68,10 +68,12 @@ def _try_ledger(location: str, own: Settings) -> tuple[str, Settings]:
     """Also gives the settings that a run on it would have."""
     if not ledger_exists(location):
         backend = backend_for(location)
-        if backend.path and not os.access(folder := Path(backend.path).resolve().parent, os.W_OK):
+        if backend.path and not os.access(folder := backend.path.parent, os.W_OK):
             raise LedgerError(f"{backend.name} cannot be made, because {folder} is missing or cannot be written")
         return f"there is none yet at {backend.name}; `debate run` will make it", own
-    with Ledger(Database(location, create=False, may_upgrade=False)) as ledger:
+    if (version := ledger_format(location)) < FORMAT_VERSION:
+        return f"it has format {version}, and the next command will upgrade it", own
+    with Ledger(location) as ledger:
         with ledger.db.trial():
             ledger.db.write("UPDATE head SET seq = seq")
         return f"{ledger.db.name} can be read and written", settings_for(ledger, own)

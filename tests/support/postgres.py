@@ -13,7 +13,9 @@ import signal
 import socket
 import subprocess
 import tempfile
+import threading
 import time
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -69,6 +71,26 @@ class PostgresServer:
 
     def drop_database(self, url):
         self._run(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+
+    @contextmanager
+    def behind_pgbouncer(self, **settings):
+        """Gives a function from a database's URL to its URL through the pooler."""
+        if not (program := shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")):
+            raise NoPostgres("pgbouncer is neither on PATH nor in /usr/sbin")
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        settings |= {"listen_addr": "127.0.0.1", "listen_port": port, "unix_socket_dir": "", "auth_file": "users"}
+        lines = ["[databases]", f"* = host=127.0.0.1 port={self.port}", "[pgbouncer]", "auth_type = plain"]
+        (self._folder / "pooler.ini").write_text("\n".join([*lines, *(f"{k} = {v}" for k, v in settings.items()), ""]))
+        (self._folder / "users").write_text(f'"debate" "{self.password}"\n')
+        how = {"cwd": self._folder, "stderr": subprocess.PIPE, "text": True, **self._user}
+        with subprocess.Popen([program, "pooler.ini"], **how) as process:
+            try:
+                assert any("process up" in line for line in process.stderr), "PgBouncer did not start"
+                threading.Thread(target=process.stderr.read, daemon=True).start()
+                yield lambda url: url.replace(f":{self.port}/", f":{port}/")
+            finally:
+                process.kill()
 
     def start(self):
         settings = [f"--{name}={value}" for name, value in {**self._settings, "port": self.port}.items()]

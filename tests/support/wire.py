@@ -29,6 +29,8 @@ class BothHttpCores(HTTPCoreMocker):
 
 
 def prompt_in(body):
+    if "contents" in body:
+        return Prompt(_text(body["systemInstruction"]["parts"]), _text(body["contents"][-1]["parts"]))
     messages = body.get("messages") or body["input"]
     return Prompt(_text(body.get("system") or messages[0]["content"]), _text(messages[-1]["content"]))
 
@@ -37,16 +39,14 @@ def _text(content):
     return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
 
 
-def openai_reply(text, stop="complete"):
+def openai_reply(text, stop="complete", **more):
     message = {"role": "assistant", "content": text}
     if stop == "refused":
         message["refusal"] = "I cannot help with that."
     choice = {"index": 0, "message": message, "finish_reason": "length" if stop == "cut_off" else "stop"}
     usage = {"prompt_tokens": 1000, "completion_tokens": 50, "total_tokens": 1050}
-    return httpx.Response(
-        200,
-        json={"id": "c", "object": "chat.completion", "created": 1, "model": "m", "choices": [choice], "usage": usage},
-    )
+    about = {"id": "c", "object": "chat.completion", "created": 1, "model": "m", "system_fingerprint": "fp"}
+    return httpx.Response(200, json=about | {"choices": [choice], "usage": usage} | more)
 
 
 def responses_reply(text, stop="complete"):
@@ -81,12 +81,33 @@ def ollama_reply(text, stop="complete"):
     return httpx.Response(200, text="\n".join(json.dumps({"model": "m"} | line) for line in lines))
 
 
+def gemini_reply(text, stop="complete"):
+    reason = {"complete": "STOP", "cut_off": "MAX_TOKENS", "refused": "PROHIBITED_CONTENT"}[stop]
+    candidate = {"content": {"role": "model", "parts": [{"text": text}]}, "finishReason": reason}
+    usage = {"promptTokenCount": 1000, "candidatesTokenCount": 50, "totalTokenCount": 1050}
+    return httpx.Response(200, json={"candidates": [candidate], "usageMetadata": usage})
+
+
+def bedrock_reply(text, stop="complete"):
+    """The Converse API."""
+    reason = {"complete": "end_turn", "cut_off": "max_tokens", "refused": "guardrail_intervened"}[stop]
+    usage = {"inputTokens": 1000, "outputTokens": 50, "totalTokens": 1050}
+    output = {"message": {"role": "assistant", "content": [{"text": text}]}}
+    return httpx.Response(
+        200, json={"output": output, "stopReason": reason, "usage": usage, "metrics": {"latencyMs": 1}}
+    )
+
+
 def error_reply(provider, status, message="It went wrong", code="error", **headers):
     body = {
         "openai": {"error": {"message": message, "type": code, "code": code}},
         "anthropic": {"type": "error", "error": {"type": code, "message": message}},
         "ollama": {"error": message},
-    }[provider]
+        "bedrock": {"message": message},
+        "gemini": {"error": {"code": status, "message": message, "status": code}},
+        "mistral": {"object": "error", "message": message, "type": code},
+        "openrouter": {"error": {"code": status, "message": message}},
+    }[provider.replace("azure", "openai")]
     return httpx.Response(status, json=body, headers={name.replace("_", "-"): value for name, value in headers.items()})
 
 
@@ -107,9 +128,13 @@ class _Handler(QuietHandler):
         self.server.prompts.append(prompt)
         answer = self.server.answer(prompt)
         response = openai_reply(json.dumps(answer)) if isinstance(answer, dict) else answer
-        with suppress(ConnectionError):  # the client may have been killed
-            self.send_response(response.status_code)
-            for header in response.headers.items():
-                self.send_header(*header)
-            self.end_headers()
-            self.wfile.write(response.content)
+        send(self, response)
+
+
+def send(handler, response):
+    with suppress(ConnectionError):  # the client may have been killed
+        handler.send_response(response.status_code)
+        for header in response.headers.items():
+            handler.send_header(*header)
+        handler.end_headers()
+        handler.wfile.write(response.content)

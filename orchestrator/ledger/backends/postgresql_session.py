@@ -81,6 +81,5 @@ class Session:
         schema = f"SET {scope} search_path TO DEFAULT"  # whatever another client has left
         if search_path is not None:
             schema = SQL("SELECT set_config('search_path', {}, {})").format(search_path, self.is_pooled).as_string()
-        return "; ".join(
-            [*(f"SET {scope} {setting}" for setting in _SETTINGS), schema, _DURABLE.format(self.is_pooled)]
-        )
+        fixed = (f"SET {scope} {setting}" for setting in _SETTINGS)
+        return "; ".join([*fixed, schema, _DURABLE.format(self.is_pooled)])

@@ -122,9 +122,8 @@ class Sender:
         try:
             if read not in client.cut_at:
                 longer = errand.request.followed_by(_PADDING)
-                probe = self._call(
-                    errand._replace(request=longer, turn=longer.turn), form, _SHORTEST_LIMIT, _SHORTEST_LIMIT
-                )
+                padded = errand._replace(request=longer, turn=longer.turn)
+                probe = self._call(padded, form, _SHORTEST_LIMIT, _SHORTEST_LIMIT)
                 if probe.may_be_half_read:
                     self._keep(probe.call)
                 if probe.call.reply and probe.call.reply.input_tokens != read:

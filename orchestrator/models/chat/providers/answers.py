@@ -1,6 +1,7 @@
 """Reads a model's answer: why it stopped, what it used, and whether it was shown the whole prompt."""
 
 import math
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,18 +12,8 @@ from orchestrator.models.chat.meter import likely_tokens, most_tokens
 from orchestrator.schema.calls import Finish, Reply
 
 _STOP_FIELDS = ("normalized_finish_reason", "finish_reason", "stop_reason", "stopReason", "done_reason", "status")
-_CUT_OFF = {
-    "length",
-    "max_tokens",
-    "model_length",
-    "model_context_window_exceeded",
-    "incomplete",
-    "error",
-    "pause_turn",
-}
-_REFUSED = {
-    "refusal", "content_filter", "content_filtered", "guardrail_intervened", "safety", "prohibited_content", "recitation",
-}  # fmt: skip
+_CUT_OFF = re.compile("length|max_tokens|model_length|model_context_window_exceeded|incomplete|error|pause_turn")
+_REFUSED = re.compile("refusal|content_filter(?:ed)?|guardrail_intervened|safety|prohibited_content|recitation")
 _LONGEST_REPLY = 200_000
 _MOST_BYTES_A_TOKEN = 7  # prose has about 4.5
 _SMALLEST_WINDOW = 2000
@@ -38,6 +29,7 @@ def reply_of(answer: AIMessage, model: str, text: str, prompt: str) -> Reply:
     of_input, of_output = usage.get("input_token_details", {}), usage.get("output_token_details", {})
     as_sent = (answer.response_metadata.get("token_usage") or {}).get("prompt_tokens_details") or {}  # for Mistral
     cached = min(read, _counted(of_input, "cache_read") or _counted(as_sent, "cached_tokens"))
+    stored = _counted(of_input, "cache_creation", "5m_input_tokens", "1h_input_tokens")
     return Reply(
         model=model,
         text=text[:_LONGEST_REPLY],
@@ -45,9 +37,7 @@ def reply_of(answer: AIMessage, model: str, text: str, prompt: str) -> Reply:
         input_tokens=read,
         output_tokens=written,
         cached_tokens=cached,
-        cache_write_tokens=min(
-            read - cached, _counted(of_input, "cache_creation", "5m_input_tokens", "1h_input_tokens")
-        ),
+        cache_write_tokens=min(read - cached, stored),
         reasoning_tokens=min(written, _counted(of_output, "reasoning") or written - shown),
     )
 
@@ -76,6 +66,6 @@ def _finish(answer: AIMessage) -> Finish:
     stops = {str(answer.response_metadata.get(field)).lower() for field in _STOP_FIELDS}
     parts = answer.content if isinstance(answer.content, list) else []
     has_refusal = any(isinstance(part, dict) and part.get("type") == "refusal" for part in parts)
-    if stops & _REFUSED or has_refusal or answer.additional_kwargs.get("refusal"):
+    if any(map(_REFUSED.fullmatch, stops)) or has_refusal or answer.additional_kwargs.get("refusal"):
         return "refused"
-    return "cut_off" if stops & _CUT_OFF else "complete"
+    return "cut_off" if any(map(_CUT_OFF.fullmatch, stops)) else "complete"

@@ -74,9 +74,8 @@ class Client:
         """One request. Gives the reply, and whether its count suggests that the server cut the prompt short."""
         model, prompt = self._model.model_copy(update=draft.fields), draft.request.text
         messages = [SystemMessage(draft.instructions), *((m.role, m.content) for m in draft.request.messages[1:])]
-        answer = model.invoke(
-            messages, self._config and merge_configs(ensure_config(), self._config), **draft.arguments
-        )
+        config = merge_configs(ensure_config(), self._config) if self._config else None
+        answer = model.invoke(messages, config, **draft.arguments)
         reply = reply_of(answer, self.name, self.redact(answer.text, _SHORTEST_REAL_KEY), prompt)
         self.has_answered = True
         if reply.reasoning_tokens or was_lost_in_thought(reply):

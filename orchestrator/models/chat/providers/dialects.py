@@ -51,9 +51,8 @@ def first_form(model: BaseChatModel, arguments: Mapping[str, Any], least_tokens:
     # LangChain turns to the Responses API by itself, for some models and options.
     uses_responses = model._use_responses_api({**model.model_kwargs, **arguments})  # type: ignore[attr-defined]
     # ChatOpenAI would send `max_completion_tokens`, which many of the other servers ignore or refuse.
-    return Form(
-        least_tokens, most_tokens, "max_completion_tokens" if _is_openais(model) else "max_tokens", uses_responses
-    )
+    limit_name = "max_completion_tokens" if _is_openais(model) else "max_tokens"
+    return Form(least_tokens, most_tokens, limit_name, uses_responses)
 
 
 def translate(draft: Draft) -> None:

@@ -69,6 +69,8 @@ class Prompt:
     def plain_reply(self) -> dict[str, Any]:
         if self.role == "extractor":
             return {"claims": []}
+        if self.role == "doctor":
+            return {"ok": True}
         if self.role == "grader":
             return self.grade()
         return self.verdict() if self.role == "judge" else self.argument()

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from orchestrator.debate.proceedings import Adjourned
-from orchestrator.errors import LedgerError, ModelsUnavailable, OrchestratorError
+from orchestrator.errors import BadReply, LedgerError, ModelsUnavailable, OrchestratorError
 from orchestrator.intake.linking import WITHOUT_MODELS
 from orchestrator.ledger.backends import backend_for
 from orchestrator.ledger.database import TEMPORARY, ledger_exists, ledger_format
@@ -19,8 +19,9 @@ from orchestrator.models.chat.caller import Caller
 from orchestrator.models.chat.meter import Meter
 from orchestrator.models.chat.providers.naming import connect
 from orchestrator.models.chat.request import ModelRequest
+from orchestrator.panel.exhibits import fence
 from orchestrator.panel.reply_text import answers_in
-from orchestrator.schema.calls import Message, ModelSpec
+from orchestrator.schema.calls import Message, ModelSpec, Reply
 from orchestrator.schema.transcript import BUILT_IN
 from orchestrator.services.setup import ModelChoice, models_named
 from orchestrator.settings.load import ConfigSource, Settings, load_settings
@@ -28,7 +29,7 @@ from orchestrator.text import count
 
 _QUESTION = (
     Message(role="system", content="This is a test of the connection. Reply with one JSON object and nothing else."),
-    Message(role="user", content='Reply with the JSON {"ok": true}.'),
+    Message(role="user", content=fence("task", {"role": "doctor", "reply_with": {"ok": True}})),
 )
 _SCHEMA = {"type": "object", "properties": {"ok": {"type": "boolean"}}, "required": ["ok"]}
 
@@ -84,9 +85,20 @@ def _try_model(spec: ModelSpec, settings: Settings) -> str:
     client, meter, started = connect(spec, rules), Meter(1), time.monotonic()
     with Ledger(TEMPORARY, create=True) as scratch:
         caller = Caller({"judge": [client]}, rules, meter, LedgerJournal(scratch))
-        caller.ask(ModelRequest("doctor", "judge", spec.name, _QUESTION, _SCHEMA), partial(answers_in, key="ok"))
+        obeyed, _ = caller.ask(ModelRequest("doctor", "judge", spec.name, _QUESTION, _SCHEMA), _obeys)
     answered = f"answered in {time.monotonic() - started:.1f} s, for {count(meter.total().tokens, 'token')}"
+    answered += ", though not with the JSON that it was asked for" * (not obeyed)
     return "; ".join([answered, *(note.removeprefix(f"{spec.name} ") for note in client.notes)])
+
+
+def _obeys(reply: Reply) -> bool:
+    """Raises BadReply only if there was no answer at all."""
+    try:
+        return bool(answers_in(reply, "ok"))
+    except BadReply:
+        if reply.finish != "complete" or not reply.text.strip():
+            raise
+        return False
 
 
 def _try_text_models(settings: Settings) -> str:

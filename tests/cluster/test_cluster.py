@@ -295,9 +295,10 @@ def test_a_refused_key_stops_each_worker_at_once(debate, cluster, server):
     [
         ("", "anthropic:mock", "will not send ANTHROPIC_API_KEY to http://127.0.0.1"),
         ('models.default = { name = "openai:mock", key_env = "ANTHROPIC_API_KEY" }', "openai:mock", "same [models]"),
+        ("", "mistral:mock", "will not send a login to http://127.0.0.1"),
         ('folder = "mine"', "openai:mock", "experts or prompts differ"),
     ],
-    ids=["address", "key_env", "prompts"],
+    ids=["address", "key_env", "another provider", "prompts"],
 )
 def test_a_worker_refuses_what_it_was_not_set_up_for(debate, cluster, server, config, model, message):
     Path("mine/prompts").mkdir(parents=True)

@@ -11,7 +11,7 @@ from orchestrator import Orchestrator
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.testing import ScriptedModel
 from tests.support.backends import query
-from tests.support.helpers import EXAMPLE, close_calls
+from tests.support.helpers import EXAMPLE, close_calls, write_claims
 from tests.support.postgres import NoPostgres
 
 SESSIONS = 6
@@ -98,3 +98,9 @@ def test_what_cannot_work_is_refused_at_the_start(debate, pooler, database, mode
     refused = debate("run", *EXAMPLE, "--ledger", pooler(pool_mode=mode) + options)
     assert (refused.status, told in refused.err) == (2, True), refused.err
     assert query(database, "SELECT 1 FROM pg_tables WHERE schemaname = 'public'") == []
+
+
+def test_a_pool_that_is_too_small_is_named_before_a_model_is_paid(debate, pooler, server):
+    url = pooler(pool_mode="transaction", default_pool_size=1, query_wait_timeout=1)
+    refused = debate("run", write_claims(close_calls(1)), *server.options, "--ledger", url)
+    assert (refused.status, "pool_size" in refused.err, server.prompts) == (2, True, []), refused.err

@@ -19,7 +19,7 @@ from tests.support.wire import error_reply
 
 @pytest.mark.parametrize("provider", PROVIDERS)
 def test_a_provider_debates_through_failures_and_is_given_its_key(host, debate, provider):
-    unusable = [lambda request: request.reply(stop="refused"), lambda request: request.reply("{", "cut_off")]
+    unusable = [lambda request: request.reply("I cannot.", "refused"), lambda request: request.reply("{", "cut_off")]
     host.first = [error_reply(provider, 500), error_reply(provider, 429), *unusable]
     summary = host.run(f"{provider}:m").json
     assert [summary[key] for key in ("debates", "model_calls", "input_tokens", "output_tokens")] == [1, 8, 6000, 300]

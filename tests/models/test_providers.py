@@ -189,7 +189,7 @@ def test_a_failure_that_no_call_can_escape_stops_the_run_at_once(run, endpoint, 
     [(400, "The prompt is too long"), (400, "Bad input: your credit balance"), (403, "Flagged by moderation")],
 )
 def test_a_rejected_request_costs_only_its_own_debate(run, endpoint, status, message):
-    endpoint.first = [error_reply(endpoint.name, status, message)]
+    endpoint.first = [endpoint.reply, error_reply(endpoint.name, status, message)]
     finished = run(endpoint, 3)
     assert (finished.status, finished.json["pending"], finished.json["debates"]) == (3, 1, 2)
     assert message in finished.err
@@ -229,7 +229,7 @@ def test_the_responses_api_is_spoken_in_its_own_terms(debate, endpoints):
     summary = debate("run", write_claims(close_calls(1)), "--json").json
     assert (summary["debates"], summary["model_calls"], summary["input_tokens"]) == (1, 7, 6000)
     body = endpoint.bodies[0]
-    assert (body["text"]["format"]["type"], body["max_output_tokens"]) == ("json_schema", 4096)
+    assert (body["text"]["format"]["type"], body["max_output_tokens"]) == ("json_schema", 25_000)
     assert not {"response_format", "max_tokens"} & body.keys()
 
 

@@ -53,8 +53,8 @@ def test_the_same_refusal_again_and_again_stops_the_run(host, concurrency, most)
 
 
 def test_a_filter_that_refuses_many_debates_does_not_stop_the_rest(host):
-    host.first = [error_reply("azure", 400, "The prompt triggered the content management policy")] * 28
-    assert host.run("azure:m", debates=16).json["debates"] == 2
+    host.answer = error_reply("azure", 400, "The prompt triggered the content management policy")
+    assert (host.run("azure:m", debates=14).json["pending"], len(host.requests)) == (14, 28)
 
 
 def gemini_limit(quota, delay, as_list):

@@ -30,9 +30,10 @@ def limits(host):
     return [request.limit for request in host.requests]
 
 
-def test_a_model_that_is_known_to_reason_has_room_from_the_start(host):
+@pytest.mark.parametrize("name", ["openai:o3", "openai:qwen3:8b"])
+def test_a_model_that_is_known_to_reason_has_room_from_the_start(host, name):
     host.answer = thinker(9000)
-    assert (host.run("openai:o3").status, limits(host)) == (0, [25_000] * 4)
+    assert (host.run(name).status, limits(host)) == (0, [25_000] * 4)
 
 
 def test_any_other_is_given_more_once_it_has_run_out(host):
@@ -58,8 +59,12 @@ def test_the_room_shrinks_to_what_the_cap_leaves(host):
     assert (capped.status, max(limits(host)) < 24_000) == (3, True)
 
 
-def test_a_server_that_allows_less_is_asked_for_less(host):
-    refusal = error_reply("openai", 400, "max_tokens is too large. This model supports at most 8192 completion tokens")
+@pytest.mark.parametrize(
+    ("status", "words"),
+    [(400, "max_tokens is too large: at most 8192"), (429, "Request too large for m on tokens per min (TPM)")],
+)
+def test_a_server_that_allows_less_is_asked_for_less(host, status, words):
+    refusal = error_reply("openai", status, words)
     host.answer = lambda request: request.limit > 8192 and refusal
     assert (host.run(model='effort = "low"').status, limits(host)) == (0, [25_000, 12_500, *[6250] * 4])
 

@@ -62,7 +62,7 @@ class Request(NamedTuple):
     def reply(self, text=None, stop="complete", **more):
         """By default, a valid answer."""
         if text is None:
-            text = json.dumps(self.prompt.plain_reply() if self.prompt.section("task") else {"ok": True})
+            text = json.dumps(self.prompt.plain_reply())
         path = self.path.partition("?")[0]
         return next(make for ending, make in _FORMATS.items() if path.endswith(ending))(text, stop, **more)
 

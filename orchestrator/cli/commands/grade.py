@@ -49,7 +49,7 @@ def grade(
     prepared = prepare(read_evidence(file, settings.config, encoding=encoding), settings)
     with Ledger(ledger, create=True) as opened:
         report = give_grade(prepared, name, scale, opened, setup.grader(opened))
-    for warning in report.warnings:
+    for warning in (*report.warnings, *setup.notes):
         complain("warning", warning)
     if as_json:
         say_json(report.model_dump(mode="json"))

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import SystemMessage
+from langchain_core.messages import HumanMessage, SystemMessage
 from langchain_core.runnables.config import ensure_config, merge_configs
 from pydantic import SecretStr
 
@@ -20,6 +20,8 @@ from orchestrator.schema.calls import CallRules, Reply
 from orchestrator.text import mend
 
 _ROOM_TO_REASON = 25_000  # tokens, in which the thinking has to fit as well as the answer
+# LangChain's profiles lack older models, and all that a local server has.
+_REASONERS = re.compile(r"\b(?:o[134]\b|r1\b|gpt-(?:5|oss)|qwen3|qwq|magistral)|think|reason", re.I)
 _FIELDS_OF = {EFFORT: ("reasoning_effort", "reasoning")} | {option: (option,) for option in SAMPLING}
 _SHORTEST_SECRET = 8
 _SHORTEST_REAL_KEY = 16  # a placeholder such as "anything" must not be cut out of a quotation
@@ -34,9 +36,7 @@ class Client:
         most = min(max(rules.reply_tokens, rules.most_reply_tokens), profile.get("max_output_tokens") or 10**9)
         own = _own_limit(bound, may_be_default=key_env is None)  # as against a model that `connect` has made
         self.form = first_form(bound.model, bound.arguments, own or min(rules.reply_tokens, most), own or most)
-        given = {**vars(bound.model), **bound.arguments}
-        reasons = profile.get("reasoning_output") or any(given.get(key) for key in (*_FIELDS_OF[EFFORT], "thinking"))
-        self._room = max(self.form.least_tokens, _ROOM_TO_REASON if reasons else 0)
+        self._room = max(self.form.least_tokens, _ROOM_TO_REASON if _may_reason(bound) else 0)
         self.has_answered = self.was_tried_plainly = False
         self.reshaping = threading.Lock()  # one request at a time finds out what the server takes
         self.cut_at: set[int] = set()  # the lengths to which it has been seen to cut prompts
@@ -73,7 +73,7 @@ class Client:
     def complete(self, draft: Draft) -> tuple[Reply, bool]:
         """One request. Gives the reply, and whether its count suggests that the server cut the prompt short."""
         model, prompt = self._model.model_copy(update=draft.fields), draft.request.text
-        messages = [SystemMessage(draft.instructions), *((m.role, m.content) for m in draft.request.messages[1:])]
+        messages = [SystemMessage(draft.instructions), *(HumanMessage(m.content) for m in draft.request.messages[1:])]
         config = merge_configs(ensure_config(), self._config) if self._config else None
         answer = model.invoke(messages, config, **draft.arguments)
         reply = reply_of(answer, self.name, self.redact(answer.text, _SHORTEST_REAL_KEY), prompt)
@@ -95,6 +95,12 @@ def was_lost_in_thought(reply: Reply) -> bool:
     """Whether it ran out of tokens before it began to answer."""
     text = reply.text.strip()
     return reply.finish == "cut_off" and (not text or (text.startswith("<think>") and "</think>" not in text))
+
+
+def _may_reason(bound: Bound) -> bool:
+    given = {**vars(bound.model), **bound.arguments}
+    is_asked_to = any(given.get(key) for key in (*_FIELDS_OF[EFFORT], "thinking"))
+    return bool(is_asked_to or (bound.model.profile or {}).get("reasoning_output") or _REASONERS.search(bound.name))
 
 
 def _leave_out(draft: Draft, name: str) -> None:

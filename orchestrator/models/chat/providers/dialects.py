@@ -102,7 +102,7 @@ def _bedrock(draft: Draft) -> None:
     if any(family in draft.own("model_id") for family in ("claude", "nova")) and draft.adds(CACHE):
         mark = {"cachePoint": {"type": "default"}}
         parts = [{"type": "text", "text": part} for part in draft.request.instructions]
-        draft.instructions = [block for part in parts for block in (part, mark)]  # type: ignore[misc]
+        draft.instructions = [block for part in parts for block in (part, mark)]
 
 
 def _gemini(draft: Draft) -> None:

@@ -67,6 +67,7 @@ def diagnose(error: BaseException, client: Client, sent: Draft) -> CallFailed:
 
     # Without a status, it is the SDK that will not send an option.
     is_refusal = status in (400, 402, 403, 404, 413, 422) or (not status and isinstance(error, ValueError | TypeError))
+    is_refusal |= status == 429 and opening.startswith("Request too large")  # for the quota of a whole minute
     if is_refusal and not is_moderated and (form := sent.form.after(said.gist, sent.options, sent.limit)):
         return failed(Kind.WRONG_FORM, "wants the request in another form", form=form)
     if _is_out_of_quota(said):
@@ -80,6 +81,9 @@ def diagnose(error: BaseException, client: Client, sent: Draft) -> CallFailed:
         return failed(Kind.MODERATED, f"rejected the request (HTTP {status})")
     if status == 403:
         return failed(Kind.FATAL, "refused the key (HTTP 403)")
+    if status == 404 and "data policy" in said.gist:
+        advice = 'to accept that, set options.openrouter_provider.data_collection = "allow"'
+        return failed(Kind.FATAL, "is served only by providers that may keep requests", advice)
     if status == 404 or (status == 400 and _UNKNOWN_MODEL.search(f"{said.code} {opening}")):
         return failed(Kind.FATAL, f"is not known at that address (HTTP {status})")
     if retry_after and retry_after > _LONGEST_WAIT:

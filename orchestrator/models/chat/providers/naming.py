@@ -79,8 +79,9 @@ def connect(spec: ModelSpec, rules: CallRules) -> Client:
         settings["client_kwargs"] = {"timeout": rules.timeout, "headers": settings.pop("headers")}
     if provider == "azure_openai" and "base_url" in settings:  # its newer API is OpenAI's own
         provider = "openai"
+    settings |= spec.options
     try:
-        model: BaseChatModel = init_chat_model(name, model_provider=provider, **settings | spec.options)
+        model: BaseChatModel = init_chat_model(name, model_provider=provider, **settings)
     except ImportError as error:
         raise SettingsError(f'model "{spec.name}"' + (f" {needs_extra(extra)}" if extra else f": {error}")) from None
     except Exception as error:  # each SDK has its own for a setting that it lacks

@@ -103,4 +103,4 @@ def test_what_cannot_work_is_refused_at_the_start(debate, pooler, database, mode
 def test_a_pool_that_is_too_small_is_named_before_a_model_is_paid(debate, pooler, server):
     url = pooler(pool_mode="transaction", default_pool_size=1, query_wait_timeout=1)
     refused = debate("run", write_claims(close_calls(1)), *server.options, "--ledger", url)
-    assert (refused.status, "pool_size" in refused.err, server.prompts) == (2, True, []), refused.err
+    assert (refused.status, "pool_size" in refused.err, server.prompts) == (3, True, []), refused.err

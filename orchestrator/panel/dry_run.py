@@ -38,6 +38,10 @@ class DryRun:
         self.expected.clear()
         self.most_calls = 0
 
+    def allow_for(self, calls: int) -> None:
+        with self._lock:  # the experts' nodes run side by side
+            self.most_calls += calls
+
     def ask(self, request: ModelRequest, parse: Callable[[Reply], T]) -> tuple[T, tuple[Reply, ...]]:
         replies = self._journal.replies(request.turn)
         in_debate = request.role != "extractor"  # then the panel has counted it beforehand
@@ -64,7 +68,7 @@ class DryRunPanel(ModelPanel):
     def argue(self, debate: Debate, speaker: int) -> Turn:
         assert debate.seating
         if not debate.rounds and debate.seating.speakers[speaker].model:
-            self._dry_run_asker.most_calls += debate.rubric.debate.rounds
+            self._dry_run_asker.allow_for(debate.rubric.debate.rounds)
         try:
             return super().argue(debate, speaker)
         except WouldCall:
@@ -72,7 +76,7 @@ class DryRunPanel(ModelPanel):
 
     def judge(self, docket: Docket) -> Hearing:
         if docket.round == 1 and self._models["judge"] != self._built_in.name:
-            self._dry_run_asker.most_calls += docket.rubric.debate.rounds
+            self._dry_run_asker.allow_for(docket.rubric.debate.rounds)
         try:
             return super().judge(docket)
         except WouldCall:

@@ -1,10 +1,11 @@
 """A server on loopback that answers in the format of whichever provider's path is asked for.
 
-The packages of Bedrock, Gemini and OpenRouter are large or hold others back, so `dev` leaves them out, and their tests
-run only where they have been installed.
+The packages of Bedrock, Gemini and OpenRouter are large or hold others back, so `dev` leaves them out. CI installs
+them, and elsewhere their tests skip.
 """
 
 import json
+import os
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -84,7 +85,7 @@ def host(debate, monkeypatch):
 
     def options(name, path=""):
         provider = name.partition(":")[0]
-        if provider in _NOT_IN_DEV:
+        if provider in _NOT_IN_DEV and not os.environ.get("CI"):
             pytest.importorskip(_NOT_IN_DEV[provider])
         for variable in _LOGINS.get(provider, ()):
             monkeypatch.setenv(variable, KEY)

@@ -11,8 +11,6 @@ from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Self, TypedDict
 
-from langchain_core.language_models import BaseChatModel
-
 from orchestrator.deciding.results import recall_results
 from orchestrator.documents.grading.evidence import EvidenceSource, read_evidence
 from orchestrator.documents.grading.grade import give_grade, prepare
@@ -34,7 +32,7 @@ from orchestrator.services.cleaning.in_memory import clean, ledger_patch
 from orchestrator.services.cleaning.live_graphs import Cleaned
 from orchestrator.services.engine import Engine
 from orchestrator.services.library import Library
-from orchestrator.services.setup import ModelChoice
+from orchestrator.services.setup import ChatModel, ModelChoice
 from orchestrator.services.threads import Threads
 from orchestrator.services.upkeep import update_track_records
 from orchestrator.settings.anchored import RubricSource, load_anchored
@@ -59,7 +57,7 @@ class Orchestrator:
     def __init__(
         self,
         ledger: str | os.PathLike[str] = "ledger.db",
-        model: str | BaseChatModel | None = None,
+        model: str | ChatModel | None = None,
         config: ConfigSource = None,
         *,
         base_url: str | None = None,

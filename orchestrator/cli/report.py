@@ -64,6 +64,8 @@ def summarise(
         model_calls=spent.calls,
         input_tokens=spent.input_tokens,
         output_tokens=spent.output_tokens,
+        cached_tokens=spent.cached_tokens,
+        reasoning_tokens=spent.reasoning_tokens,
         cost=cost_of(setup.meter.usage, setup.settings.config.prices),
         dry_run=_forecast(setup),
         pending_reasons=dict(Counter(topic.pending for topic in topics.values() if topic.pending).most_common()),
@@ -154,6 +156,7 @@ def _panel_warnings(setup: Setup, topics: Iterable[TopicRecord]) -> Iterator[str
     awaited = sorted({topic.panel for topic in topics if topic.pending and topic.panel})
     if awaited and not setup.panel_was_chosen:
         yield f"debates are waiting for {listing(awaited)}: pass --model to go on, or --model builtin to do without"
+    yield from setup.notes
     prices = setup.settings.config.prices
     if prices and (unpriced := sorted(setup.meter.usage.keys() - prices.keys())):
         yield f"no cost is given, because [prices] lacks {listing(unpriced)}"

@@ -1,14 +1,16 @@
 """The panel of language models."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import takewhile
 from typing import Any, Protocol, TypeVar
 
 from orchestrator.debate.proceedings import Debate, Docket
 from orchestrator.debate.seating import JUDGE, seat_panel
-from orchestrator.models.chat.caller import ModelRequest
 from orchestrator.models.chat.meter import INTERRUPTED, Meter
 from orchestrator.models.chat.pool import threads_for
+from orchestrator.models.chat.request import ModelRequest
 from orchestrator.panel.briefs import Brief, judge_brief, speaker_brief
 from orchestrator.panel.builtin import BuiltInPanel
 from orchestrator.panel.replies import parse_argument, parse_verdict
@@ -37,6 +39,13 @@ def debates_affordable(calls_left: Callable[[int], int | None], most: int) -> in
     return most if left is None or left <= 0 else max(1, min(most, left // _CALLS_PER_DEBATE))
 
 
+def _shared_sections(texts: Sequence[str]) -> str:
+    """The longest ending that all have, from a heading on."""
+    last_first = (reversed(re.split("^(?=# )", text, flags=re.MULTILINE)) for text in texts)
+    alike = takewhile(lambda sections: len(set(sections)) == 1, zip(*last_first, strict=False))
+    return "".join(reversed([sections[0] for sections in alike]))
+
+
 class ModelPanel:
     """`models` names the model of each role. A role whose model is `builtin` is played as on that panel."""
 
@@ -57,6 +66,9 @@ class ModelPanel:
         self._experts = settings.experts
         self._rules = settings.config.calls
         self._prompts = prompts
+        self._shared = _shared_sections(
+            [prompt.text for name, prompt in prompts.items() if settings.experts[name].role != "judge"]
+        )
         self._built_in = BuiltInPanel(settings.experts)
 
     def begin(self) -> None:
@@ -119,4 +131,5 @@ class ModelPanel:
             Message(role="system", content=self._prompts[expert].text),
             Message(role="user", content=brief.text),
         )
-        return ModelRequest(debate, role, self._models[role], messages, schema)
+        shared = "" if role == "judge" else self._shared
+        return ModelRequest(debate, role, self._models[role], messages, schema, shared=shared)

@@ -131,7 +131,7 @@ def test_one_reliable_source_outweighs_two_unreliable_and_no_score_changes(debat
     assert (alone["40"][2], informed["44"][2]) == (True, True)
     assert {year: found[:2] for year, found in alone.items()} == {year: found[:2] for year, found in informed.items()}
     shown = debate("show", informed["44"][3]).out
-    assert "it is the more probable, with 1 source against 2" in shown
+    assert "are allowed for (1 source against 2)" in shown
     assert re.search(r"from Annals \([67]\d–9\d% right\)", shown)
 
 

@@ -22,6 +22,7 @@ class Assertion(NamedTuple):
     period: Period | None
     label: str
     source: str  # the best
+    has_company: bool  # its question has another value that is no rival to it
 
     @property
     def date(self) -> Span | None:

@@ -42,6 +42,8 @@ _OF_ONE = (
     *_in_a_life("date of baptism", "been baptised"),
     *_in_a_life("reign start", "begun to reign"),
     *_in_a_life("reign end", "ceased to reign"),
+    *_in_a_life("date of marriage", "married"),
+    _Order("date of marriage", DEATH, "{0} would have married after dying"),
     _Order(BIRTH, "date of burial", "{0} would have been buried before being born"),
     _Order(DEATH, "date of burial", "{0} would have been buried before dying"),
     _Order("date of baptism", DEATH, "{0} would have been baptised after dying"),
@@ -58,6 +60,7 @@ def _as_parent(oldest: int, months_dead: int) -> tuple[_Order, ...]:
     return (
         _Order(BIRTH, BIRTH, "{0} would have been a child, or not yet born, at the birth of {1}", 10),
         _Order(BIRTH, BIRTH, f"{{0}} would have been over {oldest} at the birth of {{1}}", -inf, oldest),
+        _Order(BIRTH, DEATH, "{0} would have been a child, or not yet born, at the death of {1}", 10),
         _Order(DEATH, BIRTH, "{0} would have died too long before the birth of {1}", -inf, months_dead / 12),
     )
 
@@ -66,6 +69,7 @@ _AS_MAKER = tuple(
     _Order(BIRTH, event, "{1} would be older than {0}, who is said to have made it")
     for event in ("publication date", "inception", "date of completion")
 )
+_AS_BUILDER = (*_AS_MAKER, _Order(DEATH, "inception", "{0} would have been long dead when {1} was begun", -inf, 50))
 _MET = (
     _Order(BIRTH, DEATH, "{1} would have died before {0} was born"),
     _Order(DEATH, BIRTH, "{0} would have died before {1} was born", -inf, 0),
@@ -78,9 +82,11 @@ _OF_TWO: dict[str, Sequence[_Order]] = {
     "mother": _as_parent(70, 0),
     "spouse": _MET,
     "student of": _MET,
-    "killed by": (_MET[0], _Order(DEATH, DEATH, "{0} would have been long dead at the killing of {1}", -inf, 1)),
-    **dict.fromkeys(("architect", "author", "composer", "creator", "director", "founded by"), _AS_MAKER),
+    "killed by": (*_MET, _Order(DEATH, DEATH, "{0} would have been long dead at the killing of {1}", -inf, 1)),
+    **dict.fromkeys(("author", "composer", "creator", "director"), _AS_MAKER),  # whose works may come out long after
+    **dict.fromkeys(("architect", "founded by"), _AS_BUILDER),
 }
+_PARENTS = ("father", "mother", "parent")
 _OF_THE_LIVING = ("position held", "spouse", "educated at", "employer", "member of", "military rank", "residence")
 _EVENTS = {event for order in (*_OF_ONE, *_AS_MAKER) for event in order[:2]}
 
@@ -94,6 +100,11 @@ def chronology(tested: Assertion, known: Known) -> Iterator[Objection]:
         elder, younger = (link.entity, link.object_entity)[:: 1 if link.predicate == "child" else -1]
         for order in orders if elder != younger else ():
             yield from _against(order, tested, elder, younger, known, link)
+    for predicate in _PARENTS if tested.predicate in _PARENTS else ():
+        for other in (
+            each for each in known.about(tested.object_entity, predicate) if each.object_entity == tested.entity
+        ):
+            yield Objection(f"{tested.subject} and {tested.value} would each be the other's parent", [other])
     yield from _periods(tested, known)
     yield from _age(tested, known)
 
@@ -108,9 +119,9 @@ def _links(tested: Assertion, known: Known) -> Iterator[tuple[Assertion, Sequenc
 
 
 def _dates(entity: str | None, event: str, tested: Assertion, known: Known) -> Sequence[Assertion]:
-    if (entity, event) == (tested.entity, tested.predicate):
-        return [tested]
-    return sorted((each for each in known.about(entity, event) if each.date), key=_vagueness)[:1]
+    """One with a period is passed over, since it may be that of one reign among several."""
+    dated = [tested] if (entity, event) == (tested.entity, tested.predicate) else known.about(entity, event)
+    return sorted((each for each in dated if each.date and not each.period), key=_vagueness)[:1]
 
 
 def _vagueness(dated: Assertion) -> int:

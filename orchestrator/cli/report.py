@@ -23,6 +23,7 @@ from orchestrator.read.rows import ColumnUse
 from orchestrator.schema.acts import ActRecord
 from orchestrator.schema.calls import Usage, cost_of
 from orchestrator.schema.outcome import PUSHED_OUT, Decision, Status, TopicRecord
+from orchestrator.schema.transcript import BUILT_IN
 from orchestrator.services.run_notes import distinct_warnings, names_in_doubt, undeclared_predicates
 from orchestrator.services.setup import Setup
 from orchestrator.text import count, listing
@@ -153,7 +154,7 @@ def _forecast(setup: Setup) -> Forecast | None:
 
 
 def _panel_warnings(setup: Setup, topics: Iterable[TopicRecord]) -> Iterator[str]:
-    awaited = sorted({topic.panel for topic in topics if topic.pending and topic.panel})
+    awaited = sorted({topic.panel for topic in topics if topic.pending and topic.panel} - {BUILT_IN})
     if awaited and not setup.panel_was_chosen:
         yield f"debates are waiting for {listing(awaited)}: pass --model to go on, or --model builtin to do without"
     yield from setup.notes

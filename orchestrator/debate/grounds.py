@@ -104,9 +104,14 @@ def tells(sentence: str, positions: Iterable[Position], *extents: str) -> bool:
     return any(is_quoted(sentence, each) or is_quoted(each, sentence) for each in told)
 
 
-def is_at_odds_with_itself(position: str, case: CaseFile, score: Score) -> bool:
-    """Whether at least as many independent sources deny it as support it."""
-    deniers = {fact.source for fact in case.facts_on(position, "denies")}
+def is_at_odds_with_itself(position: str, case: CaseFile, score: Score, rubric: Rubric) -> bool:
+    """Whether at least as many independent sources deny it as support it.
+
+    One that research found has to be about as good as the position's own, so that no guess outweighs a record.
+    """
+    least = score.breakdown.base - rubric.resolve.gap
+    works = (score.works.get(fact.source or "") for fact in case.facts_on(position, "denies"))
+    deniers = {work.id for work in works if work and (work.base >= least or not work.is_only_found)}
     return len(deniers) >= max(1, sum(bool(work.backing) for work in score.counted))
 
 
@@ -141,7 +146,7 @@ def _requirement(
         has_it = adding and "objection" in kinds and not fails_like_its_rivals(motion.position, case)
         return has_it, "a fact that it fails a check, where a rival passes"
     if adding and name == CONFLICTING and case.edition != FIRST_EDITION:
-        has_it = "denies" in kinds and is_at_odds_with_itself(motion.position, case, score)
+        has_it = "denies" in kinds and is_at_odds_with_itself(motion.position, case, score, rubric)
         return has_it, "a fact that a source denies it, and as many sources that deny it as support it"
     if adding:
         by_fact = not kinds.isdisjoint(

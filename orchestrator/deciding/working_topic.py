@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 from orchestrator.debate.proceedings import Debate
+from orchestrator.identify.names import name_form
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.topics import StoredTopic
 from orchestrator.match.anchors import anchor
 from orchestrator.match.corrections import Anchored
 from orchestrator.match.matcher import Matcher
+from orchestrator.match.passages.mentions import plain, unqualified
 from orchestrator.match.positions import with_misquotations
 from orchestrator.match.understood import Understood
 from orchestrator.match.withdrawals import Withdrawn, sift, source_names, without_sources
@@ -21,6 +23,7 @@ from orchestrator.schema.agents import Misreading
 from orchestrator.schema.argument import Ruling
 from orchestrator.schema.case import Fact
 from orchestrator.schema.claim import Claim, Source
+from orchestrator.schema.identity import NO_IDENTITY
 from orchestrator.schema.research import Search
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Topic
@@ -73,7 +76,9 @@ class WorkingTopic:
     @classmethod
     def of(cls, stored: StoredTopic, matcher: Matcher) -> Self:
         claims = [matcher.understand(claim) for claim in stored.claims]
-        counted, withdrawn = sift(claims, stored.acts, stored.seen, stored.editions)
+        counted, withdrawn = sift(
+            claims, stored.acts, stored.seen, stored.editions, partial(_is_a_name, stored, matcher)
+        )
         topic, acts = _build(stored, claims, counted, matcher)
         if not counted:  # it still needs a name
             topic = topic.model_copy(update={"question": _build(stored, claims, claims, matcher)[0].question})
@@ -145,6 +150,11 @@ def load_and_match(
 ) -> list[WorkingTopic]:
     """`at_hand` holds claims that need not be read back."""
     return [WorkingTopic.of(stored, matcher) for stored in ledger.load_topics(topics, at_hand)]
+
+
+def _is_a_name(stored: StoredTopic, matcher: Matcher, name: str, entry: Understood) -> bool:
+    names = (*matcher.names_of(entry.claim.subject or ""), *stored.identities.get(entry.home, NO_IDENTITY).names)
+    return name_form(name) in {name_form(unqualified(plain(each))) for each in names}
 
 
 def _build(

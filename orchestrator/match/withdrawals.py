@@ -1,6 +1,6 @@
 """Takes out the claims and sources that people have withdrawn, and the findings whose document has gone."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from orchestrator.identify.citations import Cited
@@ -52,16 +52,20 @@ def sift(
     acts: Sequence[SignedAct],
     seen: Mapping[int, Collection[str]],
     editions: Collection[str],
+    is_a_name: Callable[[str, Understood], bool] = lambda *_: True,
 ) -> tuple[list[Understood], Withdrawn]:
     """What still counts of a topic's claims. `seen` has those that each act is anchored in.
 
-    `editions` are the documents that the library still holds.
+    `editions` are the documents that the library still holds. `is_a_name` tells whether a claim's subject has a name.
     """
     counted, withdrawn = _less_acts(entries, acts, seen) if acts else (list(entries), Withdrawn())
     if not (found := [entry for entry in counted if found_in(entry.claim)]):
         return counted, withdrawn
     for entry in (entry for entry in found if found_in(entry.claim) not in editions):
         withdrawn.findings[entry.id] = f"Withdrawn, since {entry.sources[0].source.label} has left the library."
+    for entry in found:
+        if isinstance(name := entry.claim.sources[0].meta.get("found_under"), str) and not is_a_name(name, entry):
+            withdrawn.findings.setdefault(entry.id, f'Withdrawn, since "{name}" is no longer a name of its subject.')
     asserted = {_said(e) for e in counted if e.id not in withdrawn.findings and not is_denial(e.claim)}
     for entry in (entry for entry in found if _said(entry) not in asserted):
         withdrawn.findings.setdefault(entry.id, "Withdrawn, with the claim that its passage goes against.")

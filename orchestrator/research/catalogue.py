@@ -8,13 +8,15 @@ from functools import lru_cache, partial
 from orchestrator.identify.works import name_key, surnames
 from orchestrator.ledger import library
 from orchestrator.ledger.ledger import Ledger
-from orchestrator.match.passages.quotations import Quotations
+from orchestrator.match.passages.quotations import Quotations, is_too_short
 from orchestrator.schema.claim import Source
 from orchestrator.schema.library import DocumentEntry
 from orchestrator.schema.research import edition_of
 from orchestrator.text import words
 
-_OMISSION = re.compile(r"\[[^][]{0,80}\]|…|\.\.\.|\. \. \.")  # or the quoter's own words, in brackets
+_OMISSION = re.compile(r"\[?(?:…|\. ?\. ?\.)\]?")
+_GLOSS = re.compile(r"\[[^\W\d]+(?: [^\W\d]+)?\]")  # a word or two of the quoter's own, as in "He [Nero] fled"
+_LONGEST_OMISSION = 2000  # characters
 _OPEN_AT_ONCE = 16  # documents
 
 
@@ -53,8 +55,17 @@ class QuotationCheck:
     def _holds(self, edition: str, passage: str) -> bool:
         if passage in self._text(edition):
             return True
-        find = self._words(edition).find
-        return bool(find(passage)) or all(map(find, filter(words, _OMISSION.split(passage))))
+        text = self._words(edition)
+        if text.find(passage):
+            return True
+        # Omissions must not be a way to make the document say anything at all.
+        pieces, end = [piece for piece in _OMISSION.split(_GLOSS.sub(" ", passage)) if words(piece)], 0
+        for piece in pieces:
+            found = None if is_too_short(piece) else text.find(piece, end)
+            if not found or (end and not 0 <= found.start - end <= _LONGEST_OMISSION):
+                return False
+            end = found.end
+        return bool(pieces)
 
 
 def _keys(source: Source) -> Iterator[str]:

@@ -15,8 +15,10 @@ from orchestrator.match.passages.mentions import figures, find_name, forms, open
 from orchestrator.match.passages.query import Query
 from orchestrator.match.passages.reader import read_passage
 from orchestrator.match.passages.search import Search
+from orchestrator.match.passages.terms import terms_of
 from orchestrator.match.passages.verdicts import SURE, Method
 from orchestrator.match.passages.windows import Sentence, speaks_of, split
+from orchestrator.match.sentences.lexicon import RELATIVE
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.links import Bearing
 from orchestrator.schema.research import RESEARCHER
@@ -31,6 +33,7 @@ class Sought(NamedTuple):
 
     claim: Claim  # in whose words a finding is entered
     names: Sequence[str]  # of its subject
+    qualifier: str  # that tells it from its namesakes, as "planet" does in "Mercury (planet)"
     rivals: Sequence[str]  # the values that conflict with its own
 
 
@@ -44,7 +47,10 @@ def read_for(
 ) -> Found | None:
     """`headings` are all that the passage's document has."""
     claim, sentences = sought.claim, split(passage.section.text)
-    heads = [name for name in sought.names if _has_in_full(name, passage.heading) and _is_alone(name, headings)]
+    if not set(terms_of(sought.qualifier)) <= set(passage.terms.split()):
+        return None
+    is_on_kin = RELATIVE.search(f"his {passage.heading.removeprefix('The ')}".lower())  # "The father of Ann Roe"
+    heads = [n for n in sought.names if _has_in_full(n, passage.heading) and _is_alone(n, headings) and not is_on_kin]
     called = next((n for n in sought.names if n in heads or any(_has_in_full(n, s.text) for s in sentences)), None)
     if sought.names and not called:
         return None
@@ -57,6 +63,8 @@ def read_for(
     if told is None or not _tells_of_its_time(claim, told):
         return None
     is_on_the_subject = not called or bool(heads) or _has(called, told.text) or _has(called, speaks_of(told, sentences))
+    if query.values and not _is_said_outright(query, told, method):
+        return None
     if bearing.extent == "denies" and is_on_the_subject and _is_plain_denial(sought, query, told, method):
         return Found(_as_finding(claim, passage, marks | {"found_against": True}), bearing)
     # In a long story, a model is quick to join two sentences that only stand side by side.
@@ -79,6 +87,13 @@ def _has_in_full(name: str, text: str) -> bool:
 def _is_alone(name: str, headings: Sequence[str]) -> bool:
     """Where a book has a chapter on each of two people of one name, a heading does not tell which is meant."""
     return sum(_has_in_full(name, heading) for heading in headings) <= 1
+
+
+def _is_said_outright(query: Query, told: Sentence, method: Method) -> bool:
+    """Of the value, or else of another that stands in its place."""
+    search = Search(query, told.quote, method)
+    places = list(search.places()) or (list(search.rivals()) if search.typed else [])
+    return not places or any(map(search.is_said_outright, places))
 
 
 def _is_sure(bearing: Bearing, query: Query, told: Sentence, method: Method) -> bool:

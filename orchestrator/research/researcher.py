@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cache, partial
 
 from orchestrator.debate.seating import in_dispute
 from orchestrator.deciding.working_topic import WorkingTopic
-from orchestrator.ledger import library
+from orchestrator.ledger import entities, library
 from orchestrator.ledger.events import ClaimSubmitted, StatementsCompared
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.library import Passage
 from orchestrator.match.matcher import Matcher, statement_id
+from orchestrator.match.passages.mentions import plain, unqualified
 from orchestrator.match.passages.verdicts import Method
 from orchestrator.match.relations import conflicting
 from orchestrator.match.spelling import best_spelled
@@ -24,11 +26,12 @@ from orchestrator.schema.links import passage_key
 from orchestrator.schema.research import Finding, Located, Search, found_in, is_denial
 from orchestrator.schema.topic import Position
 from orchestrator.settings.load import Settings
-from orchestrator.text import digest
+from orchestrator.text import digest, slug
 
 _MOST_POSITIONS = 12  # of one topic, the strongest first
 _CANDIDATES = 50  # passages that the database is asked for
 _MOST_READ = 5  # passages, of those that one search gives
+_MOST_BETTER = 2  # besides, so that many textbooks do not hide a better source
 
 
 @dataclass
@@ -102,19 +105,39 @@ class Researcher:
                 continue
             query = self._matcher.query(entry)
             names = names_sought(query, working.stored.identities.get(entry.home, NO_IDENTITY).names)
+            if names and not (names := tuple(name for name in names if not self._has_namesakes(name))):
+                continue
+            subject = plain(entry.claim.subject or "")
             rivals = sorted(conflicting(position, chosen), key=_id)
-            sought = Sought(entry.claim, names, [rival.object for rival in rivals if rival.object])
+            sought = Sought(
+                entry.claim,
+                names,
+                subject.removeprefix(unqualified(subject)).strip(' ()"'),
+                [rival.object for rival in rivals if rival.object],
+            )
             for inquiry in inquiries(position, query, entry.meaning, names, rivals, record.requests if record else ()):
                 passages = self._likeliest(inquiry)
                 shown = [(passage.edition, passage.section.text) for passage in passages]
                 key = digest([position.id, query, names, inquiry.words, shown, self._settings.text_models])[:16]
                 yield _Errand(working, position, entry, sought, inquiry, passages, key)
 
+    def _has_namesakes(self, name: str) -> bool:
+        """Where the ledger knows two entities by one name, a passage that has only the name could mean either."""
+        return len({known.referent.entity for known in entities.known_by_name(self._ledger, name)}) > 1
+
     def _likeliest(self, inquiry: Inquiry) -> list[Passage]:
         """Among the candidates, their order depends on neither the database nor the rest of the library."""
         found = library.matching(self._ledger, inquiry.needed, _CANDIDATES)
         found.sort(key=lambda passage: (passage.document.id, passage.section.text))
-        return sorted(found, key=lambda passage: promise(passage, inquiry.telling), reverse=True)[:_MOST_READ]
+        found.sort(key=lambda passage: promise(passage, inquiry.telling), reverse=True)
+        likeliest, rest = found[:_MOST_READ], sorted(found[_MOST_READ:], key=self._worth, reverse=True)
+        best = max(map(self._worth, likeliest), default=0)
+        return [*likeliest, *(passage for passage in rest[:_MOST_BETTER] if self._worth(passage) > best)]
+
+    def _worth(self, passage: Passage) -> Decimal:
+        rubric = self._settings.rubric
+        tier = rubric.tiers.get(slug(passage.document.source.tier or ""))
+        return tier.base if tier else rubric.score.untiered_base
 
     def _read(self, errands: Sequence[_Errand]) -> None:
         """Each passage once for a position, under the first search that gave it."""
@@ -164,11 +187,11 @@ class Researcher:
         return entered
 
     def _is_entered(self, found: Found, errand: _Errand) -> bool:
-        """Also under another spelling of the position, or though a person has withdrawn it since."""
-        source, stored = found.claim.sources[0], errand.working.stored
-        same = (
-            c for c in stored.claims if found_in(c) == found_in(found.claim) and c.sources[0].passage == source.passage
-        )
+        """Also under another spelling of the position. One that a person has withdrawn stays out in any edition."""
+        edition, passage, working = found_in(found.claim), found.claim.sources[0].passage, errand.working
+        findings = (claim for claim in working.stored.claims if found_in(claim) and claim.sources[0].passage == passage)
+        counted = {entry.id for entry in working.claims}
+        same = (c for c in findings if (found_in(c) == edition and c.id in counted) or c.id in working.withdrawn.claims)
         said = statement_id(errand.entry)
         return any(c.id in errand.position.claims or statement_id(self._matcher.understand(c)) == said for c in same)
 

@@ -9,9 +9,10 @@ from orchestrator.ledger.events import DocumentAdded, LibraryChanged
 from orchestrator.ledger.kept_settings import ledger_matcher
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.library.passages import in_passages
-from orchestrator.match.passages.mentions import unqualified
+from orchestrator.match.passages.query import Query
 from orchestrator.match.passages.terms import any_of, holds, terms_of
 from orchestrator.research.catalogue import Catalogue
+from orchestrator.research.inquiries import names_sought
 from orchestrator.schema.library import Document, DocumentEntry
 from orchestrator.schema.research import found_in
 from orchestrator.text import clip, content_id, nearest
@@ -58,6 +59,7 @@ def remove(ledger: Ledger, ids: Iterable[str]) -> Shelved:
             raise InputError(f'the library has no document "{clip(unknown, 80)}"{hint}')
         removed = {edition: entry for edition, entry in held.items() if entry.id in wanted}
         withdrawn, topics = _citing(ledger, {}, removed)
+        topics.update(ledger.unfinished_topics())  # some may be waiting for these documents to be read
         ledger.append([LibraryChanged(removed=tuple(removed), reopened=tuple(sorted(topics)))] if removed else [])
     return Shelved(removed=tuple(removed.values()), withdrawn=withdrawn, topics=topics)
 
@@ -101,6 +103,6 @@ def _spoken_of(ledger: Ledger, documents: Collection[Document]) -> set[str]:
             terms.update(terms_of(f"{section.heading or ''} {section.text}"))
     for position in positions:
         names = (name for own in (position.subject, *position.names) if own for name in names_of(own))
-        if not position.subject or holds(terms, any_of(map(unqualified, names))):
+        if not position.subject or holds(terms, any_of(names_sought(Query(subjects=tuple(names)), ()))):
             topics.add(position.topic)
     return topics

@@ -81,6 +81,7 @@ class Undisputed:
                     period=position.period,
                     label=position.label,
                     source=working.scores[position.id].breakdown.source,
+                    has_company=not position.exclusive and len(working.admitted.positions) > 1,
                 )
 
     def offered_by(self, working: WorkingTopic, assertions: Sequence[Assertion]) -> Answers:
@@ -99,7 +100,8 @@ class Undisputed:
     def _sound(self, working: WorkingTopic) -> set[str]:
         """No rival, or a person's ruling, and evidence of its own. No debate bears on this, so checks cannot circle."""
         groups = map(PositionIndex, related_groups(working.admitted.positions))
-        calm = (p for group in groups for p in group.positions if not (p.namesakes or any(group.conflicting(p))))
+        alone = (p for group in groups for p in group.positions if not (p.namesakes or any(group.conflicting(p))))
+        calm = (p for p in alone if all(found.extent != "denies" for found in p.bearings.values()))
         scores, least = working.scores, self._rubric.resolve.debate_from
         backed = {p.id for p in calm if scores[p.id].value >= least and scores[p.id].counted[0].backing}
         return backed.union(working.choices.winners)

@@ -38,6 +38,10 @@ def dispute(subject, predicate, *values):
         (("Ida", DIED), "1850", "1820", [("Ida", "held office", "mayor", "1840")]),
         (("Ida", "spouse"), "Olaf", "Erik", [("Ida", BORN, "1800"), ("Erik", DIED, "1750")]),
         (("Ida", "age at death"), "50", "70", [("Ida", BORN, "1800"), ("Ida", DIED, "1850")]),
+        (("Ida", "father"), "Olaf", "Erik", [("Ida", DIED, "1800"), ("Erik", BORN, "1900")]),
+        (("Ida", "father"), "Olaf", "Erik", [("Erik", "mother", "Ida")]),
+        (("Lima", "continent"), "South America", "Asia", [("Lima", "country", "Peru")]),
+        (("Voss", "part of"), "Vik", "Dal", [("Voss", "population", "9,000"), ("Dal", "population", "500")]),
         (("The guild", "dissolved"), "1850", "1750", [("The guild", "founded", "1800")]),
         (("The mill", "country"), "Norway", "Spain", [("The mill", "located in", "Bergen")]),
         (("Mill", "country"), "Norway", "Spain", [("Mill", "located in", "Uldal"), ("Uldal", "country", "Norway")]),
@@ -62,8 +66,10 @@ def test_what_cannot_be_squared_with_the_undisputed_loses(question, possible, im
         (("Ida", DIED), ("1750", "1780"), claims(("Ida", BORN, "1800"))),
         (("Ida", DIED), ("1850", "1798"), claims(("Ida", BORN, "c. 1800"))),
         (("Ida", DIED), ("1850", "1780"), claims(("Eva", BORN, "1800"))),
+        (("Vladivostok", "continent"), ("Asia", "Europe"), claims(("Vladivostok", "country", "Russia"))),
+        (("Ida", "reign start"), ("1470", "1460"), claims(("Ida", "reign end", "1461", "1422"))),
     ],
-    ids=["posthumous", "disputed grounds", "weak grounds", "all fail", "approximate", "another person"],
+    ids=["posthumous", "disputed grounds", "weak grounds", "all fail", "approximate", "another person", "wide", "twice"],
 )  # fmt: skip
 def test_no_score_moves_without_sound_grounds(question, values, known):
     assert [result.score for result in decide(*dispute(*question, *values), *known)[:2]] == [0.6, 0.6]
@@ -94,6 +100,16 @@ def test_what_fails_with_no_rival_stands_and_is_queued(orchestrator, debate):
     results = orchestrator.submit_many(claims(("Ida", "reign start", "1850"), ("Ida", "reign end", "1840")))
     assert [(result.status, result.score) for result in results] == [("provisional", 0.6)] * 2
     assert [item["concerns"][0]["kind"] for item in debate("review", "--json").json["items"]] == ["check", "check"]
+
+
+def test_a_river_may_lie_in_several_countries(orchestrator, debate):
+    countries = (
+        ("Danube", "country", "Germany"),
+        ("Danube", "country", "Austria"),
+        ("Danube", "located in", "Hungary"),
+    )
+    orchestrator.submit_many(claims(*countries))
+    assert debate("review", "--json").json["items"] == []
 
 
 def test_no_claim_can_declare_that_it_contradicts_known_facts():

@@ -52,6 +52,14 @@ def test_a_debate_is_recorded_though_research_alone_would_settle_it(orchestrator
     [
         "Berit Holm died on 3 May 1801. Anders Lund did not.",
         "Anders Holm married on 3 May 1801.",
+        "The wife of Anders Holm died on 3 May 1801.",
+        "The wife of Anders Holm died in 1790.",
+        "Anders Holm wrote that Berit died on 3 May 1801.",
+        "Anders Holm's ship was lost and its captain died on 3 May 1801.",
+        "Anders Holm nearly died on 3 May 1801.",
+        "Anders Holm died after 3 May 1801.",
+        "If Anders Holm had died on 3 May 1801, the light would have gone out.",
+        "Did Anders Holm die on 3 May 1801?",
         "Anders Holm was a pilot. His father died on 3 May 1801.",
     ],
 )
@@ -80,6 +88,44 @@ def test_a_heading_that_two_people_share_tells_nothing(orchestrator, tmp_path):
     (tmp_path / "lives.md").write_text(lives)
     orchestrator.library.add("lives.md", title="Lives", tier="primary")
     assert [result.status for result in orchestrator.submit_many(DISPUTE)] == ["contested", "contested"]
+
+
+@pytest.mark.parametrize(
+    ("subject", "others", "text", "heading", "is_found"),
+    [
+        ({"subject": "Anders Holm (pilot)"}, [], "The smith Anders Holm died on 3 May 1801.", None, False),
+        ({"subject": "Anders Holm (pilot)"}, [], "The pilot Anders Holm died on 3 May 1801.", None, True),
+        ({"subject_id": "Q1"}, [death("1900", subject="Anders Holm", subject_id="Q2")], LOG["text"], None, False),
+        ({}, [], "He died on 3 May 1801.", "The father of Anders Holm", False),
+        ({}, [], "The death of Anders Holm came on 3 May 1801.", None, True),
+        ({"subject": "Anders Holm Ltd"}, [], LOG["text"], None, True),
+    ],
+)
+def test_a_passage_has_to_be_about_this_bearer_of_the_name(orchestrator, subject, others, text, heading, is_found):
+    orchestrator.submit_many([*(claim | subject for claim in DISPUTE), *others])
+    assert bool(orchestrator.library.add(book(text, heading=heading)).found) == is_found
+
+
+def test_what_was_found_under_another_name_goes_when_the_names_are_parted(orchestrator, debate):
+    orchestrator.library.add(book("Old Salt died on 3 May 1801."))
+    orchestrator.submit_many([*DISPUTE, {"subject": "Old Salt", "predicate": "occupation", "object": "pilot"}])
+    debate("join", "Anders Holm", "Old Salt", "--why", "His nickname")
+    assert orchestrator.result("primer").status == "rejected"
+    debate("undo", "1", "--why", "Another man")
+    assert (orchestrator.result("almanac").score, orchestrator.result("primer").status) == (0.6, "contested")
+
+
+def test_a_far_weaker_document_costs_a_position_nothing(orchestrator):
+    orchestrator.library.add(LOG | {"tier": "speculation"})
+    dispute = [claim | {"sources": [cited(claim["id"])]} for claim in DISPUTE]
+    assert [result.score for result in orchestrator.submit_many(dispute)] == [0.925, 0.925]
+
+
+def test_many_textbooks_do_not_hide_a_better_source(orchestrator):
+    textbooks = [book(f"Anders Holm died on 3 May 1801, said {n}.", n, "tertiary") for n in "abcde"]
+    record = book("After a long, wet and cold voyage to the north, Anders Holm died on 3 May 1801.", "z", "primary")
+    orchestrator.library.add(*textbooks, record)
+    assert orchestrator.submit_many(DISPUTE)[0].status == "accepted"
 
 
 def test_two_editions_of_one_text_are_no_two_witnesses(orchestrator, argued):
@@ -122,6 +168,7 @@ def test_a_denial_goes_with_the_claim_that_it_denied_and_a_withdrawn_finding_sta
     [finding] = set(orchestrator.positions()[0].claims) - {right.claim}
     for claim in (finding, "primer"):
         assert debate("withdraw", claim, "--why", "Wrong").status == 0
+    orchestrator.library.add(LOG | {"year": 1811})
     orchestrator.library.research("almanac")
     assert [(p.object, p.score) for p in orchestrator.positions(all=True)] == [("3 May 1801", 0.6)]
 
@@ -131,6 +178,9 @@ def test_a_denial_goes_with_the_claim_that_it_denied_and_a_withdrawn_finding_sta
     [
         ("anders holm  died on 3 May 1801", "[V]"),
         ("The winter was long. […] Holm died on 3 May 1801.", "[V]"),
+        ("Anders Holm [the pilot] died on 3 May 1801.", "[V]"),
+        ("The winter was long. [Anders Holm died on 3 May 1801 at sea]", "[~]"),
+        ("Anders Holm died on 3 May 1801 … the winter was long", "[~]"),
         ("Our good Anders Holm died on 3 May 1801.", "[~]"),
     ],
 )

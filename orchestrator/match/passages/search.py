@@ -27,6 +27,10 @@ _CLAUSE_END = re.compile(r"[;:]|,? (?:and|but|after|before|when|while|whereas|al
 
 _LIFE_SPAN = re.compile(r"\(([^()-]{0,80}\d{3}[^()-]{0,60})-([^()-]{0,60}\d{3}[^()-]{0,60})\)")
 _NO_LIFE = re.compile(r"(?i)\b(?:r\.|fl\.|reign|rule|active|office|floruit|flourished|served|married|m\.)")
+_SUPPOSED = re.compile(r"(?i)^(?:did|had|was|were|suppose) \w|\b(?:if|unless)\b[^,;]*$|\b(?:nearly|almost) \w+ed\b")
+_ONLY_A_BOUND = re.compile(r"(?i)\b(?:after|before|by|since|until)(?: the year)?(?: AD)? $")
+_OWNED_BY, _OWNS = re.compile(r"(\b[a-z]+) of $"), re.compile(r"'s ([a-z]+(?: [a-z]+)?)")
+_TELLS_OF_ANOTHER = re.compile(r"\bthat (?:[A-Z]\w+ )+")
 _LONGER_NAME = 20  # characters
 
 
@@ -128,6 +132,19 @@ class Search:
             if is_theirs and first <= place.at.start and place.at.end <= last and not _NO_LIFE.search(span[0]):
                 return True
         return False
+
+    def is_said_outright(self, place: Place) -> bool:
+        """False where the words of a statement are all there, but the sentence supposes it, or says it of another."""
+        before = place.text[: place.at.start]
+        if _SUPPOSED.search(before) or (self.typed and _ONLY_A_BOUND.search(before)):
+            return False
+        found = (find_name(unqualified(name), before) for name in self._subjects)
+        if not (named := max((at for at in found if at and at.is_whole), key=lambda at: at.end, default=None)):
+            return True
+        owner, between = _OWNED_BY.search(before[: named.start]), before[named.end :]
+        owned = owner or _OWNS.match(between)
+        is_anothers = owned and self.event and not self.is_on_point(owned[1])  # "the wife of", but not "the death of"
+        return not (is_anothers or _TELLS_OF_ANOTHER.search(between))
 
     def is_on_point(self, text: str) -> bool:
         """Whether it has a word for the predicate."""

@@ -73,7 +73,7 @@ class TripleReading:
         if not (search.typed and search.event and search.event == life_events(phrase)):
             return False
         has_the_rest = search.asked - BIRTH - DEATH - KINDS <= set(forms(phrase))
-        return has_the_rest and len(values_in(phrase, self._method.style)) <= 1
+        return has_the_rest and len(values_in(phrase, self._method.style)) <= 1 and search.is_said_outright(place)
 
     def _by_words(self, place: Place, clause: Clause, stance: Stance, is_denied: bool) -> Bearing:
         search = self._search

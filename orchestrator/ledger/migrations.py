@@ -139,6 +139,10 @@ MIGRATIONS = (
             "CREATE INDEX grounds_by_question ON grounds (question, is_own)",
             # A cache: the homes that have an entity as their object.
             "CREATE TABLE referrals (id TEXT, home TEXT, PRIMARY KEY (id, home)) WITHOUT ROWID",
+            # No part of the log: the uploads that are not finished, with their files, and how columns were mapped.
+            "CREATE TABLE uploads (id TEXT PRIMARY KEY, document TEXT NOT NULL)",
+            "CREATE TABLE upload_parts (id TEXT, number INTEGER, part BLOB NOT NULL, PRIMARY KEY (id, number))",
+            "CREATE TABLE layouts (id TEXT PRIMARY KEY, number INTEGER NOT NULL, document TEXT NOT NULL)",
         ),
     ),
 )

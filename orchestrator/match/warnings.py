@@ -9,7 +9,7 @@ from orchestrator.match.understood import Understood
 from orchestrator.schema.claim import CLAIM_FIELDS, SOURCE_FIELDS, Claim, has_meta
 from orchestrator.schema.outcome import Breakdown
 from orchestrator.schema.rubric import KNOWN_FACTS, Rubric
-from orchestrator.text import clip, figure, nearest, slug
+from orchestrator.text import clip, figure, listing, nearest, slug, words
 from orchestrator.values.dates.relative import UNCOUNTED
 from orchestrator.values.kinds import value_warning
 from orchestrator.values.periods import period_warning
@@ -31,13 +31,24 @@ def _about_tiers(entry: Understood, breakdown: Breakdown, rubric: Rubric) -> Ite
         if cited.source.tier:
             continue
         if cited.given_tier:
-            closest = nearest(slug(cited.given_tier), rubric.tiers)
-            yield f'unknown tier "{clip(cited.given_tier, 60)}" counts as none; the nearest known tier is {closest}'
+            yield f'unknown tier "{clip(cited.given_tier, 60)}" counts as none; {_tier_hint(cited.given_tier, rubric)}'
             continue
         base = breakdown.base if breakdown.declared else untiered
         closest = min(rubric.tiers, key=lambda name: abs(rubric.tiers[name].base - base))
         used = "a declared confidence is the base" if breakdown.declared else f"that counts {figure(untiered)}"
         yield f"no tier given: {used}; the nearest known tier is {closest}"
+
+
+def _tier_hint(given: str, rubric: Rubric) -> str:
+    """Letters in common make "inscription" nearest to "speculation", so a tier is named only on better grounds."""
+    name, tiers = slug(given), rubric.tiers
+    begun = [tier for tier in tiers if len(name) > 2 and (tier.startswith(name) or tier.endswith(f"_{name}"))]
+    named = [tier for tier in tiers if set(words(tier)) <= set(words(name))]
+    described = [tier for tier in tiers if len(name) > 3 and name in words(tiers[tier].typical)]
+    meant = begun or named or list(filter(None, [nearest(name, tiers, cutoff=0.8)])) or described
+    if 0 < len(meant) < 3:
+        return f"the nearest known tier is {' or '.join(meant)}"
+    return f"no known tier is near it, and they are {listing(tiers, 20)}"
 
 
 def _about_fields(entry: Understood, matcher: Matcher, rubric: Rubric) -> Iterator[str]:

@@ -66,6 +66,8 @@ def _share(value: object) -> object:
         raise ValueError("should be a number from 0 to 1")
     if isinstance(value, str) and (found := _SHARE.fullmatch(tidy(value))):
         return float(Decimal(found[1].replace(",", ".")) / (100 if found[2] else 1))
+    if isinstance(value, str):
+        raise ValueError("should be a number from 0 to 1, or a percentage such as 80%")
     return value
 
 

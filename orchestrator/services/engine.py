@@ -5,8 +5,14 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Self
 
+from orchestrator.errors import SettingsError
+from orchestrator.intake.adoption import Adoption
+from orchestrator.intake.verdicts import Verdicts
+from orchestrator.match.matcher import Matcher
+from orchestrator.settings.amendment import Amendment
 from orchestrator.graph.bound import Graph, Run
 from orchestrator.graph.controls import Controls
 from orchestrator.ledger.database import TEMPORARY
@@ -18,7 +24,7 @@ from orchestrator.schema.run import RunRecord
 from orchestrator.services.setup import ModelChoice, Setup
 from orchestrator.settings.load import ConfigSource, Settings, load_settings
 
-_PREVIEW = Controls(defer="a preview calls no model", trial=True)
+REHEARSAL = Controls(defer="a preview calls no model", trial=True)
 _QUICK_TO_COPY = 10_000_000  # bytes of a file
 _SLOWER_FROM_A_SERVER = 30
 _FEW_CLAIMS = 20
@@ -97,7 +103,31 @@ class Engine:
         with scratch:
             graph = self.setup.graph(scratch)
             with scratch.db.trial():
-                return graph.run(claims, controls=_PREVIEW)
+                return graph.run(claims, controls=REHEARSAL)
+
+    @property
+    def has_own_settings(self) -> bool:
+        """Whether they were given, as by a debate.toml. Each run then makes them the ledger's again."""
+        return self._own.is_given
+
+    def amend(self, amendment: Amendment) -> Verdicts | None:
+        """Changes the ledger's settings, and gives its verdicts until now. A run with `finish` then resolves it."""
+        if self.has_own_settings:
+            raise SettingsError("these settings come from a configuration file, so change them there")
+        # Read first, so that a change by another writer from here on is refused and not overwritten.
+        kept_from = self.ledger.settings_digest()
+        return _adopt(self.ledger, replace(amendment.applied(self.settings), kept_from=kept_from))
+
+    @contextmanager
+    def rehearsal(self, amendment: Amendment) -> Iterator[tuple["Engine", Verdicts | None]]:
+        """An engine on a copy of the ledger, with what `amend` would give there. Run it only under `REHEARSAL`."""
+        with Ledger(TEMPORARY, create=True) as scratch:
+            with self.reading() as ledger:
+                ledger.db.copy_to(scratch.db)
+            settings = amendment.applied(settings_for(scratch, self._own))
+            settings = replace(settings, kept_from=scratch.settings_digest())
+            before = _adopt(scratch, settings)
+            yield Engine(self.setup.under(settings), scratch), before
 
     @contextmanager
     def reading(self) -> Iterator[Ledger]:
@@ -112,3 +142,7 @@ class Engine:
             if (adopted_at := self._watcher.settings_adopted_at()) != self._followed:
                 self.setup = self.setup.under(settings_for(self._watcher, self._own))
                 self._graph, self._followed = self.setup.graph(self.ledger), adopted_at
+
+
+def _adopt(ledger: Ledger, settings: Settings) -> Verdicts | None:
+    return Adoption(ledger, settings, Matcher(settings.config, settings.rubric)).adopt()

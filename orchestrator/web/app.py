@@ -16,14 +16,16 @@ from orchestrator.web.access.guard import Guard
 from orchestrator.web.access.policy import Policy
 from orchestrator.web.access.sessions import Sessions
 from orchestrator.web.site import Site
+from orchestrator.web.uploads.jobs import Jobs
 
 
 def create_app(engine: Engine, policy: Policy | None = None) -> FastAPI:
-    site = Site(engine, Backlog(engine), policy or Policy(), Sessions())
+    backlog = Backlog(engine)
+    site = Site(engine, backlog, policy or Policy(), Sessions(), Jobs(engine, backlog))
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with site.backlog:
+        with site.backlog, site.jobs:
             yield
 
     # FastAPI's own pages of docs load their scripts from another site.

@@ -10,6 +10,7 @@ from orchestrator.services.engine import Engine
 from orchestrator.services.library import Library
 from orchestrator.web.access.policy import Policy
 from orchestrator.web.access.sessions import Sessions
+from orchestrator.web.uploads.jobs import Jobs
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Site:
     backlog: Backlog
     policy: Policy
     sessions: Sessions
+    jobs: Jobs
 
     @property
     def library(self) -> Library:

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from orchestrator.cli.init.survey import Survey
-from orchestrator.explain.toml_text import UNPRINTABLE, alias_line, toml_string
+from orchestrator.services.drafting.survey import Survey
+from orchestrator.explain.toml_text import UNPRINTABLE, alias_line, toml_line, toml_string
 from orchestrator.schema.config import Config
 from orchestrator.schema.identity import AliasSuggestion
 from orchestrator.schema.rubric import Rubric
@@ -87,9 +87,7 @@ def _predicate(found: Survey) -> Iterator[str]:
 def _sources(draft: Draft) -> Iterator[str]:
     if draft.config.sources or draft.untiered:
         yield "[sources]"
-    for name, source in draft.config.sources.items():
-        parts = (f"{key} = {_value(part)}" for key, part in source.model_dump(exclude_defaults=True).items())
-        yield f"{toml_string(name)} = {{ {', '.join(parts)} }}"
+    yield from (toml_line(name, source.model_dump(exclude_defaults=True)) for name, source in draft.config.sources.items())
     if not draft.untiered:
         return
     base = figure(draft.rubric.score.untiered_base)
@@ -102,12 +100,6 @@ def _sources(draft: Draft) -> Iterator[str]:
         yield f'# {toml_string(name)} = {{ tier = "" }}  # {count(times, "claim")}{where}'
     if len(draft.untiered) > _SOURCES_SHOWN:
         yield f"# And {len(draft.untiered) - _SOURCES_SHOWN:,} more. For so many, add a column named tier to the data."
-
-
-def _value(part: object) -> str:
-    if isinstance(part, tuple):
-        return f"[{', '.join(map(_value, part))}]"
-    return toml_string(part) if isinstance(part, str) else json.dumps(part)
 
 
 def _aliases(draft: Draft) -> Iterator[str]:

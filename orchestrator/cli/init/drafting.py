@@ -9,8 +9,9 @@ from pathlib import Path
 
 from orchestrator.cli.console import complain, say_json
 from orchestrator.cli.init.draft import Draft, draft_text
-from orchestrator.cli.init.guesses import Guess, guess_columns, header_rank
-from orchestrator.cli.init.survey import Survey, survey
+from orchestrator.services.drafting.evidence import by_predicate, column_guesses, format_evidence, formats_shown, tables_in
+from orchestrator.services.drafting.guesses import header_rank
+from orchestrator.services.drafting.survey import Survey, survey
 from orchestrator.deciding.dossiers import dossiers_of
 from orchestrator.errors import ClaimError, InputError
 from orchestrator.explain.entities import alias_offers, suggestions_among
@@ -64,7 +65,7 @@ def _draft(files: list[str], settings: Settings, encoding: str | None) -> Draft:
     given = settings.config
     rank = partial(header_rank, Columns(given.columns))
     rows = [row for name in files for row in FileReader(name, given, rank, _warn, encoding=encoding).rows()]
-    guesses = {guess.column: guess for guess in _guesses(rows, settings)}
+    guesses = {guess.column: guess for guess in column_guesses(tables_in(rows).values(), given.columns, settings.rubric.tiers)}
     mapped = given.columns | {name: guess.field for name, guess in guesses.items()}
     config = Config(columns=mapped, formats=given.formats, aliases=given.aliases, sources=given.sources)
     columns = Columns(mapped)
@@ -75,11 +76,9 @@ def _draft(files: list[str], settings: Settings, encoding: str | None) -> Draft:
     rows = list(as_claims(rows, columns, config, use))
     claims = _claims(rows, files, Matcher(given, settings.rubric))
 
-    evidence = _format_evidence(rows)
-    # The decimal point goes without saying, unless some value could be read either way.
-    found = {shown.setting: shown.choice for shown in evidence if shown.choice != "." or shown.counts[OPEN]}
+    evidence = format_evidence(rows)
     formats = Formats.model_validate(
-        found | given.formats.model_dump(exclude_none=True) | ({"encoding": encoding} if encoding else {})
+        formats_shown(evidence) | given.formats.model_dump(exclude_none=True) | ({"encoding": encoding} if encoding else {})
     )
     config = config.model_copy(update={"formats": formats})
     matcher = Matcher(config, settings.rubric)
@@ -96,20 +95,6 @@ def _draft(files: list[str], settings: Settings, encoding: str | None) -> Draft:
         untiered=_untiered(claims, Citer(config, settings.rubric)),
         rubric=settings.rubric,
     )
-
-
-def _guesses(rows: Sequence[Row], settings: Settings) -> Iterator[Guess]:
-    """Table by table, since each may have its own names. One name gets one meaning."""
-    tables = defaultdict(list)
-    for place, content in rows:
-        if isinstance(content, dict):
-            tables[place.file, place.sheet].append(content)
-    mapped = dict(settings.config.columns)
-    for records in tables.values():
-        for guess in guess_columns(records, Columns(mapped), settings.rubric.tiers):
-            if not NOT_TEXT.search(guess.column):
-                mapped[guess.column] = guess.field
-                yield guess
 
 
 def _unmapped(names: Sequence[str]) -> str:
@@ -135,27 +120,9 @@ def _claims(rows: Sequence[Row], files: Sequence[str], matcher: Matcher) -> list
     return list(filter(None, claims))
 
 
-def _format_evidence(rows: Sequence[Row]) -> list[FormatEvidence]:
-    dates, decimal = FormatEvidence("dates"), FormatEvidence("decimal")
-    for _, fields in rows:
-        if isinstance(fields, dict):
-            for name in ("object", "valid_from", "valid_to"):
-                dates.add(fields.get(name))
-            decimal.add(fields.get("object"))
-            decimal.add(fields.get("confidence"))
-    return [dates, decimal]
-
-
 def _surveys(claims: Sequence[Claim], matcher: Matcher) -> list[Survey]:
     """Of the predicates that the defaults get wrong, the weightiest first, each in its commonest spelling."""
-    groups = defaultdict(list)
-    for claim in claims:
-        if claim.is_triple:
-            groups[matcher.meaning(claim).key].append(claim)
-    surveys = (
-        survey(Counter(tidy(claim.predicate or "") for claim in group).most_common(1)[0][0], group, matcher)
-        for group in groups.values()
-    )
+    surveys = (survey(name, group, matcher) for name, group in by_predicate(claims, matcher).items())
     return sorted((found for found in surveys if found.stakes), key=lambda found: (-found.stakes, found.predicate))
 
 

@@ -47,8 +47,10 @@ class _Notice(BaseModel):
 def page(request: Request, template: str, status: int = 200, **context: object) -> HTMLResponse:
     """Every template also has what is shared below."""
     notice = _notice(request)
+    visitor = getattr(request.state, "visitor", None)
     shared = {
-        "visitor": getattr(request.state, "visitor", None),
+        "visitor": visitor,
+        "unfinished_uploads": request.app.state.site.jobs.watch.unfinished() if visitor else [],
         "csrf": csrf_token(request),
         "notice": notice,
         "who": remembered_name(request),

@@ -1,1 +1,1 @@
-"""Files of claims that come through the browser: the jobs that read them, and what each found."""
+"""Files and changes of settings that come through the browser: the steps of each, and what it did."""

@@ -1,6 +1,7 @@
 """Documents for the library, as a form sends them."""
 
 import re
+from collections.abc import Mapping, Sequence
 
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
@@ -29,8 +30,12 @@ async def add_from_form(request: Request, library: Library) -> LibraryChange:
         uploads = [Upload(plain_name(file.filename), await file.read()) for file in sent if file.filename]
     if not uploads:
         raise InputError("choose a file first")
+    return await run_in_threadpool(add_documents, library, uploads, given)
+
+
+def add_documents(library: Library, uploads: Sequence[Upload], citation: Mapping[str, str | None]) -> LibraryChange:
     try:
-        change = await run_in_threadpool(library.add, *uploads, **given)
+        change = library.add(*uploads, **citation)
     except InputError as error:
         raise InputError(_OPTIONS.sub("", str(error))) from None
     return without_options(change)

@@ -1,0 +1,1 @@
+"""Guesses settings from files of claims, for `debate init` and for the upload pages."""

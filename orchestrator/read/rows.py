@@ -11,6 +11,7 @@ from orchestrator.errors import ClaimError, InputError
 from orchestrator.read.columns import INIT_HINT, Columns
 from orchestrator.read.delimited import splittings
 from orchestrator.read.graphs import files as graphs
+from orchestrator.read.graphs.archives import archive_rows
 from orchestrator.read.graphs.folders import folder_rows
 from orchestrator.read.graphs.parquet import MAGIC, parquet_records
 from orchestrator.read.json_files import json_records
@@ -148,7 +149,7 @@ class FileReader:
             if data.startswith(b"\xd0\xcf\x11\xe0"):
                 raise ValueError("is an old .xls workbook, or has a password; save it as CSV or as plain xlsx")
             if data.startswith(b"PK\x03\x04"):
-                return self._workbook(data)
+                return archive_rows(data, self._label, self._warn) or self._workbook(data)
             return self._text(decode(data, self._encoding, configured=self._configured_encoding))
         except Undecodable as error:
             raise UndecodableFile(self._label, error) from None

@@ -26,6 +26,12 @@ class Fault(str):
     """In place of a cell's text, the reason why it has none."""
 
 
+class UnreadableRow(ClaimError):
+    def __init__(self, reason: str, cells: Mapping[str, str] | None = None) -> None:
+        super().__init__(reason)
+        self.cells = {name: "" if isinstance(cell, Fault) else cell for name, cell in (cells or {}).items()}
+
+
 class Table(NamedTuple):
     separator: str
     line: int
@@ -85,15 +91,18 @@ def _repeats(header: list[str], cells: list[str]) -> bool:
 
 def _record(names: list[str], cells: list[str], columns: Columns) -> dict[str, str] | ClaimError:
     if any(cells[len(names) :]):
-        return ClaimError(
-            f"{len(cells)} cells under {len(names)} columns; put quotation marks around a cell that holds the separator"
+        advice = "put quotation marks around a cell that holds the separator"
+        return UnreadableRow(
+            f"{len(cells)} cells under {len(names)} columns; {advice}",
+            dict(zip(_distinct(names + [""] * (min(len(cells), MAX_COLUMNS) - len(names))), cells, strict=False)),
         )
     record = dict(zip(names, cells, strict=False))
     for name, cell in record.items():
         if isinstance(cell, Fault) or (cell[:1] == "#" and _ERROR.fullmatch(cell)):
             field = columns.field(name)
             if field not in (None, "confidence"):  # a tier may make the confidence unneeded
-                return ClaimError(f"{name}: {cell if isinstance(cell, Fault) else f'the cell holds the error {cell}'}")
+                cause = cell if isinstance(cell, Fault) else f"the cell holds the error {cell}"
+                return UnreadableRow(f"{name}: {cause}", record)
             if isinstance(cell, Fault):
                 record[name] = str(cell) if field else ""
     return record

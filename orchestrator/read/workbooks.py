@@ -15,17 +15,15 @@ from orchestrator.read.cells import cell_text
 from orchestrator.read.limits import (
     MAX_CELLS,
     MAX_COLUMNS,
-    MAX_FILE_BYTES,
-    MAX_PACKING,
     MAX_ROWS,
     MAX_SHEET_ROWS,
     TooLarge,
+    most_unpacked,
     require_within,
 )
 from orchestrator.read.tables import Fault, Line
 from orchestrator.text import clip
 
-_SMALL = 10_000_000  # bytes, unpacked: harmless however tightly packed
 _MAIN_PART = re.compile(r"xl/workbook\d*\.xml")
 _NOT_COMPUTED = Fault("its formula was never calculated; recalculate the workbook in a spreadsheet program and save it")
 
@@ -59,10 +57,11 @@ def _check_archive(data: bytes) -> None:
     except (BadZipFile, NotImplementedError):
         raise ValueError("the workbook is damaged or cut short; save it again, or save it as CSV") from None
     if not any(_MAIN_PART.fullmatch(part.filename) for part in parts):
-        raise ValueError("is an archive, but no xlsx workbook; save it as CSV or xlsx")
+        raise ValueError(
+            "is an archive, but no xlsx workbook, and no folder of GraphRAG or LightRAG; save it as CSV or xlsx"
+        )
     # No part yields more than its declared size.
-    allowed = min(MAX_FILE_BYTES, max(_SMALL, MAX_PACKING * len(data)))
-    require_within(sum(part.file_size for part in parts), allowed, "bytes when unpacked")
+    require_within(sum(part.file_size for part in parts), most_unpacked(len(data)), "bytes when unpacked")
 
 
 def _was_calculated(data: bytes) -> bool:

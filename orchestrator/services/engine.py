@@ -9,19 +9,19 @@ from dataclasses import replace
 from typing import Self
 
 from orchestrator.errors import SettingsError
-from orchestrator.intake.adoption import Adoption
-from orchestrator.intake.verdicts import Verdicts
-from orchestrator.match.matcher import Matcher
-from orchestrator.settings.amendment import Amendment
 from orchestrator.graph.bound import Graph, Run
 from orchestrator.graph.controls import Controls
+from orchestrator.intake.adoption import Adoption
+from orchestrator.intake.verdicts import Verdicts
 from orchestrator.ledger.database import TEMPORARY
 from orchestrator.ledger.events import RunFinished
 from orchestrator.ledger.kept_settings import settings_for
 from orchestrator.ledger.ledger import Ledger
+from orchestrator.match.matcher import Matcher
 from orchestrator.schema.calls import cost_of
 from orchestrator.schema.run import RunRecord
 from orchestrator.services.setup import ModelChoice, Setup
+from orchestrator.settings.amendment import Amendment
 from orchestrator.settings.load import ConfigSource, Settings, load_settings
 
 REHEARSAL = Controls(defer="a preview calls no model", trial=True)

@@ -30,8 +30,9 @@ class Amendment(Frozen):
 
     def applied(self, settings: Settings) -> Settings:
         """Raises SettingsError."""
-        for tier in set(filter(None, self.tiers.values())) - settings.rubric.tiers.keys():
-            raise SettingsError(f'there is no tier "{clip(tier, 60)}"; there are {listing(settings.rubric.tiers, 20)}')
+        known = settings.rubric.tiers
+        if unknown := set(filter(None, self.tiers.values())) - known.keys():
+            raise SettingsError(f'there is no tier "{clip(min(unknown), 60)}"; there are {listing(known, 20)}')
         config = settings.config
         tables = config.model_dump(exclude_defaults=True, include={"predicates", "sources", "formats"})
         predicates, sources = tables.get("predicates", {}), tables.get("sources", {})

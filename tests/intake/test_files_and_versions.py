@@ -7,7 +7,7 @@ import pytest
 from orchestrator import Orchestrator, OrchestratorError
 from tests.support.backends import on_both
 from tests.support.helpers import death, outcome, write_claims
-from tests.support.uploading import finished
+from tests.support.uploading import upload
 
 FULL = {"author": "R. Syme", "title": "Tacitus", "year": 1958, "paraphrase": True}
 
@@ -136,8 +136,7 @@ def test_over_http_an_agent_replaces_only_its_own_document(serve, debate):
 def test_an_upload_replaces_its_earlier_version(serve, debate):
     site = serve()
     for years, fields in (((901, 9002), {}), ((901, 902), {"replace": "on"})):
-        sent = site.post_form("/upload", fields, files={"file": ("kings.csv", Path(kings(*years)).read_bytes())})
-        finished(site.client, sent.headers["location"])
+        upload(site, Path(kings(*years)).read_bytes(), "kings.csv", **fields)
     assert graph(debate) == ["901", "902"]
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.uploading import HEADER, finished, text_of, upload
+from tests.support.uploading import HEADER, finished, onwards, text_of, upload
 
 NAMES = [("Łódź", "windows-1250"), ("Тверь", "windows-1251"), ("Besançon", "windows-1252"), ("京都", "cp932")]
 
@@ -65,5 +65,5 @@ def test_the_upload_page_asks_with_a_preview(serve, debate):
         running.post_form(f"{asked.url.path}/encoding", {"encoding": "unicode_escape"})
         assert running.engine.ledger.head() == stored
         running.post_form(f"{asked.url.path}/encoding", {"encoding": encoding})
-        assert "Read 2 rows" in text_of(finished(running.client, asked.url.path))
+        assert "Read 2 rows" in text_of(onwards(running, finished(running.client, asked.url.path)))
     assert homes(debate) == {"York", "Győr", *(town for town, _ in NAMES)}

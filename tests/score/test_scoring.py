@@ -46,7 +46,16 @@ def test_a_score_stays_within_zero_and_one():
     assert score(death("44 BCE", tier="speculation", modifiers=["weak_consensus", "conflicting_sources"])) == 0
 
 
-@pytest.mark.parametrize(("tier", "nearest"), [("primery", "primary"), (None, "llm_conflicting")])
+@pytest.mark.parametrize(
+    ("tier", "nearest"),
+    [
+        ("primery", "primary"),
+        ("Primary source", "primary"),
+        ("inscription", "primary"),
+        ("secondary", "secondary_academic or secondary_populist"),
+        (None, "llm_conflicting"),
+    ],
+)
 def test_an_unknown_tier_counts_half_and_names_the_nearest(tier, nearest):
     [result] = decide(death("44 BCE", tier=tier))
     assert result.score == 0.5

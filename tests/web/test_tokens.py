@@ -93,11 +93,17 @@ def test_without_a_token_only_the_public_routes_answer(serve):
     assert answering == {"/healthz", "/sign-in", "/sign-out", "/static/x"}
 
 
+UPLOADING = (
+    "/upload",
+    *(f"/upload/x/{step}" for step in ("encoding", "kind", "columns", "confirm", "cancel", "finish", "give-up")),
+)
+
+
 @pytest.mark.parametrize(
     ("role", "allowed"),
     [
         ("reader", ()),
-        ("agent", ("/v1/claims", "/v1/preview", "/v1/research", "/upload", "/upload/x/encoding", "/topics/x/research")),
+        ("agent", ("/v1/claims", "/v1/preview", "/v1/research", "/topics/x/research", *UPLOADING)),
     ],
 )
 def test_a_role_can_write_through_its_own_routes_alone(serve, role, allowed):

@@ -1,16 +1,15 @@
 """A drafted `debate.toml`, with the evidence for each line as a comment."""
 
-import json
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from orchestrator.services.drafting.survey import Survey
 from orchestrator.explain.toml_text import UNPRINTABLE, alias_line, toml_line, toml_string
 from orchestrator.schema.config import Config
 from orchestrator.schema.identity import AliasSuggestion
 from orchestrator.schema.rubric import Rubric
+from orchestrator.services.drafting.survey import Survey
 from orchestrator.text import count, figure, listing
 from orchestrator.values.formats import OPEN, FormatEvidence
 
@@ -87,7 +86,9 @@ def _predicate(found: Survey) -> Iterator[str]:
 def _sources(draft: Draft) -> Iterator[str]:
     if draft.config.sources or draft.untiered:
         yield "[sources]"
-    yield from (toml_line(name, source.model_dump(exclude_defaults=True)) for name, source in draft.config.sources.items())
+    yield from (
+        toml_line(name, source.model_dump(exclude_defaults=True)) for name, source in draft.config.sources.items()
+    )
     if not draft.untiered:
         return
     base = figure(draft.rubric.score.untiered_base)

@@ -3,15 +3,12 @@
 import sys
 import tomllib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from orchestrator.cli.console import complain, say_json
 from orchestrator.cli.init.draft import Draft, draft_text
-from orchestrator.services.drafting.evidence import by_predicate, column_guesses, format_evidence, formats_shown, tables_in
-from orchestrator.services.drafting.guesses import header_rank
-from orchestrator.services.drafting.survey import Survey, survey
 from orchestrator.deciding.dossiers import dossiers_of
 from orchestrator.errors import ClaimError, InputError
 from orchestrator.explain.entities import alias_offers, suggestions_among
@@ -27,9 +24,17 @@ from orchestrator.read.validation import take
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.config import Config, Formats
 from orchestrator.schema.identity import AliasSuggestion
+from orchestrator.services.drafting.evidence import (
+    by_predicate,
+    column_guesses,
+    format_evidence,
+    formats_shown,
+    tables_in,
+)
+from orchestrator.services.drafting.guesses import header_rank
+from orchestrator.services.drafting.survey import Survey, survey
 from orchestrator.settings.load import DEFAULT_CONFIG, Settings, load_settings
-from orchestrator.text import NOT_TEXT, clip, count, listing, tidy
-from orchestrator.values.formats import OPEN, FormatEvidence
+from orchestrator.text import clip, count, listing
 
 _warn = partial(complain, "warning")
 
@@ -65,7 +70,9 @@ def _draft(files: list[str], settings: Settings, encoding: str | None) -> Draft:
     given = settings.config
     rank = partial(header_rank, Columns(given.columns))
     rows = [row for name in files for row in FileReader(name, given, rank, _warn, encoding=encoding).rows()]
-    guesses = {guess.column: guess for guess in column_guesses(tables_in(rows).values(), given.columns, settings.rubric.tiers)}
+    guesses = {
+        guess.column: guess for guess in column_guesses(tables_in(rows).values(), given.columns, settings.rubric.tiers)
+    }
     mapped = given.columns | {name: guess.field for name, guess in guesses.items()}
     config = Config(columns=mapped, formats=given.formats, aliases=given.aliases, sources=given.sources)
     columns = Columns(mapped)
@@ -78,7 +85,9 @@ def _draft(files: list[str], settings: Settings, encoding: str | None) -> Draft:
 
     evidence = format_evidence(rows)
     formats = Formats.model_validate(
-        formats_shown(evidence) | given.formats.model_dump(exclude_none=True) | ({"encoding": encoding} if encoding else {})
+        formats_shown(evidence)
+        | given.formats.model_dump(exclude_none=True)
+        | ({"encoding": encoding} if encoding else {})
     )
     config = config.model_copy(update={"formats": formats})
     matcher = Matcher(config, settings.rubric)

@@ -88,12 +88,16 @@ def ledger_predicates(ledger: Ledger, settings: Settings) -> list[PredicateRow]:
     """Those that are declared or used, the commonest first."""
     config = settings.config
     used = Counter(dict.fromkeys(config.predicates, 0))
-    used.update({name: n for name, n in ledger.db.rows(_FIELD_OF_CLAIMS.format("predicate"), ClaimSubmitted.type) if name})
+    used.update(
+        {name: n for name, n in ledger.db.rows(_FIELD_OF_CLAIMS.format("predicate"), ClaimSubmitted.type) if name}
+    )
     spellings, plain = defaultdict(list), _plain(settings)
     for name, _ in used.most_common():
         spellings[predicate_key(config.canonical(name))].append(name)
     rows = (
-        _predicate_row(tidy(names[0]), sum(used[name] for name in names), plain.vocabulary.meaning(names[0]).settings, config)
+        _predicate_row(
+            tidy(names[0]), sum(used[name] for name in names), plain.vocabulary.meaning(names[0]).settings, config
+        )
         for names in spellings.values()
     )
     return sorted(rows, key=lambda row: (-row.claims, row.name))

@@ -100,7 +100,8 @@ class Jobs:
 
     def forget(self, job: Job) -> None:
         with self._lock:
-            if job.idle.is_set() and self._jobs.pop(job.id, None):
+            if job.idle.is_set() and job.id in self._jobs:
+                del self._jobs[job.id]
                 shutil.rmtree(job.folder, ignore_errors=True)
 
     def seen_by(self, visitor: Visitor) -> dict[str, Job]:

@@ -15,22 +15,19 @@ from orchestrator.library.formats.choosing import BIBLIOGRAPHIES, DOCUMENTS, JSO
 from orchestrator.read.authorship import agent_of, signed
 from orchestrator.read.columns import Columns
 from orchestrator.read.origin import Origin
-from orchestrator.read.places import Row
-from orchestrator.read.rows import FileReader, UndecodableFile, open_rows
-from orchestrator.read.tables import HeaderRank
-from orchestrator.schema.config import Config
+from orchestrator.read.rows import UndecodableFile
 from orchestrator.schema.outcome import Result
 from orchestrator.services.backlog import Backlog
 from orchestrator.services.drafting.guesses import header_rank
 from orchestrator.services.engine import REHEARSAL, Engine
 from orchestrator.services.library import Library
 from orchestrator.settings.amendment import Amendment
-from orchestrator.web.uploads.bad_rows import ADDED_COLUMNS, as_csv, bad_rows
 from orchestrator.web.uploads.choices import choices_for_file
 from orchestrator.web.uploads.columns import propose
 from orchestrator.web.uploads.documents import add_documents
 from orchestrator.web.uploads.job import Job
 from orchestrator.web.uploads.outcome import Outcome, Reading, outcome_of
+from orchestrator.web.uploads.reading import claim_rows, note_bad_rows, own_rows
 from orchestrator.web.uploads.unfinished import UploadWatch
 
 _MAY_HOLD_CLAIMS = (".txt", ".text", ".xml")
@@ -58,11 +55,11 @@ class Steps:
         job.step, settings = "unread", self._engine.settings
         rank = partial(header_rank, Columns(settings.config.columns))
         try:
-            rows = list(_rows(job, settings.config, rank))
+            rows = list(own_rows(job, settings.config, rank))
         except UndecodableFile:
             raise
         except InputError:  # a header may be a row of years
-            rows = list(_rows(job, settings.config, lambda cells, after: rank(cells, after) or _is_filled(cells)))
+            rows = list(own_rows(job, settings.config, lambda cells, after: rank(cells, after) or _is_filled(cells)))
         if not rows:
             raise InputError(f"{job.name} has no rows")
         with self._engine.reading() as ledger:
@@ -78,7 +75,7 @@ class Steps:
         job.columns = job.layout.mapping(settings.config.columns)
         job.choices, job.answers, job.amendment = None, {}, Amendment()
         if job.sender.role == "reviewer" and not self._engine.has_own_settings:
-            job.choices = choices_for_file(list(_claims(job, settings.config, Reading())), settings)
+            job.choices = choices_for_file(list(claim_rows(job, settings.config, Reading())), settings)
         if job.choices:
             job.step = "meaning"
         else:
@@ -119,7 +116,7 @@ class Steps:
             if b"\t" in file.readline(10_000).strip():
                 return True
         try:
-            first = next(_claims(job, self._engine.settings.config, Reading()), None)
+            first = next(claim_rows(job, self._engine.settings.config, Reading()), None)
         except InputError:
             return False
         return first is not None and isinstance(first.content, dict)
@@ -140,7 +137,7 @@ class Steps:
 
         def claims() -> Iterator[object]:
             yield _origin(job)
-            for row in _claims(job, config, read):
+            for row in claim_rows(job, config, read):
                 read.places.append(row.place)
                 yield signed(row.content, agent_of(job.sender))
 
@@ -152,14 +149,7 @@ class Steps:
         controls = replace(controls, progress=progress, stop=self._stop, advise=False, receive=receive)
         done = engine.run_batch(job.name, claims() if job.files else (), controls, finish=finish or bool(before))
         progress("report")
-        bad = []
-        if job.files:
-            mapped = config.model_copy(update={"columns": job.columns})
-            columns = Columns(job.columns)
-            rows = list(_rows(job, mapped, lambda cells, _: columns.header_rank(cells)))
-            read.rows, bad = len(rows), bad_rows(done.tally.invalid, read.places, rows)
-            with job.bad_rows.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-                file.writelines(as_csv(bad))
+        bad = note_bad_rows(job, config, read, done.tally.invalid) if job.files else []
         if engine is self._engine:
             self._backlog.add(engine.ledger.unfinished_among(done.topics))
         return outcome_of(engine, done, before, read, bad)
@@ -176,17 +166,3 @@ def _origin(upload: Job | uploads.UnfinishedUpload) -> Origin:
 
 def _is_filled(cells: list[str]) -> int:
     return int(sum(map(bool, cells)) > 1)
-
-
-def _rows(job: Job, config: Config, rank: HeaderRank) -> Iterator[Row]:
-    """Under the file's own names for its columns."""
-    return FileReader(str(job.file()), config, rank, lambda _: None, job.name, encoding=job.encoding).rows()
-
-
-def _claims(job: Job, config: Config, read: Reading) -> Iterator[Row]:
-    config = config.model_copy(update={"columns": job.columns | dict.fromkeys(ADDED_COLUMNS, "meta")})
-    for row in open_rows(str(job.file()), config, read.notes.append, job.name, encoding=job.encoding, use=read.columns):
-        if isinstance(row.content, dict):
-            for name in ADDED_COLUMNS:
-                row.content.pop(name, None)
-        yield row

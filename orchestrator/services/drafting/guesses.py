@@ -17,7 +17,7 @@ _LIKELY = {
     "object": "answer target result date year",
     "text": "proposition fact finding",
     "source": "references refs publication provider authority witness seller website site origin",
-    "tier": "sourcetype sourcekind sourcequality sourceclass evidencetype",
+    "tier": "sourcetype sourcekind sourcequality sourceclass evidencetype typeofsource kindofsource",
     "confidence": "conf certainty probability prob likelihood konfidenz confiance confianza",
     "valid_from": "from start since begin startdate startyear fromdate fromyear datefrom von",
     "valid_to": "to end until till enddate endyear todate toyear dateto bis",

@@ -148,14 +148,14 @@ def _values(questions: Sequence[_Question], kind: Kind | None) -> Finding[Values
     return Finding(None, f"{evidence}, but they agree in only {agreed:,}: they may be adding to one another.")
 
 
-def _same(a: Reading, b: Reading) -> bool:
+def agree(a: Reading, b: Reading) -> bool:
     return relate_values(a, b) in (Relation.DUPLICATE, Relation.REFINES)
 
 
 def _differ(readings: Collection[Reading]) -> bool:
-    return len(readings) > _VALUES_COMPARED or not all(_same(a, b) for a, b in combinations(readings, 2))
+    return len(readings) > _VALUES_COMPARED or not all(agree(a, b) for a, b in combinations(readings, 2))
 
 
 def _two_agree(question: _Question) -> bool:
     answers = [min(given, key=lambda reading: reading.key) for given in question.values()]
-    return any(_same(a, b) for a, b in combinations(answers[:_VALUES_COMPARED], 2))
+    return any(agree(a, b) for a, b in combinations(answers[:_VALUES_COMPARED], 2))

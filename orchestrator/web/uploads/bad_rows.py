@@ -14,7 +14,7 @@ from orchestrator.web.uploads.advice import for_the_browser
 
 # An upload passes over these, so the mended download can be sent as it is.
 ADDED_COLUMNS = ("Place in the file", "What is wrong")
-_GUARD = re.compile(r"^'(?=[-+=@])")  # against being taken for a formula
+_GUARD = re.compile(r"^'(?=[\s']*[-+=@])")  # against being taken for a formula
 _LONGEST_LINE = 10_000
 
 

@@ -4,6 +4,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from orchestrator.errors import ClaimError, InputError, SettingsError
@@ -12,19 +13,21 @@ from orchestrator.identify.works import name_key
 from orchestrator.ledger.events import ClaimSubmitted
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.match.matcher import Matcher
+from orchestrator.match.understood import Understood
 from orchestrator.read.places import Row
 from orchestrator.read.validation import take
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.schema.config import Config, Formats, Predicate, predicate_key
 from orchestrator.services.drafting.evidence import by_predicate, format_evidence, formats_shown
-from orchestrator.services.drafting.survey import survey
+from orchestrator.services.drafting.survey import agree, survey
 from orchestrator.settings.amendment import Amendment, declared_as, listed_sources
 from orchestrator.settings.files import validate
 from orchestrator.settings.load import Settings
-from orchestrator.text import clip, fold, listing, slug, tidy
+from orchestrator.text import clip, slug, tidy
 from orchestrator.values.formats import OPEN
 
 SHOWN = 50
+_SEARCHED_FOR_EXAMPLE = 2000
 _FIELD_OF_CLAIMS = "SELECT json_extract(body, '$.claim.{}'), count(*) FROM events WHERE type = ? GROUP BY 1"
 
 
@@ -139,9 +142,12 @@ def amendment_from(form: Mapping[str, Sequence[str]], untiered: Iterable[str] = 
 
 
 def _usable(rows: Iterable[Row], matcher: Matcher) -> Iterator[Claim]:
-    for row in rows:
+    """Whatever their confidence, since a tier for their source would leave it unneeded."""
+    for _, fields in rows:
         try:
-            yield from filter(None, [take(row.content, matcher)])
+            yield from filter(
+                None, [take(fields | {"confidence": None} if isinstance(fields, dict) else fields, matcher)]
+            )
         except ClaimError:  # the preview lists it
             continue
 
@@ -159,7 +165,9 @@ def _predicate_row(name: str, claims: int, unless_set: Predicate, config: Config
 
 def _proposal(name: str, claims: Sequence[Claim], matcher: Matcher, settings: Settings) -> PredicateRow:
     meaning = matcher.meaning(claims[0])
-    row = _predicate_row(name, len(claims), meaning.settings, settings.config)._replace(example=_example(claims))
+    row = _predicate_row(name, len(claims), meaning.settings, settings.config)._replace(
+        example=_example(claims, matcher)
+    )
     if row.values.now or row.kind.now:  # someone has decided
         return row._replace(unless_set=_plain(settings).meaning(claims[0]).settings)
     found = survey(name, claims, matcher)
@@ -171,13 +179,11 @@ def _proposal(name: str, claims: Sequence[Claim], matcher: Matcher, settings: Se
     return row._replace(values=Setting("", values), kind=Setting("", kind or ""))
 
 
-def _example(claims: Iterable[Claim]) -> str:
-    values: dict[str, dict[str, str]] = defaultdict(dict)
-    for claim in claims:
-        given = values[fold(claim.subject or "")]
-        given.setdefault(fold(claim.object or ""), f"“{clip(claim.object or '', 50)}”")
-        if len(given) > 1:
-            return f"{clip(claim.subject or '', 50)} has {listing(given.values())}."
+def _example(claims: Iterable[Claim], matcher: Matcher) -> str:
+    first: dict[str, Understood] = {}
+    for entry in map(matcher.understand, islice(claims, _SEARCHED_FOR_EXAMPLE)):
+        if not agree((other := first.setdefault(entry.home, entry)).reading, entry.reading):
+            return f"{clip(entry.claim.subject or '', 50)} has “{clip(other.value, 50)}” and “{clip(entry.value, 50)}”."
     return ""
 
 

@@ -133,7 +133,7 @@ def propose(rows: Iterable[Row], settings: Settings, remembered: Sequence[Mappin
     columns: dict[str, Column] = {}
     for sheet, header in headers.items():
         for name, field in _fields(header, known).items():
-            cells = [clip(mend(str(record.get(name) or "")), 60) for record in tables[sheet][:_ROWS_SHOWN]]
+            cells = _first_cells(tables[sheet], name)
             columns.setdefault(column_key(name), Column(name, sheet, cells, field, name in doubtful))
     layout = Layout(list(columns.values()), list(headers.values()), bool(earlier))
     return _as_wide(layout) if layout.problem() and not earlier else layout
@@ -143,6 +143,13 @@ def _header(records: Records) -> list[str]:
     """Without the columns that have neither a name nor a cell."""
     names = dict.fromkeys(name for record in records for name in record if name not in ADDED_COLUMNS)
     return [name for name in names if not name.startswith("column ") or any(record.get(name) for record in records)]
+
+
+def _first_cells(records: Records, name: str) -> list[str]:
+    """Those of the first rows or, if these are all empty, the first that are not."""
+    cells = ["" if (cell := record.get(name)) is None else str(cell) for record in records]
+    shown = cells if any(cells[:_ROWS_SHOWN]) else list(filter(None, cells))
+    return [clip(mend(cell), 100) for cell in shown[:_ROWS_SHOWN]]
 
 
 def _fields(header: Sequence[str], mapped: Mapping[str, str]) -> dict[str, str]:

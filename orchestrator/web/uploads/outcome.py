@@ -14,7 +14,7 @@ from orchestrator.read.places import Place
 from orchestrator.read.rows import ColumnUse
 from orchestrator.schema.acts import ActRecord
 from orchestrator.schema.identity import AliasSuggestion
-from orchestrator.schema.outcome import TopicRecord
+from orchestrator.schema.outcome import PUSHED_OUT, TopicRecord
 from orchestrator.schema.run import ChangedVerdict
 from orchestrator.services.engine import Engine
 from orchestrator.services.run_notes import distinct_warnings, names_in_doubt, undeclared_predicates
@@ -54,6 +54,7 @@ class Outcome:
     debates: int
     questions: int
     contested: int
+    outweighed: int  # questions on which an answer is pushed out
     first_contested: list[TopicRecord]
     moved: int  # verdicts, by a change of settings
     first_moved: list[ChangedVerdict]
@@ -79,9 +80,10 @@ def outcome_of(engine: Engine, run: Run, before: Verdicts | None, read: Reading,
         # After a change of settings, a run takes up every topic.
         own = set(ledger.topics_of(read.stored).values()) if read.places else run.topics
         topics = queries.topic_records(ledger, own)
-        contested = sorted(topic for topic, status in queries.statuses(ledger, own) if status == "contested")
+        statuses = queries.statuses(ledger, own)
         moved = changed_since(before, ledger) if before else run.changed_verdicts
         aliases = names_in_doubt(ledger, own, settings)[1]
+    contested = sorted(topic for topic, status in statuses if status == "contested")
     return Outcome(
         rows=read.rows,
         decisions=run.tally.decisions,
@@ -89,6 +91,7 @@ def outcome_of(engine: Engine, run: Run, before: Verdicts | None, read: Reading,
         debates=run.debates,
         questions=len(topics),
         contested=len(contested),
+        outweighed=len({topic for topic, status in statuses if status in PUSHED_OUT}),
         first_contested=[topics[key] for key in contested if key in topics][:_EXAMPLES],
         moved=len(moved),
         first_moved=moved[:_ROWS_SHOWN],

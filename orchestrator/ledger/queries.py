@@ -7,9 +7,11 @@ from functools import cache
 from typing import Any, Literal
 
 from orchestrator.ledger.acts import WITHDRAWALS, acts_in_force
+from orchestrator.ledger.database import chunks
 from orchestrator.ledger.entities import about
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.timeline import dropped_positions
+from orchestrator.schema.identity import Entity
 from orchestrator.schema.outcome import STANDING, Placement, PositionRecord, Result, TopicRecord
 from orchestrator.schema.transcript import BUILT_IN
 from orchestrator.text import fold
@@ -17,6 +19,8 @@ from orchestrator.text import fold
 Kind = Literal["claims", "positions", "topics", "debates"]
 _KINDS: tuple[Kind, ...] = ("claims", "positions", "topics", "debates")
 _SHORTEST_PREFIX = 6
+_MOST_NAMES = 100
+_DOCUMENTS_AT_ONCE = 500
 _STATES = """SELECT id, status, score, marker, approach, reason, json_extract(document, '$.probability')
     FROM positions WHERE id IN (?)"""
 _WITHDRAWN = "(position IS NULL AND placement IS NOT NULL)"
@@ -143,6 +147,13 @@ def position_documents(
     return (document for (document,) in ledger.db.stream(sql, *values))
 
 
+def documents_of(ledger: Ledger, ids: Iterable[str]) -> Iterator[str]:
+    """These positions as JSON, in this order."""
+    for page in chunks(ids, _DOCUMENTS_AT_ONCE):
+        found = dict(ledger.db.rows_for("SELECT id, document FROM positions WHERE id IN (?)", page))
+        yield from (found[key] for key in page)
+
+
 def resolved_topics(ledger: Ledger) -> list[str]:
     """The ids of the topics that have positions, in a stable order."""
     sql = "SELECT topic FROM positions GROUP BY topic ORDER BY MIN(subject), MIN(wording), topic"
@@ -184,6 +195,16 @@ def find_topics(ledger: Ledger, name: str) -> list[str]:
         fold(name),
     )
     return list(dict.fromkeys(topic for (topic,) in rows))
+
+
+def positions_naming(ledger: Ledger, entity: Entity, limit: int) -> list[PositionRecord]:
+    """Those that stand and have it as their object. Its names narrow them down, since no index has the objects."""
+    names = list(dict.fromkeys(map(fold, entity.names)))[:_MOST_NAMES]
+    worded = " OR ".join(["instr(wording, ?) > 0"] * len(names))
+    sql = f"""SELECT document FROM positions WHERE ({worded}) AND status IN ({", ".join("?" * len(STANDING))})
+        AND instr(document, ?) > 0 ORDER BY {ledger.db.dialect.position_order} LIMIT ?"""
+    rows = ledger.db.rows(sql, *names, *STANDING, f'"object_entity":"{entity.id}"', limit)
+    return [PositionRecord.model_validate_json(document) for (document,) in rows]
 
 
 def subjects(ledger: Ledger) -> list[str]:

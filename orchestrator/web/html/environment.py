@@ -7,6 +7,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from orchestrator.explain.acts import state_of
 from orchestrator.explain.research import search_lines
 from orchestrator.schema.outcome import PositionRecord, TopicRecord
 from orchestrator.schema.research import is_denial
@@ -38,6 +39,11 @@ def _isolated(words: object) -> object:
     return Markup().join(Markup("<bdi>{}</bdi>").format(part) if place % 2 else part for place, part in parts)
 
 
+def _entity_name(position: PositionRecord) -> str | None:
+    """An identifier names its subject more surely than a name does."""
+    return position.identifiers[0] if position.identifiers else position.subject
+
+
 def _searches_on(topic: TopicRecord, positions: Iterable[PositionRecord]) -> Iterable[str]:
     return search_lines(topic.searches, {position.id: position.label for position in positions})
 
@@ -63,10 +69,12 @@ def _environment(served: bool) -> Environment:
         debate_url=addresses.debate_url,
         group_seen=group_seen,
         count=count,
+        state_of=state_of,
         searches_on=_searches_on,
     )
     environment.filters.update(
         clip=clip,
+        entity_name=_entity_name,
         figure=figure,
         listing=listing,
         percent=percent,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from orchestrator.explain.answers import Answer
 from orchestrator.explain.odds import Odds
 from orchestrator.resolve.marking import Shown
 from orchestrator.schema.acts import ActRecord
@@ -46,7 +47,9 @@ class Card:
     label: str
     waterfall: list[Bar]
     works: list[tuple[WorkRecord, list[CitedPassage]]]
-    claims: list[Claim]
+    against: list[CitedPassage]
+    claims: list[Claim]  # less those that research entered against it
+    claim_count: int
     relations: list[tuple[RelationRecord, str]]  # with the other's label
     advice: list[str]
 
@@ -72,6 +75,7 @@ class Moment(NamedTuple):
     arrivals: Sequence[Arrival] = ()
     changes: Sequence[StatusChange] = ()
     debate: str | None = None
+    undone_with: int | None = None  # the act that the debate rested on
     act_record: ActRecord | None = None
 
 
@@ -86,11 +90,11 @@ class TopicView:
     title: str
     is_resolved: bool  # if not, the ledger has news that these positions do not show yet
     positions: Sequence[PositionRecord]  # all, leaders first
-    leaders: list[tuple[PositionRecord, str]]  # with their labels
     cards: list[Card]  # of those on this page
     preamble: Preamble
     page: int
     pages: int
+    answers: Sequence[Answer] = ()
     rules: Sequence[str] = ()
     odds: Sequence[Odds] = ()
     timeline: Timeline | None = None

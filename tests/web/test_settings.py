@@ -58,7 +58,9 @@ def test_aliases_are_added_checked_and_removed(serve, debate):
     running.engine.run(SEATS)
     answer(running, propose(running, "aliases", name={0: name}, aliases={0: "Alba\r\n\r\n Cures "}), "confirm")
     assert len(statuses(debate)) == 1
-    assert tomllib.loads(running.client.get("/settings/debate.toml").text) == {"aliases": {name: ["Alba", "Cures"]}}
+    answer(running, propose(running, "aliases", name={1: name}, aliases={1: "Quirium"}), "confirm")
+    kept = tomllib.loads(running.client.get("/settings/debate.toml").text)
+    assert kept == {"aliases": {name: ["Alba", "Cures", "Quirium"]}}
     refused = propose(running, "aliases", name={1: "Rome"}, aliases={1: "alba"})
     assert (refused.status_code, form_of(refused, "settings")["name"]) == (422, [name, "Rome"])
     assert "already stands for" in text_of(refused)

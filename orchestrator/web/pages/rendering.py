@@ -50,7 +50,7 @@ def page(request: Request, template: str, status: int = 200, **context: object) 
     visitor = getattr(request.state, "visitor", None)
     shared = {
         "visitor": visitor,
-        "unfinished_uploads": request.app.state.site.jobs.watch.unfinished() if visitor else [],
+        "unfinished_uploads": request.app.state.site.jobs.watch.unfinished(visitor) if visitor else [],
         "csrf": csrf_token(request),
         "notice": notice,
         "who": remembered_name(request),

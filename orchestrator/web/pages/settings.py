@@ -12,7 +12,7 @@ from orchestrator.read.columns import Columns
 from orchestrator.read.familiar import column_key
 from orchestrator.settings.amendment import Amendment
 from orchestrator.settings.load import Settings, default_rubric
-from orchestrator.text import fold, mend
+from orchestrator.text import fold, mend, tidy
 from orchestrator.web.access.roles import Reader, Reviewer
 from orchestrator.web.pages.rendering import PageNumber, page, redirect
 from orchestrator.web.pages.upload import ThisJob, onwards
@@ -47,7 +47,7 @@ def propose(
 ) -> Response:
     """Nothing is saved until its preview has been confirmed."""
     try:
-        amendment = amendment_from(answers)
+        amendment = _keeping_aliases(amendment_from(answers), answers, site.engine.settings)
         amendment.applied(site.engine.settings)
     except SettingsError as error:
         return _page(request, site, part, mend(q).strip(), number, answers, str(error))
@@ -66,6 +66,15 @@ def download(site: ThisSite, _: Reader) -> Response:
 @router.get("/settings/changes/{id}/debate.toml")
 def download_changed(site: ThisSite, job: ThisJob) -> Response:
     return _toml(site, job.amendment)
+
+
+def _keeping_aliases(amendment: Amendment, answers: dict[str, list[str]], settings: Settings) -> Amendment:
+    """The last row of the form is for a further name. If that has aliases already, they stay."""
+    name = tidy(answers.get("name", [""])[-1])
+    if not answers.get("aliases", [""])[-1].strip() or name not in amendment.aliases:
+        return amendment
+    others = tuple(dict.fromkeys((*settings.config.aliases.get(name, ()), *amendment.aliases[name])))
+    return amendment.model_copy(update={"aliases": amendment.aliases | {name: others}})
 
 
 def _page(

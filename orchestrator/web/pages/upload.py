@@ -41,8 +41,8 @@ async def _job(id: str, site: ThisSite, visitor: Agent) -> Job:
 
 
 def _unfinished(id: str, site: ThisSite, visitor: Agent) -> uploads.UnfinishedUpload:
-    for upload, is_running in site.jobs.watch.unfinished():
-        if upload.id == id and not is_running and (visitor.role == "reviewer" or upload.sender == visitor):
+    for upload, is_running, is_own in site.jobs.watch.unfinished(visitor):
+        if upload.id == id and is_own and not is_running:
             return upload
     raise HTTPException(404, "That upload is no longer waiting: it is running, or has been finished.")
 

@@ -17,6 +17,11 @@ from orchestrator.web.uploads.outcome import Outcome
 Step = Literal["unread", "encoding", "documents", "columns", "meaning", "preview", "report"]
 
 
+def may_handle(visitor: Visitor, sender: Visitor) -> bool:
+    """An agent has only its own uploads."""
+    return visitor.role == "reviewer" or (visitor.name, visitor.role) == (sender.name, sender.role)
+
+
 @dataclass
 class Job:
     """Until it is `confirmed`, nothing of it is in the ledger."""

@@ -22,7 +22,7 @@ from orchestrator.services.backlog import Backlog
 from orchestrator.services.engine import Engine
 from orchestrator.web.uploads.advice import for_the_browser
 from orchestrator.web.uploads.encodings import previews
-from orchestrator.web.uploads.job import Job
+from orchestrator.web.uploads.job import Job, may_handle
 from orchestrator.web.uploads.steps import ServerStopping, Steps
 from orchestrator.web.uploads.unfinished import UploadWatch
 
@@ -105,10 +105,10 @@ class Jobs:
                 shutil.rmtree(job.folder, ignore_errors=True)
 
     def seen_by(self, visitor: Visitor) -> dict[str, Job]:
-        """Latest first. An agent sees only its own."""
+        """Latest first."""
         with self._lock:
             jobs = reversed(self._jobs.values())
-            return {job.id: job for job in jobs if visitor.role == "reviewer" or job.sender == visitor}
+            return {job.id: job for job in jobs if may_handle(visitor, job.sender)}
 
     def _require_room(self) -> None:
         if sum(not job.idle.is_set() for job in self._jobs.values()) >= MOST_BUSY:

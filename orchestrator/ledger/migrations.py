@@ -143,6 +143,9 @@ MIGRATIONS = (
             "CREATE TABLE uploads (id TEXT PRIMARY KEY, document TEXT NOT NULL)",
             "CREATE TABLE upload_parts (id TEXT, number INTEGER, part BLOB NOT NULL, PRIMARY KEY (id, number))",
             "CREATE TABLE layouts (id TEXT PRIMARY KEY, number INTEGER NOT NULL, document TEXT NOT NULL)",
+            "ALTER TABLE spending ADD COLUMN cached_tokens INTEGER NOT NULL DEFAULT 0",
+            "ALTER TABLE spending ADD COLUMN cache_write_tokens INTEGER NOT NULL DEFAULT 0",
+            "ALTER TABLE spending ADD COLUMN reasoning_tokens INTEGER NOT NULL DEFAULT 0",
         ),
     ),
 )

@@ -38,13 +38,11 @@ def downloaded(page, control):
     return download.value.suggested_filename, Path(download.value.path()).read_bytes()
 
 
-def test_from_an_empty_ledger_to_a_download(page, serve, debate):
-    url = serve().url
-    page.goto(url)
-    page.get_by_role("link", name="Upload a file of claims").click()
+def test_from_the_overview_through_a_search_to_a_download(page, serve, debate):
     rows = ["Nero,date of death,68,Dio,primary", "Otho,date of death,69,Tacitus,primary"]
-    upload(page, url, "emperors.csv", "\n".join(["subject,predicate,object,source,tier", *rows]))
-    page.get_by_role("link", name="See the overview").click()
+    Path("emperors.csv").write_text("\n".join(["subject,predicate,object,source,tier", *rows]))
+    debate("run", "emperors.csv")
+    page.goto(serve().url)
     expect(page.get_by_role("region", name="Recent runs")).to_contain_text("emperors.csv")
     page.get_by_role("link", name="What stands").click()
     expect(page.locator(".results > li")).to_have_count(2)

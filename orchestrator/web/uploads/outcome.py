@@ -24,7 +24,7 @@ from orchestrator.web.uploads.bad_rows import BadRow, place_name
 _ROWS_SHOWN = 20
 _NOTES_SHOWN = 10
 _EXAMPLES = 5
-_PARTICULARS = re.compile(r'"[^"]*"|\d[\d.,/:-]*|;.*')
+_PARTICULARS = re.compile(r'"[^"]*"|\d[\d.,/:-]*|;.*|its passage|the passage from .+?(?= (?:was|does|denies|gives) )')
 
 
 @dataclass
@@ -112,7 +112,7 @@ def outcome_of(engine: Engine, run: Run, before: Verdicts | None, read: Reading,
 
 
 def _grouped(warnings: Iterable[tuple[str, Place, int]]) -> list[WarningGroup]:
-    """Those that differ only in what they quote, or in their figures, are one."""
+    """Those that differ only in their quotations, figures or source are one."""
     groups: dict[str, list[tuple[int, Place, str]]] = {}
     for warning, first, others in warnings:
         groups.setdefault(_PARTICULARS.sub("", warning), []).append((others + 1, first, warning))

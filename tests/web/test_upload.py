@@ -150,6 +150,7 @@ def test_a_graph_and_documents_come_in_by_the_same_door(running, debate):
         ("scan", b"%PDF-1.7", "scan: not a text file"),
         ("../../up.csv", b"1\n2\n", "up.csv: no row names the columns"),
         ("empty.csv", b"", "empty.csv has no rows"),
+        ("cut.zip", zipped({GRAPH: "x"})[:40], "cut.zip: is damaged or cut short"),
         ("two.zip", zipped({f"a/{GRAPH}": "", f"b/{GRAPH}": ""}), "holds several graphs"),
         ("bomb.zip", zipped({GRAPH: bytes(10_000_001)}), "over the limit of 10,000,000 bytes when unpacked"),
         ("odd.zip", zipped({GRAPH: "x"}, zipfile.ZIP_BZIP2), "packed in an unusual way"),

@@ -12,6 +12,7 @@ from orchestrator.read.places import Row
 from orchestrator.text import clip, listing
 
 _DAMAGED = (BadZipFile, NotImplementedError, EOFError, zlib.error)
+_ZIP_AGAIN = "is damaged or cut short; zip the folder again"
 
 
 def archive_rows(data: bytes, label: str, warn: Callable[[str], None]) -> Iterator[Row] | None:
@@ -19,6 +20,8 @@ def archive_rows(data: bytes, label: str, warn: Callable[[str], None]) -> Iterat
     try:
         archive = ZipFile(io.BytesIO(data))
     except _DAMAGED:
+        if label.lower().endswith(".zip"):
+            raise ValueError(_ZIP_AGAIN) from None
         return None
     require_within(len(archive.infolist()), MAX_ARCHIVED_FILES, "files")
     # Windows once wrote backslashes.
@@ -41,6 +44,6 @@ def archive_rows(data: bytes, label: str, warn: Callable[[str], None]) -> Iterat
             with archive.open(part) as file:
                 return file.read(part.file_size + 1)
         except _DAMAGED:
-            raise ValueError("is damaged; zip the folder again") from None
+            raise ValueError(_ZIP_AGAIN) from None
 
     return graph_rows(graphs[0], read, warn) if graphs else None

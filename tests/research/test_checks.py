@@ -69,7 +69,7 @@ def test_what_cannot_be_squared_with_the_undisputed_loses(question, possible, im
         (("Vladivostok", "continent"), ("Asia", "Europe"), claims(("Vladivostok", "country", "Russia"))),
         (("Ida", "reign start"), ("1470", "1460"), claims(("Ida", "reign end", "1461", "1422"))),
     ],
-    ids=["posthumous", "disputed grounds", "weak grounds", "all fail", "approximate", "another person", "wide", "twice"],
+    ids=["posthumous", "disputed", "weak", "all fail", "approximate", "another person", "wide", "twice"],
 )  # fmt: skip
 def test_no_score_moves_without_sound_grounds(question, values, known):
     assert [result.score for result in decide(*dispute(*question, *values), *known)[:2]] == [0.6, 0.6]

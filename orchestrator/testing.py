@@ -89,7 +89,7 @@ class ScriptedModel(BaseChatModel):
     grader: Any = None
     extractor: Any = None
     model_name: str = "script"
-    prompts: list[Prompt] = Field(default_factory=list)
+    prompts: list[Prompt] = Field(default_factory=list, repr=False)  # a tracer is sent the repr
     """Every prompt that it was sent."""
 
     _lock: threading.Lock = PrivateAttr(default_factory=threading.Lock)

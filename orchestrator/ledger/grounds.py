@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
+from orchestrator.ledger.events import ClaimSubmitted
 from orchestrator.ledger.ledger import Ledger
+from orchestrator.schema.claim import Claim
 
 UNWATCHED = "*"  # in place of the digest of an answer that was too long to be read whole
 
@@ -17,11 +19,18 @@ def referrals_reach(ledger: Ledger) -> int:
     return reach if reach >= ledger.settings_adopted_at() else 0
 
 
-def file_referrals(ledger: Ledger, referrals: Iterable[tuple[str, str]], reach: int) -> None:
+def claims_committed_after(ledger: Ledger, seq: int, limit: int) -> list[tuple[int, Claim]]:
+    sql = "SELECT seq, body FROM events WHERE seq > ? AND type = ? ORDER BY seq LIMIT ?"
+    rows = ledger.db.rows(sql, seq, ClaimSubmitted.type, limit)
+    return [(at, ClaimSubmitted.model_validate_json(body).claim) for at, body in rows]
+
+
+def file_referrals(ledger: Ledger, referrals: Iterable[tuple[str, str]], reach: int | None = None) -> None:
     with ledger.db.transaction(write=True, shared=True):
         ledger.db.lock([_BOOKMARK])
         ledger.db.write("INSERT INTO referrals VALUES (?, ?) ON CONFLICT DO NOTHING", sorted(referrals))
-        ledger.set_bookmark(_BOOKMARK, reach)
+        if reach is not None:
+            ledger.set_bookmark(_BOOKMARK, reach)
 
 
 def homes_referring(ledger: Ledger, keys: Iterable[str], limit: int) -> list[str]:

@@ -30,6 +30,7 @@ class Examiner:
         self._undisputed = self._afresh()
 
     def examine(self, page: Sequence[WorkingTopic]) -> None:
+        self._undisputed.file(page)
         asserted = [(working, list(self._undisputed.assertions(working))) for working in page]
         offered = [self._undisputed.offered_by(working, own) if own else {} for working, own in asserted]
         for (working, own), answers in zip(asserted, offered, strict=True):

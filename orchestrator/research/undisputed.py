@@ -18,7 +18,7 @@ from orchestrator.match.alignment import object_of, subject_of
 from orchestrator.match.matcher import Matcher
 from orchestrator.match.position_index import PositionIndex
 from orchestrator.match.relations import related_groups
-from orchestrator.schema.claim import Claim
+from orchestrator.match.understood import Understood
 from orchestrator.schema.rubric import Rubric
 from orchestrator.text import digest
 
@@ -56,7 +56,7 @@ class Undisputed:
         self._predicates, self._backwards = predicates, backwards
         self._entity_of: dict[str, str] = {}  # by the part of it that is certain
         self._topics: dict[str, Answers] = {}
-        self._is_filed = False
+        self._has_scanned, self._filed = False, set[tuple[str, str]]()
         self.answer = lru_cache(_REMEMBERED)(self._answer)
 
     def assertions(self, working: WorkingTopic) -> Iterator[Assertion]:
@@ -125,20 +125,29 @@ class Undisputed:
             by_topic, {topic: digest_of(given) for topic, given in by_topic.items()}, len(homes) < _MOST_TOPICS
         )
 
+    def file(self, page: Sequence[WorkingTopic]) -> None:
+        """The scan waits for no other writer, so it may pass a claim that is committed late. Its own run files that."""
+        new = (entry for working in page for entry in working.claims if entry.id not in working.stored.placements)
+        if referrals := {referral for entry in new for referral in self._referrals(entry)}:
+            self._file_claims()
+            if missed := referrals - self._filed:
+                grounds.file_referrals(self._ledger, missed)
+
     def _file_claims(self) -> None:
-        """The index is brought up to date when a check first asks, so a ledger that no check reads has none."""
-        if self._is_filed:
+        """The index is brought up to date when it is first needed, so a ledger that no check reads has none."""
+        if self._has_scanned:
             return
         reach = grounds.referrals_reach(self._ledger)
-        while page := self._ledger.claims_after(reach, _CLAIMS_PER_PAGE):
+        while page := grounds.claims_committed_after(self._ledger, reach, _CLAIMS_PER_PAGE):
             reach, is_last = page[-1][0], len(page) < _CLAIMS_PER_PAGE
-            filed = {referral for _, claim in page for referral in self._referrals(claim)}
+            read = (claim for _, claim in page if self._matcher.meaning(claim).key in self._predicates)
+            filed = {referral for claim in read for referral in self._referrals(self._matcher.understand(claim))}
             grounds.file_referrals(self._ledger, filed, max(reach, self._ledger.settings_adopted_at() * is_last))
-        self._is_filed = True
+            self._filed |= filed
+        self._has_scanned = True
 
-    def _referrals(self, claim: Claim) -> Iterator[tuple[str, str]]:
-        if (predicate := self._matcher.meaning(claim).key) in self._predicates:
-            entry = self._matcher.understand(claim)
+    def _referrals(self, entry: Understood) -> Iterator[tuple[str, str]]:
+        if (predicate := entry.meaning.key) in self._predicates:
             named = entry.object_mention if predicate in self._backwards else None
             for mention, way in ((entry.subject_mention, ABOUT), (named, NAMING)):
                 if mention:

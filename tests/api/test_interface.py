@@ -14,7 +14,8 @@ from tests.support.helpers import ROOT, cited, close_calls, death, write_claims
 
 
 def test_every_command_takes_a_ledger_and_can_print_json():
-    for name, command in get_command(app).commands.items():
+    groups = (getattr(command, "commands", {name: command}) for name, command in get_command(app).commands.items())
+    for name, command in (entry for group in groups for entry in group.items()):
         assert {"--ledger", "--json"} <= {flag for given in command.params for flag in given.opts}, name
 
 

@@ -199,7 +199,7 @@ def test_long_and_odd_text_is_stored_found_and_sorted_as_in_sqlite(debate, postg
         said.append((found, debate("export", "--all", "--ledger", name).out))
         assert debate("verify", "--ledger", name).status == 0
     assert said[0] == said[1]
-    assert [total for total, _ in said[1][0][:4]] == [1, len(subjects), 0, 1]
+    assert [found.total for found in said[1][0][:4]] == [1, len(subjects), 0, 1]
 
 
 def test_sentences_that_arrive_one_by_one_are_linked_and_their_passages_read(debate, database, text_models):

@@ -40,7 +40,7 @@ def dispute(subject, predicate, *values):
         (("Ida", "age at death"), "50", "70", [("Ida", BORN, "1800"), ("Ida", DIED, "1850")]),
         (("Ida", "father"), "Olaf", "Erik", [("Ida", DIED, "1800"), ("Erik", BORN, "1900")]),
         (("Ida", "father"), "Olaf", "Erik", [("Erik", "mother", "Ida")]),
-        (("Lima", "continent"), "South America", "Asia", [("Lima", "country", "Peru")]),
+        (("Nairobi", "continent"), "Africa", "Asia", [("Nairobi", "country", "Kenya")]),
         (("Voss", "part of"), "Vik", "Dal", [("Voss", "population", "9,000"), ("Dal", "population", "500")]),
         (("The guild", "dissolved"), "1850", "1750", [("The guild", "founded", "1800")]),
         (("The mill", "country"), "Norway", "Spain", [("The mill", "located in", "Bergen")]),

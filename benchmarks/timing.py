@@ -1,14 +1,21 @@
 """What the speed benchmarks share. Each figure is a ratio to other work that is measured in the same run."""
 
+import atexit
+import compileall
 import os
 import platform
+import shutil
 import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from tempfile import mkdtemp
 
-DATA = Path(os.environ.get("DEBATE_DATA", Path(__file__).parents[2] / "shared/data"))
+PROJECT = Path(__file__).resolve().parents[1]
+DATA = Path(os.environ.get("DEBATE_DATA", PROJECT.parent / "shared/data")).resolve()
+RELEASED = "dc6b0aa"
 DEBATE = (sys.executable, "-m", "orchestrator")
 
 
@@ -20,10 +27,21 @@ class Spent:
     output: str
 
 
-def timed(*command: object) -> Spent:
-    """One process, from its start to its exit. It has to succeed."""
-    started = time.perf_counter()
-    with subprocess.Popen([*map(str, command)], stdout=subprocess.PIPE, text=True) as process:
+@cache
+def at_commit(commit: str) -> Path:
+    """The project as it was then, unpacked and compiled in a folder that lasts as long as this process."""
+    folder = Path(mkdtemp())
+    atexit.register(shutil.rmtree, folder)
+    subprocess.run(["git", "archive", "--output", folder / "tree.tar", commit], cwd=PROJECT, check=True)
+    shutil.unpack_archive(folder / "tree.tar", folder)
+    compileall.compile_dir(folder / "orchestrator", quiet=1)
+    return folder
+
+
+def timed(*command: object, tree: Path = PROJECT) -> Spent:
+    """One process, from its start to its exit, with the package of this `tree`. It has to succeed."""
+    started, env = time.perf_counter(), os.environ | {"PYTHONPATH": str(tree)}
+    with subprocess.Popen([*map(str, command)], stdout=subprocess.PIPE, text=True, cwd=tree, env=env) as process:
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     if status:

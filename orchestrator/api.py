@@ -18,7 +18,7 @@ from orchestrator.errors import ClaimError
 from orchestrator.graph.bound import Graph, Run
 from orchestrator.graph.nodes.read import one_or_several
 from orchestrator.ledger.kept_settings import holding_on
-from orchestrator.ledger.queries import position_documents
+from orchestrator.ledger.queries import positions_in_order
 from orchestrator.read.origin import origin_of
 from orchestrator.schema.calls import Usage
 from orchestrator.schema.claim import Claim
@@ -191,9 +191,8 @@ class Orchestrator:
         if subject is None:  # an export, and not a look-up
             update_track_records(self._engine.ledger)
         with self._engine.reading() as ledger:
-            documents = position_documents(ledger, subject=subject, everything=all, leading=leading)
-            held = holding_on(ledger, None if at is None else str(at))
-            return list(filter(held, map(PositionRecord.model_validate_json, documents)))
+            positions = positions_in_order(ledger, subject=subject, everything=all, leading=leading)
+            return list(filter(holding_on(ledger, None if at is None else str(at)), positions))
 
     def grade(
         self, evidence: EvidenceSource | None = None, rubric: RubricSource = "quality", *, text: str | None = None

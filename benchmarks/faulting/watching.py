@@ -6,11 +6,13 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any
 
 import psycopg
 
 from benchmarks.faulting.children import PATIENCE, Hung
+from orchestrator.ledger.packing import Packer
 
 _POLL_SECONDS = 0.01
 
@@ -42,7 +44,9 @@ class Log:
         return {(call["request"][0]["content"], call["request"][-1]["content"]) for call in calls if "reply" in call}
 
     def _events(self, kind: str) -> list[Any]:
-        return [json.loads(body) for (body,) in self._rows(f"SELECT body FROM events WHERE type = '{kind}'")]
+        bodies = [body for (body,) in self._rows(f"SELECT body FROM events WHERE type = '{kind}'")]
+        tables = SimpleNamespace(rows_for=lambda *_: self._rows("SELECT hash, body FROM shared_texts"))
+        return list(map(json.loads, Packer(tables).unpack(bodies)))
 
     def _rows(self, sql: str) -> list[Any]:
         """None while the ledger is still being made."""

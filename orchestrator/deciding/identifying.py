@@ -16,7 +16,7 @@ from orchestrator.identify.names import (
     scheme_of,
     triple_home,
 )
-from orchestrator.ledger import entities, track_records
+from orchestrator.ledger import entities, log, track_records
 from orchestrator.ledger.acts import NAMING, WITHDRAWALS, acts_in_force
 from orchestrator.ledger.database import chunks
 from orchestrator.ledger.events import (
@@ -36,8 +36,7 @@ _BOOKMARK = "entities"
 
 
 def is_due(ledger: Ledger) -> bool:
-    evidence = (ClaimSubmitted, StatementsCompared, SettingsAdopted, LibraryChanged)
-    latest = track_records.last_event(ledger, (kind.type for kind in evidence))
+    latest = log.latest(ledger.db, ClaimSubmitted, StatementsCompared, SettingsAdopted, LibraryChanged)
     return max(latest, track_records.last_act(ledger, (*WITHDRAWALS, *NAMING))) > ledger.bookmark(_BOOKMARK)
 
 

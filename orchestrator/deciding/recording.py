@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from orchestrator.deciding.working_topic import WorkingTopic
 from orchestrator.ledger import library, track_records
-from orchestrator.ledger.events import DebateHeld, Event, TopicResolved, TopicsConfirmed
+from orchestrator.ledger.chains import Entry, entries_for
+from orchestrator.ledger.events import DebateHeld, TopicResolved, TopicsConfirmed
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.topics import StoredTopic
 
@@ -23,29 +24,45 @@ def write_resolved(ledger: Ledger, entries: Sequence[Resolved], guard: Callable[
         return 0, []
     resolved = [(entry.working, entry.event) for entry in entries]
     topics = [working.topic.id for working, _ in resolved]
+    debates, news = _debates_held(ledger, entries), _news(ledger, entries)  # before any other writer has to wait
     with ledger.db.transaction(write=True, shared=True):
         # After a change of settings, one topic may drop a position that another takes in.
         positions = (key for _, event in resolved for key in (*event.dropped, *(p.id for p in event.positions)))
         ledger.db.lock(chain(topics, positions))
         guard()
         revisions, earlier = ledger.revisions(topics), ledger.debates_by_case(topics)
-        events: list[Event] = [
-            DebateHeld(case=working.case, transcript=working.transcript)
-            for working, _ in resolved
-            if working.case and working.transcript and working.debate not in earlier.get(working.case, ())
-        ]
+        written = [entry for (case, debate), entry in debates.items() if debate not in earlier.get(case, ())]
         now = track_records.last_learned(ledger), library.changed_at(ledger)
-        held, confirmed, overtaken = len(events), [], []
-        for working, event in resolved:
+        held, confirmed, overtaken = len(written), [], []
+        for working, _ in resolved:
             stored = working.stored
             if revisions.get(stored.id) != stored.revision or now != (working.learned_at, working.library_at):
                 overtaken.append(stored.id)
-            elif _says_something_new(event, stored):
-                events.append(event)
+            elif stored.id in news:
+                written.append(news[stored.id])
             elif stored.state in ("open", "stale"):
                 confirmed.append(stored.id)
-        ledger.append(events + ([TopicsConfirmed(topics=tuple(confirmed))] if confirmed else []))
+        if confirmed:
+            written += entries_for(ledger.db, [TopicsConfirmed(topics=tuple(confirmed))])
+        ledger.append_entries(written)
     return held, overtaken
+
+
+def _debates_held(ledger: Ledger, entries: Sequence[Resolved]) -> dict[tuple[str, str | None], Entry]:
+    """By case and id. Those that were read from the ledger are left out."""
+    earlier = ledger.debates_by_case(working.topic.id for working, *_ in entries if working.transcript)
+    events = {
+        (working.case, working.debate): DebateHeld(case=working.case, transcript=working.transcript)
+        for working, *_ in entries
+        if working.case and working.transcript and working.debate not in earlier.get(working.case, ())
+    }
+    return dict(zip(events, entries_for(ledger.db, list(events.values())), strict=True))
+
+
+def _news(ledger: Ledger, entries: Sequence[Resolved]) -> dict[str, Entry]:
+    """By topic."""
+    events = {working.stored.id: event for working, event, _ in entries if _says_something_new(event, working.stored)}
+    return dict(zip(events, entries_for(ledger.db, list(events.values())), strict=True))
 
 
 def _says_something_new(event: TopicResolved, stored: StoredTopic) -> bool:

@@ -1,7 +1,6 @@
 """A ledger in any of the export formats, piece by piece. Call it within a transaction, for one snapshot."""
 
 import codecs
-import json
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -91,20 +90,11 @@ class Export:
         return Network(entities(self.ledger), ledger_settings(self.ledger).config)
 
     def _documents(self) -> Iterator[str]:
-        documents = self._stored()
-        if self.at is not None or self.only is not None:
-            documents = (d for d in documents if self._wants(PositionRecord.model_validate_json(d)))
-        return map(self._without_undone, documents) if self._undone else documents
-
-    def _stored(self) -> Iterator[str]:
         if self.only is None:
-            return queries.position_documents(self.ledger, everything=self.everything, leading=self.leading)
-        return queries.documents_of(self.ledger, self.only)
-
-    def _without_undone(self, document: str) -> str:
-        if self._undone.keys().isdisjoint(json.loads(document)["debates"]):
-            return document
-        return without_debates(PositionRecord.model_validate_json(document), self._undone).model_dump_json()
+            stored = queries.positions_in_order(self.ledger, everything=self.everything, leading=self.leading)
+        else:
+            stored = queries.positions_as_listed(self.ledger, self.only)
+        return (without_debates(position, self._undone).model_dump_json() for position in filter(self._wants, stored))
 
     @cached_property
     def _undone(self) -> dict[str, int]:

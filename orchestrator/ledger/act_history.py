@@ -2,13 +2,17 @@
 
 from collections.abc import Collection, Iterator
 
+import msgspec
+
 from orchestrator.ledger import timeline
 from orchestrator.ledger.acts import TARGETED, anchors_in
 from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.log import claim_outlines
 from orchestrator.ledger.queries import topic_records
 from orchestrator.schema.acts import TOPICS_LISTED, ActRecord, SetMarker, Signature, SignedAct
 from orchestrator.schema.marks import Override, taken_back
 
+_OF_ONE_CITATION = ("passage", "paraphrase", "locator", "meta")
 _ROWS = "SELECT id, seq, document, undone FROM interventions WHERE id IN (?)"
 _TOPICS = "SELECT DISTINCT topic FROM anchors JOIN claims ON claims.id = claim WHERE intervention = ? ORDER BY topic"
 _UNDONE = "SELECT id, seq FROM interventions WHERE undone IS NOT NULL AND action NOT IN ('keep', 'override')"
@@ -20,13 +24,15 @@ _UNDONE_OR_UNTARGETED = f"""
 
 def agents(ledger: Ledger) -> Iterator[tuple[str, str]]:
     """Each claim that has an agent, with it."""
-    sql = "SELECT id, json_extract(body, '$.claim.agent') FROM claims JOIN events USING (seq)"
-    return ((claim, agent) for claim, agent in ledger.db.stream(sql) if agent)
+    return ((claim.id, claim.agent) for _, claim in claim_outlines(ledger.db) if claim.agent)
 
 
 def citations(ledger: Ledger) -> Iterator[tuple[str, str | None, str | None]]:
     """Claim, source and agent. A source is JSON, with only what tells which it is; None where the claim has none."""
-    return ledger.db.stream(ledger.db.dialect.citations)
+    for _, claim in claim_outlines(ledger.db):
+        for source in msgspec.json.decode(claim.sources) or [None]:
+            naming = source and {field: value for field, value in source.items() if field not in _OF_ONE_CITATION}
+            yield claim.id, None if naming is None else msgspec.json.encode(naming).decode(), claim.agent
 
 
 def last_number(ledger: Ledger) -> int:

@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from orchestrator.identify.works import name_key
-from orchestrator.ledger.database import chunks
-from orchestrator.ledger.events import ClaimSubmitted
 from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.log import claim_outlines
+from orchestrator.ledger.positions import POINTER, with_records
 from orchestrator.schema.claim import Source
 from orchestrator.schema.research import RESEARCHER
 from orchestrator.text import fold
@@ -19,13 +19,6 @@ _CACHE = "credits"
 _CLAIMS_PER_STEP = 2000
 _REMEMBERED = 4096  # claims share their backers, so few have to be read
 _MOST_LOOKED_UP = 60_000  # past this many claims, reading them all in order is quicker
-
-_CLAIMS_AFTER = """
-    SELECT seq, json_extract(body, '$.claim.id'), json_extract(body, '$.claim.agent'),
-        json_extract(body, '$.claim.sources')
-    FROM events WHERE type = ? AND seq > ? ORDER BY seq
-"""
-_BORROWERS = """SELECT id, document FROM positions WHERE id IN (?) AND instr(document, '"via":["') > 0"""
 
 # `source` is a name as it was written, and `work` what its spellings have in common.
 Kind = Literal["agent", "source", "work"]
@@ -50,9 +43,9 @@ def file_more(ledger: Ledger) -> bool:
     if (reach := ledger.bookmark(_CACHE)) >= ledger.head()[0]:
         return False
     head = ledger.watermark()
-    claims = ledger.db.rows(f"{_CLAIMS_AFTER} LIMIT ?", ClaimSubmitted.type, reach, _CLAIMS_PER_STEP)
+    claims = list(claim_outlines(ledger.db, reach, _CLAIMS_PER_STEP))
     reach = min(claims[-1][0], head) if len(claims) == _CLAIMS_PER_STEP else head
-    rows = sorted({(kind, name, claim) for _, claim, *backers in claims for kind, name, _ in _attributions(*backers)})
+    rows = sorted({(kind, name, c.id) for _, c in claims for kind, name, _ in _attributions(c.agent, bytes(c.sources))})
     with ledger.db.transaction(write=True, shared=True):
         ledger.db.lock([_CACHE])
         ledger.db.write("INSERT INTO credits VALUES (?, ?, ?) ON CONFLICT DO NOTHING", rows)
@@ -77,13 +70,9 @@ def attributed_positions(ledger: Ledger, wanted: Sequence[Sequence[Attribution]]
 def coarser_positions(ledger: Ledger, finer: Set[str]) -> set[str]:
     """The other positions to which these lend their sources, by saying the same more exactly."""
     topics = {topic for (topic,) in ledger.db.rows_for("SELECT topic FROM positions WHERE id IN (?)", finer)}
-    others = {key for (key,) in ledger.db.rows_for("SELECT id FROM positions WHERE topic IN (?)", topics)} - finer
-    return {
-        key
-        for page in chunks(sorted(others), _CLAIMS_PER_STEP)
-        for key, document in ledger.db.rows_for(_BORROWERS, page)
-        if any(not finer.isdisjoint(work["via"]) for work in json.loads(document)["sources"])
-    }
+    rows = ledger.db.rows_for(f"SELECT id, {POINTER} FROM positions WHERE borrows = 1 AND topic IN (?)", topics)
+    others = with_records(ledger.db, (row for row in rows if row[0] not in finer))
+    return {key for key, record in others if any(not finer.isdisjoint(work.via) for work in record.sources)}
 
 
 def _filed(ledger: Ledger, attribution: Attribution) -> list[str]:
@@ -96,19 +85,19 @@ def _unfiled(ledger: Ledger, wanted: Sequence[Sequence[Attribution]]) -> Iterato
     """Among the claims that came since the cache was filled: all of them, in a ledger that cannot be written."""
 
     @lru_cache(maxsize=_REMEMBERED)
-    def has_all(agent: str | None, sources: str | None) -> bool:
+    def has_all(agent: str | None, sources: bytes) -> bool:
         own = list(_attributions(agent, sources))
         return all(any(attribution.covers(other) for attribution in group for other in own) for group in wanted)
 
-    rows = ledger.db.stream(_CLAIMS_AFTER, ClaimSubmitted.type, ledger.bookmark(_CACHE))
-    return (claim for _, claim, agent, sources in rows if has_all(agent, sources))
+    claims = claim_outlines(ledger.db, ledger.bookmark(_CACHE))
+    return (claim.id for _, claim in claims if has_all(claim.agent, bytes(claim.sources)))
 
 
-def _attributions(agent: str | None, sources: str | None) -> Iterator[Attribution]:
+def _attributions(agent: str | None, sources: bytes) -> Iterator[Attribution]:
     """From a claim's agent, and its sources as JSON."""
     if agent:
         yield Attribution("agent", fold(agent))
-    for source in map(Source.model_validate, json.loads(sources or "[]")):
+    for source in map(Source.model_validate, json.loads(sources)):
         if source.label and not (agent == RESEARCHER and source.meta.get("found_against")):
             yield Attribution("work", name_key(source.label))
             parts = (source.name, ", ".join(filter(None, (source.author, source.title))), source.url)

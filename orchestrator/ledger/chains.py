@@ -11,7 +11,8 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from orchestrator.ledger.database import Database
-from orchestrator.ledger.events import FIRST_LINK, link
+from orchestrator.ledger.events import FIRST_LINK, Event, link
+from orchestrator.ledger.packing import Packed
 
 _MOVE_HEAD = "INSERT INTO head VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET seq = excluded.seq, hash = excluded.hash"
 
@@ -19,6 +20,14 @@ _MOVE_HEAD = "INSERT INTO head VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET s
 class Head(NamedTuple):
     seq: int
     hash: str
+
+
+class Entry(NamedTuple):
+    """An event that is ready to be logged."""
+
+    event: Event
+    text: bytes
+    packed: Packed
 
 
 START = Head(0, FIRST_LINK)
@@ -41,8 +50,14 @@ def joint(chain: int, followed: Sequence[Head]) -> str:
     return " ".join([str(chain), *(f"{head.seq}:{head.hash}" for head in followed)])
 
 
-def extend(db: Database, entries: Sequence[tuple[str, int, str]]) -> Sequence[int]:
-    """Log each type, version and body, and give their numbers. The caller holds its locks already."""
+def entries_for(db: Database, events: Sequence[Event]) -> list[Entry]:
+    texts = [event.__pydantic_serializer__.to_json(event, exclude_defaults=True) for event in events]
+    packed = db.packer.pack([(event.type, text) for event, text in zip(events, texts, strict=True)])
+    return list(map(Entry, events, texts, packed))
+
+
+def extend(db: Database, entries: Sequence[Entry]) -> Sequence[int]:
+    """Log them, and give their numbers. The caller holds its locks already."""
     chain = db.take_chain()
     ends = heads(db)
     numbers = db.draw(len(entries), max(ends.values(), default=START).seq)
@@ -50,13 +65,14 @@ def extend(db: Database, entries: Sequence[tuple[str, int, str]]) -> Sequence[in
         db.write("INSERT INTO chains VALUES (?)", [(chain,)])
     (before, last), others = ends.pop(chain, START), list(ends.values())
     at, rows = datetime.now(UTC).isoformat(timespec="milliseconds"), []
-    for seq, (kind, version, body) in zip(numbers, entries, strict=True):
+    for seq, (event, text, packed) in zip(numbers, entries, strict=True):
         follows = None
         if others or seq != before + 1:
             followed, others = [Head(before, last), *others], []
             follows, last = " ".join(str(head.seq) for head in followed), joint(chain, followed)
-        before, last = seq, link(last, seq, kind, version, at, body)
-        rows.append((seq, kind, version, at, last, body, chain, follows))
+        before, last = seq, link(last, seq, event.type, event.version, at, text)
+        rows.append((seq, event.type, event.version, at, bytes.fromhex(last), packed.body, chain, follows))
+    db.packer.store_shared(entry.packed for entry in entries)
     db.insert("events", rows)
     db.write(_MOVE_HEAD, [(chain, before, last)])
     return numbers

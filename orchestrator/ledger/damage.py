@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from json import JSONDecodeError
 from traceback import walk_tb
 
+from msgspec import DecodeError
+
 from orchestrator.errors import DamagedLedger
 
 RESTORE = "put a backup in its place, or move it away and run your files again"
@@ -47,5 +49,5 @@ def _is_from_stored_document(error: Exception) -> bool:
         parser.append(frames.pop()[1])
     module = frames[-1][0] if frames else ""
     if module.startswith(_READERS):
-        return bool(parser) or isinstance(error, KeyError | JSONDecodeError)
+        return bool(parser) or isinstance(error, KeyError | JSONDecodeError | DecodeError)
     return module.startswith("orchestrator.") and any(function.endswith("validate_json") for function in parser)

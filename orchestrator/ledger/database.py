@@ -1,27 +1,26 @@
 """The database under a ledger: its transactions and queries, the same for SQLite and PostgreSQL."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from itertools import islice
 from typing import Any, Self, TypeVar
 from weakref import WeakSet, finalize
 
-from pydantic_core import SchemaValidator, core_schema
-
 from orchestrator.ledger.backends import backend_for
-from orchestrator.ledger.backends.interface import Backend, Connection, Cursor, Mode, Row
+from orchestrator.ledger.backends.interface import Backend, Connection, Key, Mode, Row
 from orchestrator.ledger.backends.sqlite import TEMPORARY as TEMPORARY
 from orchestrator.ledger.backends.sqlite import SQLiteConnection
 from orchestrator.ledger.damage import reporting_damage, unreadable
-from orchestrator.ledger.migrations import TABLES
+from orchestrator.ledger.migrations import PACKED_FORMAT, TABLES
+from orchestrator.ledger.packing import Packer
 from orchestrator.ledger.pool import Pool, Session
 
 T = TypeVar("T")
 
 _ROWS_AT_ONCE = 500
-_JSON = SchemaValidator(core_schema.typed_dict_schema({}))  # any object, of which it builds nothing
 
 
 def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -51,12 +50,12 @@ class Database:
     ) -> None:
         """With `to_verify`, it opens though an event or a view cannot be read."""
         backend = backend_for(location, may_upgrade=may_upgrade)
-        self._attach(backend, backend.most_writers, lambda: backend.open(create=create))
+        self._attach(backend, backend.most_writers, lambda: backend.open(self._migrate, create=create))
         try:
             with self._session() as session:  # so that what cannot be opened is refused now
                 create = False  # a ledger that has gone by the next connection must not come back empty
-                if not (to_verify or backend.is_private) and session.connection.find_bad_document():
-                    raise unreadable(self.name)
+                if not (to_verify or backend.is_private) and session.connection.is_quick_to_check():
+                    self._check_documents(session.connection)
         except BaseException:
             self.close()
             raise
@@ -70,14 +69,34 @@ class Database:
         try:
             with db._session() as session:
                 session.connection.format()  # refuses what is no ledger before anything touches it
-                with db._transacting(session, "exclusive", session.connection.migrate):
+                with db._transacting(session, "exclusive", partial(db._migrate, session.connection)):
                     yield db
         finally:
             db.close()
 
+    def _migrate(self, connection: Connection) -> None:
+        """The connection is in no pool yet, so a database of its own stands over it meanwhile."""
+        from orchestrator.ledger.upgrading import carry_over  # which is written in terms of this class
+
+        if connection.make_tables() < PACKED_FORMAT:
+            db = Database.__new__(Database)
+            db._attach(self._backend, 1, lambda: connection)
+            with db._session() as session:
+                session.mode = "exclusive"
+                try:
+                    carry_over(db)
+                finally:
+                    db._close_cursors(session)
+
+    def _check_documents(self, connection: Connection) -> None:
+        if connection.find_bad_document():
+            raise unreadable(self.name)
+        deque(self.unpacked(self.stream("SELECT body FROM events")), maxlen=0)
+
     def _attach(self, backend: Backend, connections: int, connect: Callable[[], Connection]) -> None:
         self._backend, self.name, self.path, self.dialect = backend, backend.name, backend.path, backend.dialect
         self._pool = Pool(self.name, connect, connections)
+        self.packer = Packer(self)
         self._twins: WeakSet[Database] = WeakSet()
         self._is_twin = self._on_trial = False
 
@@ -91,7 +110,9 @@ class Database:
         assert not self.is_private
         twin = Database.__new__(Database)
         twin._attach(
-            self._backend, connections or self._backend.most_readers, partial(self._backend.open, create=False)
+            self._backend,
+            connections or self._backend.most_readers,
+            partial(self._backend.open, self._migrate, create=False),
         )
         twin._is_twin = True
         self._twins.add(twin)
@@ -124,7 +145,7 @@ class Database:
                 return
             with self.transaction(), other.transaction(write=True):
                 for table in TABLES:
-                    for rows in chunks(self.stream(f"SELECT * FROM {table}", checked=False), _ROWS_AT_ONCE):
+                    for rows in chunks(self.stream(f"SELECT * FROM {table}"), _ROWS_AT_ONCE):
                         other.insert(table, rows)
                 theirs.draw_after(other.rows("SELECT coalesce(max(seq), 0) FROM head")[0][0])
 
@@ -192,22 +213,19 @@ class Database:
         with self._session() as session:
             return session.connection.draw(count, last)
 
-    def stream(self, sql: str, *values: object, checked: bool = True) -> Iterator[Any]:
-        """For more rows than memory should hold. One that starts in a transaction ends with it.
-
-        A document that is selected alone is `checked` to be JSON, since it may be passed on without being parsed.
-        """
+    def stream(self, sql: str, *values: object) -> Iterator[Any]:
+        """For more rows than memory should hold. One that starts in a transaction ends with it."""
         if (session := self._pool.held()) and session.mode:
-            yield from self._fetch(session, sql, values, checked)
+            yield from self._fetch(session, sql, values)
         else:
             with self._session() as session:
-                yield from self._fetch(session, sql, values, checked)
+                yield from self._fetch(session, sql, values)
 
     def rows(self, sql: str, *values: object) -> list[Any]:
         with self._session() as session:
             return session.connection.rows(sql, values)
 
-    def rows_for(self, sql: str, keys: Iterable[str | int]) -> list[Any]:
+    def rows_for(self, sql: str, keys: Iterable[Key]) -> list[Any]:
         """Run a query that has `IN (?)` for any number of keys."""
         with self._session() as session:
             return session.connection.rows_for(sql, keys)
@@ -220,6 +238,20 @@ class Database:
         """The quickest way to add many rows. The table's name may be followed by `(columns)`."""
         with self._session() as session:
             session.connection.insert(table, rows)
+
+    def insert_packed(self, cache: str, texts: Mapping[str, bytes]) -> None:
+        """Into a table that has only an `id` and a `body`."""
+        packed = self.packer.pack([(cache, text) for text in texts.values()])
+        self.packer.store_shared(packed)
+        self.insert(cache, zip(texts, (each.body for each in packed), strict=True))
+
+    def unpacked(self, rows: Iterable[Sequence[Any]]) -> Iterator[Any]:
+        """Each row with its last column, a `body`, as the JSON that it holds."""
+        for page in chunks(rows, _ROWS_AT_ONCE):
+            for row, text in zip(page, self.packer.unpack([row[-1] for row in page]), strict=True):
+                if text is None:
+                    raise unreadable(self.name)
+                yield *row[:-1], text
 
     @contextmanager
     def _session(self) -> Iterator[Session]:
@@ -255,15 +287,13 @@ class Database:
             with suppress(self._backend.error):
                 session.cursors.pop().close()
 
-    def _fetch(self, session: Session, sql: str, values: Row, checked: bool) -> Iterator[Any]:
+    def _fetch(self, session: Session, sql: str, values: Row) -> Iterator[Any]:
         with _errors(self._backend):
             cursor, is_in_transaction = session.connection.cursor(sql, values), session.mode is not None
             if is_in_transaction:
                 session.cursors.append(cursor)
             try:
-                checked = checked and [column[0] for column in cursor.description] == ["document"]
-                fetch = partial(self._documents, cursor) if checked else cursor.fetchmany
-                while len(rows := fetch(_ROWS_AT_ONCE)) == _ROWS_AT_ONCE:
+                while len(rows := cursor.fetchmany(_ROWS_AT_ONCE)) == _ROWS_AT_ONCE:
                     yield from rows
             finally:
                 if cursor in session.cursors:
@@ -272,16 +302,6 @@ class Database:
                 elif not is_in_transaction:
                     cursor.close()
         yield from rows
-
-    def _documents(self, cursor: Cursor, most: int) -> list[Any]:
-        rows = cursor.fetchmany(most)
-        try:
-            for (document,) in rows:
-                if document is not None:
-                    _JSON.validate_json(document)
-        except ValueError as error:
-            raise unreadable(self.name) from error
-        return rows
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from orchestrator.schema.identity import Dossier, Entity, Filed, Identity, Menti
 from orchestrator.text import digest, fold
 
 _MOST_NAMESAKES = 200
-_LIVE_DOSSIERS = """SELECT id, document FROM dossiers
+_LIVE_DOSSIERS = """SELECT id, body FROM dossiers
     WHERE id IN (SELECT id FROM topics) OR id IN (SELECT id FROM homes)"""
 
 
@@ -20,7 +20,8 @@ class Known(NamedTuple):
 
 
 def dossiers(ledger: Ledger) -> dict[str, Dossier]:
-    return {home: Dossier.model_validate_json(document) for home, document in ledger.db.stream(_LIVE_DOSSIERS)}
+    rows = ledger.db.unpacked(ledger.db.stream(_LIVE_DOSSIERS))
+    return {home: Dossier.model_validate_json(body) for home, body in rows}
 
 
 def identities(ledger: Ledger, homes: Iterable[str] | None = None) -> dict[str, Identity]:
@@ -34,7 +35,8 @@ def keep_dossiers(ledger: Ledger, taken: Mapping[str, Dossier | None], *, afresh
         ledger.db.write("DELETE FROM dossiers")
     else:
         ledger.db.write("DELETE FROM dossiers WHERE id = ?", [(home,) for home in taken])
-    ledger.db.insert("dossiers", [(h, d.model_dump_json(exclude_defaults=True)) for h, d in taken.items() if d])
+    texts = {home: found.model_dump_json(exclude_defaults=True).encode() for home, found in taken.items() if found}
+    ledger.db.insert_packed("dossiers", texts)
 
 
 def keep_directory(ledger: Ledger, found: Iterable[Entity], mentions: Iterable[Filed]) -> None:

@@ -182,6 +182,6 @@ class RunFinished(Event):
 EVENT_TYPES = {kind.type: kind for kind in Event.__subclasses__()}
 
 
-def link(previous: str, seq: int, kind: str, version: int, at: str, body: str) -> str:
-    """The hash of an event, which takes in the hash of the one before."""
-    return hashlib.sha256(f"{previous}\n{seq}\n{kind}\n{version}\n{at}\n{body}".encode()).hexdigest()
+def link(previous: str, seq: int, kind: str, version: int, at: str, text: bytes) -> str:
+    """The hash of an event, which takes in the hash of the one before. It is of the text, however that is packed."""
+    return hashlib.sha256(f"{previous}\n{seq}\n{kind}\n{version}\n{at}\n".encode() + text).hexdigest()

@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 from orchestrator.ledger.ledger import Ledger
 
-_OTHERS = """
-    SELECT files.id, name, (SELECT count(*) FROM file_claims WHERE file = files.id AND is_current = 1)
-    FROM files WHERE files.id != ? AND (name = ? OR files.id IN (
-        SELECT theirs.file FROM file_claims AS own JOIN file_claims AS theirs USING (claim) WHERE own.file = ?))
-    ORDER BY files.id
+_OWN = "(SELECT number FROM files WHERE id = ?)"
+_OTHERS = f"""
+    SELECT id, name, (SELECT count(*) FROM file_claims WHERE file = number AND is_current = 1)
+    FROM files WHERE id != ? AND (name = ? OR number IN (
+        SELECT theirs.file FROM file_claims AS own JOIN file_claims AS theirs USING (claim) WHERE own.file = {_OWN}))
+    ORDER BY id
 """
+_FILED = "file_claims JOIN files ON number = file"
 
 
 class StoredFile(NamedTuple):
@@ -25,7 +27,7 @@ class FileName(NamedTuple):
 
 def claims_of(ledger: Ledger, file: str) -> dict[str, bool]:
     """All that any version of it has claimed, each with whether no replacement has dropped it."""
-    rows = ledger.db.stream("SELECT claim, is_current FROM file_claims WHERE file = ?", file)
+    rows = ledger.db.stream(f"SELECT claim, is_current FROM file_claims WHERE file = {_OWN}", file)
     return {claim: bool(is_current) for claim, is_current in rows}
 
 
@@ -36,14 +38,14 @@ def related_files(ledger: Ledger, file: str, name: str) -> list[StoredFile]:
 
 def made_elsewhere(ledger: Ledger, claims: set[str], files: set[str]) -> set[str]:
     """Those of the claims that a file other than these makes."""
-    rows = ledger.db.rows_for("SELECT claim, file FROM file_claims WHERE is_current = 1 AND claim IN (?)", claims)
+    rows = ledger.db.rows_for(f"SELECT claim, id FROM {_FILED} WHERE is_current = 1 AND claim IN (?)", claims)
     return {claim for claim, file in rows if file not in files}
 
 
 def makers(ledger: Ledger) -> dict[str, list[FileName]]:
     """For each claim that any file has made, the files that make it still."""
     found: dict[str, list[FileName]] = {}
-    sql = "SELECT claim, name, file, is_current FROM file_claims JOIN files ON files.id = file"
+    sql = f"SELECT claim, name, id, is_current FROM {_FILED} ORDER BY claim, id"
     for claim, name, file, is_current in ledger.db.stream(sql):
         found.setdefault(claim, []).extend([FileName(name, file)] * is_current)
     return found

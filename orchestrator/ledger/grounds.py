@@ -3,9 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from orchestrator.ledger.events import ClaimSubmitted
 from orchestrator.ledger.ledger import Ledger
-from orchestrator.schema.claim import Claim
 
 UNWATCHED = "*"  # in place of the digest of an answer that was too long to be read whole
 
@@ -17,12 +15,6 @@ def referrals_reach(ledger: Ledger) -> int:
     """The event up to which the claims are filed. New settings may read them all differently."""
     reach = ledger.bookmark(_BOOKMARK)
     return reach if reach >= ledger.settings_adopted_at() else 0
-
-
-def claims_committed_after(ledger: Ledger, seq: int, limit: int) -> list[tuple[int, Claim]]:
-    sql = "SELECT seq, body FROM events WHERE seq > ? AND type = ? ORDER BY seq LIMIT ?"
-    rows = ledger.db.rows(sql, seq, ClaimSubmitted.type, limit)
-    return [(at, ClaimSubmitted.model_validate_json(body).claim) for at, body in rows]
 
 
 def file_referrals(ledger: Ledger, referrals: Iterable[tuple[str, str]], reach: int | None = None) -> None:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from orchestrator.ledger.events import ClaimSubmitted
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.views import BEARINGS
 from orchestrator.schema.links import Bearing, Link
@@ -34,12 +33,11 @@ class Index:
 
     def backlog(self) -> int:
         """How many claims have yet to be compared."""
-        sql = "SELECT count(*) FROM events WHERE seq > ? AND type = ?"
-        return int(self._db.rows(sql, self.reach(), ClaimSubmitted.type)[0][0])
+        return int(self._db.rows("SELECT count(*) FROM claims WHERE seq > ?", self.reach())[0][0])
 
     def beyond_reach(self, topics: Iterable[str]) -> list[str]:
         """The claims of these topics that have been neither compared nor decided."""
-        sql = f"SELECT id FROM claims WHERE topic IN (?) AND placement IS NULL AND seq > {self.reach():d}"
+        sql = f"SELECT id FROM claims WHERE topic IN (?) AND decision IS NULL AND seq > {self.reach():d}"
         return [claim for (claim,) in self._db.rows_for(sql, topics)]
 
     def links(self) -> list[Link]:

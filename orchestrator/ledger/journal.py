@@ -6,6 +6,7 @@ from concurrent.futures import Future
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
+from orchestrator.ledger import log
 from orchestrator.ledger.events import ModelCalled
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.locks import holding
@@ -29,7 +30,7 @@ class LedgerJournal:
 
     def replies(self, turn: str) -> list[Reply]:
         sql = "SELECT body FROM replies JOIN events ON events.seq = replies.id WHERE turn = ? ORDER BY id"
-        calls = (ModelCalled.model_validate_json(body).call for (body,) in self._ledger.db.rows(sql, turn))
+        calls = (event.call for event in log.selected(self._ledger.db, ModelCalled, sql, turn))
         return [call.reply for call in calls if call.reply and not call.error]
 
     def write(self, call: Call) -> None:

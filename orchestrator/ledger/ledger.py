@@ -8,13 +8,13 @@ from typing import Any, Self
 
 from orchestrator.ledger import chains
 from orchestrator.ledger.database import Database
-from orchestrator.ledger.events import ClaimSubmitted, DebateHeld, Event, ModelCalled, RunFinished
+from orchestrator.ledger.events import DebateHeld, Event, ModelCalled, RunFinished
+from orchestrator.ledger.log import CLAIM_EVENTS, claim_in
 from orchestrator.ledger.topics import StoredTopic, load_topics
 from orchestrator.ledger.views import project_all
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.transcript import Transcript
 
-_CLAIM_EVENTS = "claims JOIN events ON events.seq = claims.seq"
 _OF_NO_TOPIC = (ModelCalled, RunFinished)
 
 
@@ -44,11 +44,14 @@ class Ledger:
 
     def append(self, events: Sequence[Event]) -> None:
         """All or none, and on disk by the time the outermost transaction ends. A shared one has taken its locks."""
-        if not events:
+        self.append_entries(chains.entries_for(self.db, events))
+
+    def append_entries(self, entries: Sequence[chains.Entry]) -> None:
+        """For a writer that has made them ready before it took its locks."""
+        if not (events := [entry.event for entry in entries]):
             return
         shared = self.db.is_writing or all(isinstance(event, _OF_NO_TOPIC) for event in events)
         with self.db.transaction(write=True, shared=shared):
-            entries = [(event.type, event.version, event.model_dump_json(exclude_defaults=True)) for event in events]
             project_all(zip(chains.extend(self.db, entries), events, strict=True), self.db)
 
     def settings_digest(self) -> str | None:
@@ -60,23 +63,27 @@ class Ledger:
 
     def settings(self) -> dict[str, Any] | None:
         rows = self.db.rows("SELECT body FROM settings JOIN events ON events.seq = settings.seq")
-        return next((json.loads(body)["settings"] for (body,) in rows), None)
+        return next((json.loads(body)["settings"] for (body,) in self.db.unpacked(rows)), None)
 
     def claims(self, ids: Iterable[str]) -> dict[str, Claim]:
-        rows = self.db.rows_for(f"SELECT claims.id, body FROM {_CLAIM_EVENTS} WHERE claims.id IN (?)", ids)
-        return {claim: _claim(body) for claim, body in rows}
+        rows = self.db.rows_for(f"SELECT id, body FROM {CLAIM_EVENTS} WHERE id IN (?)", ids)
+        return {claim: claim_in(body) for claim, body in self.db.unpacked(rows)}
 
     def every_claim(self) -> Iterator[tuple[Claim, str]]:
         """Each with the id of its topic."""
-        for body, topic in self.db.stream(f"SELECT body, topic FROM {_CLAIM_EVENTS} ORDER BY claims.seq"):
-            yield _claim(body), topic
+        for topic, body in self.db.unpacked(self.db.stream(f"SELECT topic, body FROM {CLAIM_EVENTS} ORDER BY seq")):
+            yield claim_in(body), topic
 
     def claims_after(self, seq: int, limit: int) -> list[tuple[int, Claim]]:
         """In order, and with none left out that a slower writer has yet to commit."""
-        if not self.db.rows("SELECT 1 FROM events WHERE seq > ? AND type = ? LIMIT 1", seq, ClaimSubmitted.type):
+        if not self.db.rows("SELECT 1 FROM claims WHERE seq > ? LIMIT 1", seq):
             return []
-        sql = "SELECT seq, body FROM events WHERE seq > ? AND seq <= ? AND type = ? ORDER BY seq LIMIT ?"
-        return [(at, _claim(body)) for at, body in self.db.rows(sql, seq, self.watermark(), ClaimSubmitted.type, limit)]
+        watermark = self.watermark()
+        return [(at, claim) for at, claim in self.claims_committed_after(seq, limit) if at <= watermark]
+
+    def claims_committed_after(self, seq: int, limit: int) -> list[tuple[int, Claim]]:
+        rows = self.db.rows(f"SELECT seq, body FROM {CLAIM_EVENTS} WHERE seq > ? ORDER BY seq LIMIT ?", seq, limit)
+        return [(at, claim_in(body)) for at, body in self.db.unpacked(rows)]
 
     def topics_of(self, claims: Iterable[str]) -> dict[str, str]:
         return dict(self.db.rows_for("SELECT id, topic FROM claims WHERE id IN (?)", claims))
@@ -122,15 +129,11 @@ class Ledger:
             found[case][debate] = panel
         return found
 
-    def debate_event(self, debate: str) -> str:
-        [(body,)] = self.db.rows(
-            "SELECT body FROM debates JOIN events ON events.seq = debates.seq WHERE id = ?", debate
+    def debate_event(self, debate: str) -> bytes:
+        [(body,)] = self.db.unpacked(
+            self.db.rows("SELECT body FROM debates JOIN events USING (seq) WHERE id = ?", debate)
         )
-        return str(body)
+        return bytes(body)
 
     def transcript(self, debate: str) -> Transcript:
         return DebateHeld.model_validate_json(self.debate_event(debate)).transcript
-
-
-def _claim(body: str) -> Claim:
-    return ClaimSubmitted.model_validate_json(body).claim

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from orchestrator.ledger.events import ClaimSubmitted, LibraryChanged
+from orchestrator.ledger import log, positions
+from orchestrator.ledger.events import LibraryChanged
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.match.passages.terms import Groups
 from orchestrator.schema.claim import Claim
@@ -12,7 +13,7 @@ from orchestrator.schema.outcome import PositionRecord
 
 _PASSAGES = """SELECT passages.id, edition, documents.document, passages.document, terms
     FROM passages JOIN passage_terms USING (id) JOIN documents ON documents.id = edition WHERE passages.id IN (?)"""
-_IN_QUESTION = """SELECT document FROM positions WHERE status IN ('contested', 'held') OR topic IN (
+_IN_QUESTION = """status IN ('contested', 'held') OR topic IN (
     SELECT id FROM topics WHERE panel IS NOT NULL OR json_extract(document, '$.searches') IS NOT NULL)"""
 
 
@@ -38,7 +39,7 @@ def has_documents(ledger: Ledger) -> bool:
 
 def changed_at(ledger: Ledger) -> int:
     """The event of the last change, or 0."""
-    return int(ledger.db.rows("SELECT max(seq) FROM events WHERE type = ?", LibraryChanged.type)[0][0] or 0)
+    return log.latest(ledger.db, LibraryChanged)
 
 
 def documents(ledger: Ledger) -> dict[str, DocumentEntry]:
@@ -80,10 +81,10 @@ def count_matching(ledger: Ledger, groups: Groups, most: int) -> int:
 
 def positions_in_question(ledger: Ledger) -> Iterator[PositionRecord]:
     """Those that are contested or held, and all of any topic that was debated or researched."""
-    return (PositionRecord.model_validate_json(document) for (document,) in ledger.db.stream(_IN_QUESTION))
+    return positions.records(ledger.db, _IN_QUESTION)
 
 
 def claims_with_passages(ledger: Ledger) -> Iterator[tuple[Claim, str]]:
     """Each with the id of its topic."""
-    rows = ledger.db.stream("SELECT body, topic FROM claims_with_text JOIN claims USING (id) JOIN events USING (seq)")
-    return ((ClaimSubmitted.model_validate_json(body).claim, topic) for body, topic in rows if '"passage":' in body)
+    rows = ledger.db.stream("SELECT topic, body FROM claims_with_text JOIN claims USING (id) JOIN events USING (seq)")
+    return ((log.claim_in(body), topic) for topic, body in ledger.db.unpacked(rows) if b'"passage":' in body)

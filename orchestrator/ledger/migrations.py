@@ -17,6 +17,16 @@ class Migration(NamedTuple):
 
 
 FIRST_FORMAT = 4  # the oldest that can be opened
+PACKED_FORMAT = 6
+REPACKED = ("events", "polls", "dossiers")  # on the way to it
+
+_APPEND_ONLY = (
+    ForSQLite("""CREATE TRIGGER events_are_never_changed BEFORE UPDATE ON events
+        BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"""),
+    ForSQLite("""CREATE TRIGGER events_are_never_removed BEFORE DELETE ON events
+        BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"""),
+)
+
 MIGRATIONS = (
     Migration(
         FIRST_FORMAT,
@@ -24,10 +34,7 @@ MIGRATIONS = (
             """CREATE TABLE events (seq INTEGER PRIMARY KEY, type TEXT NOT NULL, version INTEGER NOT NULL,
                 at TEXT NOT NULL, hash TEXT NOT NULL, body TEXT NOT NULL, chain INTEGER NOT NULL DEFAULT 1,
                 follows TEXT)""",
-            ForSQLite("""CREATE TRIGGER events_are_never_changed BEFORE UPDATE ON events
-                BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"""),
-            ForSQLite("""CREATE TRIGGER events_are_never_removed BEFORE DELETE ON events
-                BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"""),
+            *_APPEND_ONLY,
             "CREATE TABLE head (id INTEGER PRIMARY KEY, seq INTEGER NOT NULL, hash TEXT NOT NULL)",
             "CREATE TABLE settings (id INTEGER PRIMARY KEY, seq INTEGER NOT NULL, digest TEXT NOT NULL)",
             """CREATE TABLE claims (id TEXT PRIMARY KEY, seq INTEGER NOT NULL, topic TEXT NOT NULL,
@@ -92,28 +99,12 @@ MIGRATIONS = (
     Migration(
         5,
         (
-            "CREATE TABLE files (id TEXT PRIMARY KEY, name TEXT NOT NULL)",
-            """CREATE TABLE file_claims (file TEXT, claim TEXT, is_current INTEGER NOT NULL,
-                PRIMARY KEY (claim, file)) WITHOUT ROWID""",
-            "CREATE INDEX file_claims_by_file ON file_claims (file)",
-            # The text models now read the passages of triples too.
-            """INSERT INTO claims_with_text SELECT claims.id FROM claims JOIN events USING (seq)
-                WHERE json_extract(body, '$.claim.sources') LIKE '%"passage":%'
-                AND claims.id NOT IN (SELECT id FROM claims_with_text)""",
             # Finds the events that resolved a topic.
             """CREATE TABLE resolutions (id INTEGER PRIMARY KEY, topic TEXT NOT NULL, debate TEXT,
                 drops_positions INTEGER NOT NULL)""",
-            """INSERT INTO resolutions SELECT seq, json_extract(body, '$.topic.id'),
-                json_extract(body, '$.topic.debate'),
-                CASE WHEN json_extract(body, '$.dropped') IS NULL THEN 0 ELSE 1 END
-                FROM events WHERE type = 'topic_resolved'""",
             "CREATE INDEX resolutions_by_topic ON resolutions (topic, id)",
             "CREATE INDEX resolutions_by_debate ON resolutions (debate) WHERE debate IS NOT NULL",
             "CREATE INDEX resolutions_that_drop ON resolutions (id) WHERE drops_positions = 1",
-            """UPDATE positions SET document = substr(document, 1, length(document) - 1) ||
-                ',"entity":null,"object_entity":null,"probability":null}'""",
-            "ALTER TABLE positions ADD COLUMN entity TEXT",
-            "CREATE INDEX positions_by_entity ON positions (entity)",
             "CREATE TABLE identities (id TEXT PRIMARY KEY, document TEXT NOT NULL)",
             # These three are caches, which are made again from the claims.
             "CREATE TABLE dossiers (id TEXT PRIMARY KEY, document TEXT NOT NULL)",
@@ -148,9 +139,50 @@ MIGRATIONS = (
             "ALTER TABLE spending ADD COLUMN reasoning_tokens INTEGER NOT NULL DEFAULT 0",
         ),
     ),
+    Migration(
+        PACKED_FORMAT,
+        (
+            # `upgrading` fills the tables that follow, from these and from the log. A `body` is as `packing` makes it.
+            ForSQLite("DROP TRIGGER IF EXISTS events_are_never_changed"),
+            ForSQLite("DROP TRIGGER IF EXISTS events_are_never_removed"),
+            "DROP INDEX events_by_type",
+            *(f"ALTER TABLE {table} RENAME TO former_{table}" for table in REPACKED),
+            *(f"DROP TABLE IF EXISTS {view}" for view in ("claims", "positions", "files", "file_claims")),
+            "CREATE TABLE shared_texts (hash BLOB NOT NULL, sample_of TEXT, body BLOB NOT NULL)",
+            "CREATE INDEX shared_texts_by_hash ON shared_texts (hash)",
+            "CREATE INDEX samples ON shared_texts (sample_of) WHERE sample_of IS NOT NULL",
+            # The check also stops an earlier release that had the ledger open while it was upgraded.
+            """CREATE TABLE events (seq INTEGER PRIMARY KEY, type TEXT NOT NULL, version INTEGER NOT NULL,
+                at TEXT NOT NULL, hash BLOB NOT NULL CHECK (length(hash) = 32), body BLOB NOT NULL,
+                chain INTEGER NOT NULL DEFAULT 1, follows TEXT)""",
+            *_APPEND_ONLY,
+            "CREATE INDEX events_by_type ON events (type, seq) WHERE type != 'claim_submitted'",
+            "CREATE TABLE polls (id TEXT PRIMARY KEY, body BLOB NOT NULL)",
+            "CREATE TABLE dossiers (id TEXT PRIMARY KEY, body BLOB NOT NULL)",
+            """CREATE TABLE claims (id TEXT NOT NULL UNIQUE, seq INTEGER PRIMARY KEY, topic TEXT NOT NULL,
+                position TEXT, decision TEXT, debate TEXT, remarks TEXT)""",
+            "CREATE INDEX claims_by_topic ON claims (topic)",
+            # The whole position is in the event `seq`, at that `place` among its positions.
+            """CREATE TABLE positions (id TEXT PRIMARY KEY, topic TEXT NOT NULL, subject TEXT NOT NULL,
+                wording TEXT NOT NULL, status TEXT NOT NULL, is_leading INTEGER NOT NULL, score REAL NOT NULL,
+                marker TEXT NOT NULL, approach TEXT NOT NULL, reason TEXT NOT NULL, entity TEXT, object_entity TEXT,
+                borrows INTEGER NOT NULL, seq INTEGER NOT NULL, place INTEGER NOT NULL, probability REAL)""",
+            "CREATE INDEX positions_by_topic ON positions (topic)",
+            "CREATE INDEX positions_by_entity ON positions (entity)",
+            "CREATE INDEX positions_by_object ON positions (object_entity) WHERE object_entity IS NOT NULL",
+            # Wide enough to answer a search by itself.
+            ForSQLite("""CREATE INDEX positions_by_subject
+                ON positions (subject, wording, id, status, marker, is_leading, topic)"""),
+            # A file's number is that of the first event that names it.
+            "CREATE TABLE files (id TEXT PRIMARY KEY, name TEXT NOT NULL, number INTEGER NOT NULL UNIQUE)",
+            """CREATE TABLE file_claims (file INTEGER, claim TEXT, is_current INTEGER NOT NULL,
+                PRIMARY KEY (claim, file)) WITHOUT ROWID""",
+            "CREATE INDEX file_claims_by_file ON file_claims (file)",
+        ),
+    ),
 )
 FORMAT_VERSION = MIGRATIONS[-1].format
-TABLES = tuple(sql.split()[2] for step in MIGRATIONS for sql in step.statements if sql.startswith("CREATE TABLE"))
+TABLES = tuple({sql.split()[2]: None for m in MIGRATIONS for sql in m.statements if sql.startswith("CREATE TABLE")})
 VIEWS = (
     "settings", "claims", "topics", "positions", "debates", "replies", "claims_with_text", "links", "homes",
     "bearings", "premises", "track_records", "marks", "overrides", "grades", "runs", "spending", "interventions",

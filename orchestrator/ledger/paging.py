@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from orchestrator.ledger.entities import about
 from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.positions import POINTER, with_records
 from orchestrator.schema.outcome import PositionRecord, Status
 
 
@@ -30,12 +31,12 @@ def position_page(
     if leading:
         tests["is_leading = 1"] = ()
     rows = ledger.db.rows(
-        f"SELECT subject, wording, id, document FROM positions WHERE {' AND '.join(tests)} "
+        f"SELECT subject, wording, id, {POINTER} FROM positions WHERE {' AND '.join(tests)} "
         f"ORDER BY {ledger.db.dialect.position_order} LIMIT ?",
         *(value for values in tests.values() for value in values),
         limit,
     )
-    return [(SortKey(*key), PositionRecord.model_validate_json(document)) for *key, document in rows]
+    return [(SortKey(*key), record) for *key, record in with_records(ledger.db, rows)]
 
 
 def place_of(ledger: Ledger, position: str) -> SortKey | None:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.placements import PLACEMENT, placement_in
 from orchestrator.schema.marks import Mark
 from orchestrator.schema.outcome import Placement, Status
 
@@ -33,8 +34,8 @@ def marks(ledger: Ledger, claims: Iterable[str]) -> dict[str, Mark]:
 def placed(ledger: Ledger, claims: Iterable[str]) -> dict[str, tuple[Placement, Status]]:
     """Where each resolved claim went, and how that position stands."""
     rows = ledger.db.rows_for(
-        "SELECT claims.id, placement, status FROM claims JOIN positions ON positions.id = claims.position "
+        f"SELECT claims.id, status, {PLACEMENT} FROM claims JOIN positions ON positions.id = claims.position "
         "WHERE claims.id IN (?)",
         claims,
     )
-    return {claim: (Placement.model_validate_json(placement), status) for claim, placement, status in rows}
+    return {claim: (found, status) for claim, status, *columns in rows if (found := placement_in(*columns))}

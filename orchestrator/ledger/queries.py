@@ -10,6 +10,8 @@ from orchestrator.ledger.acts import WITHDRAWALS, acts_in_force
 from orchestrator.ledger.database import chunks
 from orchestrator.ledger.entities import about
 from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.placements import PLACEMENT, placement_in
+from orchestrator.ledger.positions import records, records_for
 from orchestrator.ledger.timeline import dropped_positions
 from orchestrator.schema.identity import Entity
 from orchestrator.schema.outcome import STANDING, Placement, PositionRecord, Result, TopicRecord
@@ -19,24 +21,21 @@ from orchestrator.text import fold
 Kind = Literal["claims", "positions", "topics", "debates"]
 _KINDS: tuple[Kind, ...] = ("claims", "positions", "topics", "debates")
 _SHORTEST_PREFIX = 6
-_MOST_NAMES = 100
-_DOCUMENTS_AT_ONCE = 500
-_STATES = """SELECT id, status, score, marker, approach, reason, json_extract(document, '$.probability')
-    FROM positions WHERE id IN (?)"""
-_WITHDRAWN = "(position IS NULL AND placement IS NOT NULL)"
+_POSITIONS_AT_ONCE = 500
+_STATES = "SELECT id, status, score, marker, approach, reason, probability FROM positions WHERE id IN (?)"
+_WITHDRAWN = "(position IS NULL AND decision IS NOT NULL)"
 
 
 def results(ledger: Ledger, claims: Iterable[str]) -> dict[str, Result]:
     """Each claim's decision on arrival, with the present state of its position."""
     with ledger.db.transaction():
-        rows = ledger.db.rows_for("SELECT id, topic, position, placement FROM claims WHERE id IN (?)", claims)
+        rows = ledger.db.rows_for(f"SELECT id, topic, {PLACEMENT} FROM claims WHERE id IN (?)", claims)
         topics = topic_records(ledger, {row[1] for row in rows})
         positions = {row[0]: row[1:] for row in ledger.db.rows_for(_STATES, {row[2] for row in rows if row[2]})}
 
     @cache  # the claims of a position mostly fare alike
-    def fate(topic: str, position: str | None, placement: str | None) -> dict[str, Any]:
-        placed = Placement.model_validate_json(placement) if placement else None
-        return _fate(topics.get(topic), positions.get(position), placed)
+    def fate(topic: str, position: str | None, *rest: str | None) -> dict[str, Any]:
+        return _fate(topics.get(topic), positions.get(position), placement_in(position, *rest))
 
     return {claim: Result(claim=claim, **fate(*place)) for claim, *place in rows}
 
@@ -108,16 +107,16 @@ def withdrawn_claims(ledger: Ledger, claims: Iterable[str]) -> set[str]:
 
 
 def position_records(ledger: Ledger, ids: Iterable[str]) -> dict[str, PositionRecord]:
-    rows = ledger.db.rows_for("SELECT id, document FROM positions WHERE id IN (?)", ids)
-    return {position: PositionRecord.model_validate_json(document) for position, document in rows}
+    return {record.id: record for _, record in records_for(ledger.db, "id IN (?)", ids)}
 
 
 def positions_by_topic(ledger: Ledger, topics: Iterable[str]) -> dict[str, list[PositionRecord]]:
     """Leaders first, then by score."""
     found = defaultdict(list)
-    sql = "SELECT topic, document FROM positions WHERE topic IN (?) ORDER BY is_leading DESC, score DESC, wording, id"
-    for topic, document in ledger.db.rows_for(sql, topics):
-        found[topic].append(PositionRecord.model_validate_json(document))
+    for topic, record in records_for(
+        ledger.db, "topic IN (?) ORDER BY is_leading DESC, score DESC, wording, id", topics
+    ):
+        found[topic].append(record)
     return found
 
 
@@ -130,10 +129,10 @@ def statuses(ledger: Ledger, topics: Iterable[str]) -> Counter[tuple[str, str]]:
     return Counter(ledger.db.rows_for("SELECT topic, status FROM positions WHERE topic IN (?)", topics))
 
 
-def position_documents(
+def positions_in_order(
     ledger: Ledger, *, subject: str | None = None, everything: bool = False, leading: bool = False
-) -> Iterator[str]:
-    """Positions as JSON, in a stable order. By default those of the graph."""
+) -> Iterator[PositionRecord]:
+    """The order is stable. By default those of the graph."""
     tests, values = ["1 = 1"], list[str]()
     if subject is not None:
         test, values = about(ledger, subject)
@@ -143,14 +142,12 @@ def position_documents(
         values += STANDING
     if leading:
         tests.append("is_leading = 1")
-    sql = f"SELECT document FROM positions WHERE {' AND '.join(tests)} ORDER BY {ledger.db.dialect.position_order}"
-    return (document for (document,) in ledger.db.stream(sql, *values))
+    return records(ledger.db, f"{' AND '.join(tests)} ORDER BY {ledger.db.dialect.position_order}", *values)
 
 
-def documents_of(ledger: Ledger, ids: Iterable[str]) -> Iterator[str]:
-    """These positions as JSON, in this order."""
-    for page in chunks(ids, _DOCUMENTS_AT_ONCE):
-        found = dict(ledger.db.rows_for("SELECT id, document FROM positions WHERE id IN (?)", page))
+def positions_as_listed(ledger: Ledger, ids: Iterable[str]) -> Iterator[PositionRecord]:
+    for page in chunks(ids, _POSITIONS_AT_ONCE):
+        found = position_records(ledger, page)
         yield from (found[key] for key in page)
 
 
@@ -165,7 +162,7 @@ def former_positions(ledger: Ledger) -> dict[str, bool]:
     dropped = dropped_positions(ledger).keys()
     revived = ledger.db.rows_for("SELECT id FROM positions WHERE id IN (?)", dropped)
     gone = sorted(dropped - {position for (position,) in revived})
-    sql = f"SELECT json_extract(placement, '$.position') FROM claims WHERE {_WITHDRAWN}"
+    sql = f"SELECT json_extract(remarks, '$.position') FROM claims WHERE {_WITHDRAWN}"
     withdrawn = {position for (position,) in ledger.db.stream(sql)} if gone else set()
     return {position: position in withdrawn for position in gone}
 
@@ -198,13 +195,11 @@ def find_topics(ledger: Ledger, name: str) -> list[str]:
 
 
 def positions_naming(ledger: Ledger, entity: Entity, limit: int) -> list[PositionRecord]:
-    """Those that stand and have it as their object. Its names narrow them down, since no index has the objects."""
-    names = list(dict.fromkeys(map(fold, entity.names)))[:_MOST_NAMES]
-    worded = " OR ".join(["instr(wording, ?) > 0"] * len(names))
-    sql = f"""SELECT document FROM positions WHERE ({worded}) AND status IN ({", ".join("?" * len(STANDING))})
-        AND instr(document, ?) > 0 ORDER BY {ledger.db.dialect.position_order} LIMIT ?"""
-    rows = ledger.db.rows(sql, *names, *STANDING, f'"object_entity":"{entity.id}"', limit)
-    return [PositionRecord.model_validate_json(document) for (document,) in rows]
+    """Those that stand and have it as their object."""
+    where = f"object_entity = ? AND status IN ({', '.join('?' * len(STANDING))})"
+    return list(
+        records(ledger.db, f"{where} ORDER BY {ledger.db.dialect.position_order} LIMIT ?", entity.id, *STANDING, limit)
+    )
 
 
 def subjects(ledger: Ledger) -> list[str]:

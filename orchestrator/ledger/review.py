@@ -7,7 +7,7 @@ def revisions_to_review(ledger: Ledger) -> dict[str, str]:
     """The topics with a concern, each with the hash of the event that last changed it."""
     sql = """SELECT id, hash FROM topics CROSS JOIN events
         WHERE events.seq = topics.revision AND json_extract(document, '$.concerns[0].kind') IS NOT NULL"""
-    return dict(ledger.db.rows(sql))
+    return {topic: link.hex() for topic, link in ledger.db.rows(sql)}
 
 
 def conclusions_by_topic(ledger: Ledger) -> dict[str, int]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 
 from orchestrator.identify.works import name_key
-from orchestrator.ledger import queries
+from orchestrator.ledger import positions, queries
 from orchestrator.ledger.attributions import CONTAINS, Attribution, attributed_positions, coarser_positions, containing
 from orchestrator.ledger.entities import about
 from orchestrator.ledger.ledger import Ledger
@@ -136,9 +136,8 @@ def subject_with_a_part_like(ledger: Ledger, names: Sequence[str]) -> str | None
 
 
 def _as_spelled(ledger: Ledger, subject: str) -> str | None:
-    sql = "SELECT document FROM positions WHERE subject = ? ORDER BY wording, id LIMIT 1"
-    [(document,)] = ledger.db.rows(sql, subject)
-    return PositionRecord.model_validate_json(document).subject
+    [position] = positions.records(ledger.db, "subject = ? ORDER BY wording, id LIMIT 1", subject)
+    return position.subject
 
 
 def _among(column: str, values: Sequence[object]) -> Test:

@@ -55,7 +55,7 @@ def pending_by_reason(ledger: Ledger) -> dict[str, list[TopicRecord]]:
 def recent_runs(ledger: Ledger, limit: int) -> list[tuple[str, RunRecord]]:
     """Each with the time at which it ended, latest first."""
     rows = ledger.db.rows("SELECT at, body FROM runs JOIN events ON seq = runs.id ORDER BY runs.id DESC LIMIT ?", limit)
-    return [(at, RunFinished.model_validate_json(body).run) for at, body in rows]
+    return [(at, RunFinished.model_validate_json(body).run) for at, body in ledger.db.unpacked(rows)]
 
 
 def spending(ledger: Ledger) -> dict[str, Usage]:

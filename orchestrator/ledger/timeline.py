@@ -6,12 +6,19 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import Any
 
+import msgspec
+
+from orchestrator.ledger import log
 from orchestrator.ledger.events import ActUndone
 from orchestrator.ledger.ledger import Ledger
 
 Stamp = tuple[int, str]  # the number of an event, and its time
 
 _POSITION_ID = re.compile(r"p-[0-9a-f]{20}")
+
+
+class _Dropping(msgspec.Struct):
+    dropped: list[str]
 
 
 def claims(ledger: Ledger, topic: str) -> dict[str, Stamp]:
@@ -45,22 +52,21 @@ def acts_on(ledger: Ledger, claim: str) -> list[int]:
 
 def undoings(ledger: Ledger) -> dict[int, int]:
     """The event that undid each act."""
-    sql = "SELECT body, seq FROM events WHERE type = ?"
-    return {json.loads(body)["number"]: seq for body, seq in ledger.db.rows(sql, ActUndone.type)}
+    return {event.number: seq for seq, event in log.since(ledger.db, ActUndone)}
 
 
 def resolutions(ledger: Ledger, topic: str) -> Iterator[tuple[Stamp, dict[str, Any]]]:
     """Each event that resolved the topic, as JSON data."""
     sql = "SELECT seq, at, body FROM resolutions JOIN events ON seq = id WHERE topic IN (?)"
-    for seq, at, body in sorted(ledger.db.rows_for(sql, _names(ledger, topic))):
+    for seq, at, body in ledger.db.unpacked(sorted(ledger.db.rows_for(sql, _names(ledger, topic)))):
         yield (seq, at), json.loads(body)
 
 
 def dropped_positions(ledger: Ledger) -> dict[str, str]:
     """Each position that a topic has ever dropped, with the last topic to do so, as that was known at the time."""
-    sql = """SELECT topic, json_extract(body, '$.dropped') FROM resolutions JOIN events ON seq = id
-        WHERE drops_positions = 1 ORDER BY id"""
-    return {position: topic for topic, dropped in ledger.db.stream(sql) for position in json.loads(dropped)}
+    sql = "SELECT topic, body FROM resolutions JOIN events ON seq = id WHERE drops_positions = 1 ORDER BY id"
+    rows = ledger.db.unpacked(ledger.db.stream(sql))
+    return {position: topic for topic, body in rows for position in msgspec.json.decode(body, type=_Dropping).dropped}
 
 
 def last_homes(ledger: Ledger, ids: Collection[str]) -> dict[str, str]:

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 from orchestrator.ledger.acts import BLANKET, acts_in_force, anchors_in
 from orchestrator.ledger.database import Database
-from orchestrator.ledger.events import ClaimSubmitted
+from orchestrator.ledger.log import claim_in
+from orchestrator.ledger.placements import PLACEMENT, placement_in
+from orchestrator.ledger.positions import records_for
 from orchestrator.ledger.views import BEARINGS
 from orchestrator.schema.acts import SignedAct
 from orchestrator.schema.claim import Claim
@@ -15,10 +17,9 @@ from orchestrator.schema.marks import Mark, Override
 from orchestrator.schema.outcome import Placement, PositionRecord, TopicRecord
 from orchestrator.schema.research import found_in
 
-_CLAIMS = """
-    SELECT topic, claims.id, body, placement, bearings.document, marks.document
-    FROM claims JOIN events USING (seq) LEFT JOIN bearings USING (id) LEFT JOIN marks USING (id)
-    WHERE topic IN (?) ORDER BY topic, seq
+_CLAIMS = f"""
+    SELECT topic, id, seq, {PLACEMENT}, bearings.document, marks.document
+    FROM claims LEFT JOIN bearings USING (id) LEFT JOIN marks USING (id) WHERE topic IN (?) ORDER BY topic, seq
 """
 _OWN_IDENTITIES = "SELECT id, id, document FROM identities WHERE id IN (?)"
 _JOINED_IDENTITIES = "SELECT topic, id, document FROM homes JOIN identities USING (id) WHERE topic IN (?)"
@@ -53,10 +54,13 @@ def load_topics(db: Database, ids: Sequence[str], at_hand: Mapping[str, Claim]) 
     with db.transaction():
         topics = db.rows_for("SELECT id, revision, state, document FROM topics WHERE id IN (?) ORDER BY id", ids)
         claims, overrides = db.rows_for(_CLAIMS, ids), db.rows_for(_OVERRIDES, ids)
-        positions = db.rows_for("SELECT topic, id, document FROM positions WHERE topic IN (?)", ids)
+        positions = list(records_for(db, "topic IN (?)", ids))
         links = db.rows_for("SELECT topic, document FROM links WHERE topic IN (?)", ids)
         identities = db.rows_for(_OWN_IDENTITIES, ids) + db.rows_for(_JOINED_IDENTITIES, ids)
-        parsed = {row[1]: at_hand.get(row[1]) or ClaimSubmitted.model_validate_json(row[2]).claim for row in claims}
+        parsed = {row[2]: at_hand[row[1]] for row in claims if row[1] in at_hand}
+        unread = sorted(row[2] for row in claims if row[2] not in parsed)
+        bodies = db.rows_for("SELECT seq, body FROM events WHERE seq IN (?)", unread)
+        parsed |= {seq: claim_in(body) for seq, body in db.unpacked(bodies)}
         cited = set(filter(None, map(found_in, parsed.values())))
         editions = {edition for (edition,) in db.rows_for("SELECT id FROM documents WHERE id IN (?)", cited)}
         blanket, (anchors, acts) = acts_in_force(db, *BLANKET), anchors_in(db, ids)
@@ -66,16 +70,16 @@ def load_topics(db: Database, ids: Sequence[str], at_hand: Mapping[str, Claim]) 
         )
         for topic, revision, state, document in topics
     }
-    for topic, claim, _, placement, bearings, mark in claims:
-        stored[topic].claims.append(parsed[claim])
-        if placement:
-            stored[topic].placements[claim] = Placement.model_validate_json(placement)
+    for topic, claim, seq, position, decision, debate, remarks, bearings, mark in claims:
+        stored[topic].claims.append(parsed[seq])
+        if placed := decision and placement_in(position, decision, debate, remarks):
+            stored[topic].placements[claim] = placed
         if bearings:
             stored[topic].bearings[claim] = BEARINGS.validate_json(bearings)
         if mark:
             stored[topic].marks[claim] = Mark.model_validate_json(mark)
-    for topic, position, document in positions:
-        stored[topic].positions[position] = PositionRecord.model_validate_json(document)
+    for topic, record in positions:
+        stored[topic].positions[record.id] = record
     for topic, document in links:
         stored[topic].links.append(Link.model_validate_json(document))
     for topic, home, document in identities:

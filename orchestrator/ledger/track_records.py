@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
+from orchestrator.ledger import log
 from orchestrator.ledger.acts import WITHDRAWALS
 from orchestrator.ledger.events import (
     ClaimSubmitted,
@@ -16,20 +17,13 @@ from orchestrator.ledger.events import (
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.track import Poll, TrackRecords
 
-_EVIDENCE = (
-    ClaimSubmitted.type,
-    StatementsCompared.type,
-    SettingsAdopted.type,
-    HomesIdentified.type,
-    LibraryChanged.type,
-)
+_EVIDENCE = (ClaimSubmitted, StatementsCompared, SettingsAdopted, HomesIdentified, LibraryChanged)
 _CORRECTIONS = ("rule", "both_stand", "same", "no_conflict", *WITHDRAWALS)
 _NEW_CLAIMS_OR_ACTS = """
     SELECT topic FROM claims WHERE seq > ? UNION
     SELECT topic FROM interventions JOIN anchors ON intervention = interventions.id JOIN claims ON claims.id = claim
     WHERE revision > ?
 """
-_EVENTS_SINCE = "SELECT body FROM events WHERE type = ? AND seq > ?"
 _NOTHING_LEARNED = TrackRecords()
 
 
@@ -40,11 +34,11 @@ def last_learned(ledger: Ledger) -> int:
 
 def in_force(ledger: Ledger) -> tuple[int, TrackRecords]:
     rows = ledger.db.rows("SELECT seq, body FROM track_records JOIN events USING (seq)")
-    return next(((seq, _parse(body)) for seq, body in rows), (0, _NOTHING_LEARNED))
+    return next(((seq, _parse(body)) for seq, body in ledger.db.unpacked(rows)), (0, _NOTHING_LEARNED))
 
 
 @lru_cache(maxsize=4)  # a process may have several ledgers open
-def _parse(body: str) -> TrackRecords:
+def _parse(body: bytes) -> TrackRecords:
     return TrackRecordsLearned.model_validate_json(body).records
 
 
@@ -56,11 +50,7 @@ def full_report(ledger: Ledger) -> TrackRecords:
 
 def last_evidence(ledger: Ledger) -> int:
     """The latest event that could change a poll."""
-    return max(last_event(ledger, _EVIDENCE), last_act(ledger, _CORRECTIONS))
-
-
-def last_event(ledger: Ledger, types: Iterable[str]) -> int:
-    return max(int(ledger.db.rows("SELECT max(seq) FROM events WHERE type = ?", kind)[0][0] or 0) for kind in types)
+    return max(log.latest(ledger.db, *_EVIDENCE), last_act(ledger, _CORRECTIONS))
 
 
 def last_act(ledger: Ledger, actions: Iterable[str]) -> int:
@@ -74,26 +64,21 @@ def topics_changed(ledger: Ledger, since: int) -> list[str]:
     if ledger.db.rows("SELECT 1 FROM settings WHERE seq > ?", since):
         return [topic for (topic,) in ledger.db.rows("SELECT id FROM topics ORDER BY id")]
     changed = {topic for (topic,) in ledger.db.rows(_NEW_CLAIMS_OR_ACTS, since, since)}
-    for (body,) in ledger.db.rows(_EVENTS_SINCE, StatementsCompared.type, since):
-        changed.update(StatementsCompared.model_validate_json(body).links)
-    for (body,) in ledger.db.rows(_EVENTS_SINCE, HomesIdentified.type, since):
-        changed.update(HomesIdentified.model_validate_json(body).identities)
-    for (body,) in ledger.db.rows(_EVENTS_SINCE, TopicsRegrouped.type, since):
-        changed.update(TopicsRegrouped.model_validate_json(body).homes.values())
-    for (body,) in ledger.db.rows(_EVENTS_SINCE, LibraryChanged.type, since):
-        changed.update(LibraryChanged.model_validate_json(body).reopened)
+    changed.update(topic for _, event in log.since(ledger.db, StatementsCompared, since) for topic in event.links)
+    changed.update(home for _, event in log.since(ledger.db, HomesIdentified, since) for home in event.identities)
+    changed.update(topic for _, event in log.since(ledger.db, TopicsRegrouped, since) for topic in event.homes.values())
+    changed.update(topic for _, event in log.since(ledger.db, LibraryChanged, since) for topic in event.reopened)
     return sorted(ledger.revisions(set(ledger.topics_at(changed).values())))
 
 
 def polls(ledger: Ledger) -> dict[str, Poll]:
-    rows = ledger.db.stream("SELECT id, polls.document FROM polls JOIN topics USING (id)")
-    return {topic: Poll.model_validate_json(document) for topic, document in rows}
+    rows = ledger.db.stream("SELECT id, body FROM polls JOIN topics USING (id)")
+    return {topic: Poll.model_validate_json(body) for topic, body in ledger.db.unpacked(rows)}
 
 
 def keep(ledger: Ledger, taken: Mapping[str, Poll | None], report: TrackRecords, reach: int) -> None:
     ledger.db.write("DELETE FROM polls WHERE id = ?", [(topic,) for topic in taken])
-    documents = [(topic, poll.model_dump_json()) for topic, poll in taken.items() if poll]
-    ledger.db.write("INSERT INTO polls VALUES (?, ?)", documents)
+    ledger.db.insert_packed("polls", {topic: poll.model_dump_json().encode() for topic, poll in taken.items() if poll})
     ledger.db.write("DELETE FROM source_report")
     ledger.db.write("INSERT INTO source_report VALUES (?)", [(report.model_dump_json(exclude_defaults=True),)])
     ledger.set_bookmark("polls", reach)

@@ -4,19 +4,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import zip_longest
+from typing import Any
 
 from pydantic import ValidationError
 
 from orchestrator.errors import DamagedLedger
 from orchestrator.ledger.chains import START, Head, heads, joint
-from orchestrator.ledger.database import TEMPORARY, Database
-from orchestrator.ledger.events import EVENT_TYPES, link
+from orchestrator.ledger.database import TEMPORARY, Database, chunks
+from orchestrator.ledger.events import link
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.migrations import VIEWS
-from orchestrator.ledger.views import project_all
+from orchestrator.ledger.packing import Packer
+from orchestrator.ledger.views import replay_log
 from orchestrator.text import mend
 
-_EVENTS = "SELECT seq, type, version, at, hash, body, chain, follows FROM events ORDER BY seq"
+_EVENTS = "SELECT seq, type, version, at, hash, chain, follows, body FROM events ORDER BY seq"
+_EVENTS_AT_ONCE = 500
 _KEYS = {
     "premises": "claim, premise",
     "anchors": "claim, intervention",
@@ -42,28 +45,32 @@ def verify(ledger: Ledger) -> Verification:
         ledger.db.check_pages()
         try:
             broken = list(dict.fromkeys(_check_chains(ledger.db)))
-        except (DamagedLedger, TypeError):  # bytes that are not text, or a value of another type than its column's
+        except (
+            DamagedLedger,
+            TypeError,
+            AttributeError,
+        ):  # bytes that are not text, or a value of another type than its column's
             broken = ["the log holds an event that cannot be read"]
         [(events,)] = ledger.db.rows("SELECT count(*) FROM events")
         return Verification(events, ledger.head()[1], broken, [] if broken else list(_check_views(ledger)))
 
 
-def rebuild_views(ledger: Ledger) -> None:
-    """Only for a ledger whose log has been verified."""
-    with ledger.db.transaction(write=True):
-        for view in (*VIEWS, "passage_terms"):
-            ledger.db.write(f"DELETE FROM {view}")
-        _replay_log(ledger, ledger.db)
+def _events(db: Database) -> Iterator[tuple[Any, ...]]:
+    """One that cannot be unpacked has no text, and so fails its hash."""
+    packer = Packer(db)  # one that remembers no shared text from before any damage
+    for page in chunks(db.stream(_EVENTS), _EVENTS_AT_ONCE):
+        for row, text in zip(page, packer.unpack([row[-1] for row in page]), strict=True):
+            yield *row[:4], row[4].hex(), *row[5:-1], text or b""
 
 
 def _check_chains(db: Database) -> Iterator[str]:
     @lru_cache(maxsize=1024)
     def hash_at(seq: int) -> str:
-        return next((found for (found,) in db.rows("SELECT hash FROM events WHERE seq = ?", seq)), "")
+        return next((found.hex() for (found,) in db.rows("SELECT hash FROM events WHERE seq = ?", seq)), "")
 
     ends: dict[int, Head] = {}
     latest = 0
-    for seq, kind, version, at, recorded, body, chain, follows in db.stream(_EVENTS):
+    for seq, kind, version, at, recorded, chain, follows, text in _events(db):
         end = ends.get(chain, START)
         before, *others = _numbers(follows) or [seq - 1]
         vouched = [Head(other, hash_at(other)) for other in others]
@@ -72,7 +79,7 @@ def _check_chains(db: Database) -> Iterator[str]:
             yield _missing(latest + 1, before)
         elif gone := [head.seq for head in vouched if not head.hash]:
             yield from (_missing(other, other) for other in gone)
-        elif before != end.seq or link(previous, seq, kind, version, at, body) != recorded:
+        elif before != end.seq or link(previous, seq, kind, version, at, text) != recorded:
             yield f"event {seq} ({kind}) does not match its hash: it was edited or moved"
         ends[chain], latest = Head(seq, recorded), seq
     yield from _check_heads(db, ends, latest)
@@ -102,22 +109,17 @@ def _missing(first: int, last: int) -> str:
     return f"event {last} is missing" if first >= last else f"events {first} to {last} are missing"
 
 
-def _replay_log(ledger: Ledger, target: Database) -> None:
-    rows = ledger.db.stream("SELECT seq, type, body FROM events ORDER BY seq")
-    project_all(((seq, EVENT_TYPES[kind].model_validate_json(body)) for seq, kind, body in rows), target)
-
-
 def _check_views(ledger: Ledger) -> Iterator[str]:
     with Ledger(TEMPORARY, create=True) as rebuilt, rebuilt.db.transaction(write=True):
         try:
-            _replay_log(ledger, rebuilt.db)
+            replay_log(ledger.db, rebuilt.db)
         except (KeyError, ValidationError, DamagedLedger) as error:
             yield f"the log holds an event that cannot be read: {error.__cause__ or error}"
             return
         for view in VIEWS:
             sql = f"SELECT * FROM {view} ORDER BY {_KEYS.get(view, 'id')}"
             try:
-                for actual, expected in zip_longest(*(db.stream(sql, checked=False) for db in (ledger.db, rebuilt.db))):
+                for actual, expected in zip_longest(*(db.stream(sql) for db in (ledger.db, rebuilt.db))):
                     if actual != expected and _mended(actual) != _mended(expected):
                         key = min(str(row[0]) for row in (actual, expected) if row)
                         yield f"the view {view} differs from the log, first at {key}"

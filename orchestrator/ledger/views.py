@@ -5,7 +5,7 @@ while its debate is unfinished, and otherwise `settled`.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache, singledispatch
+from functools import singledispatch
 from itertools import groupby
 from typing import Any
 
@@ -13,6 +13,7 @@ from pydantic import ConfigDict, TypeAdapter
 
 from orchestrator.ledger.database import Database, chunks
 from orchestrator.ledger.events import (
+    EVENT_TYPES,
     ActMade,
     ActUndone,
     ClaimsMarked,
@@ -35,11 +36,13 @@ from orchestrator.ledger.events import (
     TopicsRegrouped,
     TrackRecordsLearned,
 )
+from orchestrator.ledger.migrations import VIEWS
+from orchestrator.ledger.placements import as_columns
 from orchestrator.match.passages.terms import filed_under
 from orchestrator.schema.calls import Usage
 from orchestrator.schema.library import DocumentEntry
 from orchestrator.schema.links import Bearing, Link
-from orchestrator.schema.outcome import Placement, PositionRecord, TopicRecord
+from orchestrator.schema.outcome import PositionRecord, TopicRecord
 from orchestrator.text import digest, fold
 
 BEARINGS = TypeAdapter(dict[str, Bearing], config=ConfigDict(defer_build=True))
@@ -58,6 +61,18 @@ _SPEND = """
 """
 _EVENTS_AT_ONCE = 500
 _MOST_PASSAGES = 2**24  # of one document, so that the number of its event gives theirs
+
+
+def rebuild_views(db: Database) -> None:
+    with db.transaction(write=True):
+        for view in (*VIEWS, "passage_terms"):
+            db.write(f"DELETE FROM {view}")
+        replay_log(db, db)
+
+
+def replay_log(source: Database, target: Database) -> None:
+    rows = source.unpacked(source.stream("SELECT seq, type, body FROM events ORDER BY seq"))
+    project_all(((seq, EVENT_TYPES[kind].model_validate_json(body)) for seq, kind, body in rows), target)
 
 
 def project_all(events: Iterable[tuple[int, Event]], db: Database) -> None:
@@ -98,18 +113,14 @@ def _hold(run: Sequence[tuple[int, DebateHeld]], db: Database) -> None:
 
 def _resolve(run: Sequence[tuple[int, TopicResolved]], db: Database) -> None:
     events, topics = [event for _, event in run], [(seq, event.topic) for seq, event in run]
-    positions = {position.id: position for event in events for position in event.positions}
+    positions = {p.id: _position_row(p, seq, place) for seq, event in run for place, p in enumerate(event.positions)}
     db.write("DELETE FROM positions WHERE id = ? AND topic = ?", [(p, e.topic.id) for e in events for p in e.dropped])
     db.write("DELETE FROM positions WHERE id = ?", [(position,) for position in positions])
     db.insert("resolutions", [(seq, e.topic.id, e.topic.debate, int(bool(e.dropped))) for seq, e in run])
-    db.insert("positions", map(_position_row, positions.values()))
+    db.insert("positions", positions.values())
     db.write(
-        "UPDATE claims SET position = ?, placement = ? WHERE id = ?",
-        [
-            (None if placed.withdrawn else placed.position, _placement_document(placed), claim)
-            for event in events
-            for claim, placed in event.placements.items()
-        ],
+        "UPDATE claims SET position = ?, decision = ?, debate = ?, remarks = ? WHERE id = ?",
+        [(*as_columns(placed), claim) for event in events for claim, placed in event.placements.items()],
     )
     db.write(
         "UPDATE topics SET revision = ?, state = ?, panel = ?, document = ? WHERE id = ?",
@@ -121,11 +132,6 @@ def _resolve(run: Sequence[tuple[int, TopicResolved]], db: Database) -> None:
         "DELETE FROM topics WHERE id = ? AND NOT EXISTS (SELECT 1 FROM claims WHERE topic = ?)",
         [(topic.id, topic.id) for _, topic in topics],
     )
-
-
-@lru_cache(maxsize=256)  # the claims of a position mostly share theirs
-def _placement_document(placed: Placement) -> str:
-    return placed.model_dump_json(exclude_defaults=True)
 
 
 @singledispatch
@@ -186,17 +192,8 @@ def _(event: TrackRecordsLearned, seq: int, db: Database) -> None:
     db.write("DELETE FROM track_records")
     db.write("INSERT INTO track_records VALUES (1, ?)", [(seq,)])
     db.write(_REOPEN, [(topic, seq, "open") for topic in event.reopened])
-    rows = db.rows_for("SELECT id, document FROM positions WHERE id IN (?)", event.probabilities)
-    db.write(
-        "UPDATE positions SET document = ? WHERE id = ?",
-        [(_with_probability(document, event.probabilities[position]), position) for position, document in rows],
-    )
-
-
-def _with_probability(document: str, probability: float | None) -> str:
-    return (
-        PositionRecord.model_validate_json(document).model_copy(update={"probability": probability}).model_dump_json()
-    )
+    chances = [(probability, position) for position, probability in event.probabilities.items()]
+    db.write("UPDATE positions SET probability = ? WHERE id = ?", chances)
 
 
 @project.register
@@ -250,23 +247,32 @@ def _(event: ActUndone, seq: int, db: Database) -> None:
 @project.register
 def _(event: FileRead, seq: int, db: Database) -> None:
     db.write(
-        "INSERT INTO files VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET name = excluded.name",
-        [(event.file, event.name)],
+        "INSERT INTO files VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET name = excluded.name",
+        [(event.file, event.name, seq)],
     )
-    db.write(
-        "INSERT INTO file_claims VALUES (?, ?, 1) ON CONFLICT (file, claim) DO UPDATE SET is_current = 1",
-        [(event.file, claim) for claim in event.claims],
-    )
+    _note_claims(event.file, event.claims, db, is_current=True)
 
 
 @project.register
 def _(event: FileReplaced, seq: int, db: Database) -> None:
+    # A version with no claims may be the first from its place. It takes the name of the one that it replaces.
     db.write(
-        "INSERT INTO file_claims VALUES (?, ?, 0) ON CONFLICT (file, claim) DO UPDATE SET is_current = 0",
-        [(event.file, claim) for claim in event.dropped],
+        "INSERT INTO files SELECT ?, name, ? FROM files WHERE id = ? ON CONFLICT DO NOTHING",
+        [(event.file, seq, file) for file in event.formerly],
     )
-    db.write("DELETE FROM file_claims WHERE file = ?", [(file,) for file in event.formerly])
-    db.write("DELETE FROM files WHERE id = ?", [(file,) for file in event.formerly])
+    _note_claims(event.file, event.dropped, db, is_current=False)
+    former = [(file,) for file in event.formerly]
+    db.write("DELETE FROM file_claims WHERE file = (SELECT number FROM files WHERE id = ?)", former)
+    db.write("DELETE FROM files WHERE id = ?", former)
+
+
+def _note_claims(file: str, claims: Iterable[str], db: Database, *, is_current: bool) -> None:
+    [(number,)] = db.rows("SELECT number FROM files WHERE id = ?", file)
+    db.write(
+        """INSERT INTO file_claims VALUES (?, ?, ?)
+        ON CONFLICT (file, claim) DO UPDATE SET is_current = excluded.is_current""",
+        [(number, claim, int(is_current)) for claim in claims],
+    )
 
 
 @project.register
@@ -329,6 +335,8 @@ def _ground_rows(topic: TopicRecord) -> Iterator[tuple[str, str, int, str]]:
         yield from ((topic.id, question, is_own, given) for question, given in answers.items())
 
 
-def _position_row(p: PositionRecord) -> tuple[object, ...]:
+def _position_row(p: PositionRecord, seq: int, place: int) -> tuple[object, ...]:
     keys = (p.id, p.topic, fold(p.subject or ""), fold(p.text))
-    return (*keys, p.status, int(p.leading), p.score, p.marker, p.approach, p.reason, p.model_dump_json(), p.entity)
+    verdict = (p.status, int(p.leading), p.score, p.marker, p.approach, p.reason)
+    borrows = int(any(work.via for work in p.sources))
+    return (*keys, *verdict, p.entity, p.object_entity, borrows, seq, place, p.probability)

@@ -138,7 +138,7 @@ class Undisputed:
         if self._has_scanned:
             return
         reach = grounds.referrals_reach(self._ledger)
-        while page := grounds.claims_committed_after(self._ledger, reach, _CLAIMS_PER_PAGE):
+        while page := self._ledger.claims_committed_after(reach, _CLAIMS_PER_PAGE):
             reach, is_last = page[-1][0], len(page) < _CLAIMS_PER_PAGE
             read = (claim for _, claim in page if self._matcher.meaning(claim).key in self._predicates)
             filed = {referral for claim in read for referral in self._referrals(self._matcher.understand(claim))}

@@ -9,7 +9,7 @@ from orchestrator.review.queue import review_queue
 from orchestrator.schema.outcome import PositionRecord
 from orchestrator.text import clip
 
-_MISREAD = "SELECT position FROM claims WHERE topic IN (?) AND json_extract(placement, '$.misread') IS NOT NULL"
+_MISREAD = "SELECT position FROM claims WHERE topic IN (?) AND json_extract(remarks, '$.misread') IS NOT NULL"
 
 
 def held_among(ledger: Ledger, ids: Sequence[str]) -> list[PositionRecord]:

@@ -35,7 +35,7 @@ def sources(finished):
 
 def runs():
     with Ledger("ledger.db") as ledger:
-        bodies = (json.loads(body) for (body,) in ledger.db.rows("SELECT body FROM events"))
+        bodies = (json.loads(body) for (body,) in ledger.db.unpacked(ledger.db.rows("SELECT body FROM events")))
         return [body["run"] for body in bodies if "run" in body]
 
 

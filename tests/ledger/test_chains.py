@@ -132,7 +132,11 @@ THE_CHAIN = f"{ITS_VIEWS} DELETE FROM events WHERE chain = 2; DELETE FROM head W
 @pytest.mark.parametrize(
     ("written_since", "tampering", "found"),
     [
-        (False, "UPDATE events SET body = replace(body, '68', '69') WHERE seq = 3", "event 3 (claim_submitted) does"),
+        (
+            False,
+            "UPDATE events SET body = (SELECT body FROM events WHERE seq = 4) WHERE seq = 3",
+            "event 3 (claim_submitted) does",
+        ),
         (False, "UPDATE events SET chain = 1 WHERE seq = 3", "event 3 (claim_submitted) does"),
         (False, "UPDATE events SET follows = '0' WHERE seq = 3", "event 3 (claim_submitted) does"),
         (False, "DELETE FROM events WHERE seq = 3", "event 3 is missing"),

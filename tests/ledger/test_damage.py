@@ -110,7 +110,8 @@ def test_in_a_large_ledger_a_bad_page_is_found_by_whatever_reads_it(debate, fill
         ("UPDATE events SET body = substr(body, 9) WHERE seq = 2", False),
         ("UPDATE events SET body = CAST(x'ff' AS TEXT) WHERE seq = 2", False),
         ("UPDATE topics SET document = substr(document, 9)", True),
-        ("UPDATE positions SET document = CAST(x'ff' AS TEXT)", True),
+        ("UPDATE claims SET remarks = CAST(x'ff' AS TEXT)", True),
+        ("DELETE FROM shared_texts", False),
     ],
 )
 def test_an_unreadable_document_is_refused_and_a_view_is_mended(debate, filled, tampering, is_mended):
@@ -122,10 +123,10 @@ def test_an_unreadable_document_is_refused_and_a_view_is_mended(debate, filled, 
     assert (rebuilt.status == 0, "a backup" not in rebuilt.out, debate("export").status == 0) == (is_mended,) * 3
 
 
-@pytest.mark.parametrize("document", ['{"id', '{"id": 3}'])
-def test_a_document_that_is_found_unreadable_late_gets_the_same_line(debate, location, filled, large, document):
-    tamper(location, f"UPDATE positions SET document = '{document}'")
-    for command in (["show", "Person 0"], ["export", "--format", "csv" if "3" in document else "jsonl"]):
+@pytest.mark.parametrize("pointer", ["place = 99", "seq = 1"])
+def test_a_document_that_is_found_unreadable_late_gets_the_same_line(debate, location, filled, large, pointer):
+    tamper(location, f"UPDATE positions SET {pointer}")
+    for command in (["show", "Person 0"], ["export", "--format", "csv" if "99" in pointer else "jsonl"]):
         [line] = debate(*command).err.splitlines()
         assert "verify --rebuild" in line
     with Orchestrator() as orchestrator:

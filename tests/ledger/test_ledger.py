@@ -46,7 +46,10 @@ def test_the_log_refuses_edits(debate, location):
 @pytest.mark.parametrize(
     ("tampering", "found"),
     [
-        ("UPDATE events SET body = replace(body, '44', '45') WHERE seq = 2", "event 2 (claim_submitted) does not"),
+        ("UPDATE events SET body = (SELECT body FROM events WHERE seq = 3) WHERE seq = 2", "event 2 (claim_submitted)"),
+        ("DELETE FROM shared_texts WHERE sample_of IS NULL", "does not match its hash"),
+        ("UPDATE shared_texts SET body = substr(body, 2)", "event 1 (settings_adopted) does not"),
+        ("UPDATE positions SET place = place + 1", "view positions"),
         ("UPDATE events SET at = '2001' WHERE seq = 7", "event 7"),
         ("DELETE FROM events WHERE seq = 5", "event 5 is missing"),
         ("DELETE FROM events WHERE seq = (SELECT max(seq) FROM events)", "is missing"),

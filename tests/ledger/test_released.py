@@ -2,16 +2,35 @@
 
 import gzip
 import json
-import sqlite3
-from contextlib import closing
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from tests.support.backends import sql
+from orchestrator.ledger.migrations import FORMAT_VERSION
+from tests.support.backends import query, sql, tamper
 from tests.support.helpers import EXAMPLE, ROOT, with_later_fields
 
 RELEASED = ROOT / "tests/released"
+KILLED_UPGRADE = """
+import itertools, os, sys
+from orchestrator.ledger.backends import sqlite
+from orchestrator.ledger.ledger import Ledger
+
+def connect(*file, connect=sqlite._connect, steps=itertools.count(), **how):
+    def step(statement):
+        if next(steps) == int(sys.argv[1]) or statement == "VACUUM":
+            connection.set_progress_handler(lambda: os.kill(os.getpid(), 9), 1 + 50 * (statement == "VACUUM"))
+
+    connection = connect(*file, **how)
+    connection.execute("PRAGMA cache_spill = 1")  # so that what is not committed reaches the disk
+    connection.set_trace_callback(step)
+    return connection
+
+sqlite._connect = connect
+Ledger("ledger.db")
+"""
 
 
 def unpacked(path):
@@ -73,8 +92,8 @@ def test_an_override_works_on_it(debate, released):
 
 def test_an_override_never_has_a_model_s_debates_held_again_without_it(debate):
     Path("ledger.db").write_bytes(unpacked(RELEASED / "format-4/ledger.db.gz"))
-    with closing(sqlite3.connect("ledger.db")) as ledger, ledger:
-        ledger.execute("UPDATE topics SET panel = 'openai:some-model' WHERE panel IS NOT NULL")
+    debate("verify")  # since an upgrade makes the views again
+    sql("ledger.db", "UPDATE topics SET panel = 'openai:some-model' WHERE panel IS NOT NULL")
     refused = debate("override", "rubicon", "--to", "S", "--why", "so")
     assert (refused.status, "debate run --model" in refused.err) == (2, True)
 
@@ -93,3 +112,31 @@ def test_so_is_such_a_transcript(debate):
     Path("old.json").write_text(json.dumps(document | {"version": 1}))
     for refused in (debate("replay", "old.json"), debate("show", "old.json")):
         assert (refused.status, "version 1, but this release reads 2 and later" in refused.err) == (2, True)
+
+
+def test_an_upgrade_keeps_every_hash_and_makes_the_file_smaller(debate, released):
+    before, size = query("ledger.db", "SELECT seq, at, hash FROM events"), Path("ledger.db").stat().st_size
+    assert debate("verify").status == 0
+    assert query("ledger.db", "SELECT seq, at, lower(hex(hash)) FROM events") == before
+    assert Path("ledger.db").stat().st_size < size
+
+
+def test_an_upgrade_that_is_killed_at_any_step_loses_nothing(debate, released):
+    """Each attempt gets further than the last, on what that one left. The last of them is killed in the clean-up."""
+    formats = []
+    for steps in (3**power for power in range(20)):
+        if not subprocess.run([sys.executable, "-c", KILLED_UPGRADE, str(steps)], check=False).returncode:
+            break
+        formats.append(query("ledger.db", "PRAGMA user_version")[0][0])
+    assert (formats.count(4) >= 5, set(formats)) == (True, {4, FORMAT_VERSION})
+    assert debate("export", "--all").out == released
+    assert debate("verify").status == 0
+
+
+def test_an_upgrade_mends_a_view_and_leaves_a_log_that_it_cannot_read_untouched(debate, released):
+    sql("ledger.db", "UPDATE positions SET document = 'torn'")
+    Path("mended.db").write_bytes(Path("ledger.db").read_bytes())
+    assert debate("export", "--all", "--ledger", "mended.db").out == released
+    tamper("ledger.db", "UPDATE events SET body = substr(body, 9) WHERE seq = 2")
+    before, refused = Path("ledger.db").read_bytes(), debate("export")
+    assert (refused.status, "is damaged" in refused.err, Path("ledger.db").read_bytes()) == (2, True, before)

@@ -23,11 +23,12 @@ def verify(
     from orchestrator.ledger.damage import RESTORE
     from orchestrator.ledger.database import Database
     from orchestrator.ledger.ledger import Ledger
+    from orchestrator.ledger.views import rebuild_views
 
     with Ledger(Database(ledger, create=False, to_verify=True)) as opened:
         found = checks.verify(opened)
         if rebuilt := rebuild and bool(found.view_problems):
-            checks.rebuild_views(opened)
+            rebuild_views(opened.db)
             found = checks.verify(opened)
     problems = found.problems
     if as_json:

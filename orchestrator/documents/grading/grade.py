@@ -12,12 +12,11 @@ from orchestrator.ledger.database import TEMPORARY
 from orchestrator.ledger.events import GradeGiven
 from orchestrator.ledger.grades import stored_grade
 from orchestrator.ledger.ledger import Ledger
-from orchestrator.ledger.queries import position_documents
+from orchestrator.ledger.queries import positions_in_order
 from orchestrator.panel.grader import NOTHING_TO_GRADE, ModelGrader, grade_by_counting
 from orchestrator.read.validation import take
 from orchestrator.schema.anchored import AnchoredRubric
 from orchestrator.schema.evidence import Evidence, GradedDocument, GradeReport
-from orchestrator.schema.outcome import PositionRecord
 from orchestrator.schema.transcript import BUILT_IN
 from orchestrator.services.setup import ModelChoice, Setup
 from orchestrator.settings.load import Settings
@@ -43,7 +42,7 @@ def prepare(read: str | GradedDocument | ClaimRows, settings: Settings) -> Prepa
         done = graph.run([row.content for row in read.rows], controls=Controls(advise=False))
         if any(result.decision == "pending" for result in done.results):
             raise ModelsUnavailable(f"these claims cannot be graded yet: {' '.join(done.warnings)}")
-        positions = [PositionRecord.model_validate_json(line) for line in position_documents(scratch, everything=True)]
+        positions = list(positions_in_order(scratch, everything=True))
     stated: set[tuple[str | None, str]] = set()
     invalid = []
     for row, result in zip(read.rows, done.results, strict=True):

@@ -9,9 +9,10 @@ from orchestrator.ledger.backends.full_text import FullText
 from orchestrator.ledger.migrations import FIRST_FORMAT, FORMAT_VERSION
 
 WAIT_SECONDS = 120  # for another writer
-DOCUMENTS = ("body", "document", "placement")  # the columns that hold JSON
+DOCUMENTS = ("document", "remarks")  # the columns that hold JSON
 
 Mode = Literal["read", "shared", "exclusive"]
+Key = str | int | bytes
 Row = Sequence[object]
 
 
@@ -20,14 +21,10 @@ class Dialect(NamedTuple):
 
     position_order: str  # by subject, wording and id, in the form that an index serves
     from_subject: str | None  # what that index needs to be told of the subject at which a page starts
-    citations: str  # each claim's id, sources and agent; a source has only what tells which it is
     full_text: FullText
 
 
 class Cursor(Protocol):
-    @property
-    def description(self) -> Any: ...
-
     def fetchmany(self, size: int, /) -> list[Any]: ...
 
     def close(self) -> None: ...
@@ -48,7 +45,7 @@ class Connection(Protocol):
 
     def rows(self, sql: str, values: Row = ()) -> list[Any]: ...
 
-    def rows_for(self, sql: str, keys: Iterable[str | int]) -> list[Any]: ...
+    def rows_for(self, sql: str, keys: Iterable[Key]) -> list[Any]: ...
 
     def cursor(self, sql: str, values: Row) -> Cursor: ...
 
@@ -74,14 +71,20 @@ class Connection(Protocol):
     def check_pages(self, *, thoroughly: bool) -> None:
         """Raises `DamagedLedger` if the storage under the tables is not sound."""
 
+    def is_quick_to_check(self) -> bool:
+        """Whether it is small and near enough to be read whole on opening."""
+
     def find_bad_document(self) -> bool:
-        """Whether an event or a view is no longer JSON, if that is quick to find out."""
+        """Whether a view is no longer JSON."""
 
     def format(self) -> int:
         """0 for an empty database. Raises `LedgerError` if it holds something other than a ledger."""
 
-    def migrate(self) -> None:
-        """Begin an exclusive transaction, and bring the tables up to date in it."""
+    def make_tables(self) -> int:
+        """Begin an exclusive transaction, and run the migrations' statements in it. Gives the format that it had."""
+
+
+Migrate = Callable[[Connection], None]  # makes the tables and fills them, and leaves the transaction open
 
 
 class Backend(Protocol):
@@ -100,7 +103,7 @@ class Backend(Protocol):
     def connect(self) -> Connection:
         """To the database as it is."""
 
-    def open(self, *, create: bool) -> Connection:
+    def open(self, migrate: Migrate, *, create: bool) -> Connection:
         """To a ledger of today's format, whose tables are made or brought up to date first."""
 
     def try_to_hold(self, key: str) -> Callable[[], None] | None:

@@ -12,7 +12,7 @@ from psycopg.conninfo import conninfo_to_dict
 from orchestrator.errors import LedgerError
 from orchestrator.ledger.backends.addresses import malformed, public_name
 from orchestrator.ledger.backends.full_text import TSVECTOR
-from orchestrator.ledger.backends.interface import Dialect, no_ledger
+from orchestrator.ledger.backends.interface import Dialect, Migrate, no_ledger
 from orchestrator.ledger.backends.postgresql_connection import PostgreSQLConnection
 from orchestrator.ledger.backends.postgresql_tables import SUBJECT_START
 from orchestrator.ledger.damage import damaged
@@ -40,10 +40,6 @@ class PostgreSQL:
     dialect = Dialect(
         position_order=f"{SUBJECT_START.format('subject')}, subject, wording, id",
         from_subject=f"{SUBJECT_START.format('subject')} >= {SUBJECT_START.format('?')}",
-        citations="""
-            SELECT claims.id, (source - '{passage,paraphrase,locator,meta}'::text[])::text, claim ->> 'agent'
-            FROM claims JOIN events USING (seq) CROSS JOIN jsonb_path_query(body::jsonb, '$.claim') AS claim
-            LEFT JOIN jsonb_array_elements(claim -> 'sources') AS source ON TRUE""",
         full_text=TSVECTOR,
     )
     path: Path | None = None
@@ -85,13 +81,13 @@ class PostgreSQL:
     def connect(self) -> PostgreSQLConnection:
         return PostgreSQLConnection(self._parameters, self.name)
 
-    def open(self, *, create: bool) -> PostgreSQLConnection:
+    def open(self, migrate: Migrate, *, create: bool) -> PostgreSQLConnection:
         connection = self.connect()
         try:
             if not (version := connection.format()) and not create:
                 raise no_ledger(self.name)
             if version < FORMAT_VERSION:
-                connection.migrate()
+                migrate(connection)
                 connection.commit()
         except BaseException:
             connection.close()

@@ -16,7 +16,7 @@ from psycopg.pq import TransactionStatus
 from psycopg.sql import SQL, Identifier
 
 from orchestrator.errors import LedgerError
-from orchestrator.ledger.backends.interface import Cursor, Mode, Row, readable_format
+from orchestrator.ledger.backends.interface import Cursor, Key, Mode, Row, readable_format
 from orchestrator.ledger.backends.postgresql_session import Session
 from orchestrator.ledger.backends.postgresql_tables import statements_since
 
@@ -90,7 +90,7 @@ class PostgreSQLConnection:
             cursor = self._raw.execute(_numbered(sql), _storable(values))
         return cursor.fetchall() if cursor.rownumber is not None else []
 
-    def rows_for(self, sql: str, keys: Iterable[str | int]) -> list[Any]:
+    def rows_for(self, sql: str, keys: Iterable[Key]) -> list[Any]:
         wanted = _storable(list(keys))
         return self.rows(sql.replace("IN (?)", "= ANY(?)"), [wanted]) if wanted else []
 
@@ -160,6 +160,9 @@ class PostgreSQLConnection:
     def check_pages(self, *, thoroughly: bool) -> None:
         """The server looks after its own files."""
 
+    def is_quick_to_check(self) -> bool:
+        return False
+
     def find_bad_document(self) -> bool:
         return False
 
@@ -173,12 +176,13 @@ class PostgreSQLConnection:
             )
         return readable_format(self._name, self.rows("SELECT version FROM ledger_format")[0][0])
 
-    def migrate(self) -> None:
+    def make_tables(self) -> int:
         self.begin("exclusive")
         version = self.format()
         if not self.rows("SELECT 1 FROM pg_namespace WHERE nspname = ?", [self._schema]):
             self._raw.execute(SQL("CREATE SCHEMA {}").format(Identifier(self._schema or "public")))
         self._raw.execute(";".join(statements_since(version)), prepare=False)
+        return version
 
     @property
     def _is_pinned(self) -> bool:

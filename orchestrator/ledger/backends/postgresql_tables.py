@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from orchestrator.ledger.migrations import FIRST_FORMAT, FORMAT_VERSION, ForSQLite, migrations_after
+from orchestrator.ledger.migrations import FIRST_FORMAT, FORMAT_VERSION, PACKED_FORMAT, ForSQLite, migrations_after
 
 # An entry of a B-tree holds 2,700 bytes, and a subject, a premise or a source's name may be longer. SP-GiST finds
 # text of any length, and the order of the export comes from an index of each subject's start.
@@ -13,6 +13,14 @@ SUBJECT_START = "left({}, 300)"
 _TYPES = {"INTEGER": "BIGINT", "REAL": "DOUBLE PRECISION", "TEXT": 'TEXT COLLATE "C"', "BLOB": "BYTEA"}
 _TYPE = re.compile(rf"\b({'|'.join(_TYPES)})\b")
 
+_APPEND_ONLY = (
+    "CREATE TRIGGER events_are_never_changed BEFORE UPDATE ON events EXECUTE FUNCTION refuse_change()",
+    "CREATE TRIGGER events_are_never_removed BEFORE DELETE OR TRUNCATE ON events EXECUTE FUNCTION refuse_change()",
+)
+_BY_SUBJECT = (
+    "CREATE INDEX positions_by_subject ON positions USING spgist (subject)",
+    f"CREATE INDEX positions_in_order ON positions ({SUBJECT_START.format('subject')})",
+)
 _WITH_THE_FIRST = (
     "CREATE TABLE ledger_format (version INTEGER NOT NULL)",
     "INSERT INTO ledger_format VALUES (0)",
@@ -20,8 +28,7 @@ _WITH_THE_FIRST = (
     "CREATE UNLOGGED TABLE held_keys (key BIGINT PRIMARY KEY)",
     """CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql
         AS $$ BEGIN RAISE integrity_constraint_violation USING MESSAGE = 'the log is append-only'; END $$""",
-    "CREATE TRIGGER events_are_never_changed BEFORE UPDATE ON events EXECUTE FUNCTION refuse_change()",
-    "CREATE TRIGGER events_are_never_removed BEFORE DELETE OR TRUNCATE ON events EXECUTE FUNCTION refuse_change()",
+    *_APPEND_ONLY,
     # SQLite's two functions that the queries use.
     "CREATE FUNCTION instr(text, text) RETURNS integer LANGUAGE sql IMMUTABLE AS 'SELECT strpos($1, $2)'",
     """CREATE FUNCTION json_extract(text, jsonpath) RETURNS text LANGUAGE sql IMMUTABLE
@@ -29,8 +36,7 @@ _WITH_THE_FIRST = (
     "DROP INDEX positions_by_subject, premises_by_premise",
     "ALTER TABLE premises DROP CONSTRAINT premises_pkey",
     "ALTER TABLE credits DROP CONSTRAINT credits_pkey",
-    "CREATE INDEX positions_by_subject ON positions USING spgist (subject)",
-    f"CREATE INDEX positions_in_order ON positions ({SUBJECT_START.format('subject')})",
+    *_BY_SUBJECT,
     "CREATE INDEX premises_by_claim ON premises (claim)",
     "CREATE INDEX premises_by_premise ON premises USING spgist (premise)",
     "CREATE UNIQUE INDEX credits_once ON credits (claim, kind, md5(name))",
@@ -41,6 +47,7 @@ _OWN = {
     5: (
         "CREATE INDEX passage_index ON passage_terms USING gin (to_tsvector('simple', terms)) WITH (fastupdate = off)",
     ),
+    PACKED_FORMAT: ("ALTER SEQUENCE event_numbers OWNED BY events.seq", *_APPEND_ONLY, *_BY_SUBJECT),
 }
 
 

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,8 @@ from orchestrator.ledger.backends.interface import (
     DOCUMENTS,
     WAIT_SECONDS,
     Dialect,
+    Key,
+    Migrate,
     Mode,
     Row,
     no_ledger,
@@ -27,7 +29,8 @@ TEMPORARY = ""  # SQLite's name for a private file that goes when it is closed
 
 _APPLICATION_ID = int.from_bytes(b"DBTE")
 _KEYS_PER_QUERY = 500
-_QUICK_TO_CHECK = 16_000_000  # bytes; in a larger ledger, damage is found when it is read, or by `verify`
+_QUICK_TO_CHECK = 4_000_000  # bytes; in a larger ledger, damage is found when it is read, or by `verify`
+_FREE_PAGES_KEPT = 50  # by an upgrade; making a new ledger leaves fewer
 _BAD_PAGES = "a part of the file is missing or overwritten"
 
 
@@ -35,10 +38,6 @@ class SQLite:
     dialect = Dialect(
         position_order="subject, wording, id",
         from_subject=None,
-        citations="""
-            SELECT claims.id, json_remove(source.value, '$.passage', '$.paraphrase', '$.locator', '$.meta'),
-                json_extract(body, '$.claim.agent')
-            FROM claims JOIN events USING (seq) LEFT JOIN json_each(body, '$.claim.sources') AS source""",
         full_text=FTS5,
     )
     most_writers, most_readers = 1, 64
@@ -87,11 +86,11 @@ class SQLite:
                 raise
         return connection
 
-    def open(self, *, create: bool) -> "SQLiteConnection":
+    def open(self, migrate: Migrate, *, create: bool) -> "SQLiteConnection":
         if not create and not self.exists():
             raise no_ledger(self.name)
         if self.path is None:
-            return self._open(create=create)
+            return self._open(migrate, create=create)
         with self._using_files(self.path), ExitStack() as locks:
             if not files.size_of(self.path):
                 # Whoever is making this ledger has the lock, so an empty file that is found under it is not theirs.
@@ -103,17 +102,17 @@ class SQLite:
                         f"{self.name} is damaged, or was never a ledger (the file is empty); "
                         "put a backup in its place, or delete it to start a new ledger"
                     )
-            return self._open(create=create)
+            return self._open(migrate, create=create)
 
-    def _open(self, *, create: bool) -> "SQLiteConnection":
+    def _open(self, migrate: Migrate, *, create: bool) -> "SQLiteConnection":
         connection = self.connect()
         try:
             if not (version := connection.format()) and not create:
                 raise no_ledger(self.name)
-            if version and not self._is_whole and connection.size() <= _QUICK_TO_CHECK:
+            if version and not self._is_whole and connection.is_quick_to_check():
                 connection.check_pages(thoroughly=False)
             if version < FORMAT_VERSION:
-                connection.upgrade(in_place=self._may_upgrade)
+                connection.upgrade(migrate, in_place=self._may_upgrade)
         except BaseException:
             connection.close()
             raise
@@ -182,7 +181,7 @@ class SQLiteConnection:
         except UnicodeDecodeError as error:  # SQLite's message quotes the bytes that it could not make sense of
             raise damaged(self._name, _BAD_PAGES) from error
 
-    def rows_for(self, sql: str, keys: Iterable[str | int]) -> list[Any]:
+    def rows_for(self, sql: str, keys: Iterable[Key]) -> list[Any]:
         wanted, found = list(keys), []
         for start in range(0, len(wanted), _KEYS_PER_QUERY):
             some = wanted[start : start + _KEYS_PER_QUERY]
@@ -222,9 +221,10 @@ class SQLiteConnection:
         if self.rows(f"PRAGMA {'integrity' if thoroughly else 'quick'}_check(1)") != [("ok",)]:
             raise damaged(self._name, _BAD_PAGES)
 
+    def is_quick_to_check(self) -> bool:
+        return self.size() <= _QUICK_TO_CHECK
+
     def find_bad_document(self) -> bool:
-        if self.size() > _QUICK_TO_CHECK:
-            return False
         columns = self.rows(
             "SELECT tables.name, columns.name FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns "
             "WHERE tables.type = 'table'"
@@ -232,7 +232,7 @@ class SQLiteConnection:
         return any(
             self.rows(f"SELECT 1 FROM {table} WHERE {column} NOT NULL AND NOT json_valid({column}) LIMIT 1")
             for table, column in columns
-            if column in DOCUMENTS and table in ("events", *VIEWS)
+            if column in DOCUMENTS and table in VIEWS
         )
 
     def back_up_to(self, other: "SQLiteConnection") -> None:
@@ -248,7 +248,7 @@ class SQLiteConnection:
             raise damaged(self._name, _BAD_PAGES)
         return readable_format(self._name, version)
 
-    def migrate(self) -> None:
+    def make_tables(self) -> int:
         from tenacity import Retrying, retry_if_exception, stop_after_delay, wait_random  # seldom needed
 
         # Changing the journal mode does not wait for other connections as a transaction does.
@@ -256,30 +256,34 @@ class SQLiteConnection:
         retry = Retrying(retry=is_busy, wait=wait_random(0, 0.1), stop=stop_after_delay(WAIT_SECONDS), reraise=True)
         retry(self.rows, "PRAGMA journal_mode = WAL")
         self.begin("exclusive")
-        for migration in migrations_after(self.format()):
+        for migration in migrations_after(version := self.format()):
             for statement in migration.statements:
                 self._raw.execute(statement)
         self.rows(f"PRAGMA application_id = {_APPLICATION_ID}")
         self.rows(f"PRAGMA user_version = {FORMAT_VERSION}")
+        return version
 
-    def upgrade(self, *, in_place: bool) -> None:
+    def upgrade(self, migrate: Migrate, *, in_place: bool) -> None:
         """An older ledger that is not to be written, or cannot be, is read through a private copy."""
-        if not (in_place and self._upgrade_in_place()):
+        if not (in_place and self._upgrade_in_place(migrate)):
             self._original, self._raw = (self._raw, _data_version(self._raw)), _connect(TEMPORARY)
             self._original[0].backup(self._raw)
-            self.migrate()
+            migrate(self)
             self.commit()
             self.rows("PRAGMA query_only = ON")
 
-    def _upgrade_in_place(self) -> bool:
+    def _upgrade_in_place(self, migrate: Migrate) -> bool:
         try:
-            self.migrate()
+            migrate(self)
             self.commit()
         except sqlite3.Error as error:
             if "readonly" not in str(error):
                 raise
             self.rollback()
             return False
+        if self.rows("PRAGMA freelist_count")[0][0] > _FREE_PAGES_KEPT:
+            with suppress(sqlite3.OperationalError):  # with no room for this, later writes use the free pages
+                self.rows("VACUUM")
         return True
 
 

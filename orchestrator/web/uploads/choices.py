@@ -10,8 +10,8 @@ from typing import NamedTuple
 from orchestrator.errors import ClaimError, InputError, SettingsError
 from orchestrator.identify.citations import Citer
 from orchestrator.identify.works import name_key
-from orchestrator.ledger.events import ClaimSubmitted
 from orchestrator.ledger.ledger import Ledger
+from orchestrator.ledger.log import claim_outlines
 from orchestrator.match.matcher import Matcher
 from orchestrator.match.understood import Understood
 from orchestrator.read.places import Row
@@ -28,7 +28,6 @@ from orchestrator.values.formats import OPEN
 
 SHOWN = 50
 _SEARCHED_FOR_EXAMPLE = 2000
-_FIELD_OF_CLAIMS = "SELECT json_extract(body, '$.claim.{}'), count(*) FROM events WHERE type = ? GROUP BY 1"
 
 
 class Setting(NamedTuple):
@@ -91,9 +90,7 @@ def ledger_predicates(ledger: Ledger, settings: Settings) -> list[PredicateRow]:
     """Those that are declared or used, the commonest first."""
     config = settings.config
     used = Counter(dict.fromkeys(config.predicates, 0))
-    used.update(
-        {name: n for name, n in ledger.db.rows(_FIELD_OF_CLAIMS.format("predicate"), ClaimSubmitted.type) if name}
-    )
+    used.update(sorted(claim.predicate for _, claim in claim_outlines(ledger.db) if claim.predicate))
     spellings, plain = defaultdict(list), _plain(settings)
     for name, _ in used.most_common():
         spellings[predicate_key(config.canonical(name))].append(name)
@@ -108,10 +105,9 @@ def ledger_predicates(ledger: Ledger, settings: Settings) -> list[PredicateRow]:
 
 def ledger_sources(ledger: Ledger, settings: Settings) -> list[SourceRow]:
     cited: Counter[tuple[str, str | None]] = Counter({(name, None): 0 for name in settings.config.sources})
-    sql = """SELECT json_extract(body, '$.claim.sources'), json_extract(body, '$.claim.tier'), count(*)
-        FROM events WHERE type = ? GROUP BY 1, 2"""
-    for sources, tier, claims in ledger.db.stream(sql, ClaimSubmitted.type):
-        for source in map(Source.model_validate, json.loads(sources or "[]")):
+    backing = Counter((bytes(claim.sources), claim.tier) for _, claim in claim_outlines(ledger.db))
+    for (sources, tier), claims in backing.items():
+        for source in map(Source.model_validate, json.loads(sources)):
             cited[source.label, source.tier or tier] += claims
     return _source_rows(cited, settings)
 

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Mapping
 from decimal import Decimal
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
@@ -154,6 +155,20 @@ class Source(Frozen):
         return bool(self.author and self.title and self.year)
 
 
+@lru_cache(maxsize=16384)
+def named_source(name: str) -> Source:
+    """One object for all the claims that cite this bare name."""
+    return Source.unchecked({"name": name})
+
+
+def _restored_source(fields: Mapping[str, Any]) -> Source:
+    if len(fields) == 1 and "name" in fields:
+        return named_source(fields["name"])
+    if "derived_from" in fields:
+        fields = {**fields, "derived_from": tuple(fields["derived_from"])}
+    return Source.unchecked(fields)
+
+
 class Claim(Frozen):
     """One statement by one agent: `text`, or all of `subject`, `predicate` and `object`."""
 
@@ -219,6 +234,17 @@ class Claim(Frozen):
                 f"a claim needs text, or subject, predicate and object; this has no {' or '.join(missing)}"
             )
         return self
+
+    @classmethod
+    def restored(cls, fields: Mapping[str, Any]) -> Self:
+        """From the JSON of a valid claim, less its defaults, as a ledger holds it. It is not validated again."""
+        values = {**fields}
+        if "sources" in values:
+            values["sources"] = tuple(map(_restored_source, values["sources"]))
+        for name in ("modifiers", "premises"):
+            if name in values:
+                values[name] = tuple(values[name])
+        return cls.unchecked(values)
 
     @property
     def has_prose(self) -> bool:

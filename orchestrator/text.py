@@ -20,6 +20,7 @@ _TYPOGRAPHY = str.maketrans(
 )
 # \w leaves out combining marks, which are the vowels of many scripts.
 _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0eff])+")
+_ASCII_WORD = re.compile("[a-z0-9]+")
 _ACCENT = re.compile("(?<=[a-zα-ω])[\u0300-\u036f]+")
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 # JSON can carry these, but they cannot be stored or printed.
@@ -95,11 +96,13 @@ def tidy(text: str) -> str:
 @lru_cache(maxsize=16384)
 def fold(text: str) -> str:
     """The form in which two spellings of a name are equal."""
+    if text.isascii():
+        return " ".join(text.lower().split())
     return unicodedata.normalize("NFKC", tidy(text).casefold())
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(fold(text))
+    return _ASCII_WORD.findall(text.lower()) if text.isascii() else _WORD.findall(fold(text))
 
 
 @lru_cache(maxsize=1024)
@@ -149,7 +152,6 @@ def listing(items: Iterable[str], limit: int = 4) -> str:
     return " and ".join(filter(None, [comma.join(names[:-1]), *names[-1:]]))
 
 
-@lru_cache(maxsize=1024, typed=True)
 @lru_cache(maxsize=16384)
 def bare(text: str) -> str:
     """The words alone, with no case, punctuation, or accents on Latin and Greek letters."""

@@ -24,16 +24,16 @@ _PLACEHOLDER = re.compile(
 
 
 class Cited(NamedTuple):
-    """One source of one claim: completed, and with a tier of the rubric or none."""
+    """A source as a claim cites it: completed, and with a tier of the rubric or none."""
 
     source: Source
+    label: str  # that of the source
     identity: Identity | None  # if it names anything
     document: str  # equal for sources that are cited alike
     given_tier: str | None
     tier_is_configured: bool
-    modifiers: tuple[str, ...]
-    agent: str | None
-    claim: str
+    modifiers: tuple[str, ...] = ()
+    agent: str | None = None  # who stands in for it, if it names nothing
 
 
 class Citer:
@@ -45,14 +45,14 @@ class Citer:
 
     def cite(self, claim: Claim) -> list[Cited]:
         """A claim with no source gets a blank one, which stands for its agent."""
-        prepared = [
-            self._by_name(given.name, claim.tier) if given.is_bare else self._prepare(given, claim.tier)
-            for given in claim.sources or (_BLANK,)
-        ]
-        modifiers: tuple[str, ...] = ()
-        if claim.modifiers:
-            modifiers = self._of_sources(claim.modifiers, names_a_source=any(source[1] for source in prepared))
-        return [Cited(*source, modifiers, claim.agent, claim.id or "") for source in prepared]
+        sources = []
+        for given in claim.sources or (_BLANK,):
+            cited = self._by_name(given.name, claim.tier) if given.is_bare else self._prepare(given, claim.tier)
+            sources.append(cited if cited.label else cited._replace(agent=claim.agent))
+        if not claim.modifiers:
+            return sources
+        modifiers = self._of_sources(claim.modifiers, names_a_source=any(cited.label for cited in sources))
+        return [cited._replace(modifiers=modifiers) for cited in sources]
 
     def _of_sources(self, modifiers: Iterable[str], *, names_a_source: bool) -> tuple[str, ...]:
         """All but the gains that a sourced claim earns for its whole position."""
@@ -63,7 +63,7 @@ class Citer:
             if name in declared and (rule.stays_with_its_source or not names_a_source)
         )
 
-    def _prepare(self, given: Source, claim_tier: str | None) -> tuple[Source, Identity | None, str, str | None, bool]:
+    def _prepare(self, given: Source, claim_tier: str | None) -> Cited:
         source, known = _without_placeholders(given), None
         if self._known:
             known = self._look_up(given)  # the owner may have a source that is really called "Source 1"
@@ -73,7 +73,8 @@ class Citer:
         tier = slug(given_tier or "")
         source = source.model_copy(update={"tier": tier if tier in self._rubric.tiers else None})
         identity = Identity.of(source) if source.label else None
-        return source, identity, source.model_dump_json(exclude_defaults=True), given_tier, bool(configured)
+        document = source.model_dump_json(exclude_defaults=True)
+        return Cited(source, source.label, identity, document, given_tier, bool(configured))
 
     def _look_up(self, source: Source) -> Source | None:
         names = filter(None, [source.label, *_full_names(source), source.title])
@@ -103,12 +104,13 @@ def _without_placeholders(source: Source) -> Source:
     """`unknown` and `source 1` are no witnesses. An anonymous author of a real title is one."""
     blank = ["name"] * _names_nothing(source.name)
     blank += ["author", "title"] * (_names_nothing(source.author) and _names_nothing(source.title))
-    return source.model_copy(update={field: None for field in blank if getattr(source, field)})
+    dropped = {field: None for field in blank if getattr(source, field)}
+    return source.model_copy(update=dropped) if dropped else source
 
 
 def works_cited(sources: Iterable[Cited]) -> dict[Identity, Work]:
     """The work behind each citation. One claim cannot make a copy of a work that another cites as an original."""
-    labels = {cited.identity: cited.source.label for cited in sources if cited.identity}
+    labels = {cited.identity: cited.label for cited in sources if cited.identity}
     if not any(identity.derived_from for identity in labels):
         return group_works(labels)
     plain = {identity: identity._replace(derived_from=()) for identity in labels}
@@ -119,26 +121,34 @@ def works_cited(sources: Iterable[Cited]) -> dict[Identity, Work]:
     return {identity: works[counted[identity]] for identity in labels}
 
 
-def merge_citations(sources: Iterable[Cited], works: Mapping[Identity, Work]) -> tuple[Citation, ...]:
-    """One citation for each distinct way of citing, in an order taken from content."""
-    alike = defaultdict(list)
-    for cited in sources:
-        if cited.identity:
-            work = works[cited.identity]
-        else:
-            # Nothing says that two claims with no agent are by one author, so those of two tiers count as two.
-            name = f"agent {cited.agent}" if cited.agent else "an unnamed agent"
-            work = Work(work_id(f"agent: {cited.agent or [cited.source.tier]}"), name)
-        alike[work, cited.document, cited.modifiers].append(cited)
-    return tuple(
-        Citation(
-            work=work.id,
-            name=work.name,
-            named=group[0].identity is not None,
-            source=group[0].source,
-            tier_is_configured=any(cited.tier_is_configured for cited in group),
-            modifiers=modifiers,
-            by=tuple(sorted({cited.agent or cited.claim for cited in group})),
-        )
-        for (work, _, modifiers), group in sorted(alike.items())
+def merge_citations(sources: Iterable[tuple[Cited, str]], works: Mapping[Identity, Work]) -> tuple[Citation, ...]:
+    """One citation for each distinct way of citing, in an order taken from content. Each comes with who cites it."""
+    first: dict[tuple[str, str, str, tuple[str, ...]], Cited] = {}
+    citers = defaultdict(set)
+    for cited, by in sources:
+        work = works[cited.identity] if cited.identity else _work_of_agent(cited)
+        known = first.setdefault(key := (work.id, work.name, cited.document, cited.modifiers), cited)
+        if cited.tier_is_configured and not known.tier_is_configured:
+            first[key] = known._replace(tier_is_configured=True)
+        citers[key].add(by)
+    return tuple([_citation(key[0], key[1], cited, citers[key]) for key, cited in sorted(first.items())])
+
+
+def _work_of_agent(cited: Cited) -> Work:
+    """Nothing says that two claims with no agent are by one author, so those of two tiers count as two."""
+    name = f"agent {cited.agent}" if cited.agent else "an unnamed agent"
+    return Work(work_id(f"agent: {cited.agent or [cited.source.tier]}"), name)
+
+
+def _citation(work: str, name: str, cited: Cited, by: Iterable[str]) -> Citation:
+    return Citation.unchecked(
+        {
+            "work": work,
+            "name": name,
+            "named": cited.identity is not None,
+            "source": cited.source,
+            "tier_is_configured": cited.tier_is_configured,
+            "modifiers": cited.modifiers,
+            "by": tuple(sorted(by)),
+        }
     )

@@ -52,7 +52,7 @@ class Vocabulary:
             self._declare(predicate_key(name), entry)
         for name, others in config.aliases.items():
             self._plain |= dict.fromkeys(map(predicate_key, others), self._key(predicate_key(name)))
-        self.meaning = lru_cache(maxsize=16384)(self._meaning)
+        self._meanings = lru_cache(maxsize=16384)(self._possible_meanings)
         self.nearest = lru_cache(maxsize=4096)(self._nearest)
 
     def _nearest(self, key: str) -> str | None:
@@ -69,11 +69,21 @@ class Vocabulary:
         found = close[0] if close else next(reordered, None)
         return found and self._plain[found]
 
-    def _meaning(self, wording: str, value: str | None = None) -> Meaning:
+    def meaning(self, wording: str, value: str | None = None) -> Meaning:
+        plain, by_value = self._meanings(wording)
+        if by_value and value is not None:
+            for meaning in by_value:
+                if self._is_of(meaning.settings.kind, value):
+                    return meaning
+        return plain
+
+    def _possible_meanings(self, wording: str) -> tuple[Meaning, list[Meaning]]:
+        """What it means by itself, and what it means with a value of the right kind."""
         key = self._key(predicate_key(wording))
-        if value is not None and key not in self._plain:
-            fitting = (meant for meant in self._by_value.get(key, ()) if self._is_of(self._settings[meant].kind, value))
-            key = next(fitting, key)
+        by_value = () if key in self._plain else self._by_value.get(key, ())
+        return self._meaning_of(key), list(map(self._meaning_of, by_value))
+
+    def _meaning_of(self, key: str) -> Meaning:
         settings = self._settings.get(key, _UNDECLARED)
         return Meaning(key, settings, bool(settings.values) or key in _shipped_entries())
 

@@ -71,10 +71,11 @@ class _Keys(NamedTuple):
     author: frozenset[str]
     spelled: tuple[str, ...]  # its words in order; an abbreviated one keeps its full stop
     opening: tuple[str, ...]  # what an abbreviation keeps of each
+    handles: frozenset[str]  # `_links` can tie it only to a source that shares one
 
 
 def _plain_words(text: str) -> list[str]:
-    unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    unaccented = text if text.isascii() else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
     return [word for word in words(unaccented) if word not in _FILLER]
 
 
@@ -110,8 +111,8 @@ def _short_names(name: str) -> Iterator[str]:
         yield _bag(found[1])
     elif not is_address(name):
         yield _bag(_GENRE.sub("", plain))
-        if re.fullmatch("[a-z ]+", plain):
-            yield _ACRONYM + "".join(word[0] for word in _plain_words(plain))
+        if re.fullmatch("[a-z ]+", plain) and len(named := _plain_words(plain)) > 2:
+            yield _ACRONYM + "".join(word[0] for word in named)
 
 
 def _without_locator(name: str) -> str:
@@ -157,15 +158,11 @@ def _keys(source: Identity) -> _Keys:
         answers_to.update(_short_names(whole_name))
     spelled = re.findall(r"\w+\.?", _without_locator(source.name or f"{author} {title}"))
     parents = frozenset(map(name_key, source.derived_from))
-    return _Keys(
-        frozenset(own),
-        parents,
-        frozenset(answers_to - own),
-        _bag(title),
-        surnames(author),
-        tuple(spelled),
-        tuple(word[:3] for word in spelled),
-    )
+    opening, title_key, names = tuple(word[:3] for word in spelled), _bag(title), surnames(author)
+    handles = set(map(_respelled, own | parents | answers_to))
+    handles.update([" ".join(opening)] * (len(opening) > 1), [title_key] * bool(names))
+    short = frozenset(answers_to - own)
+    return _Keys(frozenset(own), parents, short, title_key, names, tuple(spelled), opening, frozenset(handles))
 
 
 def _abbreviates(brief: tuple[str, ...], full: tuple[str, ...]) -> bool:
@@ -240,6 +237,26 @@ def _links(entries: set[_Keys]) -> Iterator[Iterable[str]]:
 
 def group_works(labels: Mapping[Identity, str]) -> dict[Identity, Work]:
     """The work behind each source. The grouping does not depend on their order."""
+    handles = [_keys(source).handles for source in labels]
+    seen, shared = set[str](), set[str]()
+    for own in handles:
+        shared |= seen & own
+        seen |= own
+    works, entangled = {}, {}
+    for (source, label), own in zip(labels.items(), handles, strict=True):
+        if shared.isdisjoint(own):
+            works[source] = _alone(source, label)
+        else:
+            entangled[source] = label
+    return works | _grouped(entangled) if entangled else works
+
+
+@lru_cache(maxsize=16384)
+def _alone(source: Identity, label: str) -> Work:
+    return _grouped({source: label})[source]
+
+
+def _grouped(labels: Mapping[Identity, str]) -> dict[Identity, Work]:
     keys = {source: _keys(source) for source in labels}
     joined = Partition()
     for linked in _links(set(keys.values())):

@@ -27,6 +27,8 @@ def object_of(entry: Understood, identities: Identities) -> Referent | None:
 
 def align(claims: Sequence[Understood], identities: Identities) -> list[Understood]:
     """Each with the home of its question, and with one reading for each entity or place that is given as a value."""
+    if not identities and not any(entry.object_mention or entry.reading.kind == "text" for entry in claims):
+        return list(claims)
     questions = defaultdict(list)
     for entry in claims:
         questions[identities.get(entry.home, NO_IDENTITY).question or entry.home].append(entry)

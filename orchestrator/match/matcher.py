@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 
 from orchestrator.identify.citations import Cited, Citer, works_cited
 from orchestrator.identify.names import identifier_form, mention_key, name_form, triple_home
@@ -12,7 +13,7 @@ from orchestrator.match.passages.query import Query
 from orchestrator.match.passages.reader import read_passage
 from orchestrator.match.passages.verdicts import Method, best
 from orchestrator.match.positions import make_position, with_bearings
-from orchestrator.match.relations import refinements
+from orchestrator.match.relations import can_relate, refinements
 from orchestrator.match.sentences.grouping import Web, group
 from orchestrator.match.sentences.statements import Statement, edge_text, sentence_text, triple_text
 from orchestrator.match.sentences.wording import Sentence, read_sentence
@@ -26,7 +27,7 @@ from orchestrator.schema.links import Bearing, Link, passage_key
 from orchestrator.schema.reading import Reading
 from orchestrator.schema.research import found_in
 from orchestrator.schema.rubric import AMBIGUOUS, Rubric
-from orchestrator.schema.topic import RULES_EDITION, Position, Topic
+from orchestrator.schema.topic import RULES_EDITION, Period, Position, Topic
 from orchestrator.text import content_id, fold
 from orchestrator.values.clutter import unmarked
 from orchestrator.values.dates.relative import counted_from, is_relative
@@ -37,6 +38,11 @@ from orchestrator.values.style import Style
 # Raise this when the same claims would be matched differently: ledgers then match theirs again.
 MATCHING_VERSION = 5
 _LONGEST_NAME = 120
+_NAMING_NOTHING = ("date", "time", "number", "names", "text")
+_UNREAD = Reading.unchecked({"kind": "unreadable", "key": ""})
+
+# Of a triple: the meaning of its predicate, its value, the reading and the mention of that, and whether it is relative.
+_Object = tuple[Meaning, str, Reading, Mention | None, bool]
 
 
 class Matcher:
@@ -49,13 +55,17 @@ class Matcher:
         self.method = Method(self.style, hedges, models=None)
         self.canonical, self.names_of = config.canonical, config.names_of
         self.vocabulary = Vocabulary(config, rubric.match, self.style)
+        # The claims of a topic share a subject and a few values.
+        self._home_of = lru_cache(maxsize=16384)(self._find_home)
+        self._object_of = lru_cache(maxsize=4096)(self._read_object)
 
     def meaning(self, claim: Claim) -> Meaning:
         return self.vocabulary.meaning(claim.predicate or "", self.value(claim)) if claim.is_triple else NO_MEANING
 
     def home(self, claim: Claim) -> str:
-        if claim.is_triple and (subject := self._mention(claim.subject, claim.identifier("subject_id"))):
-            return triple_home(mention_key(subject), self.meaning(claim).key)
+        if claim.subject and claim.predicate and claim.object:
+            meaning = self.vocabulary.meaning(claim.predicate, self.canonical(claim.object))
+            return self._home_of(claim.subject, claim.identifier("subject_id"), meaning.key)[0]
         if ends := self._ends(claim):
             identifiers = (claim.identifier("subject_id"), claim.identifier("object_id"))
             known = [identifier and identifier_form(identifier) for identifier in identifiers]
@@ -66,30 +76,51 @@ class Matcher:
     def value(self, claim: Claim) -> str:
         return self.canonical(claim.object or "")
 
-    def understand(self, claim: Claim) -> Understood:
+    def understand(self, claim: Claim, *, skim: bool = False) -> Understood:
+        """To `skim` is to leave a value unread if, being of its declared kind, it cannot name an entity."""
         assert claim.id
-        sources, meaning, relative, named = self._citer.cite(claim), self.meaning(claim), False, None
-        predicate = meaning.settings
-        value = self.value(claim) if claim.is_triple else ""
-        if claim.is_triple:
-            reading = read_value(value, predicate.kind, self.style)
-            if predicate.kind in (None, "date") and reading.kind != "date":
-                relative = is_relative(unmarked(value), declared=bool(predicate.kind))
-            if relative:
-                reading = self._counted(unmarked(value), sources, claim.id)
-            if (identifier := claim.identifier("object_id")) or _is_a_name(value, reading, predicate.kind):
-                named = self._mention(claim.object, identifier)
-        else:
-            reading = self._sentence(claim).reading
-            if claim.is_edge:
-                value, named = claim.text or "", self._mention(claim.object, claim.identifier("object_id"))
-        dates = _dates_of(sources) if claim.valid_from or claim.valid_to else ()
-        period = read_period(claim.valid_from, claim.valid_to, self.style, dates, claim.id)
-        about = self._mention(claim.subject, claim.identifier("subject_id"))
-        home, subject = self.home(claim), about and about.meant
-        return Understood(
-            claim.id, claim, home, subject, reading, period, sources, about, named, meaning, value, relative
+        sources, period = self._citer.cite(claim), None
+        if claim.valid_from or claim.valid_to:
+            period = read_period(claim.valid_from, claim.valid_to, self.style, _dates_of(sources), claim.id)
+        if not (claim.subject and claim.predicate and claim.object):
+            return self._understand_sentence(claim.id, claim, period, sources)
+        meaning, value, reading, named, relative = self._object_of(
+            claim.predicate, claim.object, claim.identifier("object_id"), skim
         )
+        if relative:
+            reading = self._counted(unmarked(value), sources, claim.id)
+        home, about = self._home_of(claim.subject, claim.identifier("subject_id"), meaning.key)
+        return Understood(
+            claim.id, claim, home, about.meant, reading, period, sources, about, named, meaning, value, relative
+        )
+
+    def _understand_sentence(
+        self, key: str, claim: Claim, period: Period | None, sources: Sequence[Cited]
+    ) -> Understood:
+        about, named, value = None, None, ""
+        if claim.subject:
+            about = self._mention(claim.subject, claim.identifier("subject_id"))
+        if claim.is_edge:
+            value, named = claim.text or "", self._mention(claim.object or "", claim.identifier("object_id"))
+        home, subject, reading = self.home(claim), about and about.meant, self._sentence(claim).reading
+        return Understood(key, claim, home, subject, reading, period, sources, about, named, NO_MEANING, value)
+
+    def _find_home(self, subject: str, identifier: str | None, predicate: str) -> tuple[str, Mention]:
+        about = self._mention(subject, identifier)
+        return triple_home(mention_key(about), predicate), about
+
+    def _read_object(self, predicate: str, written: str, identifier: str | None, skim: bool) -> _Object:
+        value = self.canonical(written)
+        meaning = self.vocabulary.meaning(predicate, value)
+        kind = meaning.settings.kind
+        if skim and kind in _NAMING_NOTHING:
+            reading, relative = _UNREAD, False
+        else:
+            reading = read_value(value, kind, self.style)
+            may_be_relative = kind in (None, "date") and reading.kind != "date"
+            relative = may_be_relative and is_relative(unmarked(value), declared=bool(kind))
+        is_named = identifier or (not relative and _is_a_name(value, reading, kind))
+        return meaning, value, reading, self._mention(written, identifier) if is_named else None, relative
 
     def statement(self, entry: Understood) -> Statement:
         claim, subject = entry.claim, entry.subject
@@ -132,7 +163,7 @@ class Matcher:
         given, identities = claims, identities or {}
         claims = align(given, identities)
         links = _relinked(links, given, claims)
-        works = works_cited(cited for entry in claims for cited in entry.sources)
+        works = works_cited([cited for entry in claims for cited in entry.sources])
         alike = defaultdict(list)
         for entry in claims:
             alike[entry.home, entry.reading.key, period_key(entry.period)].append(entry)
@@ -155,14 +186,15 @@ class Matcher:
         def remake(key: str, members: Collection[str]) -> Position:
             return make(key, [entry for entry in claims if entry.id in members])
 
-        positions = [
-            with_bearings(make(key, groups[key]), self._bearings(groups[key], bearings or {})) for key in sorted(groups)
-        ]
+        positions = [make(key, groups[key]) for key in sorted(groups)]
+        if any(cited.source.passage for entry in claims for cited in entry.sources):
+            positions = [with_bearings(p, self._bearings(groups[p.id], bearings or {})) for p in positions]
         if acts:
             positions = correct(positions, acts, remake)
         positions = with_successors(with_doubts_of_identity(positions, given, identities))
-        finer = refinements(positions)
-        positions = [p.model_copy(update={"finer": finer[p.id]}) if finer[p.id] else p for p in positions]
+        if links or acts or (len(positions) > 1 and can_relate(positions)):
+            finer = refinements(positions)
+            positions = [p.model_copy(update={"finer": finer[p.id]}) if finer[p.id] else p for p in positions]
         return Topic(id=topic_id, question=question_of(positions), positions=tuple(positions), edition=RULES_EDITION)
 
     def _bearings(
@@ -198,10 +230,8 @@ class Matcher:
     def _subject(self, claim: Claim) -> str | None:
         return claim.subject and self._config.canonical(claim.subject)
 
-    def _mention(self, name: str | None, identifier: str | None) -> Mention | None:
+    def _mention(self, name: str, identifier: str | None) -> Mention:
         """An identifier that is listed among a name's aliases gives that name."""
-        if not name:
-            return None
         if not identifier:
             return Mention(name, self._config.canonical(name))
         listed = self._config.canonical(identifier)
@@ -217,7 +247,9 @@ def _is_a_name(value: str, reading: Reading, kind: Kind | None) -> bool:
 
 def _relinked(links: Sequence[Link], given: Sequence[Understood], aligned: Sequence[Understood]) -> list[Link]:
     """Links name the statements as they are before they are aligned."""
-    moved = {statement_id(a): statement_id(b) for a, b in zip(given, aligned, strict=True) if links and a is not b}
+    if not links:
+        return []
+    moved = {statement_id(a): statement_id(b) for a, b in zip(given, aligned, strict=True) if a is not b}
     ends = ((moved.get(link.a, link.a), moved.get(link.b, link.b), link.comparison) for link in links)
     return [
         Link(a=a, b=b, comparison=found) if a < b else Link(a=b, b=a, comparison=found.reversed())

@@ -25,31 +25,43 @@ def make_position(
     rubric: Rubric,
 ) -> Position:
     """`spokesman` is the one of the `group` whose wording it takes."""
-    claims, shown, label = [entry.claim for entry in group], spokesman.claim, label_of(spokesman)
-    marker, marker_reason = best_marker(cited.source for entry in group for cited in entry.sources)
-    return Position(
-        id=position_id,
-        label=label,
-        subject=spokesman.subject,
-        predicate=shown.predicate,
-        object=shown.object,
-        text=shown.text or f"{spokesman.subject}, {shown.predicate}: {label}",
-        valid_from=shown.valid_from,
-        valid_to=shown.valid_to,
-        reading=spokesman.reading,
-        period=spokesman.period,
-        exclusive=spokesman.is_exclusive
-        or (spokesman.predicate.values is None and any(claim.exclusive for claim in claims)),
-        citations=merge_citations((cited for entry in group for cited in entry.sources), works),
-        modifiers=_modifiers(group, rubric),
-        confidence=_confidence([claim for claim in claims if not is_denial(claim)], rubric),
-        facet=min((slug(claim.facet) for claim in claims if claim.facet), default=None),
-        reasoning=tuple(sorted({claim.reasoning for claim in claims if claim.reasoning})),
-        explicit_reasoning=any(claim.explicit_reasoning for claim in claims),
-        marker=marker,
-        marker_reason=marker_reason,
-        claims=dict(sorted((entry.id, entry.claim.agent) for entry in group)),
-    )
+    shown, label = spokesman.claim, label_of(spokesman)
+    citations = merge_citations([(cited, e.claim.agent or e.id) for e in group for cited in e.sources], works)
+    marker, marker_reason = best_marker([citation.source for citation in citations])
+    fields: dict[str, object] = {
+        "id": position_id,
+        "label": label,
+        "subject": spokesman.subject,
+        "predicate": shown.predicate,
+        "object": shown.object,
+        "text": shown.text or f"{spokesman.subject}, {shown.predicate}: {label}",
+        "valid_from": shown.valid_from,
+        "valid_to": shown.valid_to,
+        "reading": spokesman.reading,
+        "period": spokesman.period,
+        "exclusive": spokesman.is_exclusive
+        or (spokesman.predicate.values is None and any(entry.claim.exclusive for entry in group)),
+        "citations": citations,
+        "marker": marker,
+        "marker_reason": marker_reason,
+        "claims": dict(sorted([(entry.id, entry.claim.agent) for entry in group])),
+    }
+    if any(map(_declares_more, group)):
+        claims = [entry.claim for entry in group]
+        fields |= {
+            "modifiers": _modifiers(group, rubric),
+            "confidence": _confidence([claim for claim in claims if not is_denial(claim)], rubric),
+            "facet": min((slug(claim.facet) for claim in claims if claim.facet), default=None),
+            "reasoning": tuple(sorted({claim.reasoning for claim in claims if claim.reasoning})),
+            "explicit_reasoning": any(claim.explicit_reasoning for claim in claims),
+        }
+    return Position.unchecked(fields)
+
+
+def _declares_more(entry: Understood) -> bool:
+    claim = entry.claim
+    has_reasoning = claim.reasoning or claim.explicit_reasoning
+    return bool(claim.modifiers or claim.confidence is not None or claim.facet or has_reasoning)
 
 
 def _confidence(claims: Sequence[Claim], rubric: Rubric) -> Decimal | None:

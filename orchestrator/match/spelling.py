@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from operator import attrgetter
 
 from orchestrator.match.understood import Understood
 from orchestrator.schema.topic import Position
@@ -9,40 +10,43 @@ from orchestrator.text import clip, tidy
 from orchestrator.values.dates.spans import describe
 from orchestrator.values.names.reading import clutter
 
+_WORDING = attrgetter("object", "subject", "predicate", "text", "valid_from", "valid_to")
+_ISO_DATE = re.compile(r"-\d{4}|[+-]?\d{4}-\d\d(-\d\d(T.*| [\d:]+)?)?")
+
 
 def best_spelled(alike: Sequence[Understood]) -> Understood:
     """Of claims that say the same, the one whose wording is shown. That does not depend on arrival."""
-    spellings: dict[tuple[str, ...], Understood] = {}
+    if len(alike) == 1:
+        return alike[0]
+    spellings: dict[tuple[str | None, ...], Understood] = {}
     for entry in alike:
-        claim = entry.claim
-        parts = claim.object, claim.subject, claim.predicate, claim.text, claim.valid_from, claim.valid_to
-        spellings.setdefault(tuple([part or "" for part in parts]), entry)
+        spellings.setdefault(_WORDING(entry.claim), entry)
     if len(spellings) == 1:
         return alike[0]
-    return spellings[min(spellings, key=lambda texts: _rank(texts, spellings[texts]))]
+    plainness = {texts: _plainness(entry) for texts, entry in spellings.items()}
+    plainest = min(plainness.values())
+    tied = [spellings[texts] for texts, rank in plainness.items() if rank == plainest]
+    return tied[0] if len(tied) == 1 else min(tied, key=_tidiness)
 
 
-def _rank(texts: tuple[str, ...], entry: Understood) -> tuple[object, ...]:
-    # Prefer a date that names its era, and text that is neither all capitals nor oddly spaced.
-    untidy = sum(text != tidy(text) or text.isupper() or text.islower() for text in texts)
-    cluttered = clutter(texts[0], entry.reading)
-    is_indirect = entry.is_relative or entry.reading.calendar == "julian"
-    return (
-        is_indirect,
-        cluttered,
-        entry.reading.kind != "date",
-        texts[0].isdecimal(),
-        untidy,
-        not entry.claim.text,
-        *texts,
-    )
+def _plainness(entry: Understood) -> tuple[bool, int, bool, bool]:
+    """Lower is better: a value with nothing else in it, and a date that names its era."""
+    value, reading = entry.claim.object or "", entry.reading
+    is_indirect = entry.is_relative or reading.calendar == "julian"
+    return is_indirect, clutter(value, reading), reading.kind != "date", value.isdecimal()
+
+
+def _tidiness(entry: Understood) -> tuple[int, bool, list[str]]:
+    """Lower is better: text that is neither all capitals nor oddly spaced."""
+    texts = [text or "" for text in _WORDING(entry.claim)]
+    untidy = sum(text != tidy(text) or text.isupper() or text.islower() for text in texts if text)
+    return untidy, not entry.claim.text, texts
 
 
 def label_of(entry: Understood) -> str:
     claim, span = entry.claim, entry.reading.span
     label = tidy((claim.object if claim.is_triple else claim.text) or "")
-    is_iso = re.fullmatch(r"-\d{4}|[+-]?\d{4}-\d\d(-\d\d(T.*| [\d:]+)?)?", label)
-    if claim.is_triple and span and is_iso and not entry.reading.clock:
+    if span and claim.is_triple and _ISO_DATE.fullmatch(label) and not entry.reading.clock:
         label = describe(span)  # few readers see 27 BCE in -0026
     elif span and entry.is_relative:
         label = f"{label} ({describe(span)})"

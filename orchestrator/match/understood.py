@@ -1,5 +1,6 @@
 """A claim, with what was made of it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from orchestrator.identify.citations import Cited
@@ -18,7 +19,7 @@ class Understood(NamedTuple):
     subject: str | None  # after aliases
     reading: Reading
     period: Period | None
-    sources: list[Cited]
+    sources: Sequence[Cited]
     subject_mention: Mention | None
     object_mention: Mention | None  # if its value names an entity
     meaning: Meaning  # of its predicate

@@ -22,17 +22,17 @@ def claim_warnings(
     declared = entry.claim.confidence
     if declared is not None and not breakdown.declared and Decimal(repr(declared)) != score:
         found.append(f"the declared confidence {figure(declared)} is not used: the rubric gives {figure(score)}")
-    return tuple(dict.fromkeys(found))
+    return tuple(dict.fromkeys(found)) if found else ()
 
 
 def _about_tiers(entry: Understood, breakdown: Breakdown, rubric: Rubric) -> Iterator[str]:
-    untiered = rubric.score.untiered_base
     for cited in entry.sources:
         if cited.source.tier:
             continue
         if cited.given_tier:
             yield f'unknown tier "{clip(cited.given_tier, 60)}" counts as none; {_tier_hint(cited.given_tier, rubric)}'
             continue
+        untiered = rubric.score.untiered_base
         base = breakdown.base if breakdown.declared else untiered
         closest = min(rubric.tiers, key=lambda name: abs(rubric.tiers[name].base - base))
         used = "a declared confidence is the base" if breakdown.declared else f"that counts {figure(untiered)}"
@@ -52,7 +52,7 @@ def _tier_hint(given: str, rubric: Rubric) -> str:
 
 
 def _about_fields(entry: Understood, matcher: Matcher, rubric: Rubric) -> Iterator[str]:
-    claim, predicate = entry.claim, entry.predicate
+    claim, predicate, is_triple = entry.claim, entry.predicate, entry.claim.is_triple
     for name in claim.modifiers:
         if slug(name) not in rubric.modifiers:
             closest = nearest(slug(name), rubric.modifiers)
@@ -62,13 +62,13 @@ def _about_fields(entry: Understood, matcher: Matcher, rubric: Rubric) -> Iterat
     if entry.is_relative:
         if not entry.reading.span:
             yield f"{UNCOUNTED}: it is kept, and pushes nothing out"
-    elif claim.is_triple and (warning := value_warning(matcher.value(claim), predicate.kind, matcher.style)):
+    elif is_triple and (warning := value_warning(entry.value, entry.reading, predicate.kind, matcher.style)):
         yield warning
-    if warning := period_warning(claim.valid_from, claim.valid_to, entry.period, matcher.style):
+    if entry.period and (warning := period_warning(claim.valid_from, claim.valid_to, entry.period, matcher.style)):
         yield warning
     if claim.exclusive and predicate.values == "many":
         yield f'exclusive is ignored: the configuration gives "{claim.predicate}" many values'
-    if claim.is_triple and not entry.meaning.is_known and (known := matcher.vocabulary.nearest(entry.meaning.key)):
+    if is_triple and not entry.meaning.is_known and (known := matcher.vocabulary.nearest(entry.meaning.key)):
         wording = clip(claim.predicate or "", 60)
         yield f'the predicate "{wording}" is not known; if it means "{known}", say so under [aliases]'
     if has_meta(claim):

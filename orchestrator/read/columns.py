@@ -7,7 +7,7 @@ from typing import Any
 
 from orchestrator.errors import ClaimError, SettingsError
 from orchestrator.read.familiar import TRIPLE, column_key, familiar_fields
-from orchestrator.schema.claim import CLAIM_FIELDS, SOURCE_FIELDS, as_list
+from orchestrator.schema.claim import CLAIM_FIELDS, SOURCE_FIELDS, as_list, is_a_name
 from orchestrator.text import clip, listing, nearest
 
 INIT_HINT = "if the fields go by other names, `debate init FILE` drafts the [columns] of a debate.toml that map them"
@@ -15,6 +15,7 @@ INIT_HINT = "if the fields go by other names, `debate init FILE` drafts the [col
 OF_PREDICATE = "predicate."  # then its name: the column holds that predicate's values
 _LISTS = ("source", "sources", "modifiers", "source.derived_from")
 _PART = "source."
+_STATING = frozenset({"text", *TRIPLE[1:]})
 _TARGETS = sorted(CLAIM_FIELDS | {_PART + name for name in SOURCE_FIELDS - {"meta"}})
 
 
@@ -48,6 +49,7 @@ class Columns:
         self._fields = {key: field for key, field in (_CLAIM_KEYS | chosen).items() if key not in self._ignored}
         self._has_predicates = any(map(_predicate, chosen.values()))
         self.familiar: dict[str, str] = {}  # the columns that are read only because their names are familiar
+        self._as_named: frozenset[str] = frozenset()  # those that hold the field of their own name
         self._beside = lru_cache(maxsize=256)(self._with_familiar)
 
     def among(self, names: Iterable[str]) -> "Columns":
@@ -56,7 +58,9 @@ class Columns:
 
     def of_record(self, record: Mapping[str, Any]) -> "Columns":
         """As `among`. A list or an object in JSON is not the text that a familiar name would stand for."""
-        columns = self.among(record)
+        columns = self._beside(tuple(record))
+        if not columns.familiar:
+            return columns
         nested = [
             name
             for name, field in columns.familiar.items()
@@ -69,6 +73,8 @@ class Columns:
         free = (name for name in names if not self.is_settled(name))
         wider = copy(self)
         wider.familiar = familiar_fields(free, held, has_statement=states_a_claim(held))
+        wider._as_named = frozenset(name for name in names if name in CLAIM_FIELDS and self.field(name) == name)
+        wider._as_named -= {"source"}
         return wider
 
     def field(self, name: str) -> str | None:
@@ -100,7 +106,7 @@ class Columns:
         if not cells:
             return [self._claim(record, {})]
         rest = {name: value for name, value in record.items() if name not in cells}
-        shared = {name: value for name, value in rest.items() if self.field(name) not in ("text", *TRIPLE[1:])}
+        shared = {name: value for name, value in rest.items() if self.field(name) not in _STATING}
         claims = [self._claim(rest, {})] if states_a_claim(map(self.field, rest)) else []
         for name in cells:
             claim = self._claim(shared, {"predicate": _predicate(self.field(name)), "object": record[name]})
@@ -113,8 +119,9 @@ class Columns:
         parts, sources = {}, []
         left_out = self._parts_without_a_place(record) if self.familiar else ()
         for name, value in record.items():
-            field = self.field(name)
-            if field is None or name in left_out:
+            if name in self._as_named:
+                fields[name] = value
+            elif (field := self.field(name)) is None or name in left_out:
                 (set_aside if column_key(name) in _CLAIM_KEYS else fields)[name] = value
             elif field == "source":
                 sources += [value] * (value not in (None, ""))
@@ -124,7 +131,7 @@ class Columns:
                 fields[name] = value  # a second key for one field stays what it was, and so goes to meta
             else:
                 fields[field] = value
-        if fields.keys() - CLAIM_FIELDS and fields.keys().isdisjoint({"text", *TRIPLE[1:]}):
+        if _STATING.isdisjoint(fields) and fields.keys() - CLAIM_FIELDS:
             if record.get("format") == "debate-transcript":
                 raise ClaimError("this is a transcript: `debate show` reads it, and `debate replay` checks it")
             found = listing((f'"{clip(name, 30)}"' for name in record), 6)
@@ -143,6 +150,8 @@ class Columns:
 
 def _sources(single: list[Any], several: Any, parts: dict[str, Any]) -> dict[str, Any]:
     """The row's sources, the first of them completed by the columns that hold its parts."""
+    if len(single) == 1 and several is None and not parts and is_a_name(single[0]):
+        return {"sources": single}
     try:
         listed = [*(source for cell in single for source in _items(cell, False)), *_items(several, True)]
     except ValueError as error:

@@ -18,7 +18,8 @@ _REREADINGS = 20
 def splittings(text: str) -> dict[str, Iterator[Line]]:
     """The rows of the text, once for each separator that it may use."""
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_CLAIM_BYTES))
-    lines = io.StringIO(text, newline="").readlines()
+    packed = io.BytesIO(text.encode(errors="surrogatepass"))  # a StringIO would take four bytes for each character
+    lines = io.TextIOWrapper(packed, "utf-8", "surrogatepass", newline="").readlines()
     declared = _DECLARED.match(text)
     return {
         delimiter: (line for line in _rows(lines, delimiter) if not _is_empty(line[1]))
@@ -27,7 +28,7 @@ def splittings(text: str) -> dict[str, Iterator[Line]]:
 
 
 def _is_empty(cells: list[str] | ClaimError) -> bool:
-    return isinstance(cells, list) and not any(cell.strip(",;") for cell in cells)
+    return isinstance(cells, list) and not "".join(cells).strip(",;")
 
 
 def _rows(lines: Sequence[str], delimiter: str) -> Iterator[Line]:
@@ -35,12 +36,12 @@ def _rows(lines: Sequence[str], delimiter: str) -> Iterator[Line]:
     while start < len(lines):
         # An open quotation swallows the lines after it, so they are read again, but not without end.
         end = len(lines) if spare > 0 else start + 1
-        rest = (lines[index] for index in range(start, end))
+        rest = map(lines.__getitem__, range(start, end))
         reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
         done = 0
         try:
             for cells in reader:
-                yield start + done + 1, [_text(cell) for cell in cells]
+                yield start + done + 1, list(map(_text if '="' in "".join(cells) else str.strip, cells))
                 done = reader.line_num
         except csv.Error:
             yield start + done + 1, _loosely(lines[start + done], delimiter)

@@ -40,12 +40,17 @@ class ColumnUse:
     read_as: dict[str, str] = field(default_factory=dict)
     unused: list[str] = field(default_factory=list)
     _noted: set[tuple[str, str | None]] = field(default_factory=set)
+    _last: object = None  # the columns of a record that left nothing to note in another like it
 
     def note(self, record: dict[str, object], columns: Columns) -> None:
+        if (layout := (columns, *record)) == self._last:
+            return
+        self._last = layout
         for name, value in record.items():
             if (use := (name, columns.familiar.get(name))) in self._noted or len(self._noted) > MAX_COLUMNS:
                 continue
             if value == "" and re.fullmatch(r"column \d+", name):  # it has no name, and so far no content
+                self._last = None
                 continue
             self._noted.add(use)
             shown = clip(mend(name.strip()), 80)
@@ -80,8 +85,9 @@ def _watching_decimals(rows: Iterator[Row], reader: "FileReader", warn: Callable
     for row in rows:
         if isinstance(row.content, dict):
             evidence.add(row.content.get("object"))
-            evidence.add(row.content.get("confidence"))
-            first = first or (row.place if evidence.counts[OPEN] else None)
+            if "confidence" in row.content:
+                evidence.add(row.content["confidence"])
+            first = first or (row.place if OPEN in evidence.counts else None)
         yield row
     if first and (evidence.counts[","] or (reader.has_semicolons and not evidence.counts["."])):
         warn(
@@ -92,6 +98,7 @@ def _watching_decimals(rows: Iterator[Row], reader: "FileReader", warn: Callable
 
 def as_claims(rows: Iterable[Row], columns: Columns, config: Config, use: ColumnUse | None = None) -> Iterator[Row]:
     """A row for each claim, with its fields under a claim's names for them."""
+    has_decimal_comma = config.formats.decimal == ","
     for row in rows:
         if not isinstance(row.content, dict) or isinstance(row.content, Fields):
             yield row
@@ -105,7 +112,7 @@ def as_claims(rows: Iterable[Row], columns: Columns, config: Config, use: Column
             yield Row(row.place, error)
             continue
         for fields in claims:
-            if config.formats.decimal == "," and isinstance(fields.get("object"), float):
+            if has_decimal_comma and isinstance(fields.get("object"), float):
                 fields["object"] = str(fields["object"]).replace(".", ",")  # a JSON number has a point in every country
             yield Row(row.place, fields)
 

@@ -98,7 +98,7 @@ def _record(names: list[str], cells: list[str], columns: Columns) -> dict[str, s
         )
     record = dict(zip(names, cells, strict=False))
     for name, cell in record.items():
-        if isinstance(cell, Fault) or (cell[:1] == "#" and _ERROR.fullmatch(cell)):
+        if type(cell) is Fault or ("#" in cell and _ERROR.fullmatch(cell)):
             field = columns.field(name)
             if field not in (None, "confidence"):  # a tier may make the confidence unneeded
                 cause = cell if isinstance(cell, Fault) else f"the cell holds the error {cell}"

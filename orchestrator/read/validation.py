@@ -8,6 +8,7 @@ from pydantic import Field, ValidationError
 from orchestrator.errors import ClaimError
 from orchestrator.match.matcher import Matcher
 from orchestrator.read.limits import MAX_CLAIM_BYTES, MAX_ID_LENGTH, MAX_NESTING
+from orchestrator.read.plain import plain_claim
 from orchestrator.schema.base import explain
 from orchestrator.schema.claim import Claim, has_meta
 from orchestrator.schema.outcome import Result
@@ -38,6 +39,8 @@ def take(given: object, matcher: Matcher | None = None) -> Claim | None:
 
     The matcher knows what the configuration says of the claim's predicate and of its sources' tiers.
     """
+    if type(given) is dict and (claim := plain_claim(given)):
+        return claim
     if isinstance(given, ClaimError):
         raise given
     if isinstance(given, Mapping):

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from decimal import Decimal
 from functools import lru_cache
+from operator import attrgetter
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
@@ -17,7 +18,8 @@ _SHARE = re.compile(r"(\d{0,30}[.,]?\d{1,30}(?:[eE][+-]?\d\d?)?) ?(%?)")
 # A spreadsheet writes TRUE and FALSE in its own language, and people tick a box with an x.
 _TRUE = ("wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "ja", "oui", "sí", "x", "✓", "1.0")
 _FALSE = ("falsch", "faux", "falso", "onwaar", "nein", "non", "0.0")
-_NAME = {"name"}
+_NAME, _META = {"name"}, attrgetter("meta")
+_LONGEST_SHARED = 500  # characters of a source's name
 _JSON_LIST, _JSON_OF_SOURCES = re.compile(r'\s*(\[\s*[]"{]|\{)'), re.compile(r'\s*(\["|\[?\{)')
 _FLAGS = dict.fromkeys(_TRUE, True) | dict.fromkeys(_FALSE, False)
 
@@ -37,13 +39,18 @@ def _text(value: object) -> object:
 def as_list(value: object, *, split: bool = True) -> object:
     """A list, or the ways in which a table's cell holds one. A single name may hold a semicolon, and is not split."""
     if not isinstance(value, str):
-        return [value] if not isinstance(value, list) and isinstance(value, Mapping | Frozen | int) else value
+        return [value] if not isinstance(value, list) and isinstance(value, (Mapping, Frozen, int)) else value
     if (_JSON_LIST if split else _JSON_OF_SOURCES).match(value):
         try:
             return as_list(json.loads(value))
         except (ValueError, RecursionError) as error:
             raise ValueError(f"starts like JSON but is not: {error}") from None
     return [part for part in value.split(";") if part.strip()] if split else [value]
+
+
+def is_a_name(source: object) -> bool:
+    """Whether a source is given as a bare name, with nothing in it that could be JSON."""
+    return type(source) is str and source.lstrip()[:1] not in "[{"
 
 
 def _year(value: object) -> object:
@@ -161,8 +168,18 @@ def named_source(name: str) -> Source:
     return Source.unchecked({"name": name})
 
 
+def _sources(value: object) -> object:
+    if isinstance(listed := as_list(value), list):
+        return [named_source(each.strip()) if type(each) is str and _is_short_text(each) else each for each in listed]
+    return listed
+
+
+def _is_short_text(name: str) -> bool:
+    return 0 < len(name.strip()) <= _LONGEST_SHARED and name.isprintable()
+
+
 def _restored_source(fields: Mapping[str, Any]) -> Source:
-    if len(fields) == 1 and "name" in fields:
+    if len(fields) == 1 and "name" in fields and len(fields["name"]) <= _LONGEST_SHARED:
         return named_source(fields["name"])
     if "derived_from" in fields:
         fields = {**fields, "derived_from": tuple(fields["derived_from"])}
@@ -192,7 +209,7 @@ class Claim(Frozen):
     """The date from which it holds."""
     valid_to: Text = None
     """The date until which it holds."""
-    sources: Annotated[tuple[Source, ...], BeforeValidator(as_list)] = ()
+    sources: Annotated[tuple[Source, ...], BeforeValidator(_sources)] = ()
     """Citations or bare names. In one string, semicolons part the names."""
     tier: Text = None
     """For the sources that give none: a tier of the rubric, such as `primary`. An unknown one gets a warning."""
@@ -216,7 +233,7 @@ class Claim(Frozen):
     @model_validator(mode="before")
     @classmethod
     def _from_fields(cls, given: Any) -> Any:
-        if not isinstance(given, Mapping):
+        if not isinstance(given, (dict, Mapping)):  # the first is much quicker to tell
             return given
         fields = _sort_fields(given, CLAIM_FIELDS)
         if (source := fields.pop("source", None)) is not None:
@@ -279,8 +296,9 @@ class Claim(Frozen):
 
 
 def has_meta(claim: Claim) -> bool:
-    return bool(claim.meta) or any(source.meta for source in claim.sources)
+    return bool(claim.meta) or any(map(_META, claim.sources))
 
 
 SOURCE_FIELDS = frozenset(Source.model_fields)
 CLAIM_FIELDS = frozenset(Claim.model_fields) | {"source"}
+TEXT_FIELDS = frozenset(name for name, field in Claim.model_fields.items() if BeforeValidator(_text) in field.metadata)

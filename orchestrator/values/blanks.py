@@ -50,16 +50,22 @@ _ALSO_VALUES = (
 
 @lru_cache(maxsize=16384)
 def is_no_value(text: str) -> bool:
+    folded = fold(text)
     return bool(
-        _IN_ANY_CASE.fullmatch(fold(text).strip(_AROUND))
+        _IN_ANY_CASE.fullmatch(folded.strip(_AROUND))
         or _AS_WRITTEN.fullmatch(tidy(text).strip(_AROUND))
-        or _IN_BRACKETS.fullmatch(fold(text))
+        or _IN_BRACKETS.fullmatch(folded)
     )
+
+
+def may_be_no_value(text: str) -> bool:
+    """Whether it is one of any predicate."""
+    return is_no_value(text) or text.strip() == "NA"
 
 
 def is_no_value_of(predicate: str, kind: Kind | None, text: str) -> bool:
     """As `is_no_value`, but `Null` is a surname and `-` an Rh factor. `NA`, as R writes it, is a mark only here."""
-    if not (is_no_value(text) or text.strip() == "NA"):
+    if not may_be_no_value(text):
         return False
     shown = " ".join(words(predicate)) + {"name": " name", "names": " name"}.get(kind or "", "")
     return not any(value.fullmatch(tidy(text)) and sign.search(shown) for value, sign in _ALSO_VALUES)

@@ -33,7 +33,9 @@ def unmarked(text: str) -> str:
         text = _RAISED_NOTE.sub("", _POWER_OF_TEN.sub(r"10^\1", text.strip()))
         text = _FRACTION.sub(lambda found: " " + unicodedata.normalize("NFKC", found[0]).replace("⁄", "/"), text)
     text = tidy(text)
-    bare = _NOTE_MARK.sub("", _NOTE.sub("", text))
+    bare = _NOTE.sub("", text) if "[" in text else text
+    if "*" in bare or not bare.isascii():
+        bare = _NOTE_MARK.sub("", bare)
     if quoted := _QUOTED.fullmatch(bare):
         bare = quoted[2] or quoted[3] or quoted[4]
     return bare.strip() or text

@@ -10,7 +10,7 @@ OPEN = "open"  # a value that could be read either way
 
 _LONGEST = 60
 _DATE = re.compile(r"(?<![\d./-])(\d\d?)([/.-]) ?(\d\d?)\2 ?\d{4}(?!\d)")
-_FIGURE = re.compile(r"\D*?(\d+(?:[ \xa0\u202f']\d{3})*(?:[.,]\d+)+)(?![.,:/-]?\d)\D*")
+_FIGURE = re.compile(r"\D*+(\d+(?:[ \xa0\u202f']\d{3})*(?:[.,]\d+)+)(?![.,:/-]?\d)\D*")
 
 
 class FormatEvidence:

@@ -132,7 +132,7 @@ def _conflict(a: Reading, b: Reading) -> bool:
 def finer_values(readings: Collection[Reading]) -> dict[str, list[str]]:
     """For the key of each reading, the keys of those that say the same more exactly. Not every pair is compared."""
     finer = defaultdict(list, finer_persons(readings))
-    for fine, coarse in nearby(readings):
+    for fine, coarse in nearby([reading for reading in readings if reading.kind != "names"]):
         if _refines(fine, coarse):
             finer[coarse.key].append(fine.key)
     return dict(finer)
@@ -142,8 +142,7 @@ def is_finer(fine: Reading, coarse: Reading) -> bool:
     return fine.key in finer_values([fine, coarse]).get(coarse.key, ())
 
 
-def value_warning(text: str, kind: Kind | None, style: Style) -> str | None:
-    reading = read_value(text, kind, style)
+def value_warning(text: str, reading: Reading, kind: Kind | None, style: Style) -> str | None:
     if kind is None and reading.clock and has_open_order(unmarked(text), style):
         return f"{date_trouble(unmarked(text), style)}: only the time beside it is compared"
     if reading.calendar == "year_zero_in_doubt":

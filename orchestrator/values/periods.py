@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 from math import inf
 
 from orchestrator.schema.reading import Span
@@ -21,18 +22,26 @@ def read_period(
     valid_from: str | None, valid_to: str | None, style: Style, source_dates: Collection[str] = (), claim: str = ""
 ) -> Period | None:
     """None for a claim that holds at all times. A relative end with nothing to count from is the claim's alone."""
-    if not (valid_from or valid_to):
-        return None
+    period, is_counted = _period(valid_from, valid_to, style, frozenset(source_dates))
+    return (
+        Period(unreadable=f"{period.unreadable} in {claim}") if period and period.unreadable and is_counted else period
+    )
+
+
+@lru_cache(maxsize=4096)
+def _period(
+    valid_from: str | None, valid_to: str | None, style: Style, source_dates: frozenset[str]
+) -> tuple[Period | None, bool]:
+    """With whether one of its ends is relative."""
     ends = [_end(valid_from, _FROM, source_dates), _end(valid_to, _UNTIL, ())]
     if not any(ends):
-        return None
+        return None, False
     dated = [counted_from(text, source_dates, style) if is_relative(text) else text for text in ends]
     start, end = spans = [(reading := read_date(text or "", style)) and reading.span for text in dated]
     has_no_date = any(text and span is None for text, span in zip(ends, spans, strict=True))
-    if has_no_date or (start and end and start.first > end.last):
-        written = fold(" to ".join(ends))
-        return Period(unreadable=f"{written} in {claim}" if any(map(is_relative, ends)) else written)
-    return Period(start=start, end=end)
+    is_unreadable = has_no_date or (start and end and start.first > end.last)
+    period = Period(unreadable=fold(" to ".join(ends))) if is_unreadable else Period(start=start, end=end)
+    return period, any(map(is_relative, ends))
 
 
 def _end(text: str | None, opening: re.Pattern[str], source_dates: Collection[str]) -> str:

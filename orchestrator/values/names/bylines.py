@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from orchestrator.text import tidy, words
 from orchestrator.values.names.person import PARTICLES, Person, is_initial, name_words
@@ -42,12 +43,14 @@ _SUFFIXES = {
     **dict(zip(_ORDINALS, _NUMERALS[1:], strict=False)),
     **{f"{n}{end}": _NUMERALS[n] for n in range(1, len(_NUMERALS)) for end in ("st", "nd", "rd", "th")},
 }
+_TELLING = frozenset({*_SUFFIXES, *_RANKS, "of", "the"})  # the words that may be, or open, a mark
 
 
 def unescape(text: str) -> str:
-    text = re.sub(r"&(?:amp;)+", "&", text)
-    with suppress(ValueError):  # an entity with more digits than `int` takes
-        text = html.unescape(text)
+    if "&" in text:
+        text = re.sub(r"&(?:amp;)+", "&", text)
+        with suppress(ValueError):  # an entity with more digits than `int` takes
+            text = html.unescape(text)
     return tidy(text)
 
 
@@ -87,7 +90,9 @@ def _is_mark(part: str) -> bool:
 def _parts(run: str) -> list[Person]:
     """What stands between commas, less years and places of work."""
     texts: list[str] = []
-    for text in filter(lambda text: any(map(str.isalpha, text)), run.split(",")):
+    for text in run.split(","):
+        if not any(map(str.isalpha, text)):
+            continue
         if texts and _is_mark(text):
             texts[-1] += f" {text}"
         elif not (texts and _WORKPLACE.search(text)):
@@ -95,18 +100,21 @@ def _parts(run: str) -> list[Person]:
     parts: list[Person] = []
     for text in texts:
         may_be_given = bool(parts) and _is_one_word(parts[-1])
-        parts.append(_part(text, may_be_given, has_case=not (run if may_be_given else text).isupper()))
+        parts.append(_part(text, may_be_given, not (run if may_be_given else text).isupper()))
     return [part for part in parts if part.words]
 
 
+@lru_cache(maxsize=4096)
 def _part(text: str, may_be_given: bool, has_case: bool) -> Person:
     """Its words keep their hyphens, so that a double surname still counts as one word."""
-    tokens = [token for token in re.split(r"[\s.]+", text) if name_words(token)]
-    if has_case:
+    tokens = list(filter(name_words, text.replace(".", " ").split()))
+    if has_case and any(map(str.isupper, tokens)):
         tokens = [piece for token in tokens for piece in (token if _are_initials(token) else [token])]
         if len(tokens) > 1 and len(tokens[0]) > 2 and tokens[0].isupper() and tokens[1].istitle():  # SYME Ronald
             tokens = tokens if may_be_given or "-" in tokens[0] else [*tokens[1:], tokens[0]]
     plain = ["-".join(name_words(token)) for token in tokens]
+    if _TELLING.isdisjoint(plain):
+        return Person(tuple(plain))
     kept, marks = plain[:1], []
     for index, word in enumerate(plain[1:], 1):
         after = plain[index + 1] if index + 1 < len(plain) else None
@@ -141,15 +149,19 @@ def _are_initials(token: str) -> bool:
 
 
 def _is_one_word(part: Person) -> bool:
-    return all(word in PARTICLES for word in part.words[:-1]) and not _only_initials(part.words)
+    return PARTICLES.issuperset(part.words[:-1]) and not _only_initials(part.words)
 
 
+@lru_cache(maxsize=4096)
 def _only_initials(tokens: tuple[str, ...]) -> bool:
     return all(is_initial(word) for token in tokens for word in token.split("-"))
 
 
 def _persons(parts: list[Person], several: bool) -> Iterator[Person]:
     """Tells `Syme, Ronald` from `Ronald Syme, Anthony Birley`, and both from `Syme, Ronald, Birley, Anthony`."""
+    if len(parts) == 1:
+        yield _in_order(parts[0])
+        return
     if several and _lacks_separators(parts):
         parts = [parts[0], *(half for part in parts[1:-1] for half in _halves(part)), parts[-1]]
     if len(parts) % 2 and all(map(_is_one_word, parts)) and several:
@@ -198,4 +210,4 @@ def _in_order(part: Person) -> Person:
 
 
 def _person(tokens: tuple[str, ...], marks: tuple[str, ...]) -> Person:
-    return Person(tuple(name_words(" ".join(tokens))), tuple(sorted(set(marks))))
+    return Person(name_words(" ".join(tokens)), marks and tuple(sorted(set(marks))))

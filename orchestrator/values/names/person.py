@@ -19,7 +19,7 @@ _PRAENOMINA = frozenset(
 )
 _LONGEST_ROMAN = 50  # words; each is tried as the end of the name
 _LATIN_ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]+")
-_LATIN_I = re.compile("^i(?=u[ln]i|ov)")
+_LATIN_I = ("iuli", "iuni", "iov")
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _SPACE_IN_HAN = re.compile("(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")
 
@@ -41,10 +41,11 @@ def person_of(canonical: str) -> Person:
 @lru_cache(maxsize=16384)
 def name_words(text: str) -> tuple[str, ...]:
     """The words of a name, less the differences of spelling that never make another name."""
-    text = _SPACE_IN_HAN.sub("", text.replace("'", ""))
+    text = text.replace("'", "")
     if not text.isascii():
-        text = _LATIN_ACCENT.sub("", unicodedata.normalize("NFD", text.casefold())).translate(_STROKED)
-    return tuple(["gaius" if word == "caius" else _LATIN_I.sub("j", word) for word in words(text)])
+        text = unicodedata.normalize("NFD", _SPACE_IN_HAN.sub("", text).casefold())
+        text = _LATIN_ACCENT.sub("", text).translate(_STROKED)
+    return tuple(["gaius" if w == "caius" else "j" + w[1:] if w.startswith(_LATIN_I) else w for w in words(text)])
 
 
 def is_initial(word: str) -> bool:

@@ -1,5 +1,6 @@
 """Personal names, and lists of them."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
@@ -12,7 +13,8 @@ from orchestrator.values.names.person import Person, covers, full_words, may_be,
 
 Same = Callable[[Person, Person], bool]
 
-_OTHERS = "et al"
+_OTHERS = "(et al)"
+_STRAY = re.compile(r"[^\w ,.;'-]|_")
 _MOST_PERSONS = 200  # in a longer list, names are paired only with their equals
 
 
@@ -27,19 +29,20 @@ def read_names(text: str) -> Reading | None:
 def _reading(persons: list[Person], has_others: bool) -> Reading | None:
     if not persons:
         return None
-    # A full name given twice is a slip; a bare surname given twice is two of a family.
-    times = Counter(persons)
-    names = sorted(str(p) for p in times for _ in range(1 if len(full_words(p)) > 1 else times[p]))
-    return _shared(tuple(names), has_others)
+    if len(set(persons)) < len(persons):
+        # A full name given twice is a slip; a bare surname given twice is two of a family.
+        persons = [p for p, times in Counter(persons).items() for _ in range(1 if len(full_words(p)) > 1 else times)]
+    return _shared(tuple(sorted(map(str, persons))), has_others)
 
 
 @lru_cache(maxsize=16384)  # one object for all spellings, which the other caches then know at a glance
 def _shared(names: tuple[str, ...], has_others: bool) -> Reading:
-    return Reading(kind="names", key="names " + "; ".join([*names, *[f"({_OTHERS})"] * has_others]), names=names)
+    key = "names " + "; ".join([*names, *[_OTHERS] * has_others])
+    return Reading.unchecked({"kind": "names", "key": key, "names": names})
 
 
 def _is_open(reading: Reading) -> bool:
-    return reading.key.endswith(f"({_OTHERS})")
+    return reading.key.endswith(_OTHERS)
 
 
 def _persons(reading: Reading) -> list[Person]:
@@ -52,7 +55,10 @@ def listed_words(reading: Reading) -> frozenset[str]:
 
     A word that comes again is numbered, since a second `Birley` says that there is a second person.
     """
-    times = Counter(word for person in _persons(reading) for word in (*full_words(person), *person.marks))
+    listed = [word for person in _persons(reading) for word in (*full_words(person), *person.marks)]
+    if len(distinct := frozenset(listed)) == len(listed):
+        return distinct
+    times = Counter(listed)
     return frozenset(f"{word} {turn + 1}" if turn else word for word in times for turn in range(times[word]))
 
 
@@ -92,6 +98,8 @@ def _fits(a: Reading, b: Reading, same: Same) -> bool:
         return False
     if len(b.names) > _MOST_PERSONS:
         return set(a.names) <= set(b.names)
+    if len(b.names) == 1 == len(a.names):
+        return same(person_of(a.names[0]), person_of(b.names[0]))
     return _can_pair(_persons(a), _persons(b), same)
 
 
@@ -112,29 +120,39 @@ def _place(person: Person, others: Sequence[Person], same: Same, partners: dict[
 
 
 def finer_names(readings: Collection[Reading]) -> dict[str, list[str]]:
-    """For the key of each reading, the keys of those that say the same more exactly."""
-    holding = defaultdict(list)
-    for reading in readings:
-        for word in listed_words(reading).union(*(person.words for person in _persons(reading))):
+    """For the key of each reading, the keys of those that say the same more exactly. Their keys are distinct."""
+    holding, listed = defaultdict(list), list(map(listed_words, readings))
+    for reading, held in zip(readings, listed, strict=True):
+        for word in held.union(*[person.words for person in _persons(reading)]):
             holding[word].append(reading)
     finer = {}
-    for coarse in readings:
+    for coarse, held in zip(readings, listed, strict=True):
         # A finer name has every word of the coarser, so the rarest word narrows the search.
-        needed = listed_words(coarse) or [person.words[-1] for person in _persons(coarse)]  # it may be all initials
-        rarest = min((holding[word] for word in needed), key=len, default=[])
-        finer[coarse.key] = [fine.key for fine in rarest if fine.key != coarse.key and _refines(coarse, fine)]
+        needed = held or [person.words[-1] for person in _persons(coarse)]  # it may be all initials
+        rarest = min(map(holding.__getitem__, needed), key=len, default=[])
+        finer[coarse.key] = [fine.key for fine in rarest if fine is not coarse and _refines(coarse, fine)]
     return finer
 
 
-@lru_cache(maxsize=16384)
 def clutter(text: str, reading: Reading) -> int:
     """How much a spelling holds besides the names; lower is cleaner. Values of other kinds have none."""
     if not reading.names:
         return 0
-    named = Counter(name_words(" ".join(reading.names)))
-    extra = Counter(word for word in name_words(text) if word != "and") - named
-    stray = sum(not (sign.isalnum() or sign in " ,.;'-") for sign in tidy(text)) + text.count(" ,")
-    stray += text.endswith((",", ";"))
-    written = " ".join(name_words(text))
-    is_inverted = not all(" ".join(person.words) in written for person in _persons(reading))
-    return 4 * (extra.total() + (unescape(text) != tidy(text))) + 2 * stray + (is_inverted or text.isupper())
+    written = name_words(text)
+    stray = len(_STRAY.findall(tidy(text))) + text.count(" ,") + text.endswith((",", ";"))
+    is_escaped = "&" in text and unescape(text) != tidy(text)
+    line = " ".join(written)
+    is_inverted = not all(" ".join(person.words) in line for person in _persons(reading))
+    extra = _surplus(written, name_words(" ".join(reading.names)))
+    return 4 * (extra + is_escaped) + 2 * stray + (is_inverted or text.isupper())
+
+
+def _surplus(written: Sequence[str], named: Sequence[str]) -> int:
+    """How many of the written words, other than `and`, are left when each named one is taken out."""
+    unused = dict.fromkeys(written, 0)
+    for word in written:
+        unused[word] += word != "and"
+    for word in named:
+        if unused.get(word):
+            unused[word] -= 1
+    return sum(unused.values())

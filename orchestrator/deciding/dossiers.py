@@ -16,7 +16,8 @@ from orchestrator.schema.rubric import SPECULATION
 
 def dossiers_of(stored: StoredTopic, matcher: Matcher) -> dict[str, Dossier | None]:
     """By home. None where no claim that counts has a subject."""
-    entries = [matcher.understand(claim) for claim in stored.claims]
+    skim = not stored.editions  # a finding counts only beside a claim of the same value
+    entries = [matcher.understand(claim, skim=skim) for claim in stored.claims]
     homes: dict[str, list[Understood]] = {entry.home: [] for entry in entries}
     for entry in sift(entries, stored.acts, stored.seen, stored.editions)[0]:
         if not is_denial(entry.claim):
@@ -30,9 +31,11 @@ def _dossier(entries: Sequence[Understood], bearings: Mapping[str, Mapping[str, 
     sources: dict[tuple[str, Mention | None], set[str]] = defaultdict(set)
     sound = set()
     for entry in entries:
-        sources[entry.value, entry.object_mention].update(filter(None, (cited.source.label for cited in entry.sources)))
-        is_misread = entry.id in bearings and all(found.gives_no_support for found in bearings[entry.id].values())
-        if not (entry.period or is_misread or all(cited.source.tier == SPECULATION for cited in entry.sources)):
+        labels = sources[entry.value, entry.object_mention]
+        for cited in entry.sources:
+            if cited.label:
+                labels.add(cited.label)
+        if entry.value not in sound and _is_sound(entry, bearings):
             sound.add(entry.value)
     values = (Given(value, tuple(sorted(names)), named, value in sound) for (value, named), names in sources.items())
     predicate = entries[0].predicate
@@ -44,3 +47,8 @@ def _dossier(entries: Sequence[Understood], bearings: Mapping[str, Mapping[str, 
         places=predicate.places,
         values=tuple(sorted(values, key=lambda given: (-len(given.sources), given.value, given.entity or ()))),
     )
+
+
+def _is_sound(entry: Understood, bearings: Mapping[str, Mapping[str, Bearing]]) -> bool:
+    is_misread = entry.id in bearings and all(found.gives_no_support for found in bearings[entry.id].values())
+    return not (entry.period or is_misread or all(cited.source.tier == SPECULATION for cited in entry.sources))

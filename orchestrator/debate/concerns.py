@@ -46,6 +46,7 @@ def _pushed_out(topic: Topic, outcome: Mapping[str, Standing], debate: Debate | 
     """The positions that are out, and would not be on the scores with which the debate opened."""
     out = [position for position in topic.positions if outcome[position.id].status == "rejected"]
     if out and upheld(debate.rounds):
-        undebated = settle(topic, score_topic(topic, debate.rubric), debate.rubric.resolve)
+        opening = debate.opening_scores if isinstance(debate, Debate) else score_topic(topic, debate.rubric)
+        undebated = settle(topic, opening, debate.rubric.resolve)
         for position in (position for position in out if undebated[position.id].status != "rejected"):
             yield Concern(kind="doubt", text=f'A debate pushed out "{position.label}", which would otherwise stand.')

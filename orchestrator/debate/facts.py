@@ -14,7 +14,8 @@ from orchestrator.resolve.standing import strongest_first
 from orchestrator.schema.case import Fact
 from orchestrator.schema.claim import Source
 from orchestrator.schema.links import Bearing
-from orchestrator.schema.rubric import Rubric
+from orchestrator.schema.reading import Span
+from orchestrator.schema.rubric import Rubric, Tier
 from orchestrator.schema.topic import Position, Topic
 from orchestrator.score.position import Score, Scores, WeighedWork
 from orchestrator.text import clip, count, figure, has_phrase, listing, words
@@ -39,11 +40,14 @@ def find_facts(
     objections: Sequence[Fact],
 ) -> tuple[Fact, ...]:
     ranked = PositionIndex(strongest_first(seated, scores))
-    backed: dict[str, PositionIndex] = defaultdict(PositionIndex)
+    giving = defaultdict(list)
     for position in ranked.positions:
         for work in scores[position.id].named:
-            if any(lender == position.id for _, lender in work.backing):
-                backed[work.id].append(position)
+            if work.backing and work.backing[0][1] == position.id:  # its own citations come first
+                giving[work.id].append(position)
+    divided = {work: PositionIndex(positions) for work, positions in giving.items() if len(positions) > 1}
+    listed = [(name, tier) for name, tier in rubric.tiers.items() if tier.known_works]
+    highest = min((tier.base for _, tier in listed), default=1)  # that a work may have and not be misfiled
 
     facts: list[Fact] = []
     for position in seated:
@@ -53,8 +57,14 @@ def find_facts(
         facts += _dependence(position, score, rubric)
         for work in score.works.values() if position.bearings or position.finer else ():
             facts += _of_passages(position, work, topic)
+        event = _event(position)
         for work in score.named:
-            facts += _of_work(position, work, backed, rubric)
+            if len(work.citations) > 1 or work.id in divided:
+                facts += _of_work(position, work, divided)
+            if work.base > highest:
+                facts += _misfiled(position, work, listed)
+            if event:
+                facts += _distance(position, event, work)
         if rival := next(ranked.overlapping(position), None):
             facts.append(
                 Fact(kind="difference", position=position.id, other=rival.id, text=difference(position, rival))
@@ -90,6 +100,8 @@ def _dependence(position: Position, score: Score, rubric: Rubric) -> Iterator[Fa
     """Separate works that are not separate witnesses. The fact is about the weaker of each pair."""
     first_with: dict[object, WeighedWork] = {}
     for work in score.named:
+        if not work.quotable and len(work.citations) == 1 and not work.citations[0].source.author:
+            continue
         traits: dict[object, str] = {}
         for citation in work.citations:
             source = citation.source
@@ -106,24 +118,20 @@ def _dependence(position: Position, score: Score, rubric: Rubric) -> Iterator[Fa
             first_with.update(dict.fromkeys(traits, work))
 
 
-def _of_work(
-    position: Position, work: WeighedWork, backed: Mapping[str, PositionIndex], rubric: Rubric
-) -> Iterator[Fact]:
+def _of_work(position: Position, work: WeighedWork, divided: Mapping[str, PositionIndex]) -> Iterator[Fact]:
+    """`divided` holds, for each work that gives several of the seated positions, those positions."""
     if len(entries := sorted({citation.source.label for citation in work.citations})) > 1:
         text = f"{listing(entries)} are one work, or derive from one, and count once."
         yield Fact(kind="one_work", text=text, position=position.id, source=work.id)
-    if any(lender == position.id for _, lender in work.backing) and (
-        rival := next(backed[work.id].conflicting(position), None)
-    ):
+    gives_it = work.id in divided and any(lender == position.id for _, lender in work.backing)
+    if gives_it and (rival := next(divided[work.id].conflicting(position), None)):
         text = f'{work.name} gives both "{position.label}" and "{rival.label}".'
         yield Fact(kind="both_sides", other=rival.id, text=text, position=position.id, source=work.id)
-    yield from _misfiled(position, work, rubric)
-    yield from _distance(position, work)
 
 
-def _misfiled(position: Position, work: WeighedWork, rubric: Rubric) -> Iterator[Fact]:
-    for name, tier in rubric.tiers.items():
-        if tier.known_works and work.tier and tier.base < work.base:
+def _misfiled(position: Position, work: WeighedWork, listed: Sequence[tuple[str, Tier]]) -> Iterator[Fact]:
+    for name, tier in listed:
+        if work.tier and tier.base < work.base:
             for known in tier.known_works:
                 if any(has_phrase(f"{c.source.label} {c.source.url or ''}", known) for c in work.citations):
                     text = f"{work.name} is filed as {work.tier}, but the rubric lists {known} under {name}."
@@ -142,11 +150,14 @@ def year_written(work: WeighedWork) -> int | None:
     return min(found, default=None)
 
 
-def _distance(position: Position, work: WeighedWork) -> Iterator[Fact]:
+def _event(position: Position) -> Span | None:
+    """When it happened, if that is told."""
     event = position.reading.span if position.reading.kind != "number" else None
-    if event is None and position.period:
-        event = position.period.end or position.period.start
-    if event is None or (written := year_written(work)) is None:
+    return event or (position.period and (position.period.end or position.period.start))
+
+
+def _distance(position: Position, event: Span, work: WeighedWork) -> Iterator[Fact]:
+    if (written := year_written(work)) is None:
         return
     first, last = year_of(event.first), year_of(event.last)
     years = written - min(max(written, first), last)

@@ -1,6 +1,8 @@
 """Ends a debate: resolves its topic with the new scores, and writes the transcript."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from orchestrator.debate.concerns import find_concerns
@@ -8,27 +10,47 @@ from orchestrator.debate.proceedings import Debate
 from orchestrator.debate.synthesis import synthesise
 from orchestrator.match.relations import can_relate
 from orchestrator.resolve.standing import settle
-from orchestrator.schema.track import TrackRecords
+from orchestrator.schema.track import Poll, Weights
 from orchestrator.schema.transcript import TRANSCRIPT_VERSION, Scored, Transcript
-from orchestrator.score.position import Scores
+from orchestrator.score.position import Score
 from orchestrator.text import digest
-from orchestrator.trust.support import support_of
+from orchestrator.trust.polls import poll_of
+from orchestrator.trust.support import discounted_in, weigh
 
 
-def merge(debate: Debate) -> Transcript:
+def merge(debates: Sequence[Debate]) -> list[Debate]:
+    """Those that have stopped get their transcripts."""
+    support = _weighed_again([debate for debate in debates if debate.stopped])
+    return [_ended(d, support.get(d.id) or d.support or {}) if d.stopped else d for d in debates]
+
+
+def _weighed_again(debates: Sequence[Debate]) -> dict[str, Weights]:
+    """By debate, where the weights that it came with will not do. Many are weighed about as fast as one."""
+    polls: dict[int, dict[str, Poll | None]] = defaultdict(dict)
+    records = {
+        id(debate.records): debate.records for debate in debates if debate.records and debate.records.enough_data
+    }
+    for debate in (debate for debate in debates if id(debate.records) in records):
+        discounted = discounted_in(debate.scores) if debate.scores is not debate.opening_scores else ()
+        if discounted or debate.support is None:
+            polls[id(debate.records)][debate.id] = poll_of(debate.topic, (), discounted)
+    return {
+        debate: weights
+        for key, taken in polls.items()
+        for debate, weights in zip(taken, weigh(list(taken.values()), records[key]), strict=True)
+    }
+
+
+def _ended(debate: Debate, support: Weights) -> Debate:
     assert debate.seating
     assert debate.stopped
-    case, topic = debate.case, debate.topic
-    support, grades = debate.support, debate.rounds[-1].grades
-    if isinstance(support, TrackRecords):
-        support = support_of(topic, debate.scores, support)
+    case, topic, grades = debate.case, debate.topic, debate.rounds[-1].grades
     outcome = settle(topic, debate.scores, debate.rubric.resolve, debated=case.seated, grades=grades, support=support)
     others = [p for p in topic.positions if p.id not in case.by_id] if can_relate(topic.positions) else []
     shown = sorted(position.id for position in (*case.positions, *others))
 
-    def scored(scores: Scores) -> dict[str, Scored]:
-        return {key: Scored(score=scores[key].value, breakdown=scores[key].breakdown) for key in shown}
-
+    before = {key: _scored(debate.opening_scores[key]) for key in shown}
+    moved = {key: _scored(debate.scores[key]) for key in shown if debate.scores[key] is not debate.opening_scores[key]}
     transcript = Transcript(
         format="debate-transcript",
         version=TRANSCRIPT_VERSION,
@@ -38,16 +60,21 @@ def merge(debate: Debate) -> Transcript:
         rubric=debate.rubric,
         anchored_rubrics=dict(debate.anchored),
         panel=debate.seating,
-        scores_before=scored(debate.opening_scores),
+        scores_before=before,
         rounds=debate.rounds,
         stopped=debate.stopped,
-        scores_after=scored(debate.scores),
+        scores_after=before | moved,
         support=dict(support),
         outcome={key: outcome[key] for key in shown},
         synthesis=synthesise(debate, outcome),
         concerns=find_concerns(topic, outcome, debate),
     )
-    return transcript.model_copy(update={"digest": document_digest(transcript.document())})
+    sealed = transcript.model_copy(update={"digest": document_digest(transcript.document())})
+    return replace(debate, transcript=sealed, outcome=outcome)
+
+
+def _scored(score: Score) -> Scored:
+    return Scored(score=score.value, breakdown=score.breakdown)
 
 
 def document_digest(document: Mapping[str, Any]) -> str:

@@ -11,6 +11,7 @@ from orchestrator.resolve.standing import strongest_first
 from orchestrator.schema.anchored import AnchoredRubric
 from orchestrator.schema.argument import Answered, Motion, Reference, Ruling, Step
 from orchestrator.schema.case import CaseFile, Fact
+from orchestrator.schema.outcome import Standing
 from orchestrator.schema.research import Search
 from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position, Topic
@@ -33,14 +34,16 @@ class Debate:
     anchored: Mapping[str, AnchoredRubric]
     opening_scores: Scores
     scores: Scores
-    # No part of the case: it bears only on who leads in the end. A replay has the weights that were recorded.
-    support: TrackRecords | Weights
+    # No part of the case: these bear only on who leads in the end. A replay has the weights that were recorded.
+    support: Weights | None  # None if they are still to be worked out
+    records: TrackRecords | None = None  # by which it is weighed again if it discounts a source
     seating: Seating | None = None
     rounds: tuple[Round, ...] = ()  # finished ones only, which keeps speakers blind within a round
     current: Round | None = None
     stopped: Stop | None = None
     adjourned: str | None = None
     transcript: Transcript | None = None
+    outcome: Mapping[str, Standing] | None = None  # of the whole topic
 
     @property
     def is_running(self) -> bool:

@@ -6,10 +6,10 @@ from dataclasses import replace
 from orchestrator.debate.check import as_checked, point_of
 from orchestrator.debate.proceedings import Debate, Docket, Point, upheld
 from orchestrator.schema.anchored import Grade, Grades
-from orchestrator.schema.argument import Motion, Ruling, Step
+from orchestrator.schema.argument import Motion, Ruling
 from orchestrator.schema.transcript import Hearing, Round, Stop
 from orchestrator.score.grades import null_grade
-from orchestrator.score.position import score_topic
+from orchestrator.score.position import with_rulings
 
 
 def _live_motions(current: Round) -> Iterator[tuple[int, Motion]]:
@@ -22,26 +22,21 @@ def _live_motions(current: Round) -> Iterator[tuple[int, Motion]]:
 def _points(debate: Debate) -> list[Point]:
     """Each distinct motion once, in an order that does not give away who made it."""
     assert debate.current
-    arguments = [as_checked(turn) for turn in debate.current.turns]
     points: dict[tuple[str, ...], Point] = {}
     for index, motion in _live_motions(debate.current):
         if motion.action != "concede" and motion.key not in points:
-            point = point_of(motion, arguments[index])
-            points[motion.key] = replace(point, motion=motion.model_copy(update={"steps": ()}))
+            point = point_of(motion, as_checked(debate.current.turns[index]))
+            points[motion.key] = Point(motion.model_copy(update={"steps": ()}), point.steps)
     return [points[key] for key in sorted(points)]
-
-
-def _sound_steps(debate: Debate) -> tuple[Step, ...]:
-    assert debate.current
-    sound = (step for turn in debate.current.turns for step in as_checked(turn).steps if step.marker != "~")
-    return tuple(sorted(dict.fromkeys(sound), key=lambda step: step.text))
 
 
 def dockets(debate: Debate) -> list[Docket]:
     """One for each order in which the judge hears the positions."""
     assert debate.seating
     heard, points = debate.seating.heard, _points(debate)
-    steps = _sound_steps(debate)
+    assert debate.current
+    said = [step for turn in debate.current.turns if turn.argument.steps for step in as_checked(turn).steps]
+    steps = tuple(sorted((step for step in said if step.marker != "~"), key=lambda step: step.text))
     orders = dict.fromkeys([heard, heard[::-1]] if debate.seating.both_orders else [heard])
     return [
         Docket(
@@ -71,7 +66,9 @@ def rescore(debate: Debate) -> Debate:
     hearings = debate.current.hearings
     rulings = _keep_last_source(_combine([point.motion for point in _points(debate)], hearings), debate)
     passed = [ruling for ruling in rulings if ruling.upheld]
-    scores = score_topic(debate.topic, debate.rubric, upheld(debate.rounds) + passed) if passed else debate.scores
+    scores = debate.scores
+    if passed:
+        scores = with_rulings(debate.topic, debate.opening_scores, debate.rubric, upheld(debate.rounds) + passed)
     finished = debate.current.model_copy(
         update={
             "rulings": tuple(rulings),
@@ -96,6 +93,9 @@ def _combine(motions: Sequence[Motion], hearings: Sequence[Hearing]) -> list[Rul
     verdicts = [{ruling.motion.key: ruling for ruling in hearing.verdict.rulings} for hearing in hearings]
     combined = []
     for motion in motions:
+        if len(verdicts) == 1 and (given := verdicts[0].get(motion.key)):
+            combined.append(given)
+            continue
         unheard = Ruling(motion=motion, upheld=False, reason="It never reached the judge, so it cannot pass.")
         rulings = [verdict.get(motion.key, unheard) for verdict in verdicts] or [unheard]
         ruling = min(rulings, key=lambda ruling: ruling.upheld)

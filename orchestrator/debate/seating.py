@@ -1,6 +1,6 @@
 """Chooses the positions that go to a debate, and who speaks for and against each."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
@@ -20,22 +20,22 @@ from orchestrator.score.position import Scores, score_topic
 from orchestrator.text import fold
 
 SOURCE_CRITIC, CHALLENGER, JUDGE = "source_critic", "challenger", "judge"
+_CHECK_OF = {kind: name for name, kinds in SOURCE_CHECKS.items() for kind in kinds}
 
 
 def to_be_seated(topic: Topic, scores: Scores, rubric: Rubric) -> tuple[str, ...]:
     """Research is the first step of a debate. So one is held, and leaves its record, even where research settles it."""
-    return tuple(
-        sorted(
-            {key for each in _with_and_without_research(topic, scores, rubric) for key in seat(*each, rubric.resolve)}
-        )
-    )
+    versions = _with_and_without_research(topic, scores, rubric)
+    return tuple(sorted({key for each in versions for key in seat(*each, rubric.resolve)}))
 
 
 def in_dispute(topic: Topic, scores: Scores, rubric: Rubric) -> set[str]:
     """The positions that are seated or contested."""
-    found = set(to_be_seated(topic, scores, rubric))
-    for each in _with_and_without_research(topic, scores, rubric) if can_relate(topic.positions) else ():
-        found.update(key for key, standing in settle(*each, rubric.resolve).items() if standing.status == "contested")
+    found: set[str] = set()
+    for each in _with_and_without_research(topic, scores, rubric):
+        found.update(seat(*each, rubric.resolve))
+        outcome = settle(*each, rubric.resolve) if can_relate(topic.positions) else {}
+        found.update(key for key, standing in outcome.items() if standing.status == "contested")
     return found
 
 
@@ -100,19 +100,21 @@ def _advocates(
         against = (fact for target in opposes.get(position.id, ()) for fact in debate.case.facts_on(target))
         found = {check for fact in against if (check := _check_behind(fact))}
         named = facets.get(position.facet or "", position.facet)
-        return [name for name in (named, *(n for n in everyone if found & {*experts[n].checks})) if name in everyone]
+        finders = [name for name in everyone if not found.isdisjoint(experts[name].checks)] if found else []
+        return [name for name in (named, *finders) if name in everyone]
 
     chosen: dict[str, str] = {}
     stand_ins: set[str] = set()
-    turns: Counter[str] = Counter()
+    turns = dict.fromkeys(everyone, 0)
+    asked = {position.id: asked_for(position) for position in ranked}
     opponent = {target: key for key, targets in opposes.items() for target in targets}
-    for position in sorted(ranked, key=lambda position: (not position.facet, not asked_for(position))):
+    for position in sorted(ranked, key=lambda position: (not position.facet, not asked[position.id])):
         # A predicate says more about the field than the names around it do.
         fitting = (
             _best_fit(fold(text.replace("_", " ")), fields) for text in (position.predicate or "", position.text)
         )
         taken = {chosen.get(key or "") for key in (opponent.get(position.id), *opposes.get(position.id, ()))}
-        wanted = [*asked_for(position), *filter(None, fitting)]
+        wanted = [*asked[position.id], *filter(None, fitting)]
         chosen[position.id] = min([*wanted, *everyone], key=lambda name: (name in taken, turns[name]))
         turns[chosen[position.id]] += 1
         stand_ins.update([position.id] * (chosen[position.id] not in wanted))
@@ -121,9 +123,7 @@ def _advocates(
 
 def _check_behind(fact: Fact) -> str | None:
     """Every dated source has a distance, which is no finding against it."""
-    return fact.check or next(
-        (name for name, kinds in SOURCE_CHECKS.items() if fact.kind in kinds and fact.years is None), None
-    )
+    return fact.check or (_CHECK_OF.get(fact.kind) if fact.years is None else None)
 
 
 @lru_cache(maxsize=1024)

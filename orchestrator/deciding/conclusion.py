@@ -1,13 +1,13 @@
 """Resolves a topic with its debate's rulings, if any, and makes an event of what differs from the ledger."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
 
 from orchestrator.debate.proceedings import upheld
 from orchestrator.deciding.concerns import premise_faults, topic_concerns
 from orchestrator.deciding.gate import as_held, concerns_of_misreading
-from orchestrator.deciding.naming import concerns_of_identity, with_entities
+from orchestrator.deciding.naming import concerns_of_identity, naming_of
 from orchestrator.deciding.working_topic import WAITS_FOR_MODELS, WorkingTopic
 from orchestrator.ledger.events import TopicResolved
 from orchestrator.match.matcher import Matcher
@@ -20,49 +20,44 @@ from orchestrator.resolve.records import (
     bearings_of,
     correction_notes,
     disputed,
+    for_and_against,
     passage_support,
     passage_warnings,
-    position_record,
     relation_records,
     sources_differ,
     tier_warnings,
 )
 from orchestrator.resolve.standing import settle
 from orchestrator.schema.links import Bearing
-from orchestrator.schema.marks import standing_overrides
-from orchestrator.schema.notation import Translation
-from orchestrator.schema.outcome import PUSHED_OUT, STANDING, Concern, Decision, Placement, PositionRecord, TopicRecord
+from orchestrator.schema.marks import standing_overrides, tag
+from orchestrator.schema.outcome import (
+    PUSHED_OUT,
+    STANDING,
+    Concern,
+    Decision,
+    Placement,
+    PositionRecord,
+    Standing,
+    TopicRecord,
+)
+from orchestrator.schema.rubric import Resolution, Rubric
 from orchestrator.schema.topic import Position
-from orchestrator.schema.track import SURE_FROM, probability
+from orchestrator.schema.track import SURE_FROM, Weights, probability
+from orchestrator.score.approach import chain_reasons
 from orchestrator.score.notation import translate
+from orchestrator.score.position import Scores, WeighedWork, with_rulings
 from orchestrator.settings.load import Settings
-from orchestrator.trust.support import support_of
+from orchestrator.trust.support import discounted_in, support_of
 
 
 class Conclusion:
     def __init__(self, working: WorkingTopic, matcher: Matcher, settings: Settings) -> None:
         self.working, self._matcher, self._rubric = working, matcher, settings.rubric
-        topic, transcript, rules = working.admitted, working.transcript, settings.rubric.resolve
-        carried = upheld(transcript.rounds) if transcript else []
-        self._scores = working.score(settings.rubric, carried) if carried else working.scores
+        rules, pending = settings.rubric.resolve, working.seated if working.pending else ()
         self._seated = set(working.seated)
-        debated, pending = ((), working.seated) if working.pending else (working.seated, ())
-        grades = transcript.rounds[-1].grades if transcript else None
-        works = (work for score in self._scores.values() for work in score.works.values())
-        self._discounts = bool(carried) and any(work.discounted and work.backing for work in works)
-        self._support = working.support
-        if self._discounts:
-            self._support = support_of(working.topic, self._scores, working.records, working.choices.winners)
-        self._outcome = settle(
-            topic,
-            self._scores,
-            rules,
-            debated=debated,
-            pending=pending,
-            grades=grades,
-            support=self._support,
-            choices=working.choices,
-        ) | {key: as_held(found) for key, found in working.misread.items()}
+        self._scores = working.held.scores if working.held else _rescored(working, settings.rubric)
+        self._discounts = self._scores is not working.scores and bool(discounted_in(self._scores))
+        self._support, self._outcome = _settled(working, self._scores, rules, discounts=self._discounts)
         self._claims = {entry.id: entry for entry in working.claims}
         self._decisions, self._superseded = read_decisions(
             working.topic, self._scores, self._outcome, list(self._claims), pending, rules, working.choices
@@ -135,35 +130,63 @@ class Conclusion:
         opposed, relations = disputed(self.working.admitted) | self._seated, relation_records(topic)
         corrections = correction_notes(topic, self.working.acts)
         for position in topic.positions:
-            before, standing = self._before(position), self._outcome[position.id]
-            if standing.status == "rejected" and before and before.status in PUSHED_OUT:
-                standing = standing.model_copy(update={"status": before.status})
-            elif position.id in self._superseded:
-                standing = standing.model_copy(update={"status": "superseded"})
+            key, score, standing = position.id, self._scores[position.id], self._outcome[position.id]
+            before, status = self._before(position), standing.status
+            if status == "rejected" and before and before.status in PUSHED_OUT:
+                status = before.status
+            elif key in self._superseded:
+                status = "superseded"
             debates = before.debates if before else ()
-            if transcript and position.id in self._seated and transcript.id not in debates:
+            if transcript and key in self._seated and transcript.id not in debates:
                 debates += (transcript.id,)
-            record = position_record(
-                topic.id,
-                position,
-                self._scores[position.id],
-                standing,
-                self._rubric,
-                marker=self._marker(position),
-                translation=self._translations.get(position.id) or Translation(text=position.text),
-                relations=relations.get(position.id, ()),
-                has_conflicting_views=position.id in opposed,
-                debates=debates,
-                corrections=corrections.get(position.id, ()),
-                ruled_by=self.working.choices.ruled_by(position.id),
+            sources, against = for_and_against(score, position)
+            reasons = chain_reasons(
+                score.value, len(score.counted), key in opposed, position.explicit_reasoning, self._rubric.approach
             )
-            record = with_entities(record, position, self._claims, self.working.stored.identities)
-            chance = probability(self._support.get(position.id))
-            yield record if chance is None else record.model_copy(update={"probability": chance})
+            marker, translation = self._marker(position), self._translations.get(key)
+            is_translated = bool(translation and translation.applied)
+            on_notation = (f"Notation: {translation.note}",) if translation and is_translated else ()
+            naming = naming_of(position, self._claims, self.working.stored.identities)
+            yield PositionRecord(
+                id=key,
+                topic=topic.id,
+                subject=position.subject,
+                predicate=position.predicate,
+                object=position.object,
+                text=translation.text if translation else position.text,
+                label=position.label,
+                valid_from=position.valid_from,
+                valid_to=position.valid_to,
+                sources=sources,
+                against=against,
+                score=float(score.value),
+                breakdown=score.breakdown,
+                status=status,
+                reason=standing.reason,
+                leading=standing.leading,
+                lead_reason=standing.lead_reason,
+                marker=tag(marker.marker, overridden=bool(marker.override), translated=is_translated),
+                marker_reason=marker.reason,
+                notes=(*marker.notes, *on_notation, *corrections.get(key, ()), *filter(None, [naming.guess])),
+                approach="crminf" if reasons else "chrystallum",
+                approach_reasons=reasons,
+                claims=tuple(position.claims),
+                debates=debates,
+                relations=relations.get(key, ()),
+                ruled_by=self.working.choices.ruled_by(key),
+                until=position.until,
+                names=naming.names,
+                identifiers=naming.identifiers,
+                entity=naming.entity,
+                object_entity=naming.object_entity,
+                probability=probability(self._support.get(key)),
+            )
 
     def _before(self, position: Position) -> PositionRecord | None:
         """Its last record. That has another id if a new wording has come to stand for it."""
         stored = self.working.stored
+        if not stored.positions:
+            return None
         former = (stored.placements[claim].position for claim in position.claims if claim in stored.placements)
         return stored.positions.get(position.id) or next(filter(None, map(stored.positions.get, former)), None)
 
@@ -188,6 +211,8 @@ class Conclusion:
         for position in self.working.topic.positions:
             debate = self.working.debate if position.id in self._seated else None
             has_passages = any(citation.source.passage for citation in position.citations)
+            of_several_tiers = self._scores[position.id].works_of_several_tiers
+            misread = self.working.misread.get(position.id, {})
             for claim in position.claims:
                 entry, before = self._claims[claim], stored.placements.get(claim)
                 decided = before if before and before.decision != "pending" and not decide_again else None
@@ -196,8 +221,10 @@ class Conclusion:
                     continue
                 fate = (decided.decision, decided.debate) if decided else (self._decisions[claim], debate)
                 found = bearings_of(entry, position) if has_passages else ()
-                placed = _placement(position.id, *fate, found, tuple(self._warnings(entry, position, found)))
-                how = self.working.misread.get(position.id, {}).get(claim)
+                placed = _placement(
+                    position.id, *fate, found, tuple(self._warnings(entry, position, found, of_several_tiers))
+                )
+                how = misread.get(claim)
                 yield claim, placed.model_copy(update={"misread": how.reason}) if how else placed
 
     def _withdrawn(self) -> Iterator[tuple[str, Placement]]:
@@ -206,10 +233,12 @@ class Conclusion:
             before = self.working.stored.placements.get(claim) or Placement(position="", decision="pending")
             yield claim, before.model_copy(update={"withdrawn": reason})
 
-    def _warnings(self, entry: Understood, position: Position, found: tuple[Bearing, ...]) -> Iterator[str]:
+    def _warnings(
+        self, entry: Understood, position: Position, found: tuple[Bearing, ...], of_several_tiers: Sequence[WeighedWork]
+    ) -> Iterator[str]:
         score = self._scores[position.id]
         yield from claim_warnings(entry, self._matcher, score.breakdown, score.value, self._rubric)
-        yield from tier_warnings(entry, score)
+        yield from tier_warnings(entry, of_several_tiers)
         if found:
             yield from passage_warnings(entry, position)
         for signed in self.working.withdrawn.sources.get(entry.id, ()):
@@ -218,6 +247,35 @@ class Conclusion:
             yield f"it is marked [~] because {fault}"
         if translation := self._translations.get(position.id):
             yield from translation.refusals
+
+
+def _rescored(working: WorkingTopic, rubric: Rubric) -> Scores:
+    """With the rulings of its earlier debate, if that still holds."""
+    carried = upheld(working.transcript.rounds) if working.transcript else []
+    return with_rulings(working.admitted, working.scores, rubric, carried) if carried else working.scores
+
+
+def _settled(
+    working: WorkingTopic, scores: Scores, rules: Resolution, *, discounts: bool
+) -> tuple[Weights, Mapping[str, Standing]]:
+    """The weights of support, and where each position stands."""
+    transcript, choices = working.transcript, working.choices
+    if transcript and working.held and working.held.outcome and working.is_as_debated:
+        return transcript.support, working.held.outcome
+    support = support_of(working.topic, scores, working.records, choices.winners) if discounts else working.support
+    debated, pending = ((), working.seated) if working.pending else (working.seated, ())
+    grades = transcript.rounds[-1].grades if transcript else None
+    outcome = settle(
+        working.admitted,
+        scores,
+        rules,
+        debated=debated,
+        pending=pending,
+        grades=grades,
+        support=support,
+        choices=choices,
+    )
+    return support, outcome | {key: as_held(found) for key, found in working.misread.items()}
 
 
 @lru_cache(maxsize=256)  # the claims of a position mostly share theirs

@@ -1,18 +1,25 @@
 """What a topic's records say of its entities."""
 
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from orchestrator.match.alignment import Identities, object_of, subject_of
 from orchestrator.match.understood import Understood
 from orchestrator.schema.identity import NO_IDENTITY
-from orchestrator.schema.outcome import Concern, PositionRecord, Standing
+from orchestrator.schema.outcome import Concern, Standing
 from orchestrator.schema.topic import Position, Topic
 
 
-def with_entities(
-    record: PositionRecord, position: Position, claims: Mapping[str, Understood], identities: Identities
-) -> PositionRecord:
-    """Those of a claim in the position's own wording."""
+class Naming(NamedTuple):
+    names: tuple[str, ...]
+    identifiers: tuple[str, ...]
+    entity: str | None
+    object_entity: str | None
+    guess: str | None
+
+
+def naming_of(position: Position, claims: Mapping[str, Understood], identities: Identities) -> Naming:
+    """That of a claim in the position's own wording."""
     entries = [claims[claim] for claim in position.claims]
     entry = next((e for e in entries if (e.subject, e.claim.object) == (position.subject, position.object)), entries[0])
     identity, subject, named = (
@@ -21,16 +28,8 @@ def with_entities(
         object_of(entry, identities),
     )
     own = entry.subject_mention and entry.subject_mention.identifier
-    return record.model_copy(
-        update={
-            "until": position.until,
-            "names": identity.names,
-            "identifiers": identity.identifiers or ((own,) if own else ()),
-            "entity": subject and subject.entity,
-            "object_entity": named and named.entity,
-            "notes": record.notes + ((identity.guess,) if identity.guess else ()),
-        }
-    )
+    identifiers = identity.identifiers or ((own,) if own else ())
+    return Naming(identity.names, identifiers, subject and subject.entity, named and named.entity, identity.guess)
 
 
 def concerns_of_identity(topic: Topic, outcome: Mapping[str, Standing], identities: Identities) -> Iterator[Concern]:

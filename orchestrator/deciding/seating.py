@@ -46,7 +46,10 @@ class DebatePlanner:
             working.pending = before.pending or f"it waits for a run with {working.panel}"
         else:
             rubrics, scores = (rubric, self._settings.anchored), working.scores
-            working.to_hold = Debate(working.debate, working.admitted, case, *rubrics, scores, scores, working.records)
+            support = working.support if working.is_as_debated else None
+            working.to_hold = Debate(
+                working.debate, working.admitted, case, *rubrics, scores, scores, support, working.records
+            )
 
     def _choose(self, working: WorkingTopic, held: Mapping[str, str], is_asked: bool) -> str:
         if self._was_chosen and is_asked:

@@ -20,7 +20,6 @@ from orchestrator.resolve.changes import Changes, TopicSnapshot, compare
 from orchestrator.resolve.choices import NO_CHOICES, Choices
 from orchestrator.schema.acts import BothStand, Keep, Rule, SignedAct
 from orchestrator.schema.agents import Misreading
-from orchestrator.schema.argument import Ruling
 from orchestrator.schema.case import Fact
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.schema.identity import NO_IDENTITY
@@ -65,6 +64,7 @@ class WorkingTopic:
     panel: str | None = None
     to_hold: Debate | None = None
     transcript: Transcript | None = None
+    held: Debate | None = None  # if its debate has just ended, so that what that worked out is not worked out again
     pending: str | None = None  # why its debate is unfinished
     has_unread: bool = False  # claims that are left out until the text models have read them
     support: Weights = field(default_factory=dict)  # undebated
@@ -105,10 +105,15 @@ class WorkingTopic:
         """Less the misread positions, which are no rivals to the rest and lend them nothing."""
         return self.topic.without(self.misread)
 
-    def score(self, rubric: Rubric, rulings: Sequence[Ruling] = ()) -> Scores:
+    def score(self, rubric: Rubric) -> Scores:
         """Of all its positions."""
-        admitted = score_topic(self.admitted, rubric, rulings)
+        admitted = score_topic(self.admitted, rubric)
         return {**score_topic(self.topic, rubric), **admitted} if self.misread else admitted
+
+    @property
+    def is_as_debated(self) -> bool:
+        """A debate knows nothing of misread positions, or of what a person has chosen."""
+        return not (self.misread or self.choices.upheld)
 
     @cached_property
     def poll(self) -> Poll | None:
@@ -138,6 +143,7 @@ class WorkingTopic:
 
     def take_outcome_of(self, debate: Debate) -> None:
         self.transcript, self.pending, self.to_hold = debate.transcript, debate.adjourned, None
+        self.held = debate if debate.transcript else None
 
     def defer(self, reason: str) -> None:
         """Leave its debate pending. One that was adjourned keeps the reason for that."""

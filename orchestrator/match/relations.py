@@ -21,7 +21,8 @@ def relate(a: Position, b: Position) -> Relation:
         return Relation.DUPLICATE
     if b.id in a.links:
         return a.links[b.id].relation
-    if a.home != b.home or not periods_overlap(a.period, b.period):
+    is_timeless = a.period is None and b.period is None
+    if a.home != b.home or not (is_timeless or periods_overlap(a.period, b.period)):
         return Relation.UNRELATED
     if a.reading.wording:
         relation = relate_sentences(a.reading, b.reading, exclusive=a.exclusive or b.exclusive)
@@ -31,6 +32,8 @@ def relate(a: Position, b: Position) -> Relation:
         return Relation.UNRELATED
     if relation is Relation.DUPLICATE:  # the same thing, said of another period
         return Relation.UNRELATED
+    if is_timeless:
+        return relation
     if relation is Relation.REFINES and period_key(a.period) != period_key(b.period):
         return Relation.UNRELATED
     if relation is Relation.CONFLICT and any(side.period and side.period.unreadable for side in (a, b)):
@@ -70,12 +73,17 @@ def overlapping(position: Position, among: Iterable[Position]) -> Iterator[Posit
 
 def related_groups(positions: Sequence[Position]) -> list[list[Position]]:
     """Split positions, keeping their order, into groups between which all are unrelated."""
-    return _linked(positions, _eras(positions), lambda *_: True)
+    return [list(positions)] if _are_of_a_piece(positions) else _linked(positions, _eras(positions), lambda *_: True)
 
 
 def rival_groups(positions: Sequence[Position]) -> list[list[Position]]:
     """Split further, into groups between which nothing conflicts or refines."""
-    return _linked(positions, _frames(positions), _may_be_rivals)
+    return [list(positions)] if _are_of_a_piece(positions) else _linked(positions, _frames(positions), _may_be_rivals)
+
+
+def _are_of_a_piece(positions: Sequence[Position]) -> bool:
+    """Whether they are values, of no period, for one question that has one answer. Most topics are."""
+    return bool(positions) and all(p.exclusive and not (p.period or p.home or p.reading.wording) for p in positions)
 
 
 def _may_be_rivals(position: Position, link: Comparison) -> bool:

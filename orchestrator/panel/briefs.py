@@ -51,7 +51,8 @@ def judge_brief(docket: Docket, budget: int) -> Brief:
     by_key = sorted(docket.points, key=lambda point: point.motion.key)
     fitting = {point.motion.key for point in within(by_key, budget // 3, lambda point: {"id": "M000"} | _point(point))}
     points = [point for point in docket.points if point.motion.key in fitting]
-    arguments = within([_step(step) for step in docket.steps], budget // 6)
+    steps = [_step(step) for step in dict.fromkeys(docket.steps)]
+    arguments = within(steps, budget // 6)
     sections = [
         fence("arguments", arguments),
         fence("motions", [{"id": f"M{number}"} | _point(point) for number, point in enumerate(points, 1)]),
@@ -64,7 +65,7 @@ def judge_brief(docket: Docket, budget: int) -> Brief:
         "grade": list(map(short, docket.order)),
         "rubrics": list(docket.anchored),
     }
-    left_out |= _counted(motions=len(docket.points) - len(points), steps=len(docket.steps) - len(arguments))
+    left_out |= _counted(motions=len(docket.points) - len(points), steps=len(steps) - len(arguments))
     text = "\n\n".join([fence("case_file", case), *sections, fence("task", task)])
     return Brief(text, left_out, _refs(case), tuple(point.motion for point in points))
 

@@ -1,23 +1,18 @@
 """Puts a resolved topic into the form in which it is stored and exported."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from orchestrator.match.corrections import Anchored
 from orchestrator.match.position_index import PositionIndex
 from orchestrator.match.relations import can_relate, explain, related_groups
 from orchestrator.match.understood import Understood
-from orchestrator.resolve.marking import Shown
 from orchestrator.schema.acts import NoConflict, Same
 from orchestrator.schema.claim import Source
 from orchestrator.schema.links import Bearing
-from orchestrator.schema.marks import tag
-from orchestrator.schema.notation import Translation
-from orchestrator.schema.outcome import PositionRecord, RelationRecord, Standing, Support, WorkRecord
-from orchestrator.schema.rubric import Rubric
+from orchestrator.schema.outcome import RelationRecord, Support, WorkRecord
 from orchestrator.schema.topic import Citation, Position, Topic, quotation_key
-from orchestrator.score.approach import chain_reasons
 from orchestrator.score.position import Score, WeighedWork
 from orchestrator.text import clip, listing, slug
 
@@ -31,85 +26,28 @@ def disputed(topic: Topic) -> set[str]:
     return {p.id for group in position_indexes for p in group.positions if any(group.overlapping(p))}
 
 
-def position_record(
-    topic: str,
-    position: Position,
-    score: Score,
-    standing: Standing,
-    rubric: Rubric,
-    *,
-    marker: Shown,
-    translation: Translation,
-    relations: tuple[RelationRecord, ...],
-    has_conflicting_views: bool,
-    debates: tuple[str, ...],
-    corrections: tuple[str, ...] = (),
-    ruled_by: str | None = None,
-) -> PositionRecord:
-    reasons = chain_reasons(
-        score.value, len(score.counted), has_conflicting_views, position.explicit_reasoning, rubric.approach
-    )
-    works = [*score.counted, *(work for work in score.works.values() if work.discounted)]
-    sources, against = _for_and_against(works, position)
-    return PositionRecord(
-        id=position.id,
-        topic=topic,
-        subject=position.subject,
-        predicate=position.predicate,
-        object=position.object,
-        text=translation.text,
-        label=position.label,
-        valid_from=position.valid_from,
-        valid_to=position.valid_to,
-        sources=sources,
-        against=against,
-        score=float(score.value),
-        breakdown=score.breakdown,
-        status=standing.status,
-        reason=standing.reason,
-        leading=standing.leading,
-        lead_reason=standing.lead_reason,
-        marker=tag(marker.marker, overridden=bool(marker.override), translated=bool(translation.applied)),
-        marker_reason=marker.reason,
-        notes=marker.notes + ((f"Notation: {translation.note}",) if translation.applied else ()) + corrections,
-        approach="crminf" if reasons else "chrystallum",
-        approach_reasons=reasons,
-        claims=tuple(position.claims),
-        debates=debates,
-        relations=relations,
-        ruled_by=ruled_by,
-    )
-
-
-def _for_and_against(
-    works: Iterable[WeighedWork], position: Position
-) -> tuple[tuple[WorkRecord, ...], tuple[WorkRecord, ...]]:
-    """A work may be on both sides, with different passages."""
+def for_and_against(score: Score, position: Position) -> tuple[tuple[WorkRecord, ...], tuple[WorkRecord, ...]]:
+    """Its works, best first. One may be on both sides, with different passages."""
     backing, against = [], []
-    for work in works:
-        cited = list(zip(work.citations, work.lenders, strict=True))
-        found = [
-            (c, by) for c, by in cited if by == position.id and c.is_finding and not position.is_backed_by(c.source)
-        ]
-        if found:
-            against.append(_work_record(work, found, position, discounted=True))
-        if rest := [entry for entry in cited if entry not in found]:
-            backing.append(_work_record(work, rest, position, discounted=work.discounted))
+    for work in (*score.counted, *(work for work in score.works.values() if work.discounted)):
+        citations, lenders = work.citations, work.lenders
+        if position.bearings:
+            cited = list(zip(citations, lenders, strict=True))
+            if found := [
+                c for c, by in cited if by == position.id and c.is_finding and not position.is_backed_by(c.source)
+            ]:
+                against.append(_work_record(work, found, (), discounted=True))
+                rest = [(c, by) for c, by in cited if by != position.id or c not in found]
+                citations, lenders = [c for c, _ in rest], [by for _, by in rest]
+        if citations:
+            via = () if position.id in lenders else tuple(sorted(set(lenders)))
+            backing.append(_work_record(work, citations, via, discounted=work.discounted))
     return tuple(backing), tuple(against)
 
 
-def _work_record(
-    work: WeighedWork, cited: Sequence[tuple[Citation, str]], position: Position, *, discounted: bool
-) -> WorkRecord:
-    lenders = {lender for _, lender in cited}
-    return WorkRecord(
-        id=work.id,
-        name=work.name,
-        tier=work.tier,
-        discounted=discounted,
-        via=() if position.id in lenders else tuple(sorted(lenders)),
-        citations=tuple(citation.source for citation, _ in cited),
-    )
+def _work_record(work: WeighedWork, cited: Iterable[Citation], via: tuple[str, ...], *, discounted: bool) -> WorkRecord:
+    sources = tuple([citation.source for citation in cited])
+    return WorkRecord(id=work.id, name=work.name, tier=work.tier, discounted=discounted, via=via, citations=sources)
 
 
 def correction_notes(topic: Topic, acts: Iterable[Anchored]) -> dict[str, tuple[str, ...]]:
@@ -124,14 +62,13 @@ def correction_notes(topic: Topic, acts: Iterable[Anchored]) -> dict[str, tuple[
     return dict(notes)
 
 
-def tier_warnings(entry: Understood, score: Score) -> Iterator[str]:
+def tier_warnings(entry: Understood, of_several_tiers: Iterable[WeighedWork]) -> Iterator[str]:
     """For each of a claim's sources that the position's claims give several tiers, or the configuration another."""
     for given, cited in zip(entry.claim.sources, entry.sources, strict=False):
         if cited.tier_is_configured and given.tier and slug(given.tier) != cited.source.tier:
             yield f'"{clip(cited.source.label, 60)}" counts as {cited.source.tier}: the configured tier goes first'
-    own = [cited.source for cited in entry.sources]
-    for work in score.works_of_several_tiers:
-        if any(citation.source in own for citation in work.citations):
+    for work in of_several_tiers:
+        if any(citation.source == cited.source for citation in work.citations for cited in entry.sources):
             yield f'"{clip(work.name, 60)}" is cited as {listing(work.tiers)}: each citation keeps its own tier'
 
 

@@ -11,7 +11,7 @@ from orchestrator.resolve.leading import choose_leaders, impose_leaders
 from orchestrator.resolve.table import beats, is_close, is_weak, wins
 from orchestrator.schema.acts import Rule, SignedAct
 from orchestrator.schema.anchored import Grades
-from orchestrator.schema.outcome import Standing
+from orchestrator.schema.outcome import Standing, Status
 from orchestrator.schema.rubric import Resolution
 from orchestrator.schema.topic import FIRST_EDITION, Position, Topic
 from orchestrator.schema.track import Weights
@@ -106,15 +106,15 @@ def settle(
             leads |= impose_leaders(standing.positions, choices.winners)
         for position in standing.positions:
             rival = next(standing.conflicting(position), None)
-            stands = _stands(position, rival, scores, rules)
+            lead, doubt = leads[position.id], None
+            status, reason = _stands(position, rival, scores, rules)
             if rival and position.id not in pending and position.id not in choices.upheld:
-                stands = _with_doubt(stands, position, standing, leads[position.id].leading, scores, rules)
+                reason, doubt = _with_doubt(reason, position, standing, lead.leading, scores, rules)
             if choice := choices.upheld.get(position.id):
-                stands = stands.model_copy(update={"reason": _why_upheld(scores[position.id], choice)})
+                reason = _why_upheld(scores[position.id], choice)
             elif rival and (choice := choices.upheld.get(rival.id)):
                 reason = f"Contested by {_versus(position, rival, scores)}, but {choice.name} ruled that it stands."
-                stands = stands.model_copy(update={"reason": reason})
-            outcome[position.id] = stands.model_copy(update=leads[position.id]._asdict())
+            outcome[position.id] = Standing(status=status, reason=reason, doubt=doubt, **lead._asdict())
     return {position.id: outcome[position.id] for position in topic.positions}
 
 
@@ -131,24 +131,22 @@ def _verified_ceilings(standing: PositionIndex, scores: Scores, rules: Resolutio
 
 
 def _with_doubt(
-    stands: Standing, position: Position, standing: PositionIndex, is_leading: bool, scores: Scores, rules: Resolution
-) -> Standing:
-    """Names the doubt, if it is only by one that a contested position stands."""
+    reason: str, position: Position, standing: PositionIndex, is_leading: bool, scores: Scores, rules: Resolution
+) -> tuple[str, str | None]:
+    """The reason and the doubt, which is named if it is only by one that a contested position stands."""
     for winner in _stronger(position, standing.may_conflict(position), scores, rules):
         if doubt := find_doubt(winner, position, scores, rules):
-            return stands.model_copy(
-                update={
-                    "reason": f"Contested by {_versus(position, winner, scores)}, but {doubt}.",
-                    "doubt": f'"{winner.label}" has the score to push out "{position.label}", but {doubt}.',
-                }
+            return (
+                f"Contested by {_versus(position, winner, scores)}, but {doubt}.",
+                f'"{winner.label}" has the score to push out "{position.label}", but {doubt}.',
             )
     score = scores[position.id]
     if score.is_verified and not is_leading:
         best = next(standing.conflicting(position))
         if scores[best.id].rank > score.rank and is_label_against_citation(scores[best.id], score, rules):
             doubt = f'"{position.label}" is cited in full, yet "{best.label}" outranks it on the word of its own claim.'
-            return stands.model_copy(update={"doubt": doubt})
-    return stands
+            return reason, doubt
+    return reason, None
 
 
 def _versus(position: Position, rival: Position, scores: Scores) -> str:
@@ -165,19 +163,17 @@ def _why_upheld(score: Score, signed: SignedAct) -> str:
     return f"Stands at {figure(score.value)} because {signed.name} ruled {what}: {signed.reason}"
 
 
-def _stands(position: Position, rival: Position | None, scores: Scores, rules: Resolution) -> Standing:
+def _stands(position: Position, rival: Position | None, scores: Scores, rules: Resolution) -> tuple[Status, str]:
     score = scores[position.id]
     if rival:
         why = _why_both_stand(position, rival, scores, rules)
-        return Standing(status="contested", reason=f"Contested by {_versus(position, rival, scores)}, but {why}.")
+        return "contested", f"Contested by {_versus(position, rival, scores)}, but {why}."
     stands = f"Stands at {figure(score.value)} with nothing standing against it"
     if position.reading.kind == "unreadable" and score.edition != FIRST_EDITION:
-        return Standing(status="provisional", reason=f"{stands}, provisionally: its value could not be read.")
+        return "provisional", f"{stands}, provisionally: its value could not be read."
     if score.value >= rules.accepted_from:
-        return Standing(status="accepted", reason=f"{stands}.")
-    return Standing(
-        status="provisional", reason=f"{stands}, provisionally: acceptance takes {figure(rules.accepted_from)}."
-    )
+        return "accepted", f"{stands}."
+    return "provisional", f"{stands}, provisionally: acceptance takes {figure(rules.accepted_from)}."
 
 
 def _why_both_stand(a: Position, b: Position, scores: Scores, rules: Resolution) -> str:

@@ -3,9 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
 from typing import NamedTuple
 
 from orchestrator.schema.argument import Ruling
@@ -16,6 +15,7 @@ from orchestrator.sentence_breaks import sentences_of
 from orchestrator.text import count, listing
 
 _DEBATE = ("debate",)
+_ZERO, _ONE = Decimal(0), Decimal(1)
 _REFERS_BACK = re.compile(r"(?i)(?:(?:but|however|yet),? )?(?:this|that|the (?:date|figure|year|attribution))\b")
 
 
@@ -26,17 +26,26 @@ class WeighedWork:
     id: str
     name: str
     named: bool
-    citations: list[Citation] = field(default_factory=list)
-    lenders: list[str] = field(default_factory=list)  # the positions that cite it
-    backing: list[tuple[Citation, str]] = field(default_factory=list)  # those two, less any with a bad passage
+    citations: list[Citation]
+    lenders: list[str]  # the positions that cite it
+    backing: list[tuple[Citation, str]]  # those two, less any with a bad passage
+    modifiers: dict[str, Adjustment]
+    quotable: tuple[str, ...] = ()  # the words in which a debate may find grounds for a modifier
     tier: str | None = None
-    base: Decimal = Decimal(0)
+    base: Decimal = _ZERO
     declared: bool = False
-    why: str = ""
-    modifiers: dict[str, Adjustment] = field(default_factory=dict)
-    quotable: list[str] = field(default_factory=list)  # the words in which a debate may find grounds for a modifier
+    moved_because: str | None = None  # if a debate has given it another tier
     discounted: bool = False  # by a debate, or for its passage
-    best_cited: list[Citation] = field(default_factory=list)  # the citations that give it its tier and modifiers
+    best_cited: Sequence[Citation] = ()  # the citations that give it its tier and modifiers
+
+    @property
+    def why(self) -> str:
+        """Of its base."""
+        if self.moved_because is not None:
+            return f"{self.name} was moved to {self.tier} in debate: {self.moved_because}"
+        if self.declared:
+            return "no claim gives a tier, so the highest declared confidence is the base"
+        return f"{self.name} is {self.tier}" if self.tier else f"{self.name} has no known tier"
 
     @property
     def value(self) -> Decimal:
@@ -56,7 +65,7 @@ class WeighedWork:
         return list({c.source.passage: None for c in self.citations if c.source.passage})
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Score:
     value: Decimal
     rank: Decimal  # without `multiple_sources_agree`, which weight of support stands in for
@@ -69,7 +78,7 @@ class Score:
     is_verified: bool  # it is [V], or a finer position that supports it is
     passages_are_silent: bool  # it has passages, its own or those of finer positions, and none speaks to it
 
-    @cached_property
+    @property
     def works_of_several_tiers(self) -> list[WeighedWork]:
         return [work for work in self.named if len(work.citations) > 1 and len(work.tiers) > 1]
 
@@ -81,39 +90,55 @@ class Score:
 Scores = dict[str, Score]
 
 
-def score_topic(topic: Topic, rubric: Rubric, upheld: Iterable[Ruling] = ()) -> Scores:
-    rulings = defaultdict(list)
+def score_topic(topic: Topic, rubric: Rubric) -> Scores:
+    return {p.id: score_position(topic.supporters(p), rubric, topic.edition) for p in topic.positions}
+
+
+def with_rulings(topic: Topic, undebated: Scores, rubric: Rubric, upheld: Iterable[Ruling]) -> Scores:
+    """Only the positions that a ruling reaches are scored again."""
+    own, lent = defaultdict(list), defaultdict(list)
     for order, ruling in enumerate(upheld):
-        rulings[ruling.motion.position].append((order, ruling))
-    scores = {}
-    for position in topic.positions:
-        supporters = topic.supporters(position)
-        relevant = sorted(entry for supporter in supporters for entry in rulings.get(supporter.id, ()))
-        scores[position.id] = score_position(supporters, rubric, topic.edition, [ruling for _, ruling in relevant])
+        own[ruling.motion.position].append((order, ruling))
+        if _passes_to_coarser(ruling):
+            lent[ruling.motion.position].append((order, ruling))
+    scores = dict(undebated)
+    for position in topic.positions if own else ():
+        if reaching := own[position.id] + [entry for finer in position.finer for entry in lent[finer]]:
+            rulings = [ruling for _, ruling in sorted(reaching)]
+            scores[position.id] = score_position(topic.supporters(position), rubric, topic.edition, rulings)
     return scores
 
 
 def score_position(
     supporters: Sequence[Position], rubric: Rubric, edition: int, upheld: Sequence[Ruling] = ()
 ) -> Score:
-    """Score the first of `supporters`; the rest are finer positions that lend it their sources."""
+    """Score the first of `supporters`; the rest are finer positions that lend it their sources.
+
+    `upheld` holds the rulings that reach it.
+    """
     position = supporters[0]
     modifiers = {name: _declared(name, by, rubric) for name, by in position.modifiers.items()}
     works = _gather(supporters, edition)
     declared = _declared_bases(supporters)
-    do_agree = sum(work.named and bool(work.backing) for work in works.values()) >= rubric.score.sources_for_agreement
-    shared = {*modifiers, *[MULTIPLE_SOURCES] * do_agree}
+    backed = [work.named for work in works.values() if work.backing]
+    shared = {*modifiers, *[MULTIPLE_SOURCES] * (sum(backed) >= rubric.score.sources_for_agreement)}
+    tiers = rubric.tiers
     for work in works.values():
-        _weigh(work, declared.get(work.id), shared, rubric, edition)
-        work.discounted = not work.backing
-    if not any(work.backing for work in works.values()):  # as in a debate, the last source stays
+        first, work.discounted = work.citations[0], not work.backing
+        if (
+            len(work.citations) == 1 and (tier := first.source.tier) and not (first.modifiers or declared)
+        ):  # as most are
+            work.tier, work.base, work.best_cited = tier, tiers[tier].base, work.citations
+        else:
+            _weigh(work, declared.get(work.id), shared, rubric, edition)
+    if not backed:  # as in a debate, the last source stays
         min(works.values(), key=lambda work: (work.is_only_found, -work.value, work.id)).discounted = False
     for ruling in upheld:
-        if ruling.motion.position == position.id or _passes_to_coarser(ruling):
-            _apply(ruling, works, modifiers, rubric)
+        _apply(ruling, works, modifiers, rubric)
 
     agreement = rubric.modifiers[MULTIPLE_SOURCES].value
-    names = sorted(work.name for work in works.values() if work.named and not work.discounted)
+    counted = [work for work in works.values() if not work.discounted]
+    names = sorted([work.name for work in counted if work.named])
     if len(names) >= rubric.score.sources_for_agreement:
         why = f"{count(len(names), 'independent source')} agree: {listing(names)}"
         modifiers[MULTIPLE_SOURCES] = Adjustment(name=MULTIPLE_SOURCES, value=agreement, by=("rules",), why=why)
@@ -126,7 +151,7 @@ def score_position(
         value = work.base + sum(row.value for row in own_rows(work)) if work.modifiers else work.base
         return -value, work.declared, work.tier == SPECULATION, not work.named, work.id
 
-    counted = sorted((work for work in works.values() if not work.discounted), key=precedence)
+    counted.sort(key=precedence)
     best = counted[0]
     rows = own_rows(best) + [row for _, row in sorted(modifiers.items())]
     total = best.base + sum(row.value for row in rows)
@@ -149,7 +174,7 @@ def score_position(
 
 
 def _clamp(value: Decimal) -> Decimal:
-    return max(Decimal(0), min(Decimal(1), value))
+    return max(_ZERO, min(_ONE, value))
 
 
 def _citers(citations: Iterable[Citation]) -> tuple[str, ...]:
@@ -164,17 +189,19 @@ def _declared(name: str, by: tuple[str, ...], rubric: Rubric) -> Adjustment:
 def _gather(supporters: Sequence[Position], edition: int) -> dict[str, WeighedWork]:
     works: dict[str, WeighedWork] = {}
     for supporter in supporters:
-        for citation in supporter.citations:
-            if supporter is not supporters[0] and _is_found_against(citation, supporter):
-                continue  # to deny a detail is not to deny the coarser value
-            if (work := works.get(citation.work)) is None:
-                work = works[citation.work] = WeighedWork(citation.work, citation.name, citation.named)
+        lender, is_all_backed = supporter.id, edition == FIRST_EDITION or not supporter.bearings
+        # To deny a detail is not to deny the coarser value.
+        is_whole = supporter is supporters[0] or not supporter.bearings
+        for citation in supporter.citations if is_whole else supporter.backing_citations:
+            key, source = citation.work, citation.source
+            if (work := works.get(key)) is None:
+                work = works[key] = WeighedWork(key, citation.name, citation.named, [], [], [], {})
             work.citations.append(citation)
-            work.lenders.append(supporter.id)
-            if edition == FIRST_EDITION or supporter.is_backed_by(citation.source):
-                work.backing.append((citation, supporter.id))
-            if citation.source.passage and (said := _quotable(citation, supporter)) not in work.quotable:
-                work.quotable.append(said)
+            work.lenders.append(lender)
+            if is_all_backed or supporter.is_backed_by(source):
+                work.backing.append((citation, lender))
+            if source.passage and (said := _quotable(citation, supporter)) not in work.quotable:
+                work.quotable += (said,)
     return works
 
 
@@ -187,18 +214,13 @@ def _quotable(citation: Citation, position: Position) -> str:
     return " ".join([found.sentence, *(sentence for sentence in following if _REFERS_BACK.match(sentence))])
 
 
-def _is_found_against(citation: Citation, position: Position) -> bool:
-    return citation.is_finding and not position.is_backed_by(citation.source)
-
-
 def _declared_bases(supporters: Sequence[Position]) -> dict[str, dict[str, Decimal]]:
     """By work, then by the supporter that cites it. A tier on the position or its lender puts the rubric in charge."""
     declared: dict[str, dict[str, Decimal]] = defaultdict(dict)
     for supporter in supporters:
         if supporter.confidence is None:
             continue
-        cited = ((c, p) for p in (supporters[0], supporter) for c in p.citations)
-        if not any(citation.source.tier and not _is_found_against(citation, p) for citation, p in cited):
+        if not any(citation.source.tier for p in (supporters[0], supporter) for citation in p.backing_citations):
             for citation in supporter.citations:
                 declared[citation.work][supporter.id] = supporter.confidence
     return declared
@@ -239,10 +261,6 @@ def _weigh(
         terms, work.best_cited = max(cited.items(), key=lambda entry: worth(entry[0]))
 
     work.tier, work.base, work.declared = terms.tier, terms.base(rubric), terms.confidence is not None
-    if work.declared:
-        work.why = "no claim gives a tier, so the highest declared confidence is the base"
-    else:
-        work.why = f"{work.name} is {work.tier}" if work.tier else f"{work.name} has no known tier"
     for name in terms.modifiers:
         by = _citers(citation for citation in work.best_cited if name in citation.modifiers)
         work.modifiers[name] = _declared(name, by, rubric)
@@ -272,6 +290,6 @@ def _apply(ruling: Ruling, works: dict[str, WeighedWork], modifiers: dict[str, A
         target.pop(motion.modifier or "", None)
     elif motion.action == "retier" and work and motion.tier:
         work.tier, work.base, work.declared = motion.tier, rubric.tiers[motion.tier].base, False
-        work.why = f"{work.name} was moved to {motion.tier} in debate: {ruling.reason}"
+        work.moved_because = ruling.reason
     elif motion.action == "discount" and work:
         work.discounted = any(not other.discounted for other in works.values() if other is not work)

@@ -8,10 +8,16 @@ from orchestrator.score.position import Scores
 from orchestrator.trust.polls import poll_of
 
 
+def discounted_in(scores: Scores) -> set[tuple[str, str]]:
+    """Each position with the works that back it, but which a debate has discounted."""
+    return {
+        (p, work.id) for p, score in scores.items() for work in score.works.values() if work.discounted and work.backing
+    }
+
+
 def support_of(topic: Topic, scores: Scores, records: TrackRecords, ruled: Collection[str] = ()) -> Weights:
     """Less the sources that a debate has discounted."""
-    discounted = {(p, work.id) for p, score in scores.items() for work in score.works.values() if work.discounted}
-    return weigh([poll_of(topic, ruled, discounted)], records)[0] if records.enough_data else {}
+    return weigh([poll_of(topic, ruled, discounted_in(scores))], records)[0] if records.enough_data else {}
 
 
 def weigh(polls: Sequence[Poll | None], records: TrackRecords) -> list[Weights]:

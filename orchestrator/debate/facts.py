@@ -153,7 +153,7 @@ def year_written(work: WeighedWork) -> int | None:
 def _event(position: Position) -> Span | None:
     """When it happened, if that is told."""
     event = position.reading.span if position.reading.kind != "number" else None
-    return event or (position.period and (position.period.end or position.period.start))
+    return event or ((position.period.end or position.period.start) if position.period else None)
 
 
 def _distance(position: Position, event: Span, work: WeighedWork) -> Iterator[Fact]:

@@ -52,7 +52,7 @@ def _unruled(working: WorkingTopic) -> tuple[Position, ...]:
 
 
 def _of_passages(positions: Iterable[Position], outcome: Mapping[str, Standing]) -> Iterator[Concern]:
-    for position in positions:
+    for position in (position for position in positions if position.bearings or position.misquoted):
         # What research found against a position that is out only bears the verdict out.
         stands = outcome[position.id].status in STANDING
         sources = [citation.source for citation in position.citations if stands or not citation.is_finding]

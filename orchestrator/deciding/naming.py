@@ -29,7 +29,8 @@ def naming_of(position: Position, claims: Mapping[str, Understood], identities: 
     )
     own = entry.subject_mention and entry.subject_mention.identifier
     identifiers = identity.identifiers or ((own,) if own else ())
-    return Naming(identity.names, identifiers, subject and subject.entity, named and named.entity, identity.guess)
+    entities = subject.entity if subject else None, named.entity if named else None
+    return Naming(identity.names, identifiers, *entities, identity.guess)
 
 
 def concerns_of_identity(topic: Topic, outcome: Mapping[str, Standing], identities: Identities) -> Iterator[Concern]:

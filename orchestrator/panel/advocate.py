@@ -30,17 +30,17 @@ class _Draft:
     def follow(self, leads: Iterable[LineOfArgument]) -> None:
         """An opening lays out all the evidence. A rebuttal brings up only a new motion that answers a step."""
         for lead in leads:
-            if lead.motion and self._can_move(lead.motion, lead.evidence):
+            evidence = lead.evidence
+            if lead.motion and self._can_move(lead.motion, evidence):
                 answered = step_on(lead.motion, self._debate, self._seat) if self._debate.rounds else None
                 if self._debate.rounds and not answered:
                     continue
-                step = self.infer(
-                    lead.inference or "", self.say(lead.evidence.model_copy(update={"answers": answered}))
-                )
+                said = self.say(evidence.model_copy(update={"answers": answered}) if answered else evidence)
+                step = self.infer(lead.inference or "", said)
                 earlier = self.motions.get(lead.motion.key, lead.motion).steps
                 self.motions[lead.motion.key] = lead.motion.model_copy(update={"steps": (*earlier, step)})
             elif not self._debate.rounds:
-                self.say(lead.evidence)
+                self.say(evidence)
 
     def _can_move(self, motion: Motion, evidence: Step) -> bool:
         debate = self._debate
@@ -69,7 +69,9 @@ def is_worth_arguing(debate: Debate, seating: Seating) -> bool:
                 return True
     for position in seating.heard:
         draft.follow(lead for lead in (*leads_for(position, debate), *leads_against(position, debate)) if lead.motion)
-    return bool(draft.motions)
+        if draft.motions:
+            return True
+    return False
 
 
 def make_argument(debate: Debate, seat: Seat) -> Argument:

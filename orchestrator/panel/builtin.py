@@ -1,6 +1,7 @@
 """The default panel. It needs no model, and the same case file always gets the same debate."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from orchestrator.debate.proceedings import Debate, Docket
 from orchestrator.debate.seating import seat_panel
@@ -34,8 +35,13 @@ class BuiltInPanel:
     def argue(self, debate: Debate, speaker: int) -> Turn:
         assert debate.seating
         if debate.seating.closes_at_once:
-            return Turn(speaker=speaker, argument=Argument())
+            return _silence(speaker)
         return Turn(speaker=speaker, argument=make_argument(debate, debate.seating.speakers[speaker]))
 
     def judge(self, docket: Docket) -> Hearing:
         return Hearing(order=docket.order, verdict=give_verdict(docket))
+
+
+@lru_cache(maxsize=256)
+def _silence(speaker: int) -> Turn:
+    return Turn(speaker=speaker, argument=Argument())

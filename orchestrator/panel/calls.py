@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from langchain_core.runnables.config import ContextThreadPoolExecutor
 
@@ -16,6 +16,21 @@ CANCELLED = "the call was cancelled"
 
 # Seconds. A pass through the graph costs as much as a call does, so each had better serve many answers.
 _GATHERING = 0.1
+
+
+class _Given(NamedTuple, Generic[T]):
+    """The answer of a panel that gives it at once. It spares the locks of a `Future`."""
+
+    answer: T
+
+    def done(self) -> bool:
+        return True
+
+    def result(self) -> T:
+        return self.answer
+
+
+_Awaited = Future[T | Adjourned] | _Given[T | Adjourned]
 
 
 class PanelCalls:
@@ -50,12 +65,8 @@ class PanelCalls:
     def _outstanding(self) -> list[list[Future[Any]]]:
         return [*self.turns.outstanding(), *self.hearings.outstanding()]
 
-    def _start(self, task: Callable[[], T]) -> Future[T | Adjourned]:
-        if self._pool:
-            return self._pool.submit(self._attempt, task)
-        answer: Future[T | Adjourned] = Future()
-        answer.set_result(self._attempt(task))
-        return answer
+    def _start(self, task: Callable[[], T]) -> _Awaited[T]:
+        return self._pool.submit(self._attempt, task) if self._pool else _Given(self._attempt(task))
 
     def _attempt(self, task: Callable[[], T]) -> T | Adjourned:
         try:
@@ -67,9 +78,9 @@ class PanelCalls:
 class OpenCalls(Generic[T]):
     """The calls of one kind whose answers have not been collected, by debate."""
 
-    def __init__(self, start: Callable[[Callable[[], T]], Future[T | Adjourned]]) -> None:
+    def __init__(self, start: Callable[[Callable[[], T]], _Awaited[T]]) -> None:
         self._start = start
-        self._asked: dict[str, tuple[Debate, dict[int, Future[T | Adjourned]]]] = {}
+        self._asked: dict[str, tuple[Debate, dict[int, _Awaited[T]]]] = {}
 
     def ask(self, debate: Debate, tasks: Mapping[int, Callable[[], T]]) -> None:
         """Each task has its place among the debate's. Several threads may each ask for some."""
@@ -84,4 +95,7 @@ class OpenCalls(Generic[T]):
                 yield debate, [answers[place].result() for place in sorted(answers)]
 
     def outstanding(self) -> list[list[Future[Any]]]:
-        return [[answer for answer in answers.values() if not answer.done()] for _, answers in self._asked.values()]
+        return [
+            [a for a in answers.values() if isinstance(a, Future) and not a.done()]
+            for _, answers in self._asked.values()
+        ]

@@ -1,7 +1,7 @@
 """The lines of argument that a case file offers about one position, for it and against it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from orchestrator.debate.proceedings import Debate
 from orchestrator.match.passages.stance import cued
@@ -13,13 +13,16 @@ from orchestrator.score.position import WeighedWork
 _LONGEST_QUOTATION = 400
 
 
-@dataclass(frozen=True)
-class LineOfArgument:
+class LineOfArgument(NamedTuple):
     """Something verified, and perhaps what follows from it."""
 
-    evidence: Step
+    basis: Fact | Step
     inference: str | None = None
     motion: Motion | None = None
+
+    @property
+    def evidence(self) -> Step:
+        return self.basis if isinstance(self.basis, Step) else verified(self.basis)
 
 
 def verified(fact: Fact) -> Step:
@@ -31,7 +34,7 @@ def _moves(
 ) -> LineOfArgument:
     source = fact.source if on_source else None
     motion = Motion(action=action, position=fact.position, source=source, modifier=modifier, tier=fact.tier)
-    return LineOfArgument(verified(fact), inference, motion)
+    return LineOfArgument(fact, inference, motion)
 
 
 def leads_for(position: str, debate: Debate) -> Iterator[LineOfArgument]:
@@ -43,7 +46,7 @@ def leads_for(position: str, debate: Debate) -> Iterator[LineOfArgument]:
                 fact, "The hedge is in one passage; here the same work commits itself.", "remove_modifier", AMBIGUOUS
             )
         elif fact.years is None:
-            yield LineOfArgument(verified(fact))
+            yield LineOfArgument(fact)
         elif 0 <= fact.years < rules.later_from_years:
             yield _moves(fact, "That is not centuries later.", "remove_modifier", LATER)
             if fact.years <= rules.contemporary_within_years:
@@ -53,7 +56,7 @@ def leads_for(position: str, debate: Debate) -> Iterator[LineOfArgument]:
 
 def leads_against(position: str, debate: Debate) -> Iterator[LineOfArgument]:
     score, rules = debate.scores[position], debate.rubric.debate
-    mainstay = _mainstay(position, debate)
+    mainstay = _mainstay(position, debate) if debate.case.facts_on(position, "both_sides") else None
     for fact in debate.case.facts_on(position):
         match fact.kind:
             case "one_work":
@@ -74,7 +77,7 @@ def leads_against(position: str, debate: Debate) -> Iterator[LineOfArgument]:
             case "misfiled":
                 yield _moves(fact, "It is being given more weight than its kind of work has.", "retier")
             case "silent" | "unread":
-                yield LineOfArgument(verified(fact))
+                yield LineOfArgument(fact)
             case "reports":
                 yield _moves(fact, "It does not vouch for what it tells.", "add_modifier", AMBIGUOUS)
             case "denies":
@@ -105,8 +108,10 @@ def _mainstay(position: str, debate: Debate) -> str | None:
 
 def _from_passages(position: str, debate: Debate, *, favourable: bool) -> Iterator[LineOfArgument]:
     """Wording that calls for a modifier: a hedge, a find, a scholarly quarrel."""
+    if not (quoted := [work for work in debate.scores[position].counted if work.quotable]):
+        return
     reporting = {fact.source for fact in debate.case.facts_on(position, "reports")}  # the fact says it already
-    for work in debate.scores[position].counted:
+    for work in quoted:
         for passage in work.quotable:
             for name, rule in debate.rubric.modifiers.items():
                 if (rule.value > 0) != favourable or (name == AMBIGUOUS and work.id in reporting):

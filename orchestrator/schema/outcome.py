@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_serializer
 
+from orchestrator.remembering import by_identity
 from orchestrator.schema.agents import Cause
 from orchestrator.schema.base import SPARSE, Exact, Frozen
 from orchestrator.schema.claim import Source
@@ -68,7 +69,12 @@ class WorkRecord(Frozen):
 
     @field_serializer("citations")
     def _as_given(self, citations: tuple[Source, ...]) -> list[dict[str, Any]]:
-        return [source.model_dump(exclude_defaults=True) for source in citations]
+        return [_given_fields(source) for source in citations]
+
+
+@by_identity(most=4096)  # the claims that name one source share it
+def _given_fields(source: Source) -> dict[str, Any]:
+    return source.model_dump(exclude_defaults=True)
 
 
 class RelationRecord(Comparison):

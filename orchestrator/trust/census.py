@@ -101,7 +101,8 @@ class Census:
         sources, answers = self.by_source.of, self.ballots.of
         cut = np.flatnonzero(rates[sources, 0])
         keys = answers * len(self.sources)
-        agrees = np.isin(keys[cut, None] + originals[sources[cut]], keys + sources)
+        cast, sought = keys + sources, keys[cut, None] + originals[sources[cut]]  # the ballots are in this order
+        agrees = cast[np.minimum(np.searchsorted(cast, sought), len(cast) - 1)] == sought
         votes = self.unhabitual(leanings)
         votes[cut] *= (1 - rates[sources[cut]] * agrees).prod(axis=1)
         return votes

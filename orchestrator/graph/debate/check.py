@@ -20,6 +20,8 @@ def check(state: DebateState, runtime: Runtime[DebateContext]) -> DebateState:
 def _checked(debate: Debate) -> Debate:
     assert debate.seating
     assert debate.current
+    if not any(turn.argument.steps or turn.argument.motions for turn in debate.current.turns):
+        return debate
     speakers = debate.seating.speakers
     turns = tuple(
         turn.model_copy(update={"check": check_argument(turn.argument, speakers[turn.speaker], debate)})

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from orchestrator.errors import ClaimError, OrchestratorError
     from orchestrator.schema.claim import Claim, Source
     from orchestrator.schema.live import Event
-    from orchestrator.schema.outcome import Result
+    from orchestrator.schema.result import Result
 
 __all__ = [
     "Claim",
@@ -26,7 +26,7 @@ __all__ = [
 def __getattr__(name: str) -> object:
     """Import on first use: LangGraph takes most of a second, and most commands never need it."""
     if name in __all__:
-        for home in ("errors", "schema.claim", "schema.outcome", "schema.live", "api"):
+        for home in ("errors", "schema.claim", "schema.result", "schema.live", "api"):
             if hasattr(module := import_module(f"orchestrator.{home}"), name):
                 return getattr(module, name)
     raise AttributeError(f"module 'orchestrator' has no attribute {name!r}")

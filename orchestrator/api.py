@@ -25,8 +25,9 @@ from orchestrator.schema.claim import Claim
 from orchestrator.schema.evidence import GradeReport
 from orchestrator.schema.links import Comparison
 from orchestrator.schema.live import DebateEvent, Decided, Event
-from orchestrator.schema.outcome import Approach, PositionRecord, Result
+from orchestrator.schema.outcome import Approach, PositionRecord
 from orchestrator.schema.patch import Patch
+from orchestrator.schema.result import Result
 from orchestrator.score.approach import chain_reasons
 from orchestrator.services.cleaning.in_memory import clean, ledger_patch
 from orchestrator.services.cleaning.live_graphs import Cleaned

@@ -14,7 +14,8 @@ from pydantic.json_schema import GenerateJsonSchema
 from orchestrator.read.limits import MAX_ID_LENGTH
 from orchestrator.schema import claim
 from orchestrator.schema.describing import field_docstrings
-from orchestrator.schema.outcome import PositionRecord, Result
+from orchestrator.schema.outcome import PositionRecord
+from orchestrator.schema.result import Result
 from orchestrator.schema.transcript import Transcript
 
 FOLDER = Path(__file__).parent

@@ -27,7 +27,8 @@ from orchestrator.read.origin import NO_ORIGIN, Origin
 from orchestrator.read.places import Place
 from orchestrator.read.rows import ColumnUse, open_rows
 from orchestrator.schema.config import Config
-from orchestrator.schema.outcome import Result, TopicRecord
+from orchestrator.schema.outcome import TopicRecord
+from orchestrator.schema.result import Result
 from orchestrator.services.engine import Engine
 from orchestrator.services.setup import ModelChoice, Setup
 from orchestrator.settings.load import DEFAULT_CONFIG, Settings, load_settings

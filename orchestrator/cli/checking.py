@@ -13,7 +13,7 @@ from orchestrator.ledger.kept_settings import settings_for
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.analysis import Format, Kind
 from orchestrator.schema.claim import Claim
-from orchestrator.schema.outcome import Result
+from orchestrator.schema.result import Result
 from orchestrator.settings.load import DEFAULT_CONFIG, Settings, load_settings
 from orchestrator.settings.notation import DEFAULT_PROFILE
 from orchestrator.text import count, decode

@@ -11,7 +11,7 @@ from orchestrator.ledger.topics import StoredTopic
 from orchestrator.match.matcher import Matcher
 from orchestrator.resolve.advice import find_rivals, sides_of, what_would_strengthen
 from orchestrator.schema.base import Frozen
-from orchestrator.schema.outcome import Result, Rival, Strengthening
+from orchestrator.schema.result import Result, Rival, Strengthening
 from orchestrator.schema.rubric import Rubric
 
 _RESULTS_PER_PAGE = 20_000

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from orchestrator.read.validation import Skipped
-from orchestrator.schema.outcome import Result
+from orchestrator.schema.result import Result
 
 
 @dataclass

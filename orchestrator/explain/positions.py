@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.schema.marks import Override
-from orchestrator.schema.outcome import Breakdown, PositionRecord, Result, TopicRecord
+from orchestrator.schema.outcome import Breakdown, PositionRecord, TopicRecord
+from orchestrator.schema.result import Result
 from orchestrator.text import clip, figure, listing, percent, short
 
 

@@ -7,7 +7,8 @@ from typing import NamedTuple, cast
 from orchestrator.explain.outline import OutlineBlock, Steps
 from orchestrator.explain.positions import how_probable, label, statement, waterfall
 from orchestrator.schema.claim import Claim, Source
-from orchestrator.schema.outcome import PositionRecord, Result, TopicRecord, WorkRecord
+from orchestrator.schema.outcome import PositionRecord, TopicRecord, WorkRecord
+from orchestrator.schema.result import Result
 from orchestrator.schema.topic import Marker
 from orchestrator.score.markers import REASONS
 from orchestrator.text import clip, figure, listing

@@ -9,7 +9,7 @@ from pydantic import field_serializer
 from orchestrator.explain.summary import Forecast, Summary, calls_expected
 from orchestrator.schema.base import Frozen
 from orchestrator.schema.claim import Claim, Source
-from orchestrator.schema.outcome import Result
+from orchestrator.schema.result import Result
 from orchestrator.text import clip, count, figure, listing, mend, short
 
 Lines = tuple[int, int]  # the first and the last

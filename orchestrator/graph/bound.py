@@ -30,7 +30,7 @@ from orchestrator.panel.calls import PanelCalls
 from orchestrator.schema.acts import ActRecord
 from orchestrator.schema.base import Frozen
 from orchestrator.schema.claim import Claim
-from orchestrator.schema.outcome import Result
+from orchestrator.schema.result import Result
 from orchestrator.schema.run import ChangedVerdict
 
 # The loops end because the queue of topics only shrinks and rounds are capped, not because of this.

@@ -18,7 +18,7 @@ from orchestrator.panel.calls import PanelCalls
 from orchestrator.research.catalogue import QuotationCheck
 from orchestrator.research.examiner import Examiner
 from orchestrator.research.researcher import Researcher
-from orchestrator.schema.outcome import Result
+from orchestrator.schema.result import Result
 from orchestrator.settings.load import Settings
 
 

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 from orchestrator.intake.admission import Receipts
 from orchestrator.schema.live import DebateEvent
-from orchestrator.schema.outcome import Result
+from orchestrator.schema.result import Result
 
 # The stage (`read`, `compare`, `learn` or `resolve`), how much of it is done, and its total where known.
 Progress = Callable[[str, int, int | None], None]

@@ -11,7 +11,7 @@ from orchestrator.deciding.tally import RunTally
 from orchestrator.deciding.working_topic import WorkingTopic
 from orchestrator.intake.admission import Receipts
 from orchestrator.intake.verdicts import Verdicts
-from orchestrator.schema.outcome import Result
+from orchestrator.schema.result import Result
 from orchestrator.schema.run import ChangedVerdict
 
 

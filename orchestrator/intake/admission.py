@@ -16,7 +16,7 @@ from orchestrator.read.origin import NO_ORIGIN, Origin
 from orchestrator.read.validation import skipped, take
 from orchestrator.schema.acts import ActRecord
 from orchestrator.schema.claim import Claim
-from orchestrator.schema.outcome import Result
+from orchestrator.schema.result import Result
 
 _CLAIMS_PER_WRITE = 2000
 

@@ -12,7 +12,8 @@ from orchestrator.ledger.entities import about
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.timeline import dropped_positions
 from orchestrator.schema.identity import Entity
-from orchestrator.schema.outcome import STANDING, Placement, PositionRecord, Result, TopicRecord
+from orchestrator.schema.outcome import STANDING, Placement, PositionRecord, TopicRecord
+from orchestrator.schema.result import Result
 from orchestrator.schema.transcript import BUILT_IN
 from orchestrator.text import fold
 

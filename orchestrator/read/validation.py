@@ -10,7 +10,7 @@ from orchestrator.match.matcher import Matcher
 from orchestrator.read.limits import MAX_CLAIM_BYTES, MAX_ID_LENGTH, MAX_NESTING
 from orchestrator.schema.base import explain
 from orchestrator.schema.claim import Claim, has_meta
-from orchestrator.schema.outcome import Result
+from orchestrator.schema.result import Result
 from orchestrator.text import NOT_TEXT, clip, content_id
 from orchestrator.values.blanks import is_no_value, is_no_value_of
 

@@ -9,7 +9,8 @@ from orchestrator.match.position_index import PositionIndex
 from orchestrator.match.relations import relate, related_groups
 from orchestrator.resolve.table import is_close, wins
 from orchestrator.schema.links import Relation
-from orchestrator.schema.outcome import PUSHED_OUT, STANDING, Breakdown, PositionRecord, Rival, Status, Strengthening
+from orchestrator.schema.outcome import PUSHED_OUT, STANDING, Breakdown, PositionRecord, Status
+from orchestrator.schema.result import Rival, Strengthening
 from orchestrator.schema.rubric import MULTIPLE_SOURCES, SPECULATION, Resolution, Rubric
 from orchestrator.schema.topic import Topic
 from orchestrator.score.position import score_topic

@@ -4,7 +4,8 @@ from typing import Literal
 
 from orchestrator.schema.argument import Argument, Check, Ruling, Step
 from orchestrator.schema.base import Exact, Frozen
-from orchestrator.schema.outcome import Result, Standing
+from orchestrator.schema.outcome import Standing
+from orchestrator.schema.result import Result
 from orchestrator.schema.transcript import Seat, Seating, Stop
 
 

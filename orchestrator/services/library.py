@@ -12,7 +12,7 @@ from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.queries import find_ids
 from orchestrator.research import searching, shelving
 from orchestrator.schema.library import Document, DocumentEntry, FoundPassage, LibraryChange
-from orchestrator.schema.outcome import Result
+from orchestrator.schema.result import Result
 from orchestrator.services.backlog import QUEUED, Backlog
 from orchestrator.services.engine import Engine
 from orchestrator.text import clip, listing

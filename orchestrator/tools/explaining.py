@@ -17,7 +17,7 @@ from orchestrator.ledger import queries
 from orchestrator.ledger.debate_status import Pending, unfinished
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.base import SPARSE, Frozen
-from orchestrator.schema.outcome import Result
+from orchestrator.schema.result import Result
 from orchestrator.score.markers import preamble
 from orchestrator.services.engine import Engine
 from orchestrator.text import clip, count, listing

@@ -16,7 +16,7 @@ from starlette.requests import Request
 from orchestrator.errors import OrchestratorError
 from orchestrator.read.authorship import agent_of
 from orchestrator.schema.access import Visitor
-from orchestrator.schema.outcome import Result
+from orchestrator.schema.result import Result
 from orchestrator.services.backlog import Backlog
 from orchestrator.services.engine import Engine
 from orchestrator.text import clip, listing, mend

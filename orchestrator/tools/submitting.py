@@ -10,7 +10,7 @@ from orchestrator.graph.bound import Run
 from orchestrator.read.authorship import signed
 from orchestrator.read.validation import take
 from orchestrator.schema.claim import CLAIM_FIELDS, SOURCE_FIELDS, Claim
-from orchestrator.schema.outcome import Result
+from orchestrator.schema.result import Result
 from orchestrator.schema.rubric import Rubric
 from orchestrator.services.engine import Engine
 from orchestrator.text import clip, nearest, slug

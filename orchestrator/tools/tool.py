@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 from orchestrator.errors import ClaimError, InputError
 from orchestrator.read.limits import MAX_ID_LENGTH
 from orchestrator.schema.base import Frozen, explain
-from orchestrator.schema.outcome import Result
+from orchestrator.schema.result import Result
 from orchestrator.text import clip, listing, mend
 
 JsonSchema = dict[str, Any]

@@ -20,7 +20,8 @@ from orchestrator.schema.analysis import Analysis, CheckedStep, Format, Kind, Su
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.marks import Mark, override_note, standing_overrides, tag
 from orchestrator.schema.notation import Profile, Translation
-from orchestrator.schema.outcome import PUSHED_OUT, Result
+from orchestrator.schema.outcome import PUSHED_OUT
+from orchestrator.schema.result import Result
 from orchestrator.score.markers import preamble
 from orchestrator.score.premises import Footing, follow_premises
 from orchestrator.score.steps import footing, unsaid

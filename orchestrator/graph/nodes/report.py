@@ -8,7 +8,7 @@ from orchestrator.graph.context import Context
 from orchestrator.graph.state import State
 from orchestrator.intake.verdicts import changed_since
 from orchestrator.models.chat.tracing import MOST_TRACED
-from orchestrator.schema.outcome import Result
+from orchestrator.schema.result import Result
 from orchestrator.text import count
 
 _RESOLVED_AGAIN = "the settings or the release differ from the last run's, so the whole ledger was resolved again"

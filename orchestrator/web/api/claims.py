@@ -15,7 +15,7 @@ from orchestrator.graph.bound import Run
 from orchestrator.read.authorship import agent_of, signed
 from orchestrator.read.origin import Origin, origin_of
 from orchestrator.schema.access import Visitor
-from orchestrator.schema.outcome import Result
+from orchestrator.schema.result import Result
 from orchestrator.web.access.roles import Agent, Reader
 from orchestrator.web.api.bodies import Json
 from orchestrator.web.api.claim_schema import EXAMPLES, NewClaim

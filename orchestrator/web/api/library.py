@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 from orchestrator.research.searching import LONGEST_SEARCH
 from orchestrator.schema.base import Frozen
 from orchestrator.schema.library import DocumentEntry, FoundPassage, LibraryChange
-from orchestrator.schema.outcome import Result
+from orchestrator.schema.result import Result
 from orchestrator.text import mend
 from orchestrator.web.access.roles import Agent, Reader, Reviewer
 from orchestrator.web.api.bodies import Json, checked

@@ -10,7 +10,8 @@ from orchestrator.resolve.marking import Shown
 from orchestrator.schema.acts import ActRecord
 from orchestrator.schema.claim import Claim, Source
 from orchestrator.schema.links import Bearing
-from orchestrator.schema.outcome import PositionRecord, RelationRecord, Result, TopicRecord, WorkRecord
+from orchestrator.schema.outcome import PositionRecord, RelationRecord, TopicRecord, WorkRecord
+from orchestrator.schema.result import Result
 from orchestrator.schema.topic import Marker
 from orchestrator.score.markers import preamble
 from orchestrator.web.html.quotations import Excerpt

@@ -16,7 +16,7 @@ from orchestrator.read.authorship import agent_of, signed
 from orchestrator.read.columns import Columns
 from orchestrator.read.origin import Origin
 from orchestrator.read.rows import UndecodableFile
-from orchestrator.schema.outcome import Result
+from orchestrator.schema.result import Result
 from orchestrator.services.backlog import Backlog
 from orchestrator.services.drafting.guesses import header_rank
 from orchestrator.services.engine import REHEARSAL, Engine

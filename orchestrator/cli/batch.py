@@ -130,7 +130,7 @@ def drive(
     """
     try:
         with _results_file(batch.results) as write, progress_bar() as progress:
-            done = work(Controls(progress, advise=keep or bool(batch.results), receive=None if keep else write))
+            done = work(Controls(progress, only_count=not (keep or batch.results), receive=None if keep else write))
             for result in done.results:
                 write(result)
         topics = topic_records(ledger, done.topics)

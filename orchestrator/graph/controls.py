@@ -33,6 +33,8 @@ class Controls:
     stop: threading.Event = field(default_factory=threading.Event)  # once set, no further turn is taken
     advise: bool = True  # whether results get their rivals and what would strengthen them
     receive: Callable[[Result], object] | None = None  # is handed each result in turn, and then none is kept
+    only_count: bool = False  # nobody takes the results, so the run gives just their tally
+    is_group: bool = False  # each claim is another caller's single submission, so together they are no batch
     trial: bool = False  # the ledger will be rolled back, so nothing else may be written
     research: Collection[str] = ()  # positions to look up in the library, whether or not they are in dispute
     part: RunPart = field(default_factory=RunPart)

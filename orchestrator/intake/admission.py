@@ -31,10 +31,11 @@ class Receipts:
     claims: dict[str, Claim] = field(default_factory=dict)  # the first of the new ones, not to be read back
     replacements: list[ActRecord] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    is_group: bool = False  # of single submissions
 
     @property
     def is_batch(self) -> bool:
-        return len(self.entries) > 1 or bool(self.replacements)
+        return (len(self.entries) > 1 and not self.is_group) or bool(self.replacements)
 
 
 class _Taken(NamedTuple):

@@ -1,5 +1,7 @@
 """Finds which names are of one entity, which can make one topic of several, or several of one."""
 
+from contextlib import nullcontext
+
 from langgraph.runtime import Runtime
 
 from orchestrator.deciding.identifying import identify_all, identify_one, is_due, is_urgent
@@ -17,6 +19,7 @@ def identify(state: State, runtime: Runtime[Context]) -> State:
     if is_due(ledger) if is_batch else is_urgent(ledger):
         touched |= identify_all(ledger, matcher, receipts.claims, context.adoption.require)
     else:
-        for claim in receipts.claims.values():
-            touched |= identify_one(ledger, matcher, claim)
+        with ledger.db.transaction(write=True) if len(receipts.claims) > 1 else nullcontext():  # one commit for a group
+            for claim in receipts.claims.values():
+                touched |= identify_one(ledger, matcher, claim)
     return {"touched": set(ledger.topics_at(touched).values())}

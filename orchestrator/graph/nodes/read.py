@@ -17,7 +17,7 @@ def read(state: State, runtime: Runtime[Context]) -> State:
         context.panel.begin()
     verdicts_before = context.adoption.adopt() if context.does("read") else None
 
-    receipts = Receipts(topics=set(controls.part.topics))
+    receipts = Receipts(topics=set(controls.part.topics), is_group=controls.is_group)
     Admission(context.ledger, context.matcher, context.adoption.require).admit(
         chain(as_several(state.get("claims")), context.rows),
         receipts,

@@ -87,6 +87,13 @@ async def as_one_async_run(
     await run.on_chain_end(outputs())
 
 
+def is_watched(*, allowed: bool) -> bool:
+    """Whether a run that began here would be shown to anyone."""
+    config = ensure_config()
+    with _sending_only_if_asked(config, allowed):
+        return bool(var_child_runnable_config.get() or get_callback_manager_for_config(config).handlers)
+
+
 @contextmanager
 def unseen() -> Iterator[None]:
     """A graph that is invoked in here inherits nothing from the one that called it, and is not traced."""

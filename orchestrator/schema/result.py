@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from orchestrator.schema.base import Frozen
+from orchestrator.schema.deferring import Deferring
 from orchestrator.schema.outcome import Approach, Decision, Status, Support
 
 
@@ -28,7 +29,7 @@ class Strengthening(Frozen):
     gain: float
 
 
-class Result(Frozen):
+class Result(Deferring):
     """What became of one claim. One that was `skipped`, `invalid` or `withdrawn` has only a reason."""
 
     claim: str | None = None

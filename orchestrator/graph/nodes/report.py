@@ -18,14 +18,18 @@ def report(state: State, runtime: Runtime[Context]) -> State:
     context, ledger, controls = runtime.context, runtime.context.ledger, runtime.context.controls
     entries, before, tally = state["receipts"].entries, state["verdicts_before"], RunTally()
     kept: list[Result] = []
+    taken = entries[:MOST_TRACED] if controls.only_count else entries
+    is_advised, is_streamed = controls.advise and not controls.only_count, controls.receive is not None
     with ledger.db.transaction():
-        stored = (entry for entry in entries if isinstance(entry, str))
-        advice = advise(ledger, stored, context.matcher, context.settings.rubric) if controls.advise else {}
-        for result in each_result(ledger, entries, advice):
+        stored = (entry for entry in entries if isinstance(entry, str)) if is_advised else ()
+        advice = advise(ledger, stored, context.matcher, context.settings.rubric, at_once=is_streamed)
+        for result in each_result(ledger, taken, advice):
             tally.add(result)
-            (controls.receive or kept.append)(result)
+            if not controls.only_count:
+                (controls.receive or kept.append)(result)
             if tally.rows <= MOST_TRACED:
                 context.traced_results.append(result)
+        tally.add_unread(ledger, entries[len(taken) :])
         changed = changed_since(before, ledger) if before else []
     warnings = state["warnings"]
     if before:

@@ -1,0 +1,26 @@
+"""As much of a claim's result as a count needs, which is far quicker to read than all of it."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from orchestrator.ledger.ledger import Ledger
+from orchestrator.schema.outcome import Decision, Placement
+
+_PLACED = """
+    SELECT claims.id, placement, positions.id IS NOT NULL, topics.document IS NOT NULL
+    FROM claims LEFT JOIN positions ON positions.id = claims.position LEFT JOIN topics ON topics.id = claims.topic
+    WHERE claims.id IN (?)
+"""
+
+
+def decisions(ledger: Ledger, claims: Iterable[str]) -> dict[str, tuple[Decision, tuple[str, ...]]]:
+    """The decision and the warnings that `queries.results` would give each."""
+
+    @cache  # the claims of a position mostly fare alike
+    def read(placement: str | None, has_position: bool, is_resolved: bool) -> tuple[Decision, tuple[str, ...]]:
+        placed = Placement.model_validate_json(placement) if placement else None
+        if placed and has_position and is_resolved:
+            return placed.decision, placed.warnings
+        return "withdrawn" if placed and placed.withdrawn and not has_position else "pending", ()
+
+    return {claim: read(*rest) for claim, *rest in ledger.db.rows_for(_PLACED, claims)}

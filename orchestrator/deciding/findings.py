@@ -60,10 +60,10 @@ def unread_claims(ledger: Ledger, matcher: Matcher, topics: Iterable[str]) -> se
     if not index.is_needed():
         return set()
     claims = ledger.claims(index.beyond_reach(topics))
-    return {key for key, claim in claims.items() if _needs_models(claim, matcher, index)}
+    return {key for key, claim in claims.items() if needs_models(claim, matcher, index)}
 
 
-def _needs_models(claim: Claim, matcher: Matcher, index: Index) -> bool:
+def needs_models(claim: Claim, matcher: Matcher, index: Index) -> bool:
     if found_in(claim):  # research has read its passage
         return False
     entry = matcher.understand(claim)

@@ -32,6 +32,7 @@ from orchestrator.score.approach import chain_reasons
 from orchestrator.services.cleaning.in_memory import clean, ledger_patch
 from orchestrator.services.cleaning.live_graphs import Cleaned
 from orchestrator.services.engine import Engine
+from orchestrator.services.grouping.submissions import Submitted
 from orchestrator.services.library import Library
 from orchestrator.services.setup import ChatModel, ModelChoice
 from orchestrator.services.threads import Threads
@@ -102,7 +103,7 @@ class Orchestrator:
 
     def submit(self, claim: ClaimLike) -> Result:
         """Store and decide one claim. Raises ClaimError if it is not valid."""
-        return _only_result(self._engine.run([claim]))
+        return _if_valid(self._threads.submit(claim))
 
     def submit_many(
         self, claims: Iterable[ClaimLike], *, document: str | None = None, replace: bool = False
@@ -116,7 +117,7 @@ class Orchestrator:
 
     async def asubmit(self, claim: ClaimLike) -> Result:
         """If it is cancelled, the claim is stored all the same, and its debate is left pending."""
-        return _only_result(await self._threads.run([claim]))
+        return _if_valid(await self._threads.asubmit(claim))
 
     async def asubmit_many(
         self, claims: Iterable[ClaimLike], *, document: str | None = None, replace: bool = False
@@ -139,7 +140,7 @@ class Orchestrator:
 
     def preview(self, claim: ClaimLike) -> Result:
         """What `submit` would return now. It stores nothing, and a debate that needs a model is left `pending`."""
-        return _only_result(self._engine.preview([claim]))
+        return _if_valid(Submitted.of(self._engine.preview([claim])))
 
     async def apreview(self, claim: ClaimLike) -> Result:
         return await asyncio.to_thread(self.preview, claim)
@@ -221,11 +222,12 @@ def _results(done: Run) -> list[Result]:
     return done.results
 
 
-def _only_result(done: Run) -> Result:
-    [result] = _results(done)
-    if result.decision == "invalid":
-        raise ClaimError(result.reason)
-    return result
+def _if_valid(done: Submitted) -> Result:
+    for warning in done.warnings:
+        _warn(warning)
+    if done.result.decision == "invalid":
+        raise ClaimError(done.result.reason)
+    return done.result
 
 
 def _events(happening: DebateEvent | Run) -> list[Event]:

@@ -12,7 +12,7 @@ _WORK = "_work"
 
 
 def defer(model: "Deferring", names: Collection[str], work: Callable[[], Mapping[str, object]]) -> None:
-    """For a model that nobody else has seen yet. `work` gives these fields, and must not depend on when it is called."""
+    """For a model that nobody else has seen yet. `work` gives these fields, the same whenever it is called."""
     stored = _STORAGE.__get__(model)
     for name in names:
         del stored[name]

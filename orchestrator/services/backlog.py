@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Collection, Iterable
+from functools import partial
 from typing import Self
 
 from orchestrator.graph.bound import Run
@@ -11,6 +12,7 @@ from orchestrator.graph.controls import Controls
 from orchestrator.models.chat.meter import INTERRUPTED
 from orchestrator.schema.live import Argued, Convened, DebateEvent, Ruled
 from orchestrator.services.engine import Engine
+from orchestrator.services.grouping.submissions import Submissions, Submitted
 from orchestrator.services.relearning import relearn_when_quiet
 
 QUEUED = "it is being held in the background"
@@ -34,6 +36,7 @@ class Backlog:
         self._failures: dict[str, int] = {}
         self._live: dict[str, list[DebateEvent]] = {}
         self._stop = threading.Event()
+        self._submissions = Submissions(engine, partial(self.submit, is_group=True))
         self._workers = [threading.Thread(target=self._work, daemon=True) for _ in range(_WORKERS)]
 
     def __enter__(self) -> Self:
@@ -52,11 +55,16 @@ class Backlog:
         for worker in self._workers:
             worker.join()
 
-    def submit(self, claims: Iterable[object] = (), *, reopened: Collection[str] = ()) -> Run:
+    def submit(self, claims: Iterable[object] = (), *, reopened: Collection[str] = (), is_group: bool = False) -> Run:
         """Decide at once what needs no model. The other results are `pending`."""
-        done = self._engine.run(claims, reopened=reopened, controls=Controls(defer=QUEUED))
-        self.add(self._engine.ledger.unfinished_among(done.topics))
+        done = self._engine.run(claims, reopened=reopened, controls=Controls(defer=QUEUED, is_group=is_group))
+        if unfinished := self._engine.ledger.unfinished_among(done.topics):
+            self.add(unfinished)
         return done
+
+    def submit_one(self, claim: object) -> Submitted:
+        """The same, in one run with the claims that others are submitting."""
+        return self._submissions.submit(claim)
 
     def reopen(self, topics: Collection[str], patience: float) -> Run | None:
         """As `submit`, but None if that takes more than so many seconds. It then goes on in the background."""
@@ -115,7 +123,7 @@ class Backlog:
                 raise _Stopped
 
         try:
-            controls = Controls(leave_if_stopped, listen, stop=self._stop, advise=False)
+            controls = Controls(leave_if_stopped, listen, stop=self._stop, only_count=True)
             return self._engine.ledger.unfinished_among(self._engine.run(reopened=topics, controls=controls).topics)
         except _Stopped:
             return topics

@@ -7,6 +7,7 @@ from pydantic import PrivateAttr
 
 from orchestrator.ledger.library import has_documents
 from orchestrator.services.engine import Engine
+from orchestrator.services.grouping.submissions import Submitted
 from orchestrator.tools.tool import Tool, has_failed
 from orchestrator.tools.toolkit import toolkit
 
@@ -15,7 +16,7 @@ def as_tools(engine: Engine, agent: str | None = None) -> list[BaseTool]:
     """Each gives JSON text, and a submission waits for its debate. An empty library has no tool to search it."""
     with engine.reading() as ledger:
         has_library = has_documents(ledger)
-    tools = toolkit(engine, engine.run, agent)
+    tools = toolkit(engine, lambda claim: Submitted.of(engine.run([claim])), agent)
     return [LedgerTool(tool) for tool in tools if has_library or tool.name != "search_library"]
 
 

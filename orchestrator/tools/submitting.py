@@ -6,18 +6,18 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from pydantic import TypeAdapter, ValidationError
 
 from orchestrator.errors import ClaimError
-from orchestrator.graph.bound import Run
 from orchestrator.read.authorship import signed
 from orchestrator.read.validation import take
 from orchestrator.schema.claim import CLAIM_FIELDS, SOURCE_FIELDS, Claim
 from orchestrator.schema.result import Result
 from orchestrator.schema.rubric import Rubric
 from orchestrator.services.engine import Engine
+from orchestrator.services.grouping.submissions import Submitted
 from orchestrator.text import clip, nearest, slug
 from orchestrator.tools.claim_schema import claim_schema
 from orchestrator.tools.tool import ONLY_DATA, Arguments, Tool
 
-Submit = Callable[[Iterable[object]], Run]
+Submit = Callable[[object], Submitted]
 
 _DESCRIPTION = f"""\
 Record one claim with its sources, and learn whether it stands. Give subject, predicate and object, or else text. \
@@ -34,14 +34,14 @@ _log = logging.getLogger(__name__)
 
 def submit_claim(engine: Engine, submit: Submit, agent: str | None) -> Tool:
     def function(arguments: Arguments) -> Result:
-        decide = engine.preview if wants_preview(arguments) else submit
+        is_preview = wants_preview(arguments)
         fields = {name: value for name, value in arguments.items() if name != "preview"}
         claim = signed(fields, agent)
         _refuse_misspellings(claim, fields, engine.settings.rubric)
-        done = decide([claim])
+        done = Submitted.of(engine.preview([claim])) if is_preview else submit(claim)
         for warning in done.warnings:
             _log.warning(warning)
-        return done.results[0]
+        return done.result
 
     parameters = claim_schema(engine.settings, with_agent=not agent)
     return Tool("submit_claim", "Submit a claim", _DESCRIPTION, parameters, Result, function, read_only=False)

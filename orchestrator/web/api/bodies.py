@@ -14,12 +14,15 @@ from orchestrator.web.api.errors import refusal
 
 T = TypeVar("T", bound=BaseModel)
 
+_QUICK_TO_PARSE = 20_000  # bytes, which take less time than handing them to a thread
+
 
 async def _read(request: Request) -> Any:
     kind = request.headers.get("content-type", "").partition(";")[0].strip().lower()
     if kind != "application/json":
         raise refusal(415, "send the body as JSON, with the header Content-Type: application/json")
-    return await run_in_threadpool(_parse, await request.body())
+    body = await request.body()
+    return _parse(body) if len(body) <= _QUICK_TO_PARSE else await run_in_threadpool(_parse, body)
 
 
 async def _read_if_sent(request: Request) -> Any:

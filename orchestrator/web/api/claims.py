@@ -1,19 +1,18 @@
 """Claims in, results out."""
 
 import logging
-from collections.abc import Callable, Sequence
 from typing import Annotated
 from urllib.parse import quote
 
 from fastapi import Path, Query, Response
 from pydantic import Field, JsonValue
+from pydantic_core import to_json
 from starlette.convertors import PathConvertor, register_url_convertor
 
 from orchestrator.deciding.results import recall_results
 from orchestrator.errors import InputError
-from orchestrator.graph.bound import Run
 from orchestrator.read.authorship import agent_of, signed
-from orchestrator.read.origin import Origin, origin_of
+from orchestrator.read.origin import origin_of
 from orchestrator.schema.access import Visitor
 from orchestrator.schema.result import Result
 from orchestrator.web.access.roles import Agent, Reader
@@ -68,10 +67,16 @@ class StoredClaim(Result):
     submitted: dict[str, JsonValue] = Field(description="The claim as it is stored.")
 
 
-@router.post("/claims", responses=_PENDING | _REFUSED, openapi_extra=_BODY, response_description="All is decided.")
+@router.post(
+    "/claims",
+    response_model=Result | list[Result],
+    responses=_PENDING | _REFUSED,
+    openapi_extra=_BODY,
+    response_description="All is decided.",
+)
 def submit_claims(
-    visitor: Agent, body: Json, site: ThisSite, response: Response, document: Document = None, replace: Replace = False
-) -> Result | list[Result]:
+    visitor: Agent, body: Json, site: ThisSite, document: Document = None, replace: Replace = False
+) -> Response:
     """Store and decide one claim, or a list of them, which gives a list of results in the same order.
 
     Sending a claim again changes nothing, and gives its result.
@@ -80,19 +85,32 @@ def submit_claims(
         origin = origin_of(document, replace=replace, visitor=visitor)
     except InputError as error:
         raise refusal(422, str(error)) from None
-    answer = _decide(site.backlog.submit, body, visitor, origin)
-    if isinstance(answer, list):
-        response.status_code = 202 if any(result.decision == "pending" for result in answer) else 200
-    elif answer.decision == "pending":
+    claims = _signed(body, visitor)
+    if len(claims) == 1 and not origin:
+        result, warnings = site.backlog.submit_one(claims[0])
+        results = [result]
+    else:
+        done = site.backlog.submit([*origin, *claims])
+        results, warnings = done.results, done.warnings
+    response = _reply(body, results, warnings)
+    if any(result.decision == "pending" for result in results):
         response.status_code = 202
-        response.headers["Location"] = f"/v1/claims/{quote(answer.claim or '', safe='')}"
-    return answer
+        if not isinstance(body, list):
+            response.headers["Location"] = f"/v1/claims/{quote(results[0].claim or '', safe='')}"
+    return response
 
 
-@router.post("/preview", responses=_REFUSED, openapi_extra=_BODY, response_description="What would become of them.")
-def preview_claims(visitor: Agent, body: Json, site: ThisSite) -> Result | list[Result]:
+@router.post(
+    "/preview",
+    response_model=Result | list[Result],
+    responses=_REFUSED,
+    openapi_extra=_BODY,
+    response_description="What would become of them.",
+)
+def preview_claims(visitor: Agent, body: Json, site: ThisSite) -> Response:
     """The results that submitting would give. Nothing is stored, and no model is called."""
-    return _decide(site.engine.preview, body, visitor)
+    done = site.engine.preview(_signed(body, visitor))
+    return _reply(body, done.results, done.warnings)
 
 
 @router.get("/claims/{id:text}", responses=refusals({404: "No claim has this id."}), response_description="Its result.")
@@ -106,18 +124,20 @@ def get_claim(_: Reader, id: Annotated[str, Path(description="Percent-encoded.")
     return StoredClaim(**dict(result), submitted=claim.model_dump(mode="json", exclude_defaults=True))
 
 
-def _decide(
-    decide: Callable[[list[object]], Run], body: object, visitor: Visitor, origin: Sequence[Origin] = ()
-) -> Result | list[Result]:
+def _signed(body: object, visitor: Visitor) -> list[object]:
     claims = body if isinstance(body, list) else [body]
     if len(claims) > MAX_CLAIMS:
         raise refusal(413, f"{len(claims):,} claims are over the limit of {MAX_CLAIMS:,}; send them in several lists")
-    done = decide([*origin, *(signed(claim, agent_of(visitor)) for claim in claims)])
-    for warning in done.warnings:
+    return [signed(claim, agent_of(visitor)) for claim in claims]
+
+
+def _reply(body: object, results: list[Result], warnings: list[str]) -> Response:
+    """Written here, since FastAPI would check each result again, and work out its advice on the event loop."""
+    for warning in warnings:
         _log.warning("%s", warning)
     if isinstance(body, list):
-        return done.results
-    [result] = done.results
+        return Response(to_json(results), media_type="application/json")
+    [result] = results
     if result.decision == "invalid":
         raise refusal(409 if result.claim else 422, result.reason)  # it has an id only if that is what is wrong
-    return result
+    return Response(to_json(result), media_type="application/json")

@@ -1,0 +1,53 @@
+"""Where one claim is submitted, by callers who may be many."""
+
+import threading
+from collections.abc import Callable
+from typing import NamedTuple, Self
+from weakref import WeakValueDictionary
+
+from orchestrator.graph.bound import Run
+from orchestrator.schema.result import Result
+from orchestrator.services.engine import Engine
+from orchestrator.services.grouping.lane import Lane
+from orchestrator.services.grouping.sorting import Slow, find_slow
+
+
+class Submitted(NamedTuple):
+    result: Result
+    warnings: list[str]  # of its run
+
+    @classmethod
+    def of(cls, done: Run) -> Self:
+        [result] = done.results
+        return cls(result, done.warnings)
+
+
+class Submissions:
+    def __init__(self, engine: Engine, run: Callable[[list[object]], Run]) -> None:
+        """`run` decides claims as a group, and waits for no language model."""
+        self._engine, self._run = engine, run
+        self._lane = Lane[Submitted | Slow]()
+        self._slow_lanes = WeakValueDictionary[str, Lane[Submitted]]()  # by topic, for as long as anyone is in them
+        self._opening = threading.Lock()
+
+    def submit(self, claim: object) -> Submitted:
+        """It returns once the claim and its decision are on disk. If its group fails, the claim is tried alone."""
+        outcome = self._lane.join(claim, self._decide_the_quick)
+        if isinstance(outcome, Slow) and outcome.topic:
+            with self._opening:
+                lane = self._slow_lanes.setdefault(outcome.topic, Lane())
+            outcome = lane.join(claim, self._decide)
+        return outcome if isinstance(outcome, Submitted) else Submitted.of(self._run([claim]))
+
+    def _decide_the_quick(self, claims: list[object]) -> list[Submitted | Slow]:
+        context = self._engine.graph.bound_context
+        with self._engine.reading() as ledger:
+            slow = find_slow(ledger, context.matcher, context.settings, claims)
+        quick = [claim for place, claim in enumerate(claims) if place not in slow]
+        decided = iter(self._decide(quick) if quick else ())
+        return [slow[place] if place in slow else next(decided) for place in range(len(claims))]
+
+    def _decide(self, claims: list[object]) -> list[Submitted]:
+        """The run's warnings go to the first, who would have met their cause had each come in turn."""
+        done = self._run(claims)
+        return [Submitted(result, [] if place else done.warnings) for place, result in enumerate(done.results)]

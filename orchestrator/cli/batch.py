@@ -27,7 +27,8 @@ from orchestrator.read.origin import NO_ORIGIN, Origin
 from orchestrator.read.places import Place
 from orchestrator.read.rows import ColumnUse, open_rows
 from orchestrator.schema.config import Config
-from orchestrator.schema.outcome import Result, TopicRecord
+from orchestrator.schema.outcome import TopicRecord
+from orchestrator.schema.result import Result
 from orchestrator.services.engine import Engine
 from orchestrator.services.setup import ModelChoice, Setup
 from orchestrator.settings.load import DEFAULT_CONFIG, Settings, load_settings
@@ -129,7 +130,7 @@ def drive(
     """
     try:
         with _results_file(batch.results) as write, progress_bar() as progress:
-            done = work(Controls(progress, advise=keep or bool(batch.results), receive=None if keep else write))
+            done = work(Controls(progress, only_count=not (keep or batch.results), receive=None if keep else write))
             for result in done.results:
                 write(result)
         topics = topic_records(ledger, done.topics)

@@ -16,7 +16,7 @@ from orchestrator.read.origin import NO_ORIGIN, Origin
 from orchestrator.read.validation import skipped, take
 from orchestrator.schema.acts import ActRecord
 from orchestrator.schema.claim import Claim
-from orchestrator.schema.outcome import Result
+from orchestrator.schema.result import Result
 
 _CLAIMS_PER_WRITE = 2000
 
@@ -31,10 +31,11 @@ class Receipts:
     claims: dict[str, Claim] = field(default_factory=dict)  # the first of the new ones, not to be read back
     replacements: list[ActRecord] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    is_group: bool = False  # of single submissions
 
     @property
     def is_batch(self) -> bool:
-        return len(self.entries) > 1 or bool(self.replacements)
+        return (len(self.entries) > 1 and not self.is_group) or bool(self.replacements)
 
 
 class _Taken(NamedTuple):

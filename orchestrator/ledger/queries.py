@@ -14,7 +14,8 @@ from orchestrator.ledger.placements import PLACEMENT, placement_in
 from orchestrator.ledger.positions import records, records_for
 from orchestrator.ledger.timeline import dropped_positions
 from orchestrator.schema.identity import Entity
-from orchestrator.schema.outcome import STANDING, Placement, PositionRecord, Result, TopicRecord
+from orchestrator.schema.outcome import STANDING, Placement, PositionRecord, TopicRecord
+from orchestrator.schema.result import Result
 from orchestrator.schema.transcript import BUILT_IN
 from orchestrator.text import fold
 

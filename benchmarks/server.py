@@ -3,26 +3,20 @@
 python -m benchmarks.server [singles] [withdrawal] [--claims N] [--postgres]
 """
 
-import argparse
 import json
 import os
-import random
 import selectors
-import shutil
 import socket
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from itertools import count
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
-from benchmarks.timing import DATA, DEBATE, PROJECT, RELEASED, at_commit, machine, show, timed
-from orchestrator import Orchestrator
+from benchmarks.timing import DATA, DEBATE, PROJECT, RELEASED, at_commit, show, timed
 from tests.support.books import Row, read
 
 BOOKS, CONFIG = DATA / "books/claims.csv", DATA / "books/debate.toml"

@@ -3,15 +3,26 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from orchestrator.deciding.working_topic import TOPICS_PER_PAGE
 from orchestrator.identify.names import mention_key
+from orchestrator.ledger.database import chunks
+from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.topics import StoredTopic
 from orchestrator.match.matcher import Matcher
 from orchestrator.match.understood import Understood
 from orchestrator.match.withdrawals import sift
+from orchestrator.schema.claim import Claim
 from orchestrator.schema.identity import Dossier, Given, Mention
 from orchestrator.schema.links import Bearing
 from orchestrator.schema.research import is_denial
 from orchestrator.schema.rubric import SPECULATION
+
+
+def take_dossiers(
+    ledger: Ledger, matcher: Matcher, topics: Sequence[str], at_hand: Mapping[str, Claim]
+) -> dict[str, Dossier | None]:
+    stored = (topic for page in chunks(topics, TOPICS_PER_PAGE) for topic in ledger.load_topics(page, at_hand))
+    return {home: dossier for topic in stored for home, dossier in dossiers_of(topic, matcher).items()}
 
 
 def dossiers_of(stored: StoredTopic, matcher: Matcher) -> dict[str, Dossier | None]:

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Collection, Mapping
 
-from orchestrator.deciding.dossiers import dossiers_of
+from orchestrator.deciding.dossiers import take_dossiers
 from orchestrator.deciding.regrouping import regroup
-from orchestrator.deciding.working_topic import TOPICS_PER_PAGE
 from orchestrator.identify.clusters import Decision
 from orchestrator.identify.identification import Identification
 from orchestrator.identify.names import (
@@ -18,7 +17,6 @@ from orchestrator.identify.names import (
 )
 from orchestrator.ledger import entities, log, track_records
 from orchestrator.ledger.acts import NAMING, WITHDRAWALS, acts_in_force
-from orchestrator.ledger.database import chunks
 from orchestrator.ledger.events import (
     ClaimSubmitted,
     HomesIdentified,
@@ -46,19 +44,22 @@ def is_urgent(ledger: Ledger) -> bool:
 
 
 def identify_all(
-    ledger: Ledger, matcher: Matcher, at_hand: Mapping[str, Claim], guard: Callable[[], None] = lambda: None
+    ledger: Ledger,
+    matcher: Matcher,
+    take: Callable[[list[str]], dict[str, Dossier | None]] | None = None,
+    guard: Callable[[], None] = lambda: None,
 ) -> set[str]:
-    """Returns the topics to be resolved again. `guard` raises if the settings are no longer those of `matcher`."""
+    """Returns the topics to be resolved again.
+
+    `take` gives the dossiers of some topics, and `guard` raises if the settings are no longer those of `matcher`.
+    """
     reach = ledger.watermark()
     with ledger.db.transaction():
         since = ledger.bookmark(_BOOKMARK)
         afresh, changed = ledger.settings_adopted_at() > since, track_records.topics_changed(ledger, since)
         known = {} if afresh else entities.dossiers(ledger)
         acts = [signed.act for signed in acts_in_force(ledger.db, *NAMING) if isinstance(signed.act, Join | Part)]
-    taken: dict[str, Dossier | None] = {}
-    for page in chunks(changed, TOPICS_PER_PAGE):
-        for stored in ledger.load_topics(page, at_hand):
-            taken |= dossiers_of(stored, matcher)
+    taken = take(changed) if take else take_dossiers(ledger, matcher, changed, {})
     decisions = [Decision(tuple(map(matcher.canonical, act.names)), isinstance(act, Join)) for act in acts]
     dossiers = {home: dossier for home, dossier in sorted((known | taken).items()) if dossier}
     found = Identification(dossiers, decisions, matcher.style)

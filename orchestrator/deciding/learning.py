@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from orchestrator.deciding.working_topic import TOPICS_PER_PAGE, WorkingTopic, load_and_match
+from orchestrator.deciding.working_topic import CLAIMS_KEPT, TOPICS_PER_PAGE, WorkingTopic, load_and_match
 from orchestrator.ledger import track_records
 from orchestrator.ledger.acts import BLANKET
 from orchestrator.ledger.database import chunks
@@ -27,10 +27,13 @@ class Polling:
     left: list[str]
     unsettled_claims: int = 0  # on the topics so far
 
-    def take(self, working: WorkingTopic) -> None:
+    def take(self, working: WorkingTopic, matched: dict[str, WorkingTopic]) -> None:
+        """A topic that has to be resolved goes into `matched`, as long as memory allows, not to be matched twice."""
         self.polls[working.topic.id] = working.poll
         if working.stored.state != "settled":
             self.unsettled_claims += len(working.stored.claims)
+            if self.unsettled_claims <= CLAIMS_KEPT:
+                matched[working.topic.id] = working
 
 
 def is_due(ledger: Ledger) -> bool:
@@ -69,7 +72,7 @@ def learn_again(ledger: Ledger, matcher: Matcher) -> set[str]:
     polling = start_polling(ledger)
     for page in chunks(polling.left, TOPICS_PER_PAGE):
         for working in load_and_match(ledger, matcher, page):
-            polling.take(working)
+            polling.take(working, {})
     return learn_from(ledger, polling)
 
 

@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Mappi
 from contextlib import aclosing, contextmanager
 from contextvars import copy_context
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, islice
 from typing import Any, Self
 
@@ -19,11 +20,14 @@ from pydantic import BaseModel
 
 from orchestrator.deciding.tally import RunTally
 from orchestrator.errors import ClaimError
+from orchestrator.graph.collector import collecting_seldom
 from orchestrator.graph.context import Context
-from orchestrator.graph.controls import Controls, Listener
+from orchestrator.graph.controls import Controls, Listener, RunPart
 from orchestrator.graph.nodes.read import as_several
+from orchestrator.graph.shards.sharing import Shards
 from orchestrator.graph.state import Input, Output, State
 from orchestrator.graph.wiring import claim_graph
+from orchestrator.ledger import library
 from orchestrator.ledger.damage import reporting_damage
 from orchestrator.models.chat.tracing import MOST_TRACED, as_one_async_run, as_one_run
 from orchestrator.panel.calls import PanelCalls
@@ -32,6 +36,7 @@ from orchestrator.schema.base import Frozen
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.result import Result
 from orchestrator.schema.run import ChangedVerdict
+from orchestrator.schema.transcript import BUILT_IN
 
 # The loops end because the queue of topics only shrinks and rounds are capped, not because of this.
 _NO_STEP_LIMIT: RunnableConfig = {"recursion_limit": 10**9}
@@ -126,8 +131,13 @@ class Graph(CompiledStateGraph[State, Context, Input, Output]):
         given = options.get("context")
         context = given if isinstance(given, Context) else replace(self.bound_context, controls=Controls())
         controls = replace(context.controls, listener=context.controls.listener or _callers_stream())
-        with PanelCalls(context.panel, controls.stop) as calls, reporting_damage(context.ledger.db.name):
-            context = replace(context, controls=controls, calls=calls, traced_results=[])
+        with (
+            collecting_seldom(),
+            PanelCalls(context.panel, controls.stop) as calls,
+            Shards(partial(_terms_for_shards, context, controls)) as shards,
+            reporting_damage(context.ledger.db.name),
+        ):
+            context = replace(context, controls=controls, calls=calls, shards=shards, traced_results=[])
             yield _Invocation({"claims": _claims_in(input)}, context, options)
 
 
@@ -151,6 +161,16 @@ class _Invocation:
 
     def first_results(self) -> dict[str, Any]:
         return {"results": self.context.traced_results}
+
+
+def _terms_for_shards(context: Context, controls: Controls) -> tuple[object, ...] | None:
+    """A shard has no model, no listener and no share in a transaction, and writes nothing but the ledger."""
+    db = context.ledger.db
+    is_whole = len(controls.part.stages) == len(RunPart().stages)
+    is_plain = not (controls.listener or controls.trial or controls.research or context.settings.notation_file)
+    if not (is_whole and is_plain) or context.panel.name != BUILT_IN or db.is_private or db.is_writing:
+        return None
+    return None if library.has_documents(context.ledger) else (db.location, context.settings, context.panel_was_chosen)
 
 
 def _graph_for(context: Context) -> CompiledStateGraph[State, Context, Input, Output]:

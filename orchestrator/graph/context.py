@@ -9,7 +9,9 @@ from pydantic_core import CoreSchema, core_schema
 
 from orchestrator.debate.proceedings import Panel
 from orchestrator.deciding.seating import DebatePlanner
+from orchestrator.deciding.working_topic import WorkingTopic
 from orchestrator.graph.controls import Controls, Stage
+from orchestrator.graph.shards.sharing import Shards
 from orchestrator.intake.adoption import Adoption
 from orchestrator.intake.linking import Linker
 from orchestrator.ledger.ledger import Ledger
@@ -51,6 +53,8 @@ class Context(DebateContext):
     rows: Iterable[object] = ()  # claims that are read as they are needed, since a file may hold millions
     finish: bool = False  # also take up whatever earlier runs left unfinished
     reopened: Collection[str] = ()  # also take up these topics
+    shards: Shards = field(default_factory=Shards)
+    matched: dict[str, WorkingTopic] | None = None  # in a shard, what it has matched for its polls
     traced_results: list[Result] = field(default_factory=list)  # the first ones, for a caller's callbacks
 
     @classmethod
@@ -79,6 +83,11 @@ class Context(DebateContext):
     @cached_property
     def examiner(self) -> Examiner:
         return Examiner(self.ledger, self.matcher, self.settings)
+
+    def share_queue(self, queue: list[str], asked: Collection[str]) -> list[str]:
+        """The part of it that the run begins with. A shard takes only topics that the run was `asked` to decide."""
+        theirs = {topic for topic in queue if topic in asked and topic not in self.reopened}
+        return sorted({*queue} - theirs | {*self.shards.share("resolve", sorted(theirs))})
 
     def does(self, stage: Stage) -> bool:
         """A worker in a cluster does only some stages of a run."""

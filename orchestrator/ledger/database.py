@@ -105,6 +105,11 @@ class Database:
         """Whether it is in memory or temporary, and so can have no twin."""
         return self._backend.is_private
 
+    @property
+    def location(self) -> str:
+        """By which another process can open it. It may hold a password."""
+        return self._backend.location
+
     def twin(self, connections: int | None = None) -> "Database":
         """The same ledger on connections of its own, which are opened when needed and closed with this one's."""
         assert not self.is_private

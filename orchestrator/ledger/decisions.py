@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from functools import cache
 
 from orchestrator.ledger.ledger import Ledger
-from orchestrator.schema.outcome import Decision, Placement
+from orchestrator.ledger.placements import PLACEMENT, placement_in
+from orchestrator.schema.outcome import Decision
 
-_PLACED = """
-    SELECT claims.id, placement, positions.id IS NOT NULL, topics.document IS NOT NULL
+_PLACED = f"""
+    SELECT claims.id, positions.id IS NOT NULL, topics.document IS NOT NULL, {PLACEMENT}
     FROM claims LEFT JOIN positions ON positions.id = claims.position LEFT JOIN topics ON topics.id = claims.topic
     WHERE claims.id IN (?)
 """
@@ -17,8 +18,8 @@ def decisions(ledger: Ledger, claims: Iterable[str]) -> dict[str, tuple[Decision
     """The decision and the warnings that `queries.results` would give each."""
 
     @cache  # the claims of a position mostly fare alike
-    def read(placement: str | None, has_position: bool, is_resolved: bool) -> tuple[Decision, tuple[str, ...]]:
-        placed = Placement.model_validate_json(placement) if placement else None
+    def read(has_position: bool, is_resolved: bool, *placement: str | None) -> tuple[Decision, tuple[str, ...]]:
+        placed = placement_in(*placement)
         if placed and has_position and is_resolved:
             return placed.decision, placed.warnings
         return "withdrawn" if placed and placed.withdrawn and not has_position else "pending", ()

@@ -57,7 +57,7 @@ def latest(db: Database, *kinds: type[Event]) -> int:
 
 
 def claim_in(body: bytes) -> Claim:
-    return ClaimSubmitted.model_validate_json(body).claim
+    return Claim.restored(msgspec.json.decode(body)["claim"])
 
 
 def claim_outlines(db: Database, after: int = 0, limit: int | None = None) -> Iterator[tuple[int, ClaimOutline]]:

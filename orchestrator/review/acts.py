@@ -133,7 +133,7 @@ def _done(ledger: Ledger, number: int, act: RecordedAct) -> Done:
     if isinstance(act, Same) and is_matched_as_today(ledger):  # or else the next run matches them all again
         topics = regroup(ledger, ledger_matcher(ledger), topics) or topics
     if isinstance(act, Join | Part) and is_matched_as_today(ledger):
-        topics |= identify_all(ledger, ledger_matcher(ledger), {})
+        topics |= identify_all(ledger, ledger_matcher(ledger))
     return Done(find(ledger, number), topics)
 
 

@@ -16,7 +16,7 @@ def plan_naming(ledger: Ledger, act: Join | Part) -> tuple[str, list[str]]:
         raise CannotBeDone("this ledger is from an earlier release: `debate run` identifies its entities")
     matcher = ledger_matcher(ledger)
     if identifying.is_due(ledger):
-        identifying.identify_all(ledger, matcher, {})
+        identifying.identify_all(ledger, matcher)
     meant = [_mention_named(ledger, matcher.canonical(name)) for name in act.names]
     quoted = listing(f'"{clip(name, 80)}"' for name in act.names)
     if len({each.key for each in meant}) < len(meant):

@@ -19,7 +19,7 @@ def update_track_records(ledger: Ledger) -> bool:
             if not is_matched_as_today(ledger):
                 return False
             matcher = ledger_matcher(ledger)
-            reopened = identifying.identify_all(ledger, matcher, {}) if identifying.is_due(ledger) else set()
+            reopened = identifying.identify_all(ledger, matcher) if identifying.is_due(ledger) else set()
             if reopened := reopened | learn_again(ledger, matcher):
                 resolve_again(ledger, reopened)
     return True

@@ -10,7 +10,10 @@ from orchestrator.graph.state import State
 
 
 def learn(state: State, runtime: Runtime[Context]) -> State:
-    assert state["polling"]
-    reopened = learn_from(runtime.context.ledger, state["polling"])
-    queue = sorted(reopened.union(state["queue"])) if runtime.context.does("resolve") else []
-    return {"polling": None, "queue": queue, "total": len(queue), "receipts": replace(state["receipts"], claims={})}
+    context, polling = runtime.context, state["polling"]
+    assert polling
+    polling.polls |= context.shards.answers()
+    reopened = learn_from(context.ledger, polling)
+    queue = sorted(reopened.union(state["queue"])) if context.does("resolve") else []
+    own, receipts = context.share_queue(queue, state["touched"]), replace(state["receipts"], claims={})
+    return {"polling": None, "queue": own, "total": len(queue), "receipts": receipts}

@@ -17,8 +17,13 @@ def plan(state: State, runtime: Runtime[Context]) -> State:
         or (context.panel_was_chosen and panel not in (None, context.panel.name))
     )
     polling = start_polling(context.ledger) if _should_learn(state, context) else None
-    nothing_yet: State = {"matched": {}, "page": [], "waiting": [], "debating": {}, "is_enriched": False}
-    return {"queue": queue, "total": len(queue), "polling": polling, **nothing_yet}
+    nothing_yet: State = {"page": [], "waiting": [], "debating": {}, "is_enriched": False}
+    total, matched = len(queue), context.matched or {}
+    if polling:
+        polling.left = context.shards.share("poll", polling.left)
+    else:
+        queue = context.share_queue(queue, state["touched"])
+    return {"queue": queue, "total": total, "polling": polling, "matched": matched, **nothing_yet}
 
 
 def _should_learn(state: State, context: Context) -> bool:

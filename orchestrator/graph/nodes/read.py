@@ -6,6 +6,7 @@ from itertools import chain
 from langgraph.runtime import Runtime
 
 from orchestrator.graph.context import Context
+from orchestrator.graph.shards.sharing import MANY_ROWS
 from orchestrator.graph.state import State
 from orchestrator.intake.admission import Admission, Receipts
 from orchestrator.schema.claim import Claim
@@ -18,10 +19,16 @@ def read(state: State, runtime: Runtime[Context]) -> State:
     verdicts_before = context.adoption.adopt() if context.does("read") else None
 
     receipts = Receipts(topics=set(controls.part.topics), is_group=controls.is_group)
+
+    def note_progress(rows: int) -> None:
+        controls.progress("read", rows, None)
+        if rows >= MANY_ROWS:  # so that they are ready by the time that all is read
+            context.shards.start()
+
     Admission(context.ledger, context.matcher, context.adoption.require).admit(
         chain(as_several(state.get("claims")), context.rows),
         receipts,
-        lambda done: controls.progress("read", done, None),
+        note_progress,
     )
     if verdicts_before is not None or (context.finish and (context.does("read") or context.does("compare"))):
         receipts.topics.update(context.ledger.unfinished_topics())

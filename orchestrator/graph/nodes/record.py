@@ -21,7 +21,8 @@ def record(state: State, runtime: Runtime[Context]) -> State:
             warnings = list(dict.fromkeys([*warnings, str(error)]))
 
     held, overtaken = write_resolved(context.ledger, resolved, context.adoption.require)
-    queue = state["queue"] + overtaken
-    left = len(queue) + len(state["waiting"]) + len(state["debating"])
+    if not (queue := state["queue"] + overtaken or context.shards.take()):
+        held += sum(context.shards.answers().values())
+    left = len(queue) + len(state["waiting"]) + len(state["debating"]) + context.shards.left
     context.controls.progress("resolve", state["total"] - left, state["total"])
     return {"resolved": [], "queue": queue, "held": state["held"] + held, "warnings": warnings}

@@ -89,6 +89,7 @@ Migrate = Callable[[Connection], None]  # makes the tables and fills them, and l
 
 class Backend(Protocol):
     name: str  # for messages, so it has no password
+    location: str  # from any working folder
     path: Path | None  # of a file that others can open too
     is_private: bool  # only its one connection can reach it
     dialect: Dialect

@@ -48,7 +48,7 @@ class PostgreSQL:
     error: type[Exception] = psycopg.Error
 
     def __init__(self, url: str) -> None:
-        self.name = public_name(url)
+        self.name, self.location = public_name(url), url
         try:
             self._parameters = {**_DEFAULTS, **conninfo_to_dict(url), "client_encoding": "UTF8"}
         except (psycopg.Error, UnicodeError):

@@ -50,6 +50,7 @@ class SQLite:
         self.is_private = self.name in (TEMPORARY, ":memory:")
         # Absolute, so that it can be opened again from any working folder.
         self.path = None if self.is_private else Path(self.name).resolve()
+        self.location = str(self.path or self.name)
         self._is_whole = False  # found so by the first connection
 
     def explain(self, error: Exception) -> LedgerError:

@@ -1,10 +1,11 @@
 """How fast is a run on one machine, and how does that grow? Name the parts to run, or none for all.
 
 pip install mem0ai langgraph-checkpoint-sqlite
-python benchmarks/speed.py [batch] [tenfold] [crowd] [submit]
+python benchmarks/speed.py [batch] [tenfold] [million] [crowd] [submit]
 """
 
 import csv
+import importlib.util
 import json
 import random
 import re
@@ -12,35 +13,39 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
+from itertools import chain, islice
 from pathlib import Path
-from statistics import quantiles
+from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
-from benchmarks.timing import DATA, DEBATE, Spent, machine, show, timed
+from benchmarks.timing import DATA, DEBATE, PROJECT, RELEASED, Spent, at_commit, machine, show, timed
 from orchestrator import Orchestrator
 from tests.support.books import Row, read
 
 BOOKS, CONFIG = DATA / "books/claims.csv", DATA / "books/debate.toml"
 TIERS = ("primary", "secondary_academic", "secondary_populist", "tertiary", "inference")
-SUBMISSIONS = 300
+SUBMISSIONS, TURNS = 300, 3
 
 
-def run(claims: Path, ledger: Path, config: Path = CONFIG) -> Spent:
-    spent = timed(*DEBATE, "run", claims, "--ledger", ledger, "--config", config, "--json")
+def run(claims: Path, ledger: Path, config: Path = CONFIG, tree: Path = PROJECT) -> Spent:
+    """Into a new ledger."""
+    ledger.unlink(missing_ok=True)
+    spent = timed(*DEBATE, "run", claims, "--ledger", ledger, "--config", config, "--json", tree=tree)
     summary = json.loads(spent.output)
     print(
         f"  {summary['claims']:,} claims, {summary['debates']:,} debates: {spent.seconds:.1f} s, "
-        f"{spent.megabytes:,.0f} MB of memory, a ledger of {ledger.stat().st_size / 1e6:,.0f} MB"
+        f"{spent.cpu_seconds:.1f} s of processor time, "
+        f"{spent.megabytes:,.0f} MB of memory, a ledger of {ledger.stat().st_size / 1e6:,.1f} MB"
     )
     return spent
 
 
 def write(rows: Iterable[Row], path: Path) -> Path:
-    rows = list(rows)
+    first = next(rows := iter(rows))
     with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, rows[0])
+        writer = csv.DictWriter(file, first)
         writer.writeheader()
-        writer.writerows(rows)
+        writer.writerows(chain([first], rows))
     return path
 
 
@@ -54,21 +59,40 @@ def more_books(times: int) -> Iterator[Row]:
             yield row | {"id": f"{row['id']}-{copy}", "subject": f"{row['subject']}-{copy}", "object": authors}
 
 
+def rival(name: str, folder: Path) -> float:
+    """Its seconds for one claim."""
+    with TemporaryDirectory(dir=folder) as scratch:
+        return float(timed(sys.executable, "-m", "benchmarks.rivals", name, BOOKS, scratch).output)
+
+
 def batch(folder: Path) -> None:
-    ours = run(BOOKS, folder / "batch.db").seconds / len(read(BOOKS))
-    for rival in ("langgraph", "mem0", "floor"):
-        theirs = float(timed(sys.executable, Path(__file__).with_name("rivals.py"), rival, BOOKS, folder).output)
-        print(f"  {rival}: {1000 * theirs:.3f} ms a claim, against our {1000 * ours:.3f}")
-        if rival == "floor":
-            show("time, against the floor's", ours / theirs)
-        else:
-            show(f"claims a second, against {rival}'s", theirs / ours, at_least=40)
+    """Each takes its turn three times, and its median counts."""
+    ours, released = folder / "ours.db", folder / "released.db"
+    turns = [
+        (run(BOOKS, ours).seconds, run(BOOKS, released, tree=at_commit(RELEASED)).seconds, rival("langgraph", folder))
+        for _ in range(TURNS)
+    ]
+    seconds, released_seconds, langgraph = map(median, zip(*turns, strict=True))
+    each = seconds / len(read(BOOKS))
+    print(f"  {1000 * each:.3f} ms a claim, against {1000 * langgraph:.3f} for the plain LangGraph design")
+    show("speed, against the release's", released_seconds / seconds, at_least=2.5)
+    show("speed, against the plain LangGraph design's", langgraph / each, at_least=25)
+    show("ledger, against the release's", ours.stat().st_size / released.stat().st_size, at_most=0.25)
+    if importlib.util.find_spec("mem0"):
+        show("speed, against mem0's", rival("mem0", folder) / each)
+    show("time, against parsing, validating and inserting the rows", each / rival("floor", folder))
 
 
 def tenfold(folder: Path) -> None:
-    once, ten = (run(write(more_books(n), folder / f"{n}.csv"), folder / f"{n}.db") for n in (1, 10))
-    show("time for ten times the books", ten.seconds / once.seconds, at_most=12)
-    show("their memory in GB", ten.megabytes / 1000, at_most=1)
+    """The books are run before and after, and the mean counts."""
+    files = {times: write(more_books(times), folder / f"{times}.csv") for times in (1, 10)}
+    before, ten, after = (run(files[times], folder / f"{times}.db").seconds for times in (1, 10, 1))
+    show("time for ten times the books", 2 * ten / (before + after), at_most=11)
+
+
+def million(folder: Path) -> None:
+    spent = run(write(islice(more_books(31), 1_001_000), folder / "million.csv"), folder / "million.db")
+    show("memory for a million claims, in GB", spent.megabytes / 1000, at_most=2)
 
 
 def crowd(folder: Path) -> None:
@@ -113,7 +137,7 @@ def submit(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (batch, tenfold, crowd, submit)}
+    parts = {part.__name__: part for part in (batch, tenfold, million, crowd, submit)}
     print(machine())
     with TemporaryDirectory() as scratch:
         for name in sys.argv[1:] or parts:

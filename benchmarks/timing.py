@@ -4,10 +4,13 @@ import atexit
 import compileall
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
+import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -23,7 +26,7 @@ DEBATE = (sys.executable, "-m", "orchestrator")
 class Spent:
     seconds: float
     cpu_seconds: float
-    megabytes: float  # at the peak
+    megabytes: float  # the peaks of all its processes, added up
     output: str
 
 
@@ -42,11 +45,23 @@ def timed(*command: object, tree: Path = PROJECT) -> Spent:
     """One process, from its start to its exit, with the package of this `tree`. It has to succeed."""
     started, env = time.perf_counter(), os.environ | {"PYTHONPATH": str(tree)}
     with subprocess.Popen([*map(str, command)], stdout=subprocess.PIPE, text=True, cwd=tree, env=env) as process:
+        peaks: dict[str, float] = {}
+        threading.Thread(target=_watch_memory, args=(process.pid, peaks), daemon=True).start()
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{' '.join(map(str, command))} failed")
-    return Spent(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
+    megabytes = usage.ru_maxrss / 1024 + sum(peaks.values())
+    return Spent(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, megabytes, output)
+
+
+def _watch_memory(parent: int, peaks: dict[str, float]) -> None:
+    """Notes the peak of each of its children, in megabytes."""
+    while (tasks := Path(f"/proc/{parent}/task")).exists():
+        with suppress(OSError, TypeError):  # one has just ended
+            for child in " ".join(file.read_text() for file in tasks.glob("*/children")).split():
+                peaks[child] = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{child}/status").read_text())[1]) / 1024
+        time.sleep(0.2)
 
 
 def machine() -> str:

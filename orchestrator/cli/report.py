@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import get_args
 
-from orchestrator.cli.acting import how_to_undo
 from orchestrator.cli.console import Exit, complain, say, say_json
 from orchestrator.explain.summary import (
     CONTESTS_SHOWN,
@@ -140,7 +139,10 @@ def report(
 
 
 def replacement_lines(ledger: Ledger, replacements: Iterable[ActRecord]) -> Iterator[str]:
-    return (f"{done.summary} {how_to_undo(done.number, ledger)}" for done in replacements)
+    for done in replacements:
+        from orchestrator.cli.acting import how_to_undo  # it brings all of people's acts with it
+
+        yield f"{done.summary} {how_to_undo(done.number, ledger)}"
 
 
 def _forecast(setup: Setup) -> Forecast | None:

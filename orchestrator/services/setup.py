@@ -1,7 +1,7 @@
 """Puts a graph together from a ledger, the settings and a choice of model. Every surface starts here."""
 
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 from langchain_core.runnables import Runnable
 
@@ -12,21 +12,21 @@ from orchestrator.graph.context import Context
 from orchestrator.ledger.journal import LedgerJournal
 from orchestrator.ledger.kept_settings import outcome_digest, to_stored
 from orchestrator.ledger.ledger import Ledger
-from orchestrator.models.chat.caller import Caller
 from orchestrator.models.chat.meter import Meter
-from orchestrator.models.chat.providers.client import Client
-from orchestrator.models.chat.providers.naming import check_name, connect
-from orchestrator.models.chat.providers.wrappers import unwrap
 from orchestrator.models.chat.request import Part
 from orchestrator.panel.builtin import BuiltInPanel
-from orchestrator.panel.dry_run import DryRun, DryRunPanel
-from orchestrator.panel.grader import ModelGrader
-from orchestrator.panel.model import Asker, ModelPanel
 from orchestrator.schema.calls import Models, ModelSpec
 from orchestrator.schema.expert import Role
 from orchestrator.schema.transcript import BUILT_IN
 from orchestrator.settings.load import Settings
 from orchestrator.settings.prompts import render_prompts
+
+if TYPE_CHECKING:  # what calls a language model is imported only by a run that has one
+    from orchestrator.models.chat.caller import Caller
+    from orchestrator.models.chat.providers.client import Client
+    from orchestrator.panel.dry_run import DryRun
+    from orchestrator.panel.grader import ModelGrader
+    from orchestrator.panel.model import Asker
 
 ChatModel = Runnable[Any, Any]  # one of LangChain's, perhaps with bound arguments or fallbacks
 Model = ModelSpec | ChatModel
@@ -88,7 +88,9 @@ class Setup:
     def panel_name(self, ledger: Ledger) -> str:
         return self._panel(ledger).name
 
-    def caller(self, ledger: Ledger) -> Caller:
+    def caller(self, ledger: Ledger) -> "Caller":
+        from orchestrator.models.chat.caller import Caller
+
         return Caller(
             self._clients,
             self.settings.config.calls,
@@ -97,14 +99,16 @@ class Setup:
             tracing=self.settings.config.tracing,
         )
 
-    def asker(self, ledger: Ledger) -> Asker:
+    def asker(self, ledger: Ledger) -> "Asker":
         """The caller, or in a dry run what stands in for it."""
         return self._dry_run_asker(ledger) if self.dry_run else self.caller(ledger)
 
-    def grader(self, ledger: Ledger) -> ModelGrader | None:
+    def grader(self, ledger: Ledger) -> "ModelGrader | None":
         """The judge's model, if it has one, to grade outside a debate."""
         if "judge" not in self._clients:
             return None
+        from orchestrator.panel.grader import ModelGrader
+
         return ModelGrader(self.settings, self._names["judge"], self.caller(ledger), self.meter)
 
     def seat_extractor(self) -> str:
@@ -118,6 +122,10 @@ class Setup:
         return _name(self._default)
 
     def _seat(self, part: Part, model: Model) -> None:
+        from orchestrator.models.chat.providers.client import Client
+        from orchestrator.models.chat.providers.naming import check_name, connect
+        from orchestrator.models.chat.providers.wrappers import unwrap
+
         rules = self.settings.config.calls
         if twin := next((client for other, client in self._clients.items() if self._seated[other] is model), None):
             self._clients[part] = twin
@@ -129,13 +137,18 @@ class Setup:
             self._clients[part] = [connect(model, rules)]
         self._seated[part] = model
 
-    def _dry_run_asker(self, ledger: Ledger) -> DryRun:
+    def _dry_run_asker(self, ledger: Ledger) -> "DryRun":
+        from orchestrator.panel.dry_run import DryRun
+
         self.dry_run_asker = self.dry_run_asker or DryRun(LedgerJournal(ledger))
         return self.dry_run_asker
 
     def _panel(self, ledger: Ledger) -> Panel:
         if not self._prompts:
             return BuiltInPanel(self.settings.experts)
+        from orchestrator.panel.dry_run import DryRunPanel
+        from orchestrator.panel.model import ModelPanel
+
         if self.dry_run:
             return DryRunPanel(self.settings, self._prompts, self._names, self._dry_run_asker(ledger))
         return ModelPanel(self.settings, self._prompts, self._names, self.caller(ledger), self.meter)
@@ -149,7 +162,11 @@ def models_named(configured: Models, choice: ModelChoice) -> list[ModelSpec]:
 
 
 def _name(model: Model) -> str:
-    return model.name if isinstance(model, ModelSpec) else unwrap(model)[0].name
+    if isinstance(model, ModelSpec):
+        return model.name
+    from orchestrator.models.chat.providers.wrappers import unwrap
+
+    return unwrap(model)[0].name
 
 
 def _cast(configured: Models, choice: ModelChoice) -> tuple[Model | None, dict[Role, Model]]:

@@ -31,6 +31,7 @@ class Clusters:
         """Of the `decisions`, which come oldest first, a later one goes before an earlier."""
         self._profiles, self._first = profiles, {key: key for key in profiles}
         self.members = {key: [key] for key in profiles}
+        self.own_ids = {key: own_entity(key) for key in profiles}
         self._parted: dict[str, set[str]] = defaultdict(set)
         self._by_form: dict[str, list[str]] = defaultdict(list)
         for key, profile in profiles.items():
@@ -39,6 +40,8 @@ class Clusters:
         for names, are_one in reversed(decisions):
             self._follow(list(filter(None, map(self.key_named, names))), are_one=are_one)
         for _, keys in sorted(self._by_form.items()):
+            if len(keys) == 1:
+                continue
             # A name that two things of one scheme bear says nothing of which is meant.
             self._follow(
                 [key for key in keys if not identifier_in(key)] if identifiers_clash(keys) else keys, are_one=True
@@ -70,7 +73,8 @@ class Clusters:
         """For each key, that of its entity. Names of one form that a person has parted cannot both keep theirs."""
         taken: dict[str, str] = {}
         for first in sorted(self.members):
-            taken[content_id("e", [first]) if own_entity(first) in taken else own_entity(first)] = first
+            own = self.own_ids[first]
+            taken[content_id("e", [first]) if own in taken else own] = first
         return {key: entity for entity, first in taken.items() for key in self.members[first]}
 
     def _follow(self, keys: Sequence[str], *, are_one: bool) -> None:

@@ -117,7 +117,7 @@ class Guessing:
 
     def _compare(self, one: Profile, other: Profile) -> tuple[int, int, bool]:
         """On how many predicates they agree and differ, and whether a date of one is far from the other's."""
-        ours, theirs = one.facts(), other.facts()
+        ours, theirs = one.facts, other.facts
         agreed, differing, is_far = 0, 0, False
         for predicate in ours.keys() & theirs.keys():
             these, those = readings(ours[predicate], self._style), readings(theirs[predicate], self._style)

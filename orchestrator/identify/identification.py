@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from orchestrator.identify.clusters import Clusters, Decision
 from orchestrator.identify.containment import Containment
 from orchestrator.identify.guessing import Candidate, Guessing
-from orchestrator.identify.names import identifier_in, if_unusual, mention_key
+from orchestrator.identify.names import identifier_in, mention_key
 from orchestrator.identify.namesakes import find_namesakes
 from orchestrator.identify.profiles import Profile, profiles_of
-from orchestrator.schema.identity import NO_IDENTITY, Dossier, Entity, Filed, Identity, NamePair, Referent
+from orchestrator.schema.identity import Dossier, Entity, Filed, Identity, NamePair, Referent
 from orchestrator.values.style import Style
 
 _NAMES_CARRIED = 20  # by each position
@@ -24,7 +24,10 @@ class Identification:
         self._clusters = Clusters(self._profiles, decisions)
         certain, members = self._clusters.ids(), dict(self._clusters.members)
         linked, suggested = Guessing(self._clusters, self._profiles, style).link()
-        self._referents = {key: Referent(entity=id, certain=certain[key]) for key, id in self._clusters.ids().items()}
+        self._referents = {
+            key: Referent.unchecked({"entity": entity, "certain": certain[key]})
+            for key, entity in self._clusters.ids().items()
+        }
         self._guesses: dict[str, list[NamePair]] = defaultdict(list)
         self._suggestions: dict[str, list[NamePair]] = defaultdict(list)
         for pairs, candidates in ((self._guesses, linked), (self._suggestions, suggested)):
@@ -50,13 +53,15 @@ class Identification:
     def _describe(self, keys: Sequence[str]) -> None:
         profile = Profile.of_all(map(self._profiles.__getitem__, keys)) if len(keys) > 1 else self._profiles[keys[0]]
         key, namesakes = self._referents[keys[0]].entity, find_namesakes(profile, self._style)
-        entity = Entity(
-            id=key,
-            names=tuple(profile.names),
-            identifiers=tuple(filter(None, map(identifier_in, keys))),
-            guesses=tuple(self._guesses.get(key, ())),
-            suggestions=tuple(self._suggestions.get(key, ())),
-            namesakes=namesakes and namesakes.reason,
+        entity = Entity.unchecked(
+            {
+                "id": key,
+                "names": tuple(profile.names),
+                "identifiers": tuple(filter(None, map(identifier_in, keys))),
+                "guesses": tuple(self._guesses.get(key, ())),
+                "suggestions": tuple(self._suggestions.get(key, ())),
+                "namesakes": namesakes and namesakes.reason,
+            }
         )
         self.entities.append(entity)
         questions, first_home = defaultdict(list), min(profile.homes, default=None)
@@ -66,18 +71,18 @@ class Identification:
             dossiers = [profile.homes[home] for home in homes]
             values = {given.value for dossier in dossiers for given in dossier.values}
             has_rivals = len(values) > 1 and dossiers[0].is_one_valued and dossiers[0].kind in (None, "place")
-            shared = Identity(
-                names=entity.names[:_NAMES_CARRIED] if len(entity.names) > 1 else (),
-                identifiers=entity.identifiers,
-                question=homes[0] if len(homes) > 1 else None,
-                guess=" ".join(map(_guess_in_words, entity.guesses)) or None,
-                namesakes=namesakes.reason if namesakes and predicate in namesakes.predicates else None,
-                around=self._containment.around(values) if has_rivals else {},
-            )
+            shared = {
+                "names": entity.names[:_NAMES_CARRIED] if len(entity.names) > 1 else (),
+                "identifiers": entity.identifiers,
+                "question": homes[0] if len(homes) > 1 else None,
+                "guess": " ".join(map(_guess_in_words, entity.guesses)) or None,
+                "namesakes": namesakes.reason if namesakes and predicate in namesakes.predicates else None,
+                "around": self._containment.around(values) if has_rivals else {},
+            }
             for home, dossier in zip(homes, dossiers, strict=True):
-                own = self._of_home(dossier, entity, is_first=home == first_home)
-                if (identity := shared.model_copy(update=own)) != NO_IDENTITY:
-                    self.identities[home] = identity
+                fields = shared | self._of_home(dossier, entity, is_first=home == first_home)
+                if any(fields.values()):
+                    self.identities[home] = Identity.unchecked(fields)
 
     def _of_home(self, dossier: Dossier, entity: Entity, *, is_first: bool) -> dict[str, object]:
         """A suggestion is queued once, with the first topic of the first of its two entities."""
@@ -90,7 +95,8 @@ class Identification:
         }
 
     def _unusual(self, key: str) -> Referent | None:
-        return if_unusual(self._referents[key], key)
+        referent = self._referents[key]
+        return None if referent.entity == referent.certain == self._clusters.own_ids[key] else referent
 
 
 def _guess_in_words(pair: NamePair) -> str:

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
-from math import log, prod, sqrt
+from math import log, sqrt
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA, Indel
@@ -15,9 +15,11 @@ Pair = tuple[str, str]
 PART = "one is part of the other"
 
 _REGNAL = re.compile(r"(?=.)x{0,3}(?:ix|iv|v?i{0,3})|jr|sr|junior|senior|elder|younger")
+_MAY_BE_NUMBERED = re.compile(rf"[^a-z ]| (?:{_REGNAL.pattern})\b")
 _SPELLED_OUT = {"junior": "jr", "senior": "sr", "younger": "jr", "elder": "sr", "saint": "st"}
 _SMALL_WORDS = frozenset({"the", "of", "and", "in", "for", "de", "la", "at", "a", "s"})
 _RELATING = frozenset({"of", "to", "for", "from", "by", "v", "vs"})
+_NONE: frozenset[str] = frozenset()
 _LONGEST_NAME = 150
 _KEY_WORDS = 5  # the rarest of a name, under which it is filed
 _TRIED, _KEPT = 60, 8  # for each name: how many others are looked at, and how many are then compared
@@ -46,27 +48,30 @@ def lookalikes(forms: Collection[str]) -> dict[Pair, Likeness]:
     times = Counter(word for name in names for word in set(name.words))
     # The thousand stands for the names that a small ledger lacks, among which no word is as common as it seems.
     rarity = {word: log((len(names) + 1000) / (number + 1)) for word, number in times.items()}
-    found = {}
+    found, weights = {}, [sum(rarity[word] for word in sorted(set(name.words))) for name in names]
     for a, b in set(_candidates(names, rarity)):
-        if (likeness := _compare(names[a], names[b], rarity)).score >= _LEAST_ALIKE:
+        if (likeness := _compare(names[a], names[b], rarity, sqrt(weights[a] * weights[b]))).score >= _LEAST_ALIKE:
             found[names[a].form, names[b].form] = likeness
     return found
 
 
 def numbered_apart(a: str, b: str) -> bool:
+    if not (_MAY_BE_NUMBERED.search(a) and _MAY_BE_NUMBERED.search(b)):
+        return False
     one, other = _parse(a), _parse(b)
     return bool(one and other and _differ(one, other))
 
 
 def _differ(a: _Name, b: _Name) -> bool:
-    return not all(x <= y or y <= x for x, y in ((a.numbers, b.numbers), (a.numerals, b.numerals)))
+    numbers_agree = a.numbers <= b.numbers or b.numbers <= a.numbers
+    return not (numbers_agree and (a.numerals <= b.numerals or b.numerals <= a.numerals))
 
 
 def _parse(form: str) -> _Name | None:
     """None for a code or a number, which is like no other."""
     words = tuple(_SPELLED_OUT.get(word, word) for word in form.split() if word not in _SMALL_WORDS)
-    numbers = frozenset(word for word in words if not word.isalpha())
-    numerals = frozenset(word for word in words[1:] if _REGNAL.fullmatch(word))
+    numbers = frozenset(word for word in words if not word.isalpha()) or _NONE
+    numerals = frozenset(filter(_REGNAL.fullmatch, words[1:])) or _NONE
     return _Name(form, words, numbers, numerals) if any(len(word) > 1 for word in set(words) - numbers) else None
 
 
@@ -81,13 +86,18 @@ def _candidates(names: Sequence[_Name], rarity: dict[str, float]) -> Iterator[tu
     for number, name in enumerate(names):
         shared: dict[int, float] = defaultdict(float)
         for block, place in sorted(places[number], key=lambda entry: len(entry[0])):
+            weight = 1 / log(1 + len(block))
             for other in block[max(0, place - _NEIGHBOURS) : place + _NEIGHBOURS + 1]:
-                shared[other] += 1 / log(1 + len(block))
+                shared[other] += weight
             if len(shared) > _TRIED:
                 break
-        ranked = (other for other in sorted(shared, key=shared.__getitem__, reverse=True) if other != number)
-        possible = (other for other in ranked if not _differ(name, names[other]))
-        yield from ((min(number, other), max(number, other)) for other, _ in zip(possible, range(_KEPT), strict=False))
+        del shared[number]
+        kept, is_numbered = 0, name.numbers or name.numerals
+        for other in sorted(shared, key=shared.__getitem__, reverse=True):
+            if not (is_numbered and _differ(name, names[other])):
+                yield (number, other) if number < other else (other, number)
+                if (kept := kept + 1) == _KEPT:
+                    break
 
 
 def _keys(name: _Name, rarity: dict[str, float]) -> list[str]:
@@ -98,19 +108,24 @@ def _keys(name: _Name, rarity: dict[str, float]) -> list[str]:
     return [*starts, *ends, *map(" ".join, combinations(starts, 2)), " ".join(starts) + "."]
 
 
-def _compare(a: _Name, b: _Name, rarity: dict[str, float]) -> Likeness:
-    left, right = ([word for word in one.words if word not in other.words] for one, other in ((a, b), (b, a)))
-    shared, twins = sum(rarity[word] for word in sorted(set(a.words) & set(b.words))), []
+def _compare(a: _Name, b: _Name, rarity: dict[str, float], whole: float) -> Likeness:
+    """`whole` is the geometric mean of what the words of each weigh."""
+    common = set(a.words).intersection(b.words)
+    left, right = [word for word in a.words if word not in common], [word for word in b.words if word not in common]
+    shared, twins = sum(map(rarity.__getitem__, sorted(common))), []
     for word in list(left):
-        likeness, twin = max(((_word_likeness(word, other), other) for other in right), default=(0, ""))
+        likeness, twin = 0.0, ""
+        for other in right:
+            if (alike := _word_likeness(word, other)) and (alike, other) > (likeness, twin):
+                likeness, twin = alike, other
         if likeness:
             shared += likeness * min(rarity[word], rarity[twin])
             left.remove(word)
             right.remove(twin)
             twins.append((word, twin))
-    score = shared / sqrt(prod(sum(rarity[word] for word in sorted(set(name.words))) for name in (a, b)))
+    score = shared / whole
     is_one_word = min(len(a.words), len(b.words)) == 1
-    if left and right and not twins and set(a.words) & set(b.words) <= a.numbers | a.numerals:
+    if left and right and not twins and common <= a.numbers | a.numerals:
         return Likeness(0, False, "they share only a number")
     if left and right:
         return Likeness(score - _FOR_DIFFERING_BOTH, False, "they share rare words")
@@ -139,7 +154,7 @@ def _relations(name: _Name) -> list[str]:
 def _word_likeness(a: str, b: str) -> float:
     if not (a.isalpha() and b.isalpha()):
         return 0
-    if min(len(a), len(b)) == 1:
+    if len(a) == 1 or len(b) == 1:
         return 0.5 * (a[0] == b[0])
     if (likeness := Indel.normalized_similarity(a, b, score_cutoff=_RESPELLED)) and min(len(a), len(b)) > 3:
         return likeness * (a[0] == b[0] or min(len(a), len(b)) > 6)

@@ -65,6 +65,7 @@ def own_entity(key: str) -> str:
     return content_id("e", key if identifier_in(key) else name_form(key))
 
 
+@lru_cache(maxsize=4096)
 def own_referent(key: str) -> Referent:
     return Referent(entity=own_entity(key), certain=own_entity(key))
 

@@ -28,7 +28,9 @@ class _Said(NamedTuple):
 
 def find_namesakes(profile: Profile, style: Style) -> Namesakes | None:
     """Two sources have to differ on two one-valued predicates, by more than a slip explains."""
-    disputed = {p: values for p, values in profile.facts().items() if values[0][0].is_one_valued and len(values) > 1}
+    if sum(dossier.is_one_valued for dossier in profile.homes.values()) < 2:
+        return None
+    disputed = {p: values for p, values in profile.facts.items() if values[0][0].is_one_valued and len(values) > 1}
     if len(disputed) < 2:
         return None
     says: dict[str, dict[str, _Said]] = defaultdict(dict)

@@ -1,8 +1,9 @@
 """All that a ledger's claims say of each mention."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import product
 
 from orchestrator.identify.names import mention_key, name_form
@@ -18,7 +19,7 @@ _FAR_APART = 15 * 372  # in days as they are numbered: more than sources differ 
 
 @dataclass
 class Profile:
-    spellings: Counter[str] = field(default_factory=Counter)
+    spellings: dict[str, int] = field(default_factory=dict)  # how often each is used
     forms: set[str] = field(default_factory=set)
     sources: set[str] = field(default_factory=set)  # that name it, as a subject or as an object
     homes: dict[str, Dossier] = field(default_factory=dict)  # of which it is the subject
@@ -28,7 +29,8 @@ class Profile:
     def of_all(cls, parts: Iterable["Profile"]) -> "Profile":
         whole = cls()
         for part in parts:
-            whole.spellings.update(part.spellings)
+            for name, times in part.spellings.items():
+                whole.spellings[name] = whole.spellings.get(name, 0) + times
             whole.forms |= part.forms
             whole.sources |= part.sources
             whole.homes |= part.homes
@@ -40,6 +42,7 @@ class Profile:
         """The most used first."""
         return sorted(self.spellings, key=lambda name: (-self.spellings[name], name))
 
+    @cached_property
     def facts(self) -> dict[str, list[tuple[Dossier, Given]]]:
         """Its sound values, by predicate."""
         found: dict[str, list[tuple[Dossier, Given]]] = defaultdict(list)
@@ -48,7 +51,8 @@ class Profile:
         return {predicate: values[:_VALUES_COMPARED] for predicate, values in found.items() if predicate and values}
 
     def note(self, mention: Mention, sources: Iterable[str]) -> None:
-        self.spellings.update({mention.name, mention.meant})
+        for name in {mention.name, mention.meant}:
+            self.spellings[name] = self.spellings.get(name, 0) + 1
         self.forms.add(name_form(mention.meant))
         self.sources.update(sources)
 

@@ -8,12 +8,17 @@ _names = cache(NickNamer)
 
 
 @cache
-def _forms(name: str) -> frozenset[str]:
-    return frozenset({name, *_names().canonicals_of(name)})
+def _forms() -> dict[str, frozenset[str]]:
+    """Of each nickname: itself, and the names that it may stand for."""
+    return {name: frozenset({name, *full}) for name, full in _names().canonical_lookup.items()}
 
 
 def are_forms_of_one_name(a: str, b: str) -> bool:
-    return not _forms(a).isdisjoint(_forms(b))
+    """Of two words in lower case."""
+    forms = _forms()
+    if a in forms:
+        return not forms[a].isdisjoint(forms.get(b, (b,)))
+    return a in forms.get(b, (b,))
 
 
 def is_a_given_name(word: str) -> bool:

@@ -10,7 +10,7 @@ from orchestrator.values.dates.spans import years
 from orchestrator.values.numbers.amounts import DIGITS
 from orchestrator.values.numbers.measures import Measure, read_measure
 from orchestrator.values.numbers.unit_names import SCALES
-from orchestrator.values.numbers.units import Unit, currency, read_unit
+from orchestrator.values.numbers.units import Unit, currency, is_unit
 from orchestrator.values.numbers.words import from_other_language, in_figures
 from orchestrator.values.style import Style
 
@@ -84,8 +84,7 @@ def figure_reading(measure: Measure) -> Reading:
 
 
 def _belongs(remark: str) -> bool:
-    unit = read_unit(remark)
-    return bool(unit and unit.name != "people") or remark.lower() in SCALES or remark.startswith(("±", "+/-"))
+    return is_unit(remark) or remark.lower() in SCALES or remark.startswith(("±", "+/-"))
 
 
 def _decimal(value: Fraction) -> Decimal:

@@ -30,6 +30,9 @@ class Unit(NamedTuple):
     offset: Fraction = Fraction(0)
 
 
+_PEOPLE = Unit("people")
+
+
 def currency(text: str) -> Unit | None:
     code = _CURRENCIES.get(text.lower()) or (len(text) > 4 and _CURRENCIES.get(text.lower().removesuffix("s")))
     return Unit(code, label=code) if code else None
@@ -38,19 +41,30 @@ def currency(text: str) -> Unit | None:
 @lru_cache(maxsize=4096)
 def read_unit(text: str) -> Unit | None:
     """A currency, a percent sign, or a unit such as `cm`, `sq mi` and `km/h`."""
+    found = _recognised(text)
+    return found if found is None or isinstance(found, Unit) else _convert(found)
+
+
+def is_unit(text: str) -> bool:
+    """Of anything but people. To tell takes no conversion, and so no time to load pint."""
+    return _recognised(text) not in (None, _PEOPLE)
+
+
+def _recognised(text: str) -> Unit | list[tuple[str, int]] | None:
+    """One that has to be converted is given as its parts, each with its power."""
     if text.lower() in PERCENT:
         return Unit("%", label="%")
     if text.lower() in PEOPLE:
-        return Unit("people")
+        return _PEOPLE
     if money := currency(text):
         return money
     above, *below = _PER.split(_RATES.sub(r"\1bit/s", text))
     is_density = len(below) == 1 and (not above or above.lower() in PEOPLE)
     parts = [*([] if is_density else [_powered(above, 1)]), *(_powered(part, -1) for part in below)]
-    known = tuple(part for part in parts if part)
+    known = [part for part in parts if part]
     if len(known) == len(parts) <= 3:
-        return _convert(known)
-    return read_unit(text.lower()) if below and text.isupper() else None
+        return known
+    return _recognised(text.lower()) if below and text.isupper() else None
 
 
 def _powered(text: str, sign: int) -> tuple[str, int] | None:
@@ -78,7 +92,7 @@ def _registry() -> "UnitRegistry[Any]":
     return registry
 
 
-def _convert(parts: tuple[tuple[str, int], ...]) -> Unit:
+def _convert(parts: list[tuple[str, int]]) -> Unit:
     factor, zero = Fraction(1), Fraction(0)
     powers: Counter[str] = Counter()
     for name, power in parts:

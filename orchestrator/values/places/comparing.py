@@ -1,8 +1,8 @@
 """Works out how the places that were given for one question lie to each other."""
 
 import re
-from collections.abc import Collection, Mapping
-from itertools import permutations
+from collections.abc import Collection, Mapping, Sequence
+from itertools import combinations, permutations
 from typing import NamedTuple
 
 from orchestrator.partition import Partition
@@ -26,7 +26,7 @@ class Whereabouts(NamedTuple):
 
 class _Located(NamedTuple):
     key: str
-    places: list[Place]  # that it may be
+    places: Sequence[Place]  # that it may be
     is_within: bool  # it is not one of them, but lies somewhere in one
     around: frozenset[str]  # the keys of the places that it is said to lie in
 
@@ -59,9 +59,9 @@ def whereabouts(values: Mapping[str, str], around: Around) -> dict[str, Whereabo
     for middle in firsts:
         for outer in (outer for outer in inside.values() if middle in outer):
             outer |= inside[middle]
-    found = {}
+    found, apart = {}, {(a, b) for a, b in combinations(firsts, 2) if _are_apart(located[a], located[b])}
     for a in firsts:
-        unsure = (b for b in firsts if a != b and not _are_apart(located[a], located[b]))
+        unsure = (b for b in firsts if a != b and (a, b) not in apart and (b, a) not in apart)
         found[a] = Whereabouts(a, tuple(sorted(b for b in inside[a] if a not in inside[b])), tuple(unsure))
     return {key: found[same.first(key)] for key in values}
 
@@ -113,6 +113,6 @@ def _are_apart(a: _Located, b: _Located) -> bool:
 
 def _may_hold(outer: Place, inner: Place) -> bool:
     # A county's towns are listed in part, or by other borders than people mean, so it may hold any around it.
-    if not outer.is_town and (not outer.thousands or len(list(regions_around(outer))) > 2):
+    if not outer.is_town and (not outer.thousands or len(regions_around(outer)) > 2):
         return any(region.number == outer.parent for region in regions_around(inner))
     return inner == outer or _is_in(inner, outer)

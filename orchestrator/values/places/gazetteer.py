@@ -3,7 +3,7 @@
 import lzma
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -55,13 +55,21 @@ def is_region(name: str) -> bool:
     return bool(_file("regions").named(place_key(name)))
 
 
-def places_named(name: str) -> list[Place]:
+@lru_cache(maxsize=4096)
+def places_named(name: str) -> Sequence[Place]:
     """The most populous first."""
     key = place_key(name)
     return sorted((*_file("regions").named(key), *_file("towns").named(key)), key=lambda place: -place.thousands)
 
 
-def regions_around(place: Place) -> Iterator[Place]:
+def regions_around(place: Place) -> tuple[Place, ...]:
     """From the nearest outward."""
-    while place.parent:
-        yield (place := _file("regions").at(int(place.parent)))
+    return _region_and_outward(place.parent)
+
+
+@cache  # there are only so many regions
+def _region_and_outward(number: str) -> tuple[Place, ...]:
+    if not number:
+        return ()
+    region = _file("regions").at(int(number))
+    return region, *_region_and_outward(region.parent)

@@ -12,7 +12,7 @@ from orchestrator.graph.controls import Controls
 from orchestrator.models.chat.meter import INTERRUPTED
 from orchestrator.schema.live import Argued, Convened, DebateEvent, Ruled
 from orchestrator.services.engine import Engine
-from orchestrator.services.grouping.submissions import Submissions, Submitted
+from orchestrator.services.grouping.submissions import Submissions
 from orchestrator.services.relearning import relearn_when_quiet
 
 QUEUED = "it is being held in the background"
@@ -36,7 +36,7 @@ class Backlog:
         self._failures: dict[str, int] = {}
         self._live: dict[str, list[DebateEvent]] = {}
         self._stop = threading.Event()
-        self._submissions = Submissions(engine, partial(self.submit, is_group=True))
+        self.singles = Submissions(engine, partial(self.submit, is_group=True))
         self._workers = [threading.Thread(target=self._work, daemon=True) for _ in range(_WORKERS)]
 
     def __enter__(self) -> Self:
@@ -61,10 +61,6 @@ class Backlog:
         if unfinished := self._engine.ledger.unfinished_among(done.topics):
             self.add(unfinished)
         return done
-
-    def submit_one(self, claim: object) -> Submitted:
-        """The same, in one run with the claims that others are submitting."""
-        return self._submissions.submit(claim)
 
     def reopen(self, topics: Collection[str], patience: float) -> Run | None:
         """As `submit`, but None if that takes more than so many seconds. It then goes on in the background."""

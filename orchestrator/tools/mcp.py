@@ -47,7 +47,7 @@ def mcp_server(engine: Engine, agent: str | None = None) -> Server[None]:
 
     def tools_for(visitor: Visitor) -> list[Tool]:
         """Made for each request, since the ledger's rubric may have changed."""
-        return toolkit(engine, backlog.submit_one, agent_of(visitor) or agent)
+        return toolkit(engine, backlog.singles.submit, agent_of(visitor) or agent)
 
     def call(visitor: Visitor, name: str, arguments: Arguments) -> BaseModel:
         tools = {tool.name: tool for tool in tools_for(visitor)}

@@ -1,13 +1,16 @@
-"""Callers who arrive while one group is being served make up the next. The first of them serves it, in its thread."""
+"""Callers who arrive while one group is being served make up the next, which the first of them leads."""
 
 import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
+Serve = Callable[[list[object]], Sequence[T]]
+Start = Callable[[Callable[[], None]], None]
 
 _PATIENCE = 0.25  # seconds, after which a group is slow, and the next begins beside it
 _TURNAROUND = 0.003  # seconds that each caller of the last group is given to come back
@@ -16,7 +19,7 @@ _TURNAROUND = 0.003  # seconds that each caller of the last group is given to co
 @dataclass
 class _Group(Generic[T]):
     items: list[object] = field(default_factory=list)
-    outcomes: Future[Sequence[T | None]] = field(default_factory=Future)
+    outcomes: list[Future[T | None]] = field(default_factory=list)
     began: float = 0.0
 
 
@@ -27,27 +30,39 @@ class Lane(Generic[T]):
         self._current: _Group[T] | None = None
         self._expected, self._expected_by = 0, 0.0
 
-    def join(self, item: object, serve: Callable[[list[object]], Sequence[T | None]]) -> T | None:
-        """What `serve` gives for this item. None if it failed on a group, since any member may be the cause."""
-        group, place = self._next, None
-        try:
-            with self._changed:
-                group, place = self._next, len(self._next.items)
-                group.items.append(item)
-                if len(group.items) == self._expected:
-                    self._changed.notify()
-                if place == 0:
-                    self._await_turn()
-                    group.began, self._current, self._next = time.monotonic(), group, _Group()
-            if place == 0:
-                group.outcomes.set_result(serve(group.items))
-        except Exception:
-            if len(group.items) == 1:
-                raise
-        finally:
-            if place == 0:  # even after Ctrl-C, or the others would wait for ever
+    def join(self, item: object, serve: Serve[T], start: Start = lambda lead: lead()) -> Future[T | None]:
+        """What `serve` gives for this item, or None if it failed on a group, since any member may be the cause.
+
+        A group is served in its leader's thread, unless `start` gives it another.
+        """
+        outcome = Future[T | None]()
+        outcome.set_running_or_notify_cancel()  # a caller who leaves is served all the same
+        with self._changed:
+            group = self._next
+            group.items.append(item)
+            group.outcomes.append(outcome)
+            if len(group.items) == self._expected:
+                self._changed.notify()
+        if group.outcomes[0] is outcome:
+            try:
+                start(partial(self._lead, group, serve))
+            except BaseException:  # even Ctrl-C, or the others would wait for ever
                 self._end(group)
-        return group.outcomes.result()[place]
+                raise
+        return outcome
+
+    def _lead(self, group: _Group[T], serve: Serve[T]) -> None:
+        with self._changed:
+            self._await_turn()
+            group.began, self._current, self._next = time.monotonic(), group, _Group()
+        try:
+            served = serve(group.items)
+        except Exception as error:
+            if len(group.items) == 1:
+                group.outcomes[0].set_exception(error)
+            self._end(group)
+        else:
+            self._end(group, served)
 
     def _await_turn(self) -> None:
         """Callers who send one claim after another would otherwise split into two groups that take turns."""
@@ -57,7 +72,7 @@ class Lane(Generic[T]):
                 return
             self._changed.wait(left)
 
-    def _end(self, group: _Group[T]) -> None:
+    def _end(self, group: _Group[T], served: Sequence[T] = ()) -> None:
         with self._changed:
             if self._next is group:
                 self._next = _Group()
@@ -66,5 +81,6 @@ class Lane(Generic[T]):
                 self._current, self._expected = None, size + len(self._next.items)
                 self._expected_by = now + min(size * _TURNAROUND, now - group.began)
                 self._changed.notify()
-        if not group.outcomes.done():
-            group.outcomes.set_result([None] * len(group.items))
+        for place, outcome in enumerate(group.outcomes):
+            if not outcome.done():
+                outcome.set_result(served[place] if served else None)

@@ -1,9 +1,12 @@
 """Where one claim is submitted, by callers who may be many."""
 
+import asyncio
 import threading
 from collections.abc import Callable
 from typing import NamedTuple, Self
 from weakref import WeakValueDictionary
+
+from anyio import to_thread
 
 from orchestrator.graph.bound import Run
 from orchestrator.schema.result import Result
@@ -32,12 +35,23 @@ class Submissions:
 
     def submit(self, claim: object) -> Submitted:
         """It returns once the claim and its decision are on disk. If its group fails, the claim is tried alone."""
-        outcome = self._lane.join(claim, self._decide_the_quick)
-        if isinstance(outcome, Slow) and outcome.topic:
+        outcome = self._lane.join(claim, self._decide_the_quick).result()
+        return outcome if isinstance(outcome, Submitted) else self._submit_apart(claim, outcome)
+
+    async def asubmit(self, claim: object) -> Submitted:
+        """The same, with one thread for a group in place of one for each caller."""
+        outcome = await asyncio.wrap_future(self._lane.join(claim, self._decide_the_quick, _in_a_thread))
+        return (
+            outcome if isinstance(outcome, Submitted) else await to_thread.run_sync(self._submit_apart, claim, outcome)
+        )
+
+    def _submit_apart(self, claim: object, slow: Slow | None) -> Submitted:
+        if slow and slow.topic:
             with self._opening:
-                lane = self._slow_lanes.setdefault(outcome.topic, Lane())
-            outcome = lane.join(claim, self._decide)
-        return outcome if isinstance(outcome, Submitted) else Submitted.of(self._run([claim]))
+                lane = self._slow_lanes.setdefault(slow.topic, Lane())
+            if submitted := lane.join(claim, self._decide).result():
+                return submitted
+        return Submitted.of(self._run([claim]))
 
     def _decide_the_quick(self, claims: list[object]) -> list[Submitted | Slow]:
         context = self._engine.graph.bound_context
@@ -51,3 +65,7 @@ class Submissions:
         """The run's warnings go to the first, who would have met their cause had each come in turn."""
         done = self._run(claims)
         return [Submitted(result, [] if place else done.warnings) for place, result in enumerate(done.results)]
+
+
+def _in_a_thread(work: Callable[[], None]) -> None:
+    threading.Thread(target=work, daemon=True).start()  # it is safe to cut short

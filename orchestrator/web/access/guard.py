@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
@@ -32,6 +32,7 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "private, no-cache",
 }
+_ENCODED = Headers(_HEADERS).raw
 _PUBLIC = ("/healthz", "/openapi.json", "/sign-in", "/sign-out")
 _SOON = {"Retry-After": "10"}
 _THE_OWNER = Visitor(name=None, role="reviewer")
@@ -99,10 +100,9 @@ class Guard:
             nonlocal has_begun
             if message["type"] == "http.response.start":
                 has_begun = True
-                message.setdefault("headers", [])
-                headers = MutableHeaders(scope=message)
-                for name, value in _HEADERS.items():
-                    headers.setdefault(name, value)
+                own = list(message.get("headers", ()))
+                named = {name for name, _ in own}
+                message["headers"] = own + [header for header in _ENCODED if header[0] not in named]
             await send(message)
 
         async def refuse(error: HTTPException) -> None:

@@ -7,12 +7,13 @@ from urllib.parse import quote
 from fastapi import Path, Query, Response
 from pydantic import Field, JsonValue
 from pydantic_core import to_json
+from starlette.concurrency import run_in_threadpool
 from starlette.convertors import PathConvertor, register_url_convertor
 
 from orchestrator.deciding.results import recall_results
 from orchestrator.errors import InputError
 from orchestrator.read.authorship import agent_of, signed
-from orchestrator.read.origin import origin_of
+from orchestrator.read.origin import Origin, origin_of
 from orchestrator.schema.access import Visitor
 from orchestrator.schema.result import Result
 from orchestrator.web.access.roles import Agent, Reader
@@ -20,7 +21,7 @@ from orchestrator.web.api.bodies import Json
 from orchestrator.web.api.claim_schema import EXAMPLES, NewClaim
 from orchestrator.web.api.errors import no_such, refusal
 from orchestrator.web.api.openapi import Responses, json_body, refusals, resource
-from orchestrator.web.site import ThisSite
+from orchestrator.web.site import Site, ThisSite
 
 MAX_CLAIMS = 10_000  # in one request
 
@@ -74,7 +75,7 @@ class StoredClaim(Result):
     openapi_extra=_BODY,
     response_description="All is decided.",
 )
-def submit_claims(
+async def submit_claims(
     visitor: Agent, body: Json, site: ThisSite, document: Document = None, replace: Replace = False
 ) -> Response:
     """Store and decide one claim, or a list of them, which gives a list of results in the same order.
@@ -85,19 +86,10 @@ def submit_claims(
         origin = origin_of(document, replace=replace, visitor=visitor)
     except InputError as error:
         raise refusal(422, str(error)) from None
-    claims = _signed(body, visitor)
-    if len(claims) == 1 and not origin:
-        result, warnings = site.backlog.submit_one(claims[0])
-        results = [result]
-    else:
-        done = site.backlog.submit([*origin, *claims])
-        results, warnings = done.results, done.warnings
-    response = _reply(body, results, warnings)
-    if any(result.decision == "pending" for result in results):
-        response.status_code = 202
-        if not isinstance(body, list):
-            response.headers["Location"] = f"/v1/claims/{quote(results[0].claim or '', safe='')}"
-    return response
+    if origin or (isinstance(body, list) and len(body) != 1):
+        return await run_in_threadpool(_submit_batch, body, visitor, site, origin)
+    result, warnings = await site.backlog.singles.asubmit(*_signed(body, visitor))
+    return _submitted(body, [result], warnings)
 
 
 @router.post(
@@ -124,6 +116,20 @@ def get_claim(_: Reader, id: Annotated[str, Path(description="Percent-encoded.")
     return StoredClaim(**dict(result), submitted=claim.model_dump(mode="json", exclude_defaults=True))
 
 
+def _submit_batch(body: object, visitor: Visitor, site: Site, origin: list[Origin]) -> Response:
+    done = site.backlog.submit([*origin, *_signed(body, visitor)])
+    return _submitted(body, done.results, done.warnings)
+
+
+def _submitted(body: object, results: list[Result], warnings: list[str]) -> Response:
+    response = _reply(body, results, warnings)
+    if any(result.decision == "pending" for result in results):
+        response.status_code = 202
+        if not isinstance(body, list):
+            response.headers["Location"] = f"/v1/claims/{quote(results[0].claim or '', safe='')}"
+    return response
+
+
 def _signed(body: object, visitor: Visitor) -> list[object]:
     claims = body if isinstance(body, list) else [body]
     if len(claims) > MAX_CLAIMS:
@@ -132,7 +138,7 @@ def _signed(body: object, visitor: Visitor) -> list[object]:
 
 
 def _reply(body: object, results: list[Result], warnings: list[str]) -> Response:
-    """Written here, since FastAPI would check each result again, and work out its advice on the event loop."""
+    """Written here, since FastAPI would check each result again, and write a long list on the event loop."""
     for warning in warnings:
         _log.warning("%s", warning)
     if isinstance(body, list):

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from orchestrator.deciding.working_topic import CLAIMS_KEPT
 from orchestrator.errors import ClaimError
 from orchestrator.intake.file_versions import FileVersion
-from orchestrator.ledger.database import chunks
 from orchestrator.ledger.events import ClaimSubmitted, Event
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.match.matcher import Matcher
@@ -18,7 +17,7 @@ from orchestrator.schema.acts import ActRecord
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.result import Result
 
-_CLAIMS_PER_WRITE = 2000
+_CLAIMS_PER_WRITE, _MOST_PER_WRITE = 2000, 16_000
 
 
 @dataclass
@@ -51,7 +50,7 @@ class Admission:
     def admit(self, given: Iterable[object], receipts: Receipts, progress: Callable[[int], None]) -> None:
         for origin, items in _by_origin(given):
             version = FileVersion(self._ledger, origin) if origin else None
-            pages = chunks((_take(item, self._matcher) for item in items), _CLAIMS_PER_WRITE)
+            pages = _growing_pages(_take(item, self._matcher) for item in items)
             for page in pages:
                 if version and any(isinstance(claim, Claim) and claim.premises for claim, _ in page):
                     page += (taken for later in pages for taken in later)  # a premise may name a later row
@@ -94,6 +93,14 @@ class Admission:
         receipts.new += len(submitted)
         if receipts.new <= CLAIMS_KEPT:
             receipts.claims.update((event.claim.id or "", event.claim) for event in submitted)
+
+
+def _growing_pages(taken: Iterator[_Taken]) -> Iterator[list[_Taken]]:
+    """A commit writes out each page of an index that it has touched, so a large file does better with fewer of them."""
+    done = 0
+    while page := list(islice(taken, min(max(_CLAIMS_PER_WRITE, done // 2), _MOST_PER_WRITE))):
+        done += len(page)
+        yield page
 
 
 def _by_origin(given: Iterable[object]) -> Iterator[tuple[Origin | None, Iterator[object]]]:

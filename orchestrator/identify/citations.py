@@ -4,17 +4,20 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from orchestrator.identify.works import Identity, Work, group_works, name_key, work_id
-from orchestrator.schema.claim import Claim, Source
+from orchestrator.schema.claim import SOURCE_FIELDS, Claim, Source
 from orchestrator.schema.config import Config
 from orchestrator.schema.rubric import KNOWN_FACTS, Rubric
 from orchestrator.schema.topic import Citation
 from orchestrator.text import slug, words
 from orchestrator.values.blanks import is_no_value
 
-_BLANK = Source()
+_BLANK = Source.unchecked({})
+_PARTS = sorted(SOURCE_FIELDS - {"meta"})
+_parts_of = attrgetter(*_PARTS)
 _PLACEHOLDER = re.compile(
     r"(?:(?:an?|the|unknown|unnamed|unspecified|unidentified|anonymous|no|some|various|multiple|other|placeholder) )*"
     r"(?:sources?|src|references?|refs?|citations?)"
@@ -42,17 +45,27 @@ class Citer:
         self._known = {name_key(name): source for source in config.sources.values() for name in _full_names(source)}
         self._known |= {name_key(name): source for name, source in config.sources.items()}
         self._by_name = lru_cache(maxsize=16384)(lambda name, tier: self._prepare(Source(name=name), tier))
+        self._by_parts = lru_cache(maxsize=4096)(self._prepare_parts)
 
     def cite(self, claim: Claim) -> list[Cited]:
         """A claim with no source gets a blank one, which stands for its agent."""
         sources = []
         for given in claim.sources or (_BLANK,):
-            cited = self._by_name(given.name, claim.tier) if given.is_bare else self._prepare(given, claim.tier)
+            cited = self._by_name(given.name, claim.tier) if given.is_bare else self._in_full(given, claim.tier)
             sources.append(cited if cited.label else cited._replace(agent=claim.agent))
         if not claim.modifiers:
             return sources
         modifiers = self._of_sources(claim.modifiers, names_a_source=any(cited.label for cited in sources))
         return [cited._replace(modifiers=modifiers) for cited in sources]
+
+    def _in_full(self, given: Source, claim_tier: str | None) -> Cited:
+        """One with a passage is seldom cited twice alike."""
+        if given.passage or given.paraphrase or given.meta:
+            return self._prepare(given, claim_tier)
+        return self._by_parts(_parts_of(given), claim_tier)
+
+    def _prepare_parts(self, parts: tuple[object, ...], claim_tier: str | None) -> Cited:
+        return self._prepare(Source.unchecked(dict(zip(_PARTS, parts, strict=True))), claim_tier)
 
     def _of_sources(self, modifiers: Iterable[str], *, names_a_source: bool) -> tuple[str, ...]:
         """All but the gains that a sourced claim earns for its whole position."""

@@ -115,6 +115,7 @@ def _short_names(name: str) -> Iterator[str]:
             yield _ACRONYM + "".join(word[0] for word in named)
 
 
+@lru_cache(maxsize=64)  # each name is asked for several times in a row
 def _without_locator(name: str) -> str:
     text = fold(name)
     if len(text) > 500 or _CATALOGUE_ENTRY.match(name):

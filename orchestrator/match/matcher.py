@@ -67,8 +67,7 @@ class Matcher:
             meaning = self.vocabulary.meaning(claim.predicate, self.canonical(claim.object))
             return self._home_of(claim.subject, claim.identifier("subject_id"), meaning.key)[0]
         if ends := self._ends(claim):
-            identifiers = (claim.identifier("subject_id"), claim.identifier("object_id"))
-            known = [identifier and identifier_form(identifier) for identifier in identifiers]
+            known = [identifier and identifier_form(identifier) for identifier in claim.identifiers]
             return content_id("t", [self._sentence(claim).question, *map(name_form, ends), *known])
         question, identifier = self._sentence(claim).question, claim.subject and claim.identifier("subject_id")
         return content_id("t", [question, identifier_form(identifier)] if identifier else question)
@@ -78,20 +77,20 @@ class Matcher:
 
     def understand(self, claim: Claim, *, skim: bool = False) -> Understood:
         """To `skim` is to leave a value unread if, being of its declared kind, it cannot name an entity."""
-        assert claim.id
+        key, subject, predicate, written = claim.id, claim.subject, claim.predicate, claim.object
+        assert key
         sources, period = self._citer.cite(claim), None
         if claim.valid_from or claim.valid_to:
-            period = read_period(claim.valid_from, claim.valid_to, self.style, _dates_of(sources), claim.id)
-        if not (claim.subject and claim.predicate and claim.object):
-            return self._understand_sentence(claim.id, claim, period, sources)
-        meaning, value, reading, named, relative = self._object_of(
-            claim.predicate, claim.object, claim.identifier("object_id"), skim
-        )
+            period = read_period(claim.valid_from, claim.valid_to, self.style, _dates_of(sources), key)
+        if not (subject and predicate and written):
+            return self._understand_sentence(key, claim, period, sources)
+        subject_id, object_id = claim.identifiers
+        meaning, value, reading, named, relative = self._object_of(predicate, written, object_id, skim)
         if relative:
-            reading = self._counted(unmarked(value), sources, claim.id)
-        home, about = self._home_of(claim.subject, claim.identifier("subject_id"), meaning.key)
+            reading = self._counted(unmarked(value), sources, key)
+        home, about = self._home_of(subject, subject_id, meaning.key)
         return Understood(
-            claim.id, claim, home, about.meant, reading, period, sources, about, named, meaning, value, relative
+            key, claim, home, about.meant, reading, period, sources, about, named, meaning, value, relative
         )
 
     def _understand_sentence(
@@ -163,7 +162,8 @@ class Matcher:
         given, identities = claims, identities or {}
         claims = align(given, identities)
         links = _relinked(links, given, claims)
-        works = works_cited([cited for entry in claims for cited in entry.sources])
+        sources = [cited for entry in claims for cited in entry.sources]
+        works = works_cited(sources)
         alike = defaultdict(list)
         for entry in claims:
             alike[entry.home, entry.reading.key, period_key(entry.period)].append(entry)
@@ -187,7 +187,7 @@ class Matcher:
             return make(key, [entry for entry in claims if entry.id in members])
 
         positions = [make(key, groups[key]) for key in sorted(groups)]
-        if any(cited.source.passage for entry in claims for cited in entry.sources):
+        if any(cited.source.passage for cited in sources):
             positions = [with_bearings(p, self._bearings(groups[p.id], bearings or {})) for p in positions]
         if acts:
             positions = correct(positions, acts, remake)

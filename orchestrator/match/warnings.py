@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
 
+from orchestrator.identify.predicates import NO_MEANING
 from orchestrator.match.matcher import Matcher
 from orchestrator.match.understood import Understood
 from orchestrator.schema.claim import CLAIM_FIELDS, SOURCE_FIELDS, Claim, has_meta
@@ -52,7 +53,7 @@ def _tier_hint(given: str, rubric: Rubric) -> str:
 
 
 def _about_fields(entry: Understood, matcher: Matcher, rubric: Rubric) -> Iterator[str]:
-    claim, predicate, is_triple = entry.claim, entry.predicate, entry.claim.is_triple
+    claim, predicate, is_triple = entry.claim, entry.predicate, entry.meaning is not NO_MEANING
     for name in claim.modifiers:
         if slug(name) not in rubric.modifiers:
             closest = nearest(slug(name), rubric.modifiers)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from orchestrator.errors import ClaimError, SettingsError
-from orchestrator.read.familiar import TRIPLE, column_key, familiar_fields
+from orchestrator.read.familiar import STATING_KEYS, TRIPLE, column_key, familiar_fields
 from orchestrator.schema.claim import CLAIM_FIELDS, SOURCE_FIELDS, as_list, is_a_name
 from orchestrator.text import clip, listing, nearest
 
@@ -49,7 +49,8 @@ class Columns:
         self._fields = {key: field for key, field in (_CLAIM_KEYS | chosen).items() if key not in self._ignored}
         self._has_predicates = any(map(_predicate, chosen.values()))
         self.familiar: dict[str, str] = {}  # the columns that are read only because their names are familiar
-        self._as_named: frozenset[str] = frozenset()  # those that hold the field of their own name
+        self._names: tuple[str, ...] = ()  # those that it is among
+        self._renaming: list[str] | None = None  # the key of each in a claim, if no more has to be done
         self._beside = lru_cache(maxsize=256)(self._with_familiar)
 
     def among(self, names: Iterable[str]) -> "Columns":
@@ -73,9 +74,18 @@ class Columns:
         free = (name for name in names if not self.is_settled(name))
         wider = copy(self)
         wider.familiar = familiar_fields(free, held, has_statement=states_a_claim(held))
-        wider._as_named = frozenset(name for name in names if name in CLAIM_FIELDS and self.field(name) == name)
-        wider._as_named -= {"source"}
+        wider._names, wider._renaming = names, wider._keys_for(names)
         return wider
+
+    def _keys_for(self, names: tuple[str, ...]) -> list[str] | None:
+        """None unless each holds a whole field of its own, or goes to meta under its name."""
+        keys = [self.field(name) or name for name in names]
+        are_whole = all(
+            key in CLAIM_FIELDS if self.field(name) else column_key(name) not in _CLAIM_KEYS
+            for name, key in zip(names, keys, strict=True)
+        )
+        is_enough = are_whole and len(set(keys)) == len(keys) and "sources" not in keys
+        return keys if is_enough and not _STATING.isdisjoint(keys) else None
 
     def field(self, name: str) -> str | None:
         return self._fields.get(column_key(name)) or self.familiar.get(name)
@@ -85,6 +95,8 @@ class Columns:
 
     def header_rank(self, cells: list[str]) -> int:
         """0 unless the cells name a claim's fields. A lone `text` may be a title, or split by the wrong separator."""
+        if not any(key in self._fields or key in STATING_KEYS for key in map(column_key, cells)):
+            return 0
         fields = set(filter(None, map(self._with_familiar(tuple(cells)).field, cells)))
         return 1 + (len(fields) > 1) + (len(cells) > 1) if states_a_claim(fields) else 0
 
@@ -102,6 +114,12 @@ class Columns:
 
     def claims(self, record: Mapping[str, Any]) -> list[dict[str, Any]]:
         """The record's own claim, and one for each column of a predicate. Raises ClaimError."""
+        if self._renaming and tuple(record) == self._names:
+            fields = dict(zip(self._renaming, record.values(), strict=True))
+            if is_a_name(source := fields.pop("source", "")):
+                fields["sources"] = [source]
+            if "sources" in fields or source in (None, ""):
+                return [fields]
         cells = [name for name in record if _predicate(self.field(name))] if self._has_predicates else ()
         if not cells:
             return [self._claim(record, {})]
@@ -119,9 +137,8 @@ class Columns:
         parts, sources = {}, []
         left_out = self._parts_without_a_place(record) if self.familiar else ()
         for name, value in record.items():
-            if name in self._as_named:
-                fields[name] = value
-            elif (field := self.field(name)) is None or name in left_out:
+            field = self.field(name)
+            if field is None or name in left_out:
                 (set_aside if column_key(name) in _CLAIM_KEYS else fields)[name] = value
             elif field == "source":
                 sources += [value] * (value not in (None, ""))
@@ -150,8 +167,6 @@ class Columns:
 
 def _sources(single: list[Any], several: Any, parts: dict[str, Any]) -> dict[str, Any]:
     """The row's sources, the first of them completed by the columns that hold its parts."""
-    if len(single) == 1 and several is None and not parts and is_a_name(single[0]):
-        return {"sources": single}
     try:
         listed = [*(source for cell in single for source in _items(cell, False)), *_items(several, True)]
     except ValueError as error:

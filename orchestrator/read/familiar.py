@@ -54,6 +54,7 @@ def _keys(field: str) -> list[str]:
 
 _KEYS = {field: _keys(field) for field in (*FAMILIAR, *(f"source.{part}" for part in sorted(SOURCE_FIELDS)))}
 del _KEYS["source.name"], _KEYS["source.meta"], _KEYS["source.tier"]
+STATING_KEYS = frozenset(key for field in ("text", *TRIPLE) for key in _KEYS[field])
 
 
 def familiar_fields(free: Iterable[str], held: Collection[str], *, has_statement: bool) -> dict[str, str]:

@@ -7,8 +7,7 @@ from orchestrator.schema.claim import TEXT_FIELDS, Claim, is_a_name
 from orchestrator.text import content_id
 from orchestrator.values.blanks import may_be_no_value
 
-# With one field's name and punctuation for each character, such a claim is still within the limit.
-_LONGEST = MAX_CLAIM_BYTES // 100
+_LONGEST = MAX_CLAIM_BYTES // 100  # characters, which no way of writing them as JSON takes past the limit
 
 
 def plain_claim(given: dict[Any, Any]) -> Claim | None:

@@ -289,6 +289,13 @@ class Claim(Frozen):
                 content.setdefault("meta", {})[field] = content.pop(field)
         return content
 
+    @property
+    def identifiers(self) -> tuple[str | None, str | None]:
+        """Of its subject and its object."""
+        if self.meta:
+            return self.identifier("subject_id"), self.identifier("object_id")
+        return self.subject_id, self.object_id
+
     def identifier(self, field: Literal["subject_id", "object_id"]) -> str | None:
         """Ledgers from before these were fields have them in `meta`."""
         given = getattr(self, field) or (self.meta.get(field) if self.meta else None)

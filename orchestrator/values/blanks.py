@@ -59,7 +59,7 @@ def is_no_value(text: str) -> bool:
 
 
 def may_be_no_value(text: str) -> bool:
-    """Whether it is one of any predicate."""
+    """Whether there is a predicate of which it is no value."""
     return is_no_value(text) or text.strip() == "NA"
 
 

@@ -2,9 +2,14 @@
 
 import json
 import random
+from types import MappingProxyType
 
 import pytest
 
+from orchestrator.errors import ClaimError
+from orchestrator.read.columns import Columns
+from orchestrator.read.plain import plain_claim
+from orchestrator.read.validation import take
 from orchestrator.schema.claim import Claim
 
 SOURCES = [
@@ -55,3 +60,41 @@ def test_a_copy_of_a_restored_claim_leaves_the_others_alone():
 def test_what_no_claim_has_is_not_restored():
     with pytest.raises(ValueError, match="cannot be made of text, colour"):
         Claim.restored({"text": "a", "colour": "red"})
+
+
+CELLS = ["a", " b ", "", " ", "NA", "n/a", "é", "\x00", "x;y", '["p", "q"]', "[1] z", "Q42", "x" * 600, "a\nb", None, 1]
+KEYS = ["id", "agent", "text", "subject_id", "valid_from", "source", "tier", "modifiers", "meta", "note", "object"]
+
+
+def outcome(read, given):
+    try:
+        return read(given)
+    except ClaimError as error:
+        return str(error)
+
+
+def rows(count):
+    chance = random.Random(2)
+    for _ in range(count):
+        row = {"subject": "Caesar", "predicate": "died", "object": "44 BCE"}
+        row |= {key: chance.choice(CELLS) for key in chance.sample(KEYS, chance.randrange(4))}
+        yield row | {"sources": [chance.choice(CELLS)]} if chance.random() < 0.3 else row
+
+
+def test_a_plain_row_gives_the_claim_and_the_id_that_validation_gives():
+    plain = [row for row in rows(3000) if plain_claim(row)]
+    assert 500 < len(plain) < 2500
+    for row in plain:
+        assert take(row) == take(MappingProxyType(row))  # which is not taken for plain
+
+
+@pytest.mark.parametrize("configured", [{}, {"note": "facet"}, {"tier": "meta"}, {"note": "source"}])
+def test_a_record_is_read_alike_with_or_without_a_plan_for_its_columns(configured):
+    columns = Columns(configured)
+    for row in rows(500):
+        assert outcome(columns.of_record(row).claims, row) == outcome(columns.claims, row)
+
+
+def test_claims_that_cite_one_name_share_its_source():
+    one, other = take({"text": "a", "source": "Livy"}), take({"text": "b", "sources": "Dio; Livy"})
+    assert one.sources[0] is other.sources[1]

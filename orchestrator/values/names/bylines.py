@@ -11,7 +11,7 @@ from orchestrator.values.names.person import PARTICLES, Person, is_initial, name
 
 _ROLE = r"(?:eds?\.|edt|trans\.|editors?|(?:joint |co-?)?authors?|translators?|illustrators?)"
 _BRACKETS = re.compile(r"[(\[{]([^()\[\]{}]*)(?:[)\]}]|$)")
-_NICKNAME = re.compile(r'(?<=\w )"[^"]{1,30}"')
+_NICKNAME = re.compile(r'"(?<=\w ")[^"]{1,30}"')
 _CREDIT = re.compile(
     rf"(?:\b(?:edited|translated|written|illustrated|compiled) by\b|^by\b|(?-i:\bBy )|\b{_ROLE}:|<br ?/?>"
     rf"|(?:,| -) ?{_ROLE}(?= ?(?:[,;/]|$))|(?-i:, eds?$| eds?\.$))",
@@ -59,9 +59,10 @@ def read_byline(text: str, *, several: bool) -> tuple[list[Person], bool]:
     text = unescape(text)
     if " " in text and (whole := _BRACKETS.fullmatch(text)):  # as a program prints a list
         text = re.sub(r"""["'], ?["']""", ";", whole[1])
-    text = _BRACKETS.sub(_unbracket, _BRACKETS.sub(_unbracket, text))
+    if _BRACKETS.search(text):
+        text = _BRACKETS.sub(_unbracket, _BRACKETS.sub(_unbracket, text))
     text, others = _OTHERS.subn(";", _NICKNAME.sub("", text))
-    text = _TITLE.sub("", _SHORT_DEGREE.sub(r"\1", _DEGREE.sub("", _CREDIT.sub(";", text))))
+    text = _TITLE.sub("", _SHORT_DEGREE.sub(lambda found: found[1], _DEGREE.sub("", _CREDIT.sub(";", text))))
     if several:
         text = _RUN_TOGETHER.sub(" ", text)
     runs = [parts for run in _SEPARATOR.split(text) if (parts := _parts(run))]

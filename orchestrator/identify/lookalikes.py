@@ -15,7 +15,7 @@ Pair = tuple[str, str]
 PART = "one is part of the other"
 
 _REGNAL = re.compile(r"(?=.)x{0,3}(?:ix|iv|v?i{0,3})|jr|sr|junior|senior|elder|younger")
-_MAY_BE_NUMBERED = re.compile(rf"[^a-z ]| (?:{_REGNAL.pattern})\b")
+_MAY_BE_NUMBERED = re.compile(rf"[^a-z ]| (?:{_REGNAL.pattern})(?: |$)")
 _SPELLED_OUT = {"junior": "jr", "senior": "sr", "younger": "jr", "elder": "sr", "saint": "st"}
 _SMALL_WORDS = frozenset({"the", "of", "and", "in", "for", "de", "la", "at", "a", "s"})
 _RELATING = frozenset({"of", "to", "for", "from", "by", "v", "vs"})
@@ -49,7 +49,7 @@ def lookalikes(forms: Collection[str]) -> dict[Pair, Likeness]:
     # The thousand stands for the names that a small ledger lacks, among which no word is as common as it seems.
     rarity = {word: log((len(names) + 1000) / (number + 1)) for word, number in times.items()}
     found, weights = {}, [sum(rarity[word] for word in sorted(set(name.words))) for name in names]
-    for a, b in set(_candidates(names, rarity)):
+    for a, b in dict.fromkeys(_candidates(names, rarity)):
         if (likeness := _compare(names[a], names[b], rarity, sqrt(weights[a] * weights[b]))).score >= _LEAST_ALIKE:
             found[names[a].form, names[b].form] = likeness
     return found

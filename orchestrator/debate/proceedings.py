@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import Any, Protocol
 
 from orchestrator.debate.facts import find_facts
+from orchestrator.match.crowds import CROWDED
+from orchestrator.match.relations import can_relate
 from orchestrator.resolve.standing import strongest_first
 from orchestrator.schema.anchored import AnchoredRubric
 from orchestrator.schema.argument import Answered, Motion, Reference, Ruling, Step
@@ -17,7 +19,7 @@ from orchestrator.schema.rubric import Rubric
 from orchestrator.schema.topic import Position, Topic
 from orchestrator.schema.track import TrackRecords, Weights
 from orchestrator.schema.transcript import Hearing, Round, Seating, Stop, Transcript, Turn
-from orchestrator.score.position import Scores
+from orchestrator.score.position import Scores, score_topic
 from orchestrator.text import content_id, digest
 
 
@@ -144,8 +146,12 @@ def open_case(
     objections: Sequence[Fact] = (),
 ) -> CaseFile:
     """`checks` are those that the experts name, and `objections` are what they found in the rest of the ledger."""
+    needed = {supporter.id for position in seated for supporter in topic.supporters(topic.by_id[position])}
+    is_excerpt = len(topic.positions) > max(CROWDED, len(needed)) and can_relate(topic.positions)
+    if is_excerpt:
+        topic = topic.without(topic.by_id.keys() - needed)
+        scores = score_topic(topic, rubric)
     parties = [topic.by_id[position] for position in seated]
-    needed = {supporter.id for position in parties for supporter in topic.supporters(position)}
     return CaseFile(
         id=topic.id,
         question=topic.question,
@@ -154,6 +160,7 @@ def open_case(
         seated=seated,
         facts=find_facts(topic, parties, scores, rubric, checks, objections),
         searches=tuple(search for search in searches if search.position in seated),
+        is_excerpt=is_excerpt,
     )
 
 

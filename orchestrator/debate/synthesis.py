@@ -108,6 +108,8 @@ def _conclusions(ranked: Sequence[Position], debate: Debate, outcome: Mapping[st
         evidence = dict.fromkeys(wanted[side.id] for side in sides if side.id in wanted)
         return f" Look for {'; or for '.join(evidence)}." if evidence else ""
 
+    if debate.case.is_excerpt:
+        yield "The topic is crowded, and this account leaves out its other positions, which may outrank these."
     if len(ranked) > _POSITIONS_NAMED:
         yield f"Of all {len(ranked)} positions seated, {len(standing)} stand."
     if not standing:

@@ -1,14 +1,18 @@
 """Why a topic needs a person, less what one has already answered."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from orchestrator.debate.concerns import find_concerns
 from orchestrator.deciding.working_topic import WorkingTopic
+from orchestrator.match.crowds import CROWDED
 from orchestrator.match.relations import related_groups
 from orchestrator.resolve.records import misquoted_works, passages_that
 from orchestrator.schema.acts import Keep
 from orchestrator.schema.outcome import STANDING, Concern, Standing
-from orchestrator.schema.topic import Position
+from orchestrator.schema.topic import Position, Topic
+
+_LISTED_OF_A_CROWD = 20
 
 
 def premise_faults(working: WorkingTopic, overridden: Collection[str]) -> dict[str, str]:
@@ -35,6 +39,15 @@ def topic_concerns(
         *_of_passages(topic.positions, outcome),
         *(Concern(kind="premise", text=f'The claim "{claim}" is speculative: {why}.') for claim, why in faults.items()),
     )
+
+
+def within_bounds(concerns: Iterable[Concern], topic: Topic) -> Iterator[Concern]:
+    """A crowded topic lists only the first few of a kind. Those that name a position are acted on, so they all stay."""
+    listed: Counter[str] = Counter()
+    for concern in concerns:
+        listed[concern.kind] += 1
+        if concern.position or listed[concern.kind] <= _LISTED_OF_A_CROWD or len(topic.positions) <= CROWDED:
+            yield concern
 
 
 def _was_kept(working: WorkingTopic) -> bool:

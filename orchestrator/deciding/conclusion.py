@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import chain
 
 from orchestrator.debate.proceedings import upheld
-from orchestrator.deciding.concerns import premise_faults, topic_concerns
+from orchestrator.deciding.concerns import premise_faults, topic_concerns, within_bounds
 from orchestrator.deciding.gate import as_held, concerns_of_misreading
 from orchestrator.deciding.naming import concerns_of_identity, naming_of
 from orchestrator.deciding.working_topic import WAITS_FOR_MODELS, WorkingTopic
@@ -92,6 +92,7 @@ class Conclusion:
         is_undeclared = bool(working.claims) and not working.claims[0].meaning.is_known
         earlier = working.stored.record.requests if working.stored.record else ()
         requests = earlier or (working.transcript.requests if working.transcript and working.searches else ())
+        concerns = chain(topic_concerns(working, self._outcome, self._faults), self._further_concerns())
         return TopicRecord(
             id=topic.id,
             question=topic.question,
@@ -99,7 +100,7 @@ class Conclusion:
             panel=working.panel,
             seated=working.seated,
             pending=working.pending or (WAITS_FOR_MODELS if working.has_unread or working.is_unresearched else None),
-            concerns=(*topic_concerns(working, self._outcome, self._faults), *self._further_concerns()),
+            concerns=tuple(within_bounds(concerns, topic)),
             undeclared=predicate if is_undeclared and sources_differ(working.admitted) else None,
             discounts=self._discounts,
             interventions=tuple(sorted({*working.stored.seen, *working.withdrawn.numbers})),

@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from orchestrator.debate.proceedings import Debate, case_id, debate_id, open_case, rules_digest
 from orchestrator.deciding.working_topic import WorkingTopic
 from orchestrator.ledger.ledger import Ledger
+from orchestrator.schema.case import CaseFile
 from orchestrator.schema.transcript import BUILT_IN
+from orchestrator.score.position import score_topic
 from orchestrator.settings.load import Settings
 
 
@@ -45,11 +47,13 @@ class DebatePlanner:
         elif before and working.panel != self._panel:
             working.pending = before.pending or f"it waits for a run with {working.panel}"
         else:
-            rubrics, scores = (rubric, self._settings.anchored), working.scores
-            support = working.support if working.is_as_debated else None
-            working.to_hold = Debate(
-                working.debate, working.admitted, case, *rubrics, scores, scores, support, working.records
-            )
+            working.to_hold = self._debate(working.debate, case, working)
+
+    def _debate(self, key: str, case: CaseFile, working: WorkingTopic) -> Debate:
+        rubric, anchored = self._settings.rubric, self._settings.anchored
+        topic, scores = (case, score_topic(case, rubric)) if case.is_excerpt else (working.admitted, working.scores)
+        support = working.support if working.is_as_debated and not case.is_excerpt else None
+        return Debate(key, topic, case, rubric, anchored, scores, scores, support, working.records)
 
     def _choose(self, working: WorkingTopic, held: Mapping[str, str], is_asked: bool) -> str:
         if self._was_chosen and is_asked:

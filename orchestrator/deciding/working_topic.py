@@ -143,7 +143,7 @@ class WorkingTopic:
 
     def take_outcome_of(self, debate: Debate) -> None:
         self.transcript, self.pending, self.to_hold = debate.transcript, debate.adjourned, None
-        self.held = debate if debate.transcript else None
+        self.held = debate if debate.transcript and not debate.case.is_excerpt else None
 
     def defer(self, reason: str) -> None:
         """Leave its debate pending. One that was adjourned keeps the reason for that."""

@@ -17,6 +17,8 @@ def change_of_leader(transcript: Transcript, positions: Sequence[PositionRecord]
     newcomer = next((position for position in leaders if position.id not in led), None)
     if newcomer is None or led <= {position.id for position in leaders}:
         return None
+    if transcript.case_file.is_excerpt:
+        return f'"{clip(label(newcomer), 80)}" leads in the whole topic, of which this debate heard only a part.'
     cause = "the evidence has changed" if has_lapsed else "the sources' track records have changed"
     why = "a person has ruled on the topic" if newcomer.ruled_by else cause
     return f'"{clip(label(newcomer), 80)}" leads now, because {why} since this debate.'

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import inf
 
+from orchestrator.match.crowds import CROWDED
 from orchestrator.match.sentences.by_words import compare_wordings, relate_sentences
 from orchestrator.partition import Partition
 from orchestrator.schema.links import BY_A_PERSON, Comparison, Relation
@@ -140,20 +141,37 @@ def _grouped(positions: Iterable[Position], key: Callable[[Position], object]) -
 
 
 def refinements(positions: Sequence[Position]) -> dict[str, tuple[str, ...]]:
-    """For each position, the ids of those that say the same more exactly."""
+    """For each position, the ids of those that say the same more exactly. In a crowd of values, only of a few."""
     finer = {}
     for rivals_group in _frames(positions):
-        saying, dated = defaultdict(list), defaultdict(list)
-        for position in rivals_group:
-            saying[position.reading.key].append(position)
-            if position.reading.wording and position.reading.span:
-                dated[position.reading.wording.quantities].append(position)
-        keys = finer_values([alike[0].reading for alike in saying.values()]) if len(saying) > 1 else {}
+        if len(rivals_group) > CROWDED and not rivals_group[0].reading.wording:
+            from orchestrator.match.crowds.lenders import lenders_in
+
+            found = lenders_in(rivals_group, _is_refined_by)
+        else:
+            found = _all_finer(rivals_group)
         for coarse in rivals_group:
-            if coarse.reading.wording and not coarse.reading.span:
-                inside = dated[coarse.reading.wording.quantities]
-            else:
-                inside = [position for key in keys.get(coarse.reading.key, ()) for position in saying[key]]
-            found = [p.id for p in inside if p.id not in coarse.links and relate(coarse, p) is Relation.REFINES]
-            finer[coarse.id] = tuple(sorted(found + [p for p, link in coarse.links.items() if link.finer == "b"]))
+            linked = [other for other, link in coarse.links.items() if link.finer == "b"]
+            finer[coarse.id] = tuple(sorted(found.get(coarse.id, []) + linked))
     return finer
+
+
+def _all_finer(rivals_group: Sequence[Position]) -> dict[str, list[str]]:
+    saying, dated = defaultdict(list), defaultdict(list)
+    for position in rivals_group:
+        saying[position.reading.key].append(position)
+        if position.reading.wording and position.reading.span:
+            dated[position.reading.wording.quantities].append(position)
+    keys = finer_values([alike[0].reading for alike in saying.values()]) if len(saying) > 1 else {}
+    finer = {}
+    for coarse in rivals_group:
+        if coarse.reading.wording and not coarse.reading.span:
+            inside = dated[coarse.reading.wording.quantities]
+        else:
+            inside = [position for key in keys.get(coarse.reading.key, ()) for position in saying[key]]
+        finer[coarse.id] = [position.id for position in inside if _is_refined_by(coarse, position)]
+    return finer
+
+
+def _is_refined_by(coarse: Position, inside: Position) -> bool:
+    return inside.id not in coarse.links and relate(coarse, inside) is Relation.REFINES

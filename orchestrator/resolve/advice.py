@@ -1,7 +1,8 @@
 """What a position is up against, and what evidence would change that."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from orchestrator.schema.links import Relation
 from orchestrator.schema.outcome import PUSHED_OUT, STANDING, Breakdown, PositionRecord, Rival, Status, Strengthening
 from orchestrator.schema.rubric import MULTIPLE_SOURCES, SPECULATION, Resolution, Rubric
 from orchestrator.schema.topic import Topic
-from orchestrator.score.position import score_topic
+from orchestrator.score.position import score_position
 from orchestrator.text import clip, count, figure
 
 RIVALS_LISTED = 10
@@ -59,12 +60,18 @@ class Prospect(NamedTuple):
     is_ruled: bool = False
 
 
-def sides_of(topic: Topic, records: Mapping[str, PositionRecord], rubric: Rubric) -> dict[str, Prospect]:
-    sides = {key: _side(record) for key, record in records.items()}
-    if any(record.debates for record in records.values()):
-        for key, score in score_topic(topic, rubric).items():
-            sides[key] = Prospect(score.value, score.breakdown, len(score.named), key in sides and sides[key].is_ruled)
-    return sides
+def sides_of(topic: Topic, records: Mapping[str, PositionRecord], rubric: Rubric) -> Callable[[str], Prospect]:
+    """Each is worked out when it is asked for, since advice on one position needs only those of its rivals."""
+    was_debated = any(record.debates for record in records.values())
+
+    @cache
+    def side(key: str) -> Prospect:
+        if not (was_debated and key in topic.by_id):
+            return _side(records[key])
+        score = score_position(topic.supporters(topic.by_id[key]), rubric, topic.edition)
+        return Prospect(score.value, score.breakdown, len(score.named), bool(records[key].ruled_by))
+
+    return side
 
 
 def _side(record: PositionRecord) -> Prospect:
@@ -79,11 +86,11 @@ class _Option(NamedTuple):
 
 
 def what_would_strengthen(
-    position: PositionRecord, rivals: Sequence[Rival], rubric: Rubric, sides: Mapping[str, Prospect] | None = None
+    position: PositionRecord, rivals: Sequence[Rival], rubric: Rubric, sides: Callable[[str], Prospect] | None = None
 ) -> list[Strengthening]:
     """Each on its own. Without `sides`, it goes by the scores as they stand."""
-    own = (sides or {}).get(position.id) or _side(position)
-    others = [(rival, (sides or {}).get(rival.position) or Prospect(_exact(rival.score))) for rival in rivals]
+    own = sides(position.id) if sides else _side(position)
+    others = [(rival, sides(rival.position) if sides else Prospect(_exact(rival.score))) for rival in rivals]
     basis = own.breakdown or position.breakdown
 
     def weigh(option: _Option) -> tuple[str, Decimal, str]:

@@ -1,6 +1,6 @@
 """Which of the standing positions is the best single answer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -67,8 +67,7 @@ def choose_leaders(
             unbeaten.append(position)
 
     leaders = PositionIndex()
-    for position in unbeaten.positions:
-        finest = _finest(position, unbeaten, scores, ranks, rules)
+    for finest in _finest_of_each(unbeaten, scores, ranks, rules):
         if not any(_answers_same_question(finest, leader) for leader in leaders.may_compete(finest)):
             leaders.append(finest)
     led: dict[str, Position] = {}  # for each leader, the best of those in whose place it leads
@@ -132,19 +131,32 @@ def bears_out(fine: Decimal, coarse: Decimal) -> bool:
     return 2 * fine >= coarse
 
 
-def _finest(
+def _finest_of_each(
+    unbeaten: PositionIndex, scores: Scores, ranks: dict[str, _Rank], rules: Resolution
+) -> Iterator[Position]:
+    """From each, steps down to the best finer value for as long as there is one. No end is given twice."""
+    passed = set()
+    for position in unbeaten.positions:
+        while position.id not in passed:
+            passed.add(position.id)
+            if finer := _well_supported_finer(position, unbeaten, scores, ranks, rules):
+                position = finer
+            else:
+                yield position
+
+
+def _well_supported_finer(
     position: Position, unbeaten: PositionIndex, scores: Scores, ranks: dict[str, _Rank], rules: Resolution
-) -> Position:
-    """Step down to the best finer value for as long as there is a well-supported one."""
+) -> Position | None:
     if position.reading.wording and not position.exclusive and not _linked_to_one_valued(position, unbeaten):
-        return position
+        return None
     enough = min(rules.well_supported_from, scores[position.id].rank)
     for other in unbeaten.named(position.finer) if position.finer else ():
         outclassed = scores[other.id].breakdown.declared and is_protected(scores[position.id], rules)
         is_supported = scores[other.id].value >= enough and bears_out(ranks[other.id].weight, ranks[position.id].weight)
         if is_supported and not outclassed:
-            return _finest(other, unbeaten, scores, ranks, rules)
-    return position
+            return other
+    return None
 
 
 def _linked_to_one_valued(sentence: Position, others: PositionIndex) -> bool:

@@ -1,8 +1,9 @@
 """Which positions need a debate, and where each stands."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from itertools import takewhile
 
+from orchestrator.match.crowds import CROWDED
 from orchestrator.match.position_index import PositionIndex
 from orchestrator.match.relations import conflicting, name_difference, overlapping, related_groups, rival_groups
 from orchestrator.resolve.choices import NO_CHOICES, Choices
@@ -17,6 +18,8 @@ from orchestrator.schema.topic import FIRST_EDITION, Position, Topic
 from orchestrator.schema.track import Weights
 from orchestrator.score.position import Score, Scores
 from orchestrator.text import figure
+
+SEATED_OF_A_CROWD = 8  # or one more, where that completes a pair
 
 
 def strongest_first(positions: Iterable[Position], scores: Scores) -> list[Position]:
@@ -37,24 +40,36 @@ def _stronger(position: Position, ranked: Iterable[Position], scores: Scores, ru
 
 
 def seat(topic: Topic, scores: Scores, rules: Resolution) -> tuple[str, ...]:
-    """The ids of the positions that the rules cannot settle."""
-    seated = set()
-    ranked = strongest_first(topic.positions, scores)
-    for group in map(PositionIndex, related_groups(ranked)):
-        for index, position in enumerate(group.positions):
-            if position.id not in seated and (rival := _close_rival(group, index, scores, rules)):
-                seated |= {position.id, rival.id}
-    if weak := {position.id for position in ranked if is_weak(scores[position.id], rules)}:
-        undebated = settle(topic, scores, rules)
-        seated |= {position for position in weak if undebated[position].status == "held"}
+    """The ids of the positions that the rules cannot settle. Of a crowd of them, only the strongest few."""
+    seated: dict[str, None] = {}
+    first_few: list[str] = []
+    for parties in _unsettled(topic, scores, rules, seated):
+        seated |= dict.fromkeys(parties)
+        if len(first_few) < SEATED_OF_A_CROWD:
+            first_few = list(seated)
+        if len(seated) > CROWDED:
+            return tuple(sorted(first_few))
     return tuple(sorted(seated))
+
+
+def _unsettled(topic: Topic, scores: Scores, rules: Resolution, seated: Container[str]) -> Iterator[tuple[str, ...]]:
+    """Strongest first: each that is not yet `seated`, with a close rival; and then each that is too weak to stand."""
+    ranked = strongest_first(topic.positions, scores)
+    groups = map(PositionIndex, related_groups(ranked))
+    places = {position.id: (group, index) for group in groups for index, position in enumerate(group.positions)}
+    for position in ranked:
+        if position.id not in seated and (rival := _close_rival(*places[position.id], scores, rules)):
+            yield position.id, rival.id
+    if weak := [position.id for position in ranked if is_weak(scores[position.id], rules)]:
+        undebated = settle(topic, scores, rules)
+        yield from ((position,) for position in weak if undebated[position].status == "held")
 
 
 def _close_rival(ranked: PositionIndex, index: int, scores: Scores, rules: Resolution) -> Position | None:
     position = ranked.positions[index]
     value = scores[position.id].value
     for direction in (range(index + 1, len(ranked.positions)), range(index - 1, -1, -1)):
-        neighbours = ranked.may_relate(position, direction)
+        neighbours = ranked.may_overlap(position, direction)
         close = takewhile(lambda other: is_close(value, scores[other.id].value, rules), neighbours)
         if rival := next(overlapping(position, close), None):
             return rival

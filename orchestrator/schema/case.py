@@ -53,6 +53,8 @@ class CaseFile(Topic):
     facts: tuple[Fact, ...] = ()
     searches: Annotated[tuple[Search, ...], SPARSE] = ()
     """What was sought in the library. What was found is among the positions' citations."""
+    is_excerpt: Annotated[bool, SPARSE] = False
+    """Its topic is crowded, so the debate, and the outcome in its transcript, take in no other positions."""
 
     @property
     def may_be_searched(self) -> bool:

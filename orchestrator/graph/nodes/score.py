@@ -15,6 +15,8 @@ from orchestrator.trust.support import weigh
 
 def score(state: State, runtime: Runtime[Context]) -> State:
     context, rubric = runtime.context, runtime.context.settings.rubric
+    left = len(state["queue"]) + len(state["page"]) + len(state["waiting"]) + len(state["debating"])
+    context.controls.progress("resolve", max(0, state["total"] - left), state["total"])  # a crowded page takes a while
     learned_at, records = track_records.in_force(context.ledger)
     polls = [working.poll if records.enough_data else None for working in state["page"]]
     for working, support in zip(state["page"], weigh(polls, records), strict=True):

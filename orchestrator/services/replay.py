@@ -66,7 +66,7 @@ class Replayer:
             debate = self._drive(recorded, rubric, scores)
             assert debate.transcript
             scores, outcome = debate.scores, debate.transcript.outcome
-            if needed != recorded.case_file.seated:
+            if needed != recorded.case_file.seated and not recorded.case_file.is_excerpt:
                 note = "a debate would seat other positions; these figures keep the recorded one"
         changes = [
             RubricChange(

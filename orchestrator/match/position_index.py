@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _Search = Literal["may_conflict", "may_overlap", "may_relate"]
 
+_TRIED_UNSIFTED = 4
 _FEW = 24  # these are tried sooner than indexed
 _SORTED_FOR_A_TRY = 64  # sorting this many numbers costs about as much as relating two positions
 
@@ -28,6 +29,7 @@ class PositionIndex:
         self.positions = list(positions)
         self._index: StatementIndex | None = None
         self._sieve: Sieve | None = None
+        self._luck = _FEW  # up by one for each search that ends unsifted, and down for each that does not
         self._indexed = 0
         self._places: dict[str, int] = {}
         self._exclusive: list[int] = []
@@ -73,9 +75,12 @@ class PositionIndex:
         return self._in_order(self._near(position, conflicts_only=search == "may_conflict"), within)
 
     def _sifted(self, search: _Search, position: Position, places: range) -> Iterator[Position]:
-        """Many a search in a crowd ends at the first, so that is tried before any sifting."""
-        yield from self._at(places[:1])
-        if rest := places[1:]:
+        """The first few are tried before any sifting, unless that has mostly been in vain."""
+        tried = _TRIED_UNSIFTED if self._luck >= 0 else 0
+        self._luck += bool(tried)
+        yield from self._at(places[:tried])
+        if rest := places[tried:]:
+            self._luck -= 2 * bool(tried)
             from orchestrator.match.crowds.sieve import Sieve
 
             sieve = self._sieve = self._sieve or Sieve()

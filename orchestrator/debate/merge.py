@@ -7,11 +7,10 @@ from typing import Any
 
 from orchestrator.debate.concerns import find_concerns
 from orchestrator.debate.proceedings import Debate
+from orchestrator.debate.sealing import sealed
 from orchestrator.debate.synthesis import synthesise
 from orchestrator.match.relations import can_relate
-from orchestrator.remembering import by_identity
 from orchestrator.resolve.standing import settle
-from orchestrator.schema.base import Frozen
 from orchestrator.schema.track import Poll, Weights
 from orchestrator.schema.transcript import TRANSCRIPT_VERSION, Scored, Transcript
 from orchestrator.score.position import Score
@@ -71,23 +70,7 @@ def _ended(debate: Debate, support: Weights) -> Debate:
         synthesis=synthesise(debate, outcome),
         concerns=find_concerns(topic, outcome, debate),
     )
-    sealed = transcript.model_copy(update={"digest": digest(_document(transcript))})
-    return replace(debate, transcript=sealed, outcome=outcome)
-
-
-def _document(transcript: Transcript) -> dict[str, Any]:
-    """As `Transcript.document` gives it, but for the order of its keys, and with the rubrics dumped once for all."""
-    rubrics = _dumped(transcript.rubric, *transcript.anchored_rubrics.values())
-    own = transcript.model_dump(mode="json", exclude_defaults=True, exclude={"rubric", "anchored_rubrics"})
-    return own | {
-        "rubric": rubrics[0],
-        "anchored_rubrics": dict(zip(transcript.anchored_rubrics, rubrics[1:], strict=True)),
-    }
-
-
-@by_identity(most=8)
-def _dumped(*rubrics: Frozen) -> list[dict[str, Any]]:
-    return [rubric.model_dump(mode="json", exclude_defaults=True) for rubric in rubrics]
+    return replace(debate, transcript=sealed(transcript), outcome=outcome)
 
 
 def _scored(score: Score) -> Scored:

@@ -9,6 +9,7 @@ from orchestrator.debate.proceedings import Debate, upheld
 from orchestrator.match.relations import conflicting
 from orchestrator.resolve.table import wins
 from orchestrator.schema.argument import Reference, Step
+from orchestrator.schema.case import FactKind
 from orchestrator.schema.outcome import STANDING, Standing
 from orchestrator.schema.research import cite_together
 from orchestrator.schema.rubric import CONFLICTING, MULTIPLE_SOURCES, Rubric
@@ -18,7 +19,7 @@ from orchestrator.text import count, figure, listing
 
 _POSITIONS_NAMED = 5
 _QUOTED = 2  # of the passages of one kind, for one position
-_FOUND = {"states": "stating", "reports": "passing on with doubt", "denies": "going against"}
+_FOUND: dict[FactKind, str] = {"states": "stating", "reports": "passing on with doubt", "denies": "going against"}
 
 
 def synthesise(debate: Debate, outcome: Mapping[str, Standing]) -> tuple[Step, ...]:
@@ -38,9 +39,8 @@ def _found(positions: Sequence[Position], debate: Debate) -> Iterator[Step]:
     """What the experts brought that the claims did not."""
     case, is_anything_found = debate.case, False
     for position in positions:
-        works = debate.opening_scores[position.id].works
-        new = {key for key, work in works.items() if any(citation.is_finding for citation in work.citations)}
-        facts = [fact for fact in case.facts_on(position.id, "states", "reports", "denies") if fact.source in new]
+        works, read = debate.opening_scores[position.id].works, case.facts_on(position.id, *_FOUND)
+        facts = [fact for fact in read if any(citation.is_finding for citation in works[fact.source or ""].citations)]
         is_anything_found |= bool(facts)
         for kind, does in _FOUND.items():
             if alike := [fact for fact in facts if fact.kind == kind]:

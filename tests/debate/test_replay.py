@@ -1,4 +1,5 @@
 import json
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -96,3 +97,14 @@ def test_a_file_that_cannot_be_read_is_refused(debate, transcript, change, messa
 def test_the_shipped_transcripts_replay(debate):
     replayed = debate("replay", ROOT / "transcripts", "--json").json
     assert replayed == {"ok": True, "replayed": len(list(ROOT.glob("transcripts/*.json"))), "difference": None}
+
+
+@pytest.mark.parametrize(
+    "odd", ["plain", "Æsop’s 𝔘", "a\x7fb\x1f\t", 1e-5, 1.5e-7, 1e16, -2.5e22, 10**30, {"é": 1, "z": 2}]
+)
+def test_the_digest_is_that_of_the_json_whatever_a_source_holds(argued, odd):
+    _, document = argued(death("44 BCE", cited("Dio", meta={"odd": odd})), death("40 BCE", cited("Appian")))
+    sources = [cited["source"] for position in document["case_file"]["positions"] for cited in position["citations"]]
+    assert {"odd": odd} in [source.get("meta") for source in sources]
+    recorded = document.pop("digest")
+    assert recorded == sha256(json.dumps(document, sort_keys=True, separators=(",", ":")).encode()).hexdigest()

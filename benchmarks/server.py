@@ -1,14 +1,14 @@
 """How many single claims does the server take a second, and how long does a withdrawal take?
 
-python -m benchmarks.server [singles] [withdrawal] [--claims N] [--postgres]
+python benchmarks/server.py [singles] [withdrawal] [--claims N] [--postgres]
 """
 
 import argparse
 import json
 import os
 import random
+import re
 import selectors
-import shutil
 import socket
 import subprocess
 import sys
@@ -21,21 +21,26 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
+import httpx
+
 from benchmarks.timing import DATA, DEBATE, PROJECT, RELEASED, at_commit, machine, show, timed
 from orchestrator import Orchestrator
+from orchestrator.ledger.ledger import Ledger
 from tests.support.books import Row, read
+from tests.support.serving import bearer, csrf
 
 BOOKS, CONFIG = DATA / "books/claims.csv", DATA / "books/debate.toml"
 CLIENTS = 16
 WARM_UP = 64  # claims, which are not timed
 AGENT = "scraper"
+LEDGER_PER_CLAIM = 14  # claims in the ledger for each of the agent's, so that 2,400 go with all of the books
 
 
 class Server:
     """Its client is one thread on bare sockets, since an HTTP library would take a core from the server."""
 
     def __init__(self, url: str, token: str) -> None:
-        self._address, self._token = urlsplit(url), token
+        self.url, self.token, self._address = url, token, urlsplit(url)
 
     def post(self, path: str, bodies: Sequence[object], clients: int = 1) -> list[float]:
         """Each client sends the next body once it has its last reply. Gives the seconds that each reply took."""
@@ -61,7 +66,7 @@ class Server:
     def _request(self, path: str, body: object) -> bytes:
         sent = json.dumps(body)
         return (
-            f"POST {path} HTTP/1.1\r\nHost: {self._address.netloc}\r\nAuthorization: Bearer {self._token}\r\n"
+            f"POST {path} HTTP/1.1\r\nHost: {self._address.netloc}\r\nAuthorization: Bearer {self.token}\r\n"
             f"Content-Type: application/json\r\nContent-Length: {len(sent)}\r\n\r\n{sent}"
         ).encode()
 
@@ -101,7 +106,7 @@ def fresh_subjects(size: int) -> list[Row]:
     ]
 
 
-def singles(new_ledger: Callable[[], object], size: int) -> None:
+def singles(new_ledger: Callable[[], str], size: int) -> None:
     books = read(BOOKS)
     loads = {
         "fresh subjects": fresh_subjects(WARM_UP + size),
@@ -121,3 +126,76 @@ def singles(new_ledger: Callable[[], object], size: int) -> None:
                 f"with a median wait of {1000 * median(waits):.0f} ms, and of {1000 * alone:.0f} ms for one client"
             )
         show(f"claims a second from {CLIENTS} clients ({name}), against released", rates[1] / rates[0], at_least=5)
+
+
+def withdrawal(new_ledger: Callable[[], str], size: int) -> None:
+    """The claims are submitted in the quickest way, as one batch. The command and the pages preview the withdrawal."""
+    books = sorted(read(BOOKS), key=lambda row: row["subject"])[: size * LEDGER_PER_CLAIM]
+    random.Random(0).shuffle(books)
+    cases = {"fresh subjects": (fresh_subjects(size), []), "rows among the other books": (books[:size], books[size:])}
+    surfaces = {"the command": _by_command, "HTTP": _by_http, "the pages": _by_pages, "Python": _by_python}
+    for name, (own, others) in cases.items():
+        base, claims = new_ledger(), [claim | {"agent": AGENT} for claim in own]
+        with Orchestrator(base, config=CONFIG) as orchestrator:
+            orchestrator.submit_many(others)
+        for surface, measure in surfaces.items():
+            timed(*DEBATE, "copy", base, ledger := new_ledger())
+            submitting, withdrawing = measure(ledger, claims)
+            print(f"  {size:,} claims submitted in {submitting:.1f} s, and withdrawn in {withdrawing:.1f} s")
+            show(f"time to withdraw ({name}, {surface}), against submitting", withdrawing / submitting, at_most=1)
+
+
+def _by_command(ledger: str, claims: list[Row]) -> tuple[float, float]:
+    with TemporaryDirectory() as folder:
+        (file := Path(folder, "claims.json")).write_text(json.dumps(claims))
+        submitting = timed(*DEBATE, "run", file, "--ledger", ledger, "--config", CONFIG, "--json").seconds
+    withdraw = (*DEBATE, "withdraw", "--agent", AGENT, "--ledger", ledger)
+    return submitting, timed(*withdraw, "--dry-run").seconds + timed(*withdraw, "--why", "x", "--who", "x").seconds
+
+
+def _by_http(ledger: str, claims: list[Row]) -> tuple[float, float]:
+    with serving(ledger) as server:
+        [submitting] = server.post("/v1/claims", [claims])
+        started = time.perf_counter()
+        server.post("/v1/interventions", [{"action": "withdraw_agent", "agent": AGENT, "why": "x"}])
+        with Ledger(ledger) as watched:
+            while watched.unfinished_topics():  # the reply may come before the work is done
+                time.sleep(0.05)
+        return submitting, time.perf_counter() - started
+
+
+def _by_pages(ledger: str, claims: list[Row]) -> tuple[float, float]:
+    with serving(ledger) as server, httpx.Client(base_url=server.url, timeout=None, trust_env=False) as client:
+        [submitting] = server.post("/v1/claims", [claims])
+        client.headers.update(bearer(server.token))
+        form = {"csrf": csrf(client), "choice": f"action=withdraw_agent&agent={AGENT}", "why": "x"}
+        started = time.perf_counter()
+        form |= re.findall(r'name="(reach|seen)" value="(.*?)"', client.post("/act/decide", data=form).text)
+        if not client.post("/act/decide", data=form).is_redirect:
+            sys.exit("the pages refused the withdrawal")
+        return submitting, time.perf_counter() - started
+
+
+def _by_python(ledger: str, claims: list[Row]) -> tuple[float, float]:
+    """A program withdraws its claims by replacing their document with an empty one."""
+    with Orchestrator(ledger, config=CONFIG) as orchestrator:
+        submitting = seconds(orchestrator.submit_many, claims, document=AGENT)
+        return submitting, seconds(orchestrator.submit_many, [], document=AGENT, replace=True)
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (singles, withdrawal)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=parts)
+    parser.add_argument("--claims", type=int, default=2400)
+    parser.add_argument("--postgres", action="store_true", help="start a PostgreSQL server, and use it for the ledgers")
+    given = parser.parse_args()
+    print(machine())
+    with TemporaryDirectory() as scratch, ExitStack() as stack:
+        new_ledger = (f"{scratch}/{number}.db" for number in count()).__next__
+        if given.postgres:
+            from tests.support.postgres import PostgresServer
+
+            new_ledger = stack.enter_context(PostgresServer()).new_database
+        for name in given.parts:
+            parts[name](new_ledger, given.claims)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from orchestrator.errors import CannotBeDone, UnknownId
 from orchestrator.identify.citations import Citer
@@ -38,19 +39,22 @@ class Reached(NamedTuple):
         return self.out | self.weakened
 
 
+# To find them takes a pass over every claim, and the checks before one act ask several times.
+_last_found: WeakKeyDictionary[Ledger, tuple[object, Reached]] = WeakKeyDictionary()
+
+
 def reached_by(ledger: Ledger, act: WithdrawalByName) -> Reached:
     """Claims that are out already are among them. Raises `UnknownId` if there are none."""
-    match act:
-        case WithdrawClaim():
-            if not ledger.topics_of([act.claim]):
-                raise UnknownId(f'there is no claim "{clip(act.claim, 80)}"')
-            return Reached({act.claim}, set())
-        case WithdrawAgent():
-            agents = dict(act_history.agents(ledger))
-            if out := {claim for claim, agent in agents.items() if fold(agent) == fold(act.agent)}:
-                return Reached(out, set())
-            raise _unknown("agent", act.agent, agents.values())
-    return _citing(ledger, act.source)
+    if isinstance(act, WithdrawClaim):
+        if not ledger.topics_of([act.claim]):
+            raise UnknownId(f'there is no claim "{clip(act.claim, 80)}"')
+        return Reached({act.claim}, set())
+    find, name = (_made_by, act.agent) if isinstance(act, WithdrawAgent) else (_citing, act.source)
+    with ledger.db.transaction():
+        asked, last = (ledger.head(), act.action, name), _last_found.get(ledger)
+        if not last or last[0] != asked:
+            last = _last_found[ledger] = asked, find(ledger, name)
+    return last[1]
 
 
 def require_new(ledger: Ledger, act: WithdrawalByName) -> None:
@@ -86,6 +90,18 @@ def _key(act: object) -> str | None:
         case WithdrawSource():
             return name_key(act.source)
     return None
+
+
+def _made_by(ledger: Ledger, name: str) -> Reached:
+    out, others, wanted = set(), set(), fold(name)
+    for claim, agent in act_history.agents(ledger):
+        if fold(agent) == wanted:
+            out.add(claim)
+        else:
+            others.add(agent)
+    if not out:
+        raise _unknown("agent", name, sorted(others))
+    return Reached(out, set())
 
 
 def _citing(ledger: Ledger, name: str) -> Reached:

@@ -57,8 +57,11 @@ class Engine:
 
     @property
     def settings(self) -> Settings:
+        return self.current_setup().settings
+
+    def current_setup(self) -> Setup:
         self._follow_ledger()
-        return self.setup.settings
+        return self.setup
 
     def run(
         self,

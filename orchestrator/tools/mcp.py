@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import lru_cache
 from importlib.metadata import version
 
 from mcp import MCPError, types
@@ -19,6 +20,7 @@ from orchestrator.schema.access import Visitor
 from orchestrator.schema.result import Result
 from orchestrator.services.backlog import Backlog
 from orchestrator.services.engine import Engine
+from orchestrator.services.setup import Setup
 from orchestrator.text import clip, listing, mend
 from orchestrator.tools.submitting import wants_preview
 from orchestrator.tools.tool import ONLY_DATA, Arguments, Mistake, Tool, has_failed
@@ -45,9 +47,13 @@ def mcp_server(engine: Engine, agent: str | None = None) -> Server[None]:
         with backlog:
             yield
 
+    @lru_cache(maxsize=256)
+    def tools_under(_: Setup, signer: str | None) -> list[Tool]:
+        return toolkit(engine, backlog.singles.submit, signer)
+
     def tools_for(visitor: Visitor) -> list[Tool]:
-        """Made for each request, since the ledger's rubric may have changed."""
-        return toolkit(engine, backlog.singles.submit, agent_of(visitor) or agent)
+        """They describe the ledger's rubric, so they are made again when its settings change."""
+        return tools_under(engine.current_setup(), agent_of(visitor) or agent)
 
     def call(visitor: Visitor, name: str, arguments: Arguments) -> BaseModel:
         tools = {tool.name: tool for tool in tools_for(visitor)}

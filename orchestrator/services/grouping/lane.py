@@ -55,13 +55,13 @@ class Lane(Generic[T]):
         with self._changed:
             self._await_turn()
             group.began, self._current, self._next = time.monotonic(), group, _Group()
+        served: Sequence[T] = ()
         try:
             served = serve(group.items)
         except Exception as error:
             if len(group.items) == 1:
                 group.outcomes[0].set_exception(error)
-            self._end(group)
-        else:
+        finally:
             self._end(group, served)
 
     def _await_turn(self) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from orchestrator.text import clip, count, figure
 RIVALS_LISTED = 10
 _SOURCES_NAMED = 3
 _LONGEST_NAME = 80
+_ONE = Decimal(1)
 
 
 def find_rivals(topic: Topic, records: Mapping[str, PositionRecord], wanted: set[str]) -> dict[str, list[Rival]]:
@@ -89,7 +91,7 @@ def what_would_strengthen(
 
     def weigh(option: _Option) -> tuple[str, Decimal, str]:
         sourced = basis.model_copy(update={"tier": option.tier, "declared": False}) if option.tier else basis
-        after = own._replace(score=min(option.total, Decimal(1)), breakdown=sourced)
+        after = Prospect(min(option.total, _ONE), sourced, own.named_sources, own.is_ruled)
         return option.evidence, *_forecast(position, own, after, others, rubric.resolve)
 
     options = (*_more_sources(basis, own.named_sources, rubric), *_modifiers(basis, position.breakdown, rubric))
@@ -108,6 +110,7 @@ def what_would_strengthen(
     return found
 
 
+@lru_cache(maxsize=1024)  # most positions lack the same few things
 def _advice(evidence: str, gain: Decimal, effect: str) -> Strengthening:
     return Strengthening(text=f"{evidence}: +{figure(gain)}{effect and f', which {effect}'}", gain=float(gain))
 
@@ -157,7 +160,7 @@ def _forecast(
     now = _exact(position.score)
     is_weak = after.score <= rules.held_up_to or bool(after.breakdown and after.breakdown.tier == SPECULATION)
     if is_weak or any(is_close(after.score, side.score, rules) for _, side in rivals):
-        after = after._replace(score=min(now + after.score - before.score, Decimal(1)))
+        after = after._replace(score=min(now + after.score - before.score, _ONE))
         rivals = [(rival, side._replace(score=_exact(rival.score))) for rival, side in rivals]
     opposed = [side for rival, side in rivals if rival.relation == "conflict" and rival.status in STANDING]
     return after.score - now, _effect(position.status, after, opposed, rules)
@@ -182,5 +185,6 @@ def _beats(a: Prospect, b: Prospect, rules: Resolution) -> bool:
     return wins(a.score, b.score, rules) and not (a.breakdown and a.breakdown.declared and is_protected)
 
 
+@lru_cache(maxsize=1024)
 def _exact(score: float) -> Decimal:
     return Decimal(repr(score))

@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Collection, Iterable
-from functools import partial
+from dataclasses import replace
 from typing import Self
 
 from orchestrator.graph.bound import Run
@@ -36,7 +36,7 @@ class Backlog:
         self._failures: dict[str, int] = {}
         self._live: dict[str, list[DebateEvent]] = {}
         self._stop = threading.Event()
-        self.singles = Submissions(engine, partial(self.submit, is_group=True))
+        self.singles = Submissions(engine, self._run)
         self._workers = [threading.Thread(target=self._work, daemon=True) for _ in range(_WORKERS)]
 
     def __enter__(self) -> Self:
@@ -55,9 +55,12 @@ class Backlog:
         for worker in self._workers:
             worker.join()
 
-    def submit(self, claims: Iterable[object] = (), *, reopened: Collection[str] = (), is_group: bool = False) -> Run:
+    def submit(self, claims: Iterable[object] = (), *, reopened: Collection[str] = ()) -> Run:
         """Decide at once what needs no model. The other results are `pending`."""
-        done = self._engine.run(claims, reopened=reopened, controls=Controls(defer=QUEUED, is_group=is_group))
+        return self._run(claims, Controls(), reopened)
+
+    def _run(self, claims: Iterable[object], controls: Controls, reopened: Collection[str] = ()) -> Run:
+        done = self._engine.run(claims, reopened=reopened, controls=replace(controls, defer=QUEUED))
         if unfinished := self._engine.ledger.unfinished_among(done.topics):
             self.add(unfinished)
         return done

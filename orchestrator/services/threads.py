@@ -31,7 +31,7 @@ class Threads:
         self._engine = engine
         self._pool = ThreadPoolExecutor(_RUNS_AT_ONCE, "orchestrator")
         self._stops: set[threading.Event] = set()
-        self._submissions = Submissions(engine, lambda claims: engine.run(claims, controls=Controls(is_group=True)))
+        self._submissions = Submissions(engine, lambda claims, controls: engine.run(claims, controls=controls))
 
     def submit(self, claim: object, controls: Controls | None = None) -> Submitted:
         """In the caller's thread. No run is shared that may wait for a model, or that a caller traces."""

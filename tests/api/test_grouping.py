@@ -14,7 +14,7 @@ from orchestrator.errors import ModelsUnavailable, SettingsError
 from orchestrator.graph.bound import Graph
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.research.examiner import Examiner
-from orchestrator.services.grouping import lane, sorting
+from orchestrator.services.grouping import lane, one_commit, sorting
 from tests.support.backends import on_both
 from tests.support.helpers import cited, close_calls, death, outcome
 from tests.support.serving import PATIENCE
@@ -118,6 +118,28 @@ def test_a_claim_on_which_the_run_fails_fails_alone(orchestrator, together, monk
     first, failed, third, invalid = together(orchestrator.submit, [*people(3), {"subject": "Rome"}])
     assert (first.result().decision, third.result().decision) == ("accept", "accept")
     assert (type(failed.exception()), type(invalid.exception())) == (SettingsError, ClaimError)
+
+
+@pytest.mark.parametrize(("most_reopened", "is_one_commit"), [(100, True), (1, False)])
+def test_a_group_is_committed_once_unless_much_rests_on_it(
+    orchestrator, together, monkeypatch, most_reopened, is_one_commit
+):
+    monkeypatch.setattr(one_commit, "_MOST_REOPENED", most_reopened)
+    inferred = {"premises": ["c0"], "reasoning": "They fell together."}
+    orchestrator.submit_many(death("44 BCE", subject=f"Heir {n}", id=f"h{n}", **inferred) for n in range(3))
+    cited_fully = {"author": "Dio", "title": "History", "year": 229, "passage": "Person 0 died in 44 BCE."}
+    first, second = people(2)
+    examine, seen = Examiner.examine, []
+
+    def look(self, page):
+        with Ledger("ledger.db") as other:
+            seen.append(other.topics_of(["c0", "c1"]))
+        examine(self, page)
+
+    monkeypatch.setattr(Examiner, "examine", look)
+    futures = together(orchestrator.submit, [first | {"sources": [cited_fully]}, second])
+    assert [future.result().decision for future in futures] == ["accept"] * 2
+    assert (any(seen), orchestrator.result("h0").marker) == (not is_one_commit, "[S]")
 
 
 def test_ctrl_c_in_the_leader_leaves_no_other_caller_waiting(orchestrator, together, monkeypatch):

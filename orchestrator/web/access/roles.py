@@ -1,20 +1,13 @@
 """The role that a route asks for, as the type of one of its parameters."""
 
-from collections.abc import Awaitable, Callable
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
-from fastapi.security import HTTPBearer
+from fastapi.openapi.models import HTTPBearer
+from fastapi.security.base import SecurityBase
 
 from orchestrator.schema.access import AccessRole, Visitor
 from orchestrator.web.access.guard import unauthorized
-
-# Only to show in the OpenAPI document: the guard has read the token already.
-_BEARER = HTTPBearer(
-    scheme_name="token",
-    description="From `debate token create`. A server on loopback needs none until its ledger has one.",
-    auto_error=False,
-)
 
 
 class LacksRole(HTTPException):
@@ -23,18 +16,26 @@ class LacksRole(HTTPException):
         self.role = role
 
 
-def _at_least(role: AccessRole) -> Callable[..., Awaitable[Visitor]]:
-    async def check(request: Request, _: Annotated[object, Depends(_BEARER)]) -> Visitor:
+class _AtLeast(SecurityBase):
+    """The guard has read the token already. This is a scheme of security only for the OpenAPI document."""
+
+    scheme_name = "token"
+    model = HTTPBearer(
+        description="From `debate token create`. A server on loopback needs none until its ledger has one."
+    )
+
+    def __init__(self, role: AccessRole) -> None:
+        self._role = role
+
+    async def __call__(self, request: Request) -> Visitor:
         visitor: Visitor | None = request.state.visitor
         if visitor is None:
             raise unauthorized()
-        if not visitor.may_act_as(role):
-            raise LacksRole(role, visitor)
+        if not visitor.may_act_as(self._role):
+            raise LacksRole(self._role, visitor)
         return visitor
 
-    return check
 
-
-Reader = Annotated[Visitor, Depends(_at_least("reader"))]
-Agent = Annotated[Visitor, Depends(_at_least("agent"))]
-Reviewer = Annotated[Visitor, Depends(_at_least("reviewer"))]
+Reader = Annotated[Visitor, Depends(_AtLeast("reader"))]
+Agent = Annotated[Visitor, Depends(_AtLeast("agent"))]
+Reviewer = Annotated[Visitor, Depends(_AtLeast("reviewer"))]

@@ -196,7 +196,7 @@ def test_with_a_library_only_what_cannot_be_in_dispute_is_quick(monkeypatch):
 
 
 def test_a_group_that_proves_slow_is_not_waited_for(monkeypatch):
-    monkeypatch.setattr(lane, "_PATIENCE", 0.01)
+    monkeypatch.setattr(lane, "_LEAST_PATIENCE", 0.01)
     shared, has_begun, may_end = lane.Lane(), threading.Event(), threading.Event()
     with ThreadPoolExecutor(1) as pool:
         slow = pool.submit(shared.join, "slow", lambda items: has_begun.set() or (may_end.wait(PATIENCE) and items))

@@ -12,7 +12,8 @@ T = TypeVar("T")
 Serve = Callable[[list[object]], Sequence[T]]
 Start = Callable[[Callable[[], None]], None]
 
-_PATIENCE = 0.25  # seconds, after which a group is slow, and the next begins beside it
+# A group is slow once it has taken some times as long as the last one, and the next then begins beside it.
+_SLOW, _LEAST_PATIENCE, _MOST_PATIENCE = 3, 0.25, 2.0  # the last two in seconds
 _TURNAROUND = 0.003  # seconds that each caller of the last group is given to come back
 
 
@@ -28,7 +29,7 @@ class Lane(Generic[T]):
         self._changed = threading.Condition()
         self._next = _Group[T]()
         self._current: _Group[T] | None = None
-        self._expected, self._expected_by = 0, 0.0
+        self._expected, self._expected_by, self._patience = 0, 0.0, _LEAST_PATIENCE
 
     def join(self, item: object, serve: Serve[T], start: Start = lambda lead: lead()) -> Future[T | None]:
         """What `serve` gives for this item, or None if it failed on a group, since any member may be the cause.
@@ -67,7 +68,7 @@ class Lane(Generic[T]):
     def _await_turn(self) -> None:
         """Callers who send one claim after another would otherwise split into two groups that take turns."""
         while self._current or len(self._next.items) < self._expected:
-            until = self._current.began + _PATIENCE if self._current else self._expected_by
+            until = self._current.began + self._patience if self._current else self._expected_by
             if (left := until - time.monotonic()) <= 0:
                 return
             self._changed.wait(left)
@@ -80,6 +81,7 @@ class Lane(Generic[T]):
                 now, size = time.monotonic(), len(group.items)
                 self._current, self._expected = None, size + len(self._next.items)
                 self._expected_by = now + min(size * _TURNAROUND, now - group.began)
+                self._patience = min(max(_LEAST_PATIENCE, _SLOW * (now - group.began)), _MOST_PATIENCE)
                 self._changed.notify()
         for place, outcome in enumerate(group.outcomes):
             if not outcome.done():

@@ -27,6 +27,9 @@ class Examiner:
             name: {wording: matcher.vocabulary.meaning(wording).key for wording in check.predicates}
             for name, check in self._checks.items()
         }
+        self._wordings = {
+            name: {key: wording for wording, key in sorted(keys.items())} for name, keys in self._keys.items()
+        }
         self._undisputed = self._afresh()
 
     def examine(self, page: Sequence[WorkingTopic]) -> None:
@@ -57,9 +60,8 @@ class Examiner:
     def _run(self, name: str, own: Sequence[Assertion], topic: str, consulted: dict[str, str]) -> Iterator[Fact]:
         if not own:
             return
-        check, keys = self._checks[name], self._keys[name]
-        wordings = {key: wording for wording, key in sorted(keys.items())}
-        known = _Known(self._undisputed, check, keys, topic, consulted)
+        check, wordings = self._checks[name], self._wordings[name]
+        known = _Known(self._undisputed, check, self._keys[name], topic, consulted)
         for tested in (each._replace(predicate=wordings[each.predicate]) for each in own if each.predicate in wordings):
             try:
                 found = {objection.why: objection for objection in reversed(list(check.test(tested, known)))}

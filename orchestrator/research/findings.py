@@ -12,7 +12,6 @@ from pydantic import JsonValue
 from orchestrator.ledger.library import Passage
 from orchestrator.match.matcher import Matcher
 from orchestrator.match.passages.mentions import figures, find_name, forms, opener
-from orchestrator.match.passages.query import Query
 from orchestrator.match.passages.reader import read_passage
 from orchestrator.match.passages.search import Search
 from orchestrator.match.passages.terms import terms_of
@@ -63,13 +62,14 @@ def read_for(
     if told is None or not _tells_of_its_time(claim, told):
         return None
     is_on_the_subject = not called or bool(heads) or _has(called, told.text) or _has(called, speaks_of(told, sentences))
-    if query.values and not _is_said_outright(query, told, method):
+    search = Search(query, told.quote, method) if query.values else None  # only a triple has one
+    if search and not _is_said_outright(search):
         return None
-    if bearing.extent == "denies" and is_on_the_subject and _is_plain_denial(sought, query, told, method):
+    if bearing.extent == "denies" and is_on_the_subject and (not search or _is_plain_denial(sought, search, told)):
         return Found(_as_finding(claim, passage, marks | {"found_against": True}), bearing)
     # In a long story, a model is quick to join two sentences that only stand side by side.
     may_be_joined = is_on_the_subject or passage.document.passages <= _SHORT_ENTRY
-    if bearing.bears_out and may_be_joined and _is_sure(bearing, query, told, method):
+    if bearing.bears_out and may_be_joined and _is_sure(bearing, search, told):
         return Found(_as_finding(claim, passage, marks), bearing)
     return None
 
@@ -89,26 +89,21 @@ def _is_alone(name: str, headings: Sequence[str]) -> bool:
     return sum(_has_in_full(name, heading) for heading in headings) <= 1
 
 
-def _is_said_outright(query: Query, told: Sentence, method: Method) -> bool:
+def _is_said_outright(search: Search) -> bool:
     """Of the value, or else of another that stands in its place."""
-    search = Search(query, told.quote, method)
     places = list(search.places()) or (list(search.rivals()) if search.typed else [])
     return not places or any(map(search.is_said_outright, places))
 
 
-def _is_sure(bearing: Bearing, query: Query, told: Sentence, method: Method) -> bool:
+def _is_sure(bearing: Bearing, search: Search | None, told: Sentence) -> bool:
     """Where no model was asked, a value beside the subject is not enough: it takes a word for the predicate too."""
-    if bearing.strength or not query.values:
+    if bearing.strength or not search:
         return (bearing.strength or 100) >= 100 * SURE
-    search = Search(query, told.quote, method)
     return search.is_on_point(told.text) or any(map(search.is_in_life_span, search.places()))
 
 
-def _is_plain_denial(sought: Sought, query: Query, told: Sentence, method: Method) -> bool:
+def _is_plain_denial(sought: Sought, search: Search, told: Sentence) -> bool:
     """Any sentence has other names. So it has to be on the point, and give a rival's value or open with the subject."""
-    if not query.values:
-        return True
-    search = Search(query, told.quote, method)
     gives_a_rival = any(_has_in_full(value, told.text) for value in sought.rivals)
     opens_with_the_subject = any(_has(name, opener(told.text)) for name in sought.names)
     return bool(search.typed) or (search.is_on_point(told.text) and (gives_a_rival or opens_with_the_subject))

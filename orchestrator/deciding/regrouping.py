@@ -45,11 +45,15 @@ def regroup(ledger: Ledger, matcher: Matcher, topics: Collection[str]) -> set[st
         for topic in stored
         for key, record in sorted(topic.positions.items())
     }
+    # Only what moves is recorded, and one home of each topic, which reopens it. Little may leave a large topic.
+    listed = {*(homes[claim] for claim in moved), *{now[claim]: homes[claim] for claim in sorted(homes)}.values()}
+    stayed = {key for topic in stored for key in topic.positions if positions[key] == topic.id}
+    filed = {link.a: topic.id for topic in stored for link in topic.links}
     event = TopicsRegrouped(
-        homes={home: joined.first(home) for home in sorted(set(homes.values()))},
+        homes={home: joined.first(home) for home in sorted(listed)},
         claims=moved,
-        positions=positions,
-        links=links_by_topic((joined.first(statements[link.a]), link) for link in links),
+        positions={key: topic for key, topic in positions.items() if key not in stayed},
+        links=links_by_topic((to, link) for link in links if (to := joined.first(statements[link.a])) != filed[link.a]),
         emptied=tuple(sorted(set(topics) - remaining)),
     )
     ledger.append([event])

@@ -68,6 +68,7 @@ class StatementsCompared(Event):
     links: dict[str, list[Link]] = Field(default_factory=dict)  # by topic
     merged: dict[str, str] = Field(default_factory=dict)  # topic: the one that it is now part of
     bearings: dict[str, dict[str, Bearing]] = Field(default_factory=dict)  # by claim, then by digest of passage
+    unlinked: dict[str, list[str]] = Field(default_factory=dict)  # by topic, pairs that nearer ones have pushed out
 
 
 class HomesIdentified(Event):

@@ -121,6 +121,7 @@ MIGRATIONS = (
             """CREATE TABLE mentions (form TEXT, id TEXT, mention TEXT NOT NULL, entity TEXT NOT NULL,
                 certain TEXT NOT NULL, PRIMARY KEY (form, id)) WITHOUT ROWID""",
             "CREATE INDEX mentions_by_entity ON mentions (entity)",
+            "ALTER TABLE statements ADD COLUMN nearest BLOB",
             # The library. A document is known by its edition, which is a hash of its id, citation and text.
             "CREATE TABLE documents (id TEXT PRIMARY KEY, seq INTEGER NOT NULL, document TEXT NOT NULL)",
             "CREATE TABLE passages (id INTEGER PRIMARY KEY, edition TEXT NOT NULL, document TEXT NOT NULL)",

@@ -156,7 +156,8 @@ def _(event: StatementsCompared, seq: int, db: Database) -> None:
     db.write("INSERT INTO homes (topic, id) VALUES (?, ?)", moves)
     db.write("DELETE FROM topics WHERE id = ?", [(old,) for old in event.merged])
     _file_links(event.links, db)
-    db.write(_REOPEN, [(topic, seq, "open") for topic in event.links])
+    db.write("DELETE FROM links WHERE id = ?", [(pair,) for pairs in event.unlinked.values() for pair in pairs])
+    db.write(_REOPEN, [(topic, seq, "open") for topic in event.links | event.unlinked])
     _put("bearings", {claim: BEARINGS.dump_json(found).decode() for claim, found in event.bearings.items()}, seq, db)
 
 
@@ -295,10 +296,10 @@ def _(event: GradeGiven, seq: int, db: Database) -> None:
 
 
 def _file_links(links: Mapping[str, Iterable[Link]], db: Database) -> None:
-    documents = [(topic, link.model_dump_json()) for topic, found in links.items() for link in found]
+    documents = [(link.pair, topic, link.model_dump_json()) for topic, found in links.items() for link in found]
     db.write(
         "INSERT INTO links VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET topic = excluded.topic",
-        [(digest(document)[:24], topic, document) for topic, document in documents],
+        [(pair or digest(document)[:24], topic, document) for pair, topic, document in documents],
     )
 
 

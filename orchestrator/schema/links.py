@@ -48,6 +48,8 @@ class Link(Frozen):
     a: str
     b: str
     comparison: Comparison
+    pair: Annotated[str | None, SPARSE] = None
+    """Stands for the two spellings that were compared, so that the link can be dropped with them."""
 
 
 class Bearing(Frozen):

@@ -1,9 +1,9 @@
-"""How the time of `debate run` grows from 2,000 sentences to ten times as many.
+"""How `debate run` grows with the sentences on one subject, and what one more claim costs after them.
 
-python benchmarks/many_sentences.py [--words-only] [--size 2000] [SHAPE_OR_FILE ...]
+python benchmarks/many_sentences.py [--words-only] [--size 200] [SHAPE_OR_FILE ...]
 
-A shape is a way to generate sentences. A file holds your own claims as JSON Lines, of which the first are taken.
-With the text models, a shape takes minutes at the full size.
+Each shape is run at that size and at ten times it. A shape is a way to generate sentences. A file holds your own
+claims as JSON Lines, of which the first are taken.
 """
 
 import argparse
@@ -13,13 +13,26 @@ import random
 from collections.abc import Iterator
 from itertools import count, islice
 from pathlib import Path
+from statistics import mean
 from tempfile import TemporaryDirectory
 
-from benchmarks.timing import DEBATE, Spent, machine, show, timed
+from benchmarks.timing import DEBATE, machine, show, timed
 
 SYLLABLES = [a + b + c for a in "bdfgklmnprstv" for b in "aeiou" for c in ("", "l", "n", "r")]
 TRADES = ("baker", "judge", "painter", "sailor", "surgeon", "teacher", "weaver")
 GOODS = ("barley", "copper", "linen", "salt", "timber", "wine", "wool")
+DEEDS = (
+    "built", "repaired", "taxed", "sold", "defended", "enlarged", "neglected", "rebuilt", "leased", "surveyed",
+    "closed", "guarded", "bought", "lost", "praised", "inspected",
+)  # fmt: skip
+THINGS = (
+    "harbour", "granary", "north gate", "wool market", "stone bridge", "mint", "fishing fleet", "law court", "school",
+    "salt works", "aqueduct", "library", "hospital", "shipyard", "vineyards", "watchtower", "river locks", "theatre",
+)  # fmt: skip
+TROUBLES = (
+    "a long drought", "the plague", "heavy debts", "a quarrel among its guilds", "raids from the sea", "a great fire",
+    "poor harvests", "the loss of its trade", "a flood", "high taxes", "a war with its neighbours", "weak rulers",
+)  # fmt: skip
 
 
 def name(chance: random.Random) -> str:
@@ -69,7 +82,30 @@ def partners(chance: random.Random) -> Iterator[dict]:
         yield {"text": f"Velmora traded with {name(chance)}."}
 
 
-SHAPES = {shape.__name__: shape for shape in (lives, visitors, annals, periods, partners)}
+def prose(chance: random.Random) -> Iterator[dict]:
+    """One subject in varied words, so that most sentences are near many others and no pattern rules them out."""
+    while True:
+        deed, thing, trouble = map(chance.choice, (DEEDS, THINGS, TROUBLES))
+        other, goods, year = chance.choice(THINGS), chance.choice(GOODS), chance.randrange(1200, 1900)
+        texts = [
+            f"Velmora {deed} its {thing} after {trouble}.",
+            f"In {year} Velmora {deed} the {thing}.",
+            f"The {thing} of Velmora was {deed} with money from {goods}.",
+            f"During {trouble}, Velmora {deed} both the {thing} and the {other}.",
+            f"Travellers to Velmora wrote of its {thing}, which stood beside the {other}.",
+            f"A {chance.choice(TRADES)} of Velmora {deed} the {thing} in {year}.",
+        ]
+        yield {"text": chance.choice(texts)}
+
+
+def causes(chance: random.Random) -> Iterator[dict]:
+    """One question, to which every sentence is another answer."""
+    while True:
+        trouble, thing, deed = map(chance.choice, (TROUBLES, THINGS, DEEDS))
+        yield {"text": f"Velmora declined because of {trouble}, and because it {deed} the {thing}."}
+
+
+SHAPES = {shape.__name__: shape for shape in (prose, causes, lives, visitors, annals, periods, partners)}
 
 
 def lines(source: str, size: int) -> list[str]:
@@ -85,27 +121,37 @@ def lines(source: str, size: int) -> list[str]:
     ]
 
 
-def run(source: str, size: int) -> Spent:
-    with TemporaryDirectory() as folder:
-        claims = Path(folder, "claims.jsonl")
-        claims.write_text("\n".join(lines(source, size)), encoding="utf-8")
-        return timed(*DEBATE, "run", claims, "--ledger", Path(folder, "ledger.db"))
+def run(folder: str, claims: list[str]) -> tuple[float, int]:
+    """The seconds that it took, and the bytes that the ledger then has."""
+    file = Path(folder, "claims.jsonl")
+    file.write_text("\n".join(claims), encoding="utf-8")
+    spent = timed(*DEBATE, "run", file, "--ledger", Path(folder, "ledger.db"))
+    return spent.seconds, sum(path.stat().st_size for path in Path(folder).glob("ledger.db*"))
+
+
+def measure(source: str, size: int) -> None:
+    *claims, first, second, third = lines(source, 10 * size + 3)
+    with TemporaryDirectory() as small, TemporaryDirectory() as large:
+        (few_seconds, few_bytes), (seconds, stored) = run(small, claims[:size]), run(large, claims)
+        more = [run(large, [claim]) for claim in (first, second, third)]
+    more_seconds, more_bytes = mean(spent for spent, _ in more), (more[-1][1] - stored) / len(more)
+    show(f"  time, {seconds:.1f} s / {few_seconds:.1f} s", seconds / few_seconds, at_most=12)
+    show(f"  ledger, {stored / 1e6:.1f} MB / {few_bytes / 1e6:.1f} MB", stored / few_bytes, at_most=12)
+    show(f"  one more sentence, {more_seconds:.1f} s / {seconds:.1f} s", more_seconds / seconds, at_most=0.1)
+    show(f"  its {more_bytes / 1e3:.0f} kB, in percent of the ledger", 100 * more_bytes / stored, at_most=1)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("sources", nargs="*", default=list(SHAPES))
-    parser.add_argument("--size", type=int, default=2000)
+    parser.add_argument("--size", type=int, default=200)
     parser.add_argument("--words-only", action="store_true")
     options = parser.parse_args()
+    os.environ["DEBATE_WORDS_ONLY"] = str(int(options.words_only))
     print(machine())
-    for words_only in (True,) if options.words_only else (True, False):
-        os.environ["DEBATE_WORDS_ONLY"] = str(int(words_only))
-        for source in options.sources:
-            few, many = run(source, options.size), run(source, 10 * options.size)
-            how = "words only" if words_only else "text models"
-            what = f"{source}, {how}: {many.seconds:.1f} s ({many.megabytes:.0f} MB) / {few.seconds:.1f} s"
-            show(what, many.seconds / few.seconds, at_most=12)
+    for source in options.sources:
+        print(f"{source}: {10 * options.size:,} sentences against {options.size:,}")
+        measure(source, options.size)
 
 
 if __name__ == "__main__":

@@ -16,15 +16,24 @@ from orchestrator.schema.research import found_in
 
 
 def findings_event(
-    links: Sequence[tuple[Link, str, str]], bearings: dict[str, dict[str, Bearing]], topic_of: Mapping[str, str]
+    links: Sequence[tuple[Link, str, str]],
+    bearings: dict[str, dict[str, Bearing]],
+    topic_of: Mapping[str, str],
+    dropped: Iterable[tuple[str, str]] = (),
 ) -> StatementsCompared:
-    """Each link comes with the homes of its two statements. `topic_of` has the topic that each home is in now."""
+    """Each link comes with the homes of its two statements. `topic_of` has the topic that each home is in now.
+
+    `dropped` are the links that no longer hold, each as its pair and its topic.
+    """
     joined = Partition()
     for _, *homes in links:
         joined.join(topic_of[home] for home in homes)
     by_topic = links_by_topic((joined.first(topic_of[home]), link) for link, home, _ in links)
     merged = {topic: joined.first(topic) for topic in sorted(topic_of.values()) if joined.first(topic) != topic}
-    return StatementsCompared(links=by_topic, merged=merged, bearings=bearings)
+    unlinked: dict[str, list[str]] = {}
+    for pair, topic in sorted(dropped):
+        unlinked.setdefault(joined.first(topic), []).append(pair)
+    return StatementsCompared(links=by_topic, merged=merged, bearings=bearings, unlinked=unlinked)
 
 
 def carry_over(ledger: Ledger, before: Matcher, after: Matcher) -> tuple[StatementsCompared, bool]:
@@ -45,7 +54,7 @@ def carry_over(ledger: Ledger, before: Matcher, after: Matcher) -> tuple[Stateme
         a, b = now.get(link.a), now.get(link.b)
         if a and b and a.id != b.id:
             a, b, found = (a, b, link.comparison) if a.id < b.id else (b, a, link.comparison.reversed())
-            links.append((Link(a=a.id, b=b.id, comparison=found), a.home, b.home))
+            links.append((Link(a=a.id, b=b.id, comparison=found, pair=link.pair), a.home, b.home))
     homes = {home: home for _, *both in links for home in both}
     return findings_event(links, index.bearings(), homes), are_alike
 
@@ -60,10 +69,10 @@ def unread_claims(ledger: Ledger, matcher: Matcher, topics: Iterable[str]) -> se
     if not index.is_needed():
         return set()
     claims = ledger.claims(index.beyond_reach(topics))
-    return {key for key, claim in claims.items() if _needs_models(claim, matcher, index)}
+    return {key for key, claim in claims.items() if needs_models(claim, matcher, index)}
 
 
-def _needs_models(claim: Claim, matcher: Matcher, index: Index) -> bool:
+def needs_models(claim: Claim, matcher: Matcher, index: Index) -> bool:
     if found_in(claim):  # research has read its passage
         return False
     entry = matcher.understand(claim)

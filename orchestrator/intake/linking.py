@@ -1,10 +1,11 @@
 """Has the text models read the claims that they have not come to, if they can be loaded."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 
+from orchestrator.deciding.findings import needs_models
 from orchestrator.errors import ModelsUnavailable
 from orchestrator.intake.adoption import Adoption
 from orchestrator.ledger.index import Index
@@ -13,10 +14,15 @@ from orchestrator.match.matcher import Matcher
 from orchestrator.settings.load import Settings
 
 _RETRY_SECONDS = 30  # after a failure, so that not every submission waits for the network
+_SHORT_WAIT = 100  # claims with text, which any run reads for an earlier one
 WITHOUT_MODELS = (
     "Claims that need the text models are pending until a run has them. "
     "To match sentences and passages by their words instead, set words_only = true under [sentences]"
 )
+
+
+def without_models(error: ModelsUnavailable) -> str:
+    return f"{error}. {WITHOUT_MODELS}"
 
 
 @dataclass
@@ -31,6 +37,23 @@ class Linker:
         self._ledger, self._models, self._matcher, self._adoption = ledger, settings.text_models, matcher, adoption
         self._try_from = 0.0
 
+    def left_waiting(self, given: Iterable[object]) -> list[str]:
+        """The topics that the models have yet to read, if they are many and the claims `given` need not wait.
+
+        Those are a run's own, by their ids. A topic comes once for each of its unread claims.
+        """
+        index = Index(self._ledger)
+        if not (self._models and index.is_needed()) or index.is_outdated():
+            return []
+        own, waiting = [claim for claim in given if isinstance(claim, str)], index.unread_topics()
+        if not own or len(waiting) <= _SHORT_WAIT:
+            return []
+        claims = (claim for key in own for claim in self._ledger.claims([key]).values())
+        if any(needs_models(claim, self._matcher, index) for claim in claims):
+            return []
+        shared = set(self._ledger.topics_of(own).values())
+        return [topic for topic in waiting if topic not in shared]
+
     def catch_up(self, progress: Callable[[int, int], None]) -> Linked:
         index, linked = Index(self._ledger), Linked()
         if self._models and time.monotonic() >= self._try_from and index.is_needed():
@@ -39,7 +62,7 @@ class Linker:
                 self._compare(self._models, linked, progress)
             except ModelsUnavailable as error:
                 self._try_from = time.monotonic() + _RETRY_SECONDS
-                linked.warnings.append(f"{error}. {WITHOUT_MODELS}")
+                linked.warnings.append(without_models(error))
         return linked
 
     def _compare(self, models: tuple[str, str], linked: Linked, progress: Callable[[int, int], None]) -> None:
@@ -50,7 +73,5 @@ class Linker:
             if linked.afresh and Index(self._ledger).is_outdated():
                 self._adoption.drop_findings()
                 linked.topics.update(self._ledger.unfinished_topics())
-            done, total = 0, Index(self._ledger).backlog()
-            for claims, topics in Comparer(self._ledger, self._matcher, models, self._adoption.require).catch_up():
+            for topics in Comparer(self._ledger, self._matcher, models, self._adoption.require).catch_up(progress):
                 linked.topics |= topics
-                progress(done := done + claims, max(done, total))

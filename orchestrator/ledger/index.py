@@ -1,7 +1,7 @@
 """The index that finds a statement's neighbours. It is a cache: what comparing them found is in the log."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from orchestrator.ledger.events import ClaimSubmitted
@@ -10,14 +10,17 @@ from orchestrator.ledger.views import BEARINGS
 from orchestrator.schema.links import Bearing, Link
 
 _OUTDATED = "outdated findings"
+_ENTRIES = "SELECT number, id, claim, vector, nearest FROM statements WHERE number IN (?)"
 
 
 class IndexEntry(NamedTuple):
     """One statement, and the first claim that made it. A triple has no vector."""
 
+    number: int
     id: str
     claim: str
     vector: bytes | None
+    nearest: bytes | None = None  # as `models.text.nearest` packs them
 
 
 class Index:
@@ -41,6 +44,11 @@ class Index:
         """The claims of these topics that have been neither compared nor decided."""
         sql = f"SELECT id FROM claims WHERE topic IN (?) AND placement IS NULL AND seq > {self.reach():d}"
         return [claim for (claim,) in self._db.rows_for(sql, topics)]
+
+    def unread_topics(self) -> list[str]:
+        """The topic of each sentence, or claim with a passage, that has yet to be compared."""
+        sql = "SELECT topic FROM claims JOIN claims_with_text USING (id) WHERE seq > ?"
+        return [topic for (topic,) in self._db.rows(sql, self.reach())]
 
     def links(self) -> list[Link]:
         return [Link.model_validate_json(link) for (link,) in self._db.rows("SELECT document FROM links ORDER BY id")]
@@ -69,14 +77,24 @@ class Index:
         with self._db.transaction():
             for key, number in self._db.rows_for("SELECT key, number FROM statement_keys WHERE key IN (?)", keys):
                 filed[key].append(places.setdefault(number, len(places)))
-            rows = self._db.rows_for("SELECT number, id, claim, vector FROM statements WHERE number IN (?)", places)
-        return [IndexEntry(*row[1:]) for row in sorted(rows, key=lambda row: places[row[0]])], filed
+            entries = self.numbered(places)
+        return sorted(entries, key=lambda entry: places[entry.number]), filed
 
-    def extend(self, reach: int, filings: Iterable[tuple[IndexEntry, Collection[int]]]) -> None:
-        [(last,)] = self._db.rows("SELECT coalesce(max(number), 0) FROM statements")
-        numbered = list(enumerate(filings, last + 1))
-        self._db.insert("statements", ((number, *entry) for number, (entry, _) in numbered))
-        self._db.insert("statement_keys", ((key, number) for number, (_, keys) in numbered for key in keys))
+    def numbered(self, numbers: Iterable[int]) -> list[IndexEntry]:
+        return [IndexEntry(*row) for row in self._db.rows_for(_ENTRIES, numbers)]
+
+    def next_number(self) -> int:
+        return int(self._db.rows("SELECT coalesce(max(number), 0) + 1 FROM statements")[0][0])
+
+    def linked_among(self, pairs: Iterable[str]) -> list[tuple[str, str]]:
+        """Those of them that have a link, each with its topic."""
+        return self._db.rows_for("SELECT id, topic FROM links WHERE id IN (?)", pairs)
+
+    def extend(self, reach: int, filings: Mapping[IndexEntry, Collection[int]], nearest: Mapping[int, bytes]) -> None:
+        """Each new entry comes with its keys. `nearest` is for earlier entries, by number."""
+        self._db.insert("statements", filings)
+        self._db.insert("statement_keys", ((key, entry.number) for entry, keys in filings.items() for key in keys))
+        self._db.write("UPDATE statements SET nearest = ? WHERE number = ?", [(v, k) for k, v in nearest.items()])
         self._ledger.set_bookmark("index", reach)
 
     def clear(self) -> None:

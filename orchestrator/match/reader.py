@@ -1,6 +1,6 @@
 """What the rules ask of the text models. They run no model themselves."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from typing import NamedTuple, Protocol
 
 
@@ -15,8 +15,7 @@ class SentenceReader(Hashable, Protocol):
     @property
     def name(self) -> str: ...
 
-    @property
-    def infer(self) -> Callable[[str, str], Inference]: ...
+    def infer(self, premise: str, hypothesis: str) -> Inference: ...
 
     def similarity(self, a: str, b: str) -> float: ...
 

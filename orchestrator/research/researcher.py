@@ -147,7 +147,8 @@ class Researcher:
                 first.setdefault((errand.position.id, passage.edition, passage.section), (errand, passage))
         if not first:
             return
-        from orchestrator.models.text.models import on_every_core, text_models  # NumPy is slow to import
+        from orchestrator.models.text.batching import on_every_core
+        from orchestrator.models.text.models import text_models  # NumPy is slow to import
 
         headings = {edition: self._headings(edition) for edition in {passage.edition for _, passage in first.values()}}
         models = self._settings.text_models

@@ -43,10 +43,10 @@ def sift(claims):
     settings, reader = load_settings({}), Credulous()
     matcher = Matcher(settings.config, settings.rubric)
     statements = [matcher.statement(matcher.understand(take(claim))) for claim in claims]
-    traits = [traits_of(statement, parts_of(statement, matcher.style, reader)) for statement in statements]
-    sieve = Sieve([None] * len(statements), traits, {0: range(len(statements))})
+    sieve = Sieve(["0"] * len(statements), [b"\1"] * len(statements), {0: range(len(statements))})
     for place, statement in enumerate(statements):
-        kept = sieve.earlier(place, [0])
+        sieve.learn(place, traits_of(statement, parts_of(statement, matcher.style, reader)))
+        kept, _ = sieve.sift(place, sieve.filed_before(place, [0]))
         for other in range(place):
             yield statement, statements[other], other in kept, matcher.style, reader
 
@@ -62,7 +62,7 @@ def sift(claims):
 def test_what_is_ruled_out_would_get_no_link(patterns):
     chance = random.Random(1)
     pairs = sift(some_sentence(chance, patterns) for _ in range(60))
-    ruled_out = [(a, b, rest) for a, b, is_kept, *rest in pairs if not is_kept]
+    ruled_out = [(a, b, rest) for a, b, is_kept, *rest in pairs if not is_kept and a.id != b.id]
     assert ruled_out
     for a, b, rest in ruled_out:
         assert compare(a, b, *rest).relation in (Relation.UNRELATED, compare_by_words(a, b).relation), (a.text, b.text)

@@ -8,6 +8,9 @@ from langgraph.runtime import Runtime
 from orchestrator.deciding.regrouping import rejoin
 from orchestrator.graph.context import Context
 from orchestrator.graph.state import State
+from orchestrator.intake.linking import Linked
+
+_LEFT = "{:,} earlier claims are still waiting for the text models; `debate run` with no file finishes them"
 
 
 def compare(state: State, runtime: Runtime[Context]) -> State:
@@ -15,7 +18,11 @@ def compare(state: State, runtime: Runtime[Context]) -> State:
     touched = {*receipts.topics, *context.reopened, *state.get("touched", ())}
     warnings = list(state.get("warnings", receipts.warnings))
     if context.does("compare"):
-        linked = context.linker.catch_up(lambda done, total: context.controls.progress("compare", done, total))
+        if state["verdicts_before"] is None and (waiting := context.linker.left_waiting(receipts.entries)):
+            touched -= set(waiting).difference(context.reopened)
+            linked = Linked(warnings=[_LEFT.format(len(waiting))] * context.finish)
+        else:
+            linked = context.linker.catch_up(lambda done, total: context.controls.progress("compare", done, total))
         touched |= linked.topics
         warnings += [warning for warning in linked.warnings if warning not in warnings]
         if linked.afresh or state["verdicts_before"] is not None or context.finish or context.reopened:

@@ -8,7 +8,7 @@ from langgraph.runtime import Runtime
 from orchestrator.errors import ModelsUnavailable
 from orchestrator.graph.context import Context
 from orchestrator.graph.state import State
-from orchestrator.intake.linking import WITHOUT_MODELS
+from orchestrator.intake.linking import without_models
 from orchestrator.ledger import library
 
 
@@ -20,7 +20,7 @@ def research(state: State, runtime: Runtime[Context]) -> State:
         entered = context.researcher.look_up(page, context.controls.research)
     except ModelsUnavailable as error:
         context.researcher.put_off(page, context.controls.research)
-        return {"warnings": list(dict.fromkeys([*state["warnings"], f"{error}. {WITHOUT_MODELS}"]))}
+        return {"warnings": list(dict.fromkeys([*state["warnings"], without_models(error)]))}
     return {
         "page": [working for working in page if working.topic.id not in entered],
         "queue": [*entered, *state["queue"]],

@@ -1,6 +1,7 @@
 """Reads a passage for a triple. Code finds the subject and the value, and a model says whether they are joined."""
 
 import re
+from collections.abc import Iterator
 
 from orchestrator.match.passages.mentions import Mention, as_spelled, figures, forms, names_of, unqualified
 from orchestrator.match.passages.query import Query, wordings
@@ -96,17 +97,23 @@ class TripleReading:
 
     def _ask(self, place: Place, text: str, value: str) -> Inference:
         """Whether the place's sentence, as `text`, gives the subject this value."""
+        found = []
+        for answer in self._answers(place, text, value):
+            found.append(answer)
+            if max(answer) >= SURE:  # a clumsier wording must not undo a clear answer
+                break
+        return Inference(max(each.entails for each in found), found[0].contradicts)
+
+    def _answers(self, place: Place, text: str, value: str) -> Iterator[Inference]:
+        """For each wording of the triple, as it is asked for."""
         assert self._models
         search, own = self._search, self._query.text
         before = (number for number in search.naming if number <= place.sentence.number)
         named = max(before, default=min(search.naming, default=-1))
         subject = search.naming.get(named) or unqualified(search.subject)
-        premise, found = in_context(text, place.sentence, search.sentences, subject, named), []
+        premise = in_context(text, place.sentence, search.sentences, subject, named)
         for hypothesis in [*wordings(subject, search.predicate, value), *([own] if own and value in own else [])]:
-            found.append(self._models.infer(premise, hypothesis))
-            if max(found[-1]) >= SURE:  # a clumsier wording must not undo a clear answer
-                break
-        return Inference(max(each.entails for each in found), found[0].contradicts)
+            yield self._models.infer(premise, hypothesis)
 
     def _another_value(self) -> Bearing | None:
         """A denial, if the passage states another value where only one can hold."""
@@ -120,7 +127,7 @@ class TripleReading:
             rivals = (place for place in search.rivals() if is_declared or search.is_on_point(place.text))
         for place in search.likeliest(rivals):
             # Another place may lie within the claimed one, so the model also has to find two names at odds.
-            if search.typed or self._ask(place, place.text, search.value).contradicts >= LIKELY:
+            if search.typed or next(self._answers(place, place.text, search.value)).contradicts >= LIKELY:
                 rival = self._query._replace(text=None, values=(place.words,))
                 found = TripleReading(rival, self._passage, self._method)._read_at(place)
                 if found.extent == "states" and (found.strength or 100) >= 100 * SURE:

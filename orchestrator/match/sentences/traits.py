@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from orchestrator.identify.names import name_form
 from orchestrator.match.intervals import finite
 from orchestrator.match.sentences.lexicon import EXPLANATIONS, stem
 from orchestrator.match.sentences.parts import Parts
@@ -37,12 +38,20 @@ class Traits(NamedTuple):
     party_first: int = 0
     values: int = 0
     values_as_spelled: int = 0
+    statement: int = 0  # a hash of its id, which its spellings share
+    # These only rank the pairs that are left:
+    is_dated: int = False
+    first_year: int = 0
+    ends: int = 0  # of an edge: a hash of both, whichever way it points
 
 
-def traits_of(statement: Statement, parts: Parts | None) -> Traits:
-    """`parts` is None for a triple."""
-    found = _of_words(statement)
-    if parts and not statement.exclusive:
+def traits_of(statement: Statement, parts: Parts) -> Traits:
+    found = _of_words(statement) | {"statement": hash(statement.id)}
+    if dated := next(filter(None, [*(value.reading.span for value in parts.values), statement.dates]), None):
+        found |= {"is_dated": True, "first_year": year_of(finite(dated)[0])}
+    if statement.ends:
+        found["ends"] = hash(frozenset(map(name_form, statement.ends)))
+    if not (statement.is_triple or statement.exclusive):
         found |= _of_date(parts) | _of_party(parts)
     return Traits(*finite(period_bounds(statement.period)), **found)
 

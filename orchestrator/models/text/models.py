@@ -1,17 +1,15 @@
 """Runs the two models. Each is loaded on first need, once in a process.
 
-Texts go through one at a time. In a batch, padding would make a result depend on its neighbours.
+Texts go through in batches of one length, and a result does not depend on its batch.
 """
 
 import json
 import math
-import os
 import platform
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from typing import Any, TypeVar
 
@@ -20,6 +18,7 @@ from numpy.typing import NDArray
 
 from orchestrator.errors import ModelsUnavailable
 from orchestrator.match.reader import Inference
+from orchestrator.models.text.batching import Batcher, Tokens
 from orchestrator.models.text.deberta import REQUIRED, Deberta
 from orchestrator.models.text.hub import fetch, short_name
 from orchestrator.models.text.onnx_graph import session
@@ -27,9 +26,7 @@ from orchestrator.text import clip
 
 Vector = NDArray[np.int8]
 T = TypeVar("T")
-U = TypeVar("U")
 
-_MOST_THREADS = 8
 _MOST_TOKENS = 256
 _REMEMBERED = 50_000
 
@@ -40,53 +37,55 @@ class TextModels:
     def __init__(self, embedder: str, nli: str) -> None:
         self._embedder, self._nli = embedder, nli
         self.name = short_name(nli)
-        self._loading = threading.Lock()  # so that threads do not each load a model
-        self.embed = lru_cache(_REMEMBERED)(self._embed)
-        self.infer = lru_cache(_REMEMBERED)(self._infer)
+        self._encoder, self._classifier = _once(self._load_encoder), _once(self._load_classifier)
+        self._nli_tokenizer = _once(lambda: _tokenizer(nli))
+        embedder_batches, nli_batches = Batcher(self._embed), Batcher(self._infer)
+        # What is remembered is the asking, so that threads which ask the same at once share one answer.
+        remembered = lru_cache(_REMEMBERED)
+        self._embedding = remembered(lambda text: embedder_batches.ask(self._encoder()[0].encode(text).ids))
+        self._inference = remembered(lambda *pair: nli_batches.ask(self._nli_tokenizer().encode(*pair).ids))
+
+    def embed(self, text: str) -> Vector:
+        """Rounded to whole numbers, with which all later arithmetic is exact."""
+        return self._embedding(text)()
+
+    def infer(self, premise: str, hypothesis: str) -> Inference:
+        return self._inference(premise, hypothesis)()
 
     def similarity(self, a: str, b: str) -> float:
-        """The same number as `cosines` gives."""
+        """The same number as the sieve finds."""
         one, other = self.embed(a).astype(np.float64), self.embed(b).astype(np.float64)
         return float(one.dot(other) / math.sqrt(one.dot(one) * other.dot(other)))
 
     def knows(self, word: str) -> bool:
-        return self._nli_tokenizer.token_to_id(f"▁{word}") is not None
+        return self._nli_tokenizer().token_to_id(f"▁{word}") is not None
 
     def is_common(self, word: str) -> bool:
         """A vocabulary is ordered by frequency, so it knows whether a word is mostly written with a capital."""
-        small, capital = (self._nli_tokenizer.token_to_id(f"▁{form}") for form in (word.lower(), word.capitalize()))
+        small, capital = (self._nli_tokenizer().token_to_id(f"▁{form}") for form in (word.lower(), word.capitalize()))
         return small is not None and (capital is None or small < capital)
 
-    def _embed(self, text: str) -> Vector:
-        """Rounded to whole numbers, with which all later arithmetic is exact."""
-        with self._loading:
-            tokenizer, network = self._encoder
-        tokens = np.array([tokenizer.encode(text).ids], dtype=np.int64)
+    def _embed(self, texts: Sequence[Tokens]) -> list[Vector]:
+        network, tokens = self._encoder()[1], np.array(texts, dtype=np.int64)
         given = {"input_ids": tokens, "attention_mask": np.ones_like(tokens), "token_type_ids": np.zeros_like(tokens)}
-        mean = network.run(None, {wanted.name: given[wanted.name] for wanted in network.get_inputs()})[0][0].mean(0)
-        vector: Vector = np.rint(mean * (127 / np.abs(mean).max())).astype(np.int8)
-        return vector
+        found = network.run(None, {wanted.name: given[wanted.name] for wanted in network.get_inputs()})[0]
+        return [np.rint(mean * (127 / np.abs(mean).max())).astype(np.int8) for mean in (rows.mean(0) for rows in found)]
 
-    def _infer(self, premise: str, hypothesis: str) -> Inference:
-        with self._loading:
-            network, labels = self._classifier
-        chances = network.probabilities(self._nli_tokenizer.encode(premise, hypothesis).ids)
-        return Inference(float(chances[labels["entailment"]]), float(chances[labels["contradiction"]]))
+    def _infer(self, pairs: Sequence[Tokens]) -> list[Inference]:
+        network, labels = self._classifier()
+        return [
+            Inference(float(chances[labels["entailment"]]), float(chances[labels["contradiction"]]))
+            for chances in map(network.probabilities, pairs)
+        ]
 
-    @cached_property
-    def _encoder(self) -> tuple[Any, Any]:
+    def _load_encoder(self) -> tuple[Any, Any]:
         _require_runtime()
         [weights] = fetch(self._embedder, ["onnx/model.onnx"])
         with _loading(self._embedder):
             network = session(str(weights))
         return _tokenizer(self._embedder), network
 
-    @cached_property
-    def _nli_tokenizer(self) -> Any:
-        return _tokenizer(self._nli)
-
-    @cached_property
-    def _classifier(self) -> tuple[Deberta, dict[str, int]]:
+    def _load_classifier(self) -> tuple[Deberta, dict[str, int]]:
         _require_runtime()
         settings, weights = fetch(self._nli, ["config.json", "model.safetensors"])
         with _loading(self._nli):
@@ -106,17 +105,24 @@ def text_models(embedder: str, nli: str) -> TextModels:
     return TextModels(embedder, nli)
 
 
-def on_every_core(read: Callable[[T], U], items: Iterable[T]) -> list[U]:
-    """A model leaves the interpreter free while it runs, so threads are enough."""
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
-        return list(pool.map(read, items))
+def _once(load: Callable[[], T]) -> Callable[[], T]:
+    """Threads that ask at once share one attempt, even if it fails. A later one tries again."""
+    lock, loaded, failures = threading.Lock(), list[T](), list[ModelsUnavailable]()
 
+    def get() -> T:
+        if not loaded:
+            latest = failures[:]
+            with lock:
+                if failures != latest:
+                    raise failures[0]
+                try:
+                    loaded[:] = loaded or [load()]
+                except ModelsUnavailable as error:
+                    failures[:] = [error]
+                    raise
+        return loaded[0]
 
-def cosines(rows: Vector, columns: Vector) -> NDArray[np.float64]:
-    left, right = rows.astype(np.float64), columns.astype(np.float64)
-    lengths = np.sqrt(np.outer((left * left).sum(1), (right * right).sum(1)))
-    similarities: NDArray[np.float64] = (left @ right.T) / lengths
-    return similarities
+    return get
 
 
 def _require_runtime() -> None:

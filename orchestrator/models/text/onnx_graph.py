@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 Operand = str | NDArray[Any]  # the name of a value in the graph, or a constant
 
-_TYPES = {"float32": 1, "uint8": 2, "int8": 3, "int64": 7}
+_TYPES = {"float32": 1, "uint8": 2, "int8": 3, "int32": 6, "int64": 7}
 _OPERATOR_SETS = {"": 17, "com.microsoft": 1}
 
 

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from orchestrator.errors import ModelsUnavailable
 from orchestrator.match.reader import Inference
 from orchestrator.models.text.batching import Batcher, Tokens
-from orchestrator.models.text.deberta import REQUIRED, Deberta
+from orchestrator.models.text.deberta import REQUIRED, Deberta, padded
 from orchestrator.models.text.hub import fetch, short_name
 from orchestrator.models.text.onnx_graph import session
 from orchestrator.text import clip
@@ -39,7 +39,7 @@ class TextModels:
         self.name = short_name(nli)
         self._encoder, self._classifier = _once(self._load_encoder), _once(self._load_classifier)
         self._nli_tokenizer = _once(lambda: _tokenizer(nli))
-        embedder_batches, nli_batches = Batcher(self._embed), Batcher(self._infer)
+        embedder_batches, nli_batches = Batcher(self._embed), Batcher(self._infer, padded)
         # What is remembered is the asking, so that threads which ask the same at once share one answer.
         remembered = lru_cache(_REMEMBERED)
         self._embedding = remembered(lambda text: embedder_batches.ask(self._encoder()[0].encode(text).ids))
@@ -75,7 +75,7 @@ class TextModels:
         network, labels = self._classifier()
         return [
             Inference(float(chances[labels["entailment"]]), float(chances[labels["contradiction"]]))
-            for chances in map(network.probabilities, pairs)
+            for chances in network.probabilities(pairs)
         ]
 
     def _load_encoder(self) -> tuple[Any, Any]:

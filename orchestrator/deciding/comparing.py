@@ -20,6 +20,7 @@ from orchestrator.schema.research import found_in
 
 # A page is stored at once. The more it holds, the fewer pairs are compared only for the next page to push them out.
 _CLAIMS_PER_PAGE = 4000
+_TASKS_PER_REPORT = 50
 
 _Linked = tuple[Link, str, str]  # with the homes of its two statements
 
@@ -42,7 +43,8 @@ class Comparer:
             tasks = [partial(self._link, key, *pair, links) for key, pair in pairing.gained.items()]
             tasks += [partial(self._read, entry, bearings) for entry in self._quoting(entries)]
             for finished, _ in enumerate(on_every_core(lambda task: task(), tasks), 1):
-                progress(done + len(page) * finished // (len(tasks) + 1), total)
+                if finished % _TASKS_PER_REPORT == 0:
+                    progress(done + len(page) * finished // len(tasks), total)
             with self._ledger.db.transaction(write=True):
                 self._guard()
                 if self._index.reach() != reach:  # another writer has done these meanwhile

@@ -40,13 +40,13 @@ def run(claims: Rows, tree: Path) -> Reading:
 
 def extraction_f1(claims: Rows, results: Rows) -> float:
     score = runpy.run_path(str(DATA / "extractions/score.py"))["score"]
-    standing = {result["id"] for result in results if result["status"] in ("accepted", "provisional", "contested")}
+    standing = {result["claim"] for result in results if result["status"] in ("accepted", "provisional", "contested")}
     return score(claims, read(DATA / "extractions/gold.jsonl"), standing)[2]
 
 
 def fever_accuracy(claims: Rows, results: Rows) -> float:
     """Whether a passage supports its claim or not."""
-    supporting = {result["id"] for result in results if result["passages"] == ["supports"]}
+    supporting = {result["claim"] for result in results if result["passages"] == ["supports"]}
     return sum((claim["id"] in supporting) == claim["id"].startswith("supports") for claim in claims) / len(claims)
 
 

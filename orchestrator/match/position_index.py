@@ -34,6 +34,10 @@ class PositionIndex:
         self._places: dict[str, int] = {}
         self._exclusive: list[int] = []
 
+    @property
+    def is_crowded(self) -> bool:
+        return len(self.positions) > CROWDED
+
     def append(self, position: Position) -> None:
         self.positions.append(position)
 
@@ -70,7 +74,7 @@ class PositionIndex:
     def _search(self, search: _Search, position: Position, within: range | None) -> Iterable[Position]:
         if len(self.positions) <= _FEW:
             return self._at(within)
-        if len(self.positions) > CROWDED and not position.reading.wording:
+        if self.is_crowded and not position.reading.wording:
             return self._sifted(search, position, range(len(self.positions)) if within is None else within)
         return self._in_order(self._near(position, conflicts_only=search == "may_conflict"), within)
 

@@ -60,7 +60,9 @@ def choose_leaders(
     leads: dict[str, Lead] = {}
     unbeaten = PositionIndex()
     for index, position in enumerate(ranked.positions):
-        if above := next(ranked.conflicting(position, range(index)), None):
+        # In a crowd it names the nearest, or a new leader would reword every position's reason.
+        higher = range(index)[::-1] if ranked.is_crowded else range(index)
+        if above := next(ranked.conflicting(position, higher), None):
             why = _why(ranks[above.id], ranks[position.id], scores)
             leads[position.id] = Lead(False, f'"{above.label}" outranks it {why}.')
         else:

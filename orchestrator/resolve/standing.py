@@ -1,5 +1,6 @@
 """Which positions need a debate, and where each stands."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Container, Iterable, Iterator
 from itertools import takewhile
 
@@ -35,7 +36,7 @@ def beaters(position: Position, ranked: Iterable[Position], scores: Scores, rule
 def _stronger(position: Position, ranked: Iterable[Position], scores: Scores, rules: Resolution) -> Iterator[Position]:
     """Those that conflict with it and have the score to push it out."""
     score = scores[position.id]
-    far_ahead = takewhile(lambda other: scores[other.id].value - score.value > rules.gap, ranked)
+    far_ahead = takewhile(lambda other: wins(scores[other.id].value, score.value, rules), ranked)
     return conflicting(position, (other for other in far_ahead if beats(scores[other.id], score, rules)))
 
 
@@ -97,8 +98,7 @@ def settle(
         standing = PositionIndex()
         for position in rivals_group:
             score = scores[position.id]
-            rivals = () if position.id in pending else standing.may_conflict(position)
-            winner = next(beaters(position, rivals, scores, rules), None)
+            winner = None if position.id in pending else _winner_over(position, standing, scores, rules)
             if position.id in choices.upheld:
                 standing.append(position)
             elif position.id in choices.overruled:
@@ -119,8 +119,8 @@ def settle(
         leads = choose_leaders(standing.positions, scores, grades or {}, rules, support, ceilings)
         if choices.upheld:
             leads |= impose_leaders(standing.positions, choices.winners)
-        for position in standing.positions:
-            rival = next(standing.conflicting(position), None)
+        for place, position in enumerate(standing.positions):
+            rival = _rival_of(place, standing)
             lead, doubt = leads[position.id], None
             status, reason = _stands(position, rival, scores, rules)
             if rival and position.id not in pending and position.id not in choices.upheld:
@@ -131,6 +131,22 @@ def settle(
                 reason = f"Contested by {_versus(position, rival, scores)}, but {choice.name} ruled that it stands."
             outcome[position.id] = Standing(status=status, reason=reason, doubt=doubt, **lead._asdict())
     return {position.id: outcome[position.id] for position in topic.positions}
+
+
+def _winner_over(position: Position, standing: PositionIndex, scores: Scores, rules: Resolution) -> Position | None:
+    """The strongest; but in a crowd the weakest, or a new strongest would reword every position's reason."""
+    within, value = None, scores[position.id].value
+    if standing.is_crowded:
+        ahead = bisect_left(standing.positions, True, key=lambda other: not wins(scores[other.id].value, value, rules))
+        within = range(ahead)[::-1]
+    return next(beaters(position, standing.may_conflict(position, within), scores, rules), None)
+
+
+def _rival_of(place: int, standing: PositionIndex) -> Position | None:
+    """The strongest; but in a crowd the nearest, for the same reason."""
+    position, places = standing.positions[place], range(len(standing.positions))
+    searches = (places[:place][::-1], places[place + 1 :]) if standing.is_crowded else (None,)
+    return next((rival for within in searches for rival in standing.conflicting(position, within)), None)
 
 
 def _verified_ceilings(standing: PositionIndex, scores: Scores, rules: Resolution) -> dict[str, Position]:

@@ -132,6 +132,17 @@ def test_a_debate_seats_the_strongest_few_and_is_not_held_again_for_a_claim_besi
     assert [position["object"] for position in exported() if position not in before] == [ranges[-1]["object"]]
 
 
+@pytest.mark.parametrize(("others", "first"), [("tertiary", "secondary_populist"), ("secondary_academic", "primary")])
+def test_a_new_leader_rewords_few_positions(debate, others, first):
+    tiers = [others] * 110 + ["inference"] * 20
+    debate("run", write_claims(estimate(f"{10 * n + 1}-{10 * n + 5} m", n, tier) for n, tier in enumerate(tiers)))
+    before = exported()
+    debate("run", write_claims([estimate("5000 m", "A", first)], "more.jsonl"))
+    changed = [position for position in exported() if position not in before]
+    assert [position["object"] for position in changed if position["leading"]] == ["5000 m"]
+    assert len(changed) < 20
+
+
 def test_a_ruling_in_a_crowd_moves_the_score(debate):
     hedged = estimate("2000 m", 0) | {"sources": [cited("Dio", passage="The estimate for the wall is perhaps 2000 m.")]}
     rival, ranges = estimate("3000 m", "B", "primary"), [estimate(f"{n}-{500 + n} m", n) for n in range(120)]

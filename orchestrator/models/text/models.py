@@ -50,6 +50,7 @@ class TextModels:
         return self._embedding(text)()
 
     def infer(self, premise: str, hypothesis: str) -> Inference:
+        self._classifier()  # here, since a batch that failed to load it would try again for each of its pairs
         return self._inference(premise, hypothesis)()
 
     def similarity(self, a: str, b: str) -> float:

@@ -15,6 +15,7 @@ from itertools import count, islice
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
+from uuid import uuid4
 
 from benchmarks.timing import DEBATE, machine, show, timed
 
@@ -123,7 +124,7 @@ def lines(source: str, size: int) -> list[str]:
 
 def run(folder: str, claims: list[str]) -> tuple[float, int]:
     """The seconds that it took, and the bytes that the ledger then has."""
-    file = Path(folder, "claims.jsonl")
+    file = Path(folder, f"{uuid4()}.jsonl")  # under an earlier name, it would pass for a new version
     file.write_text("\n".join(claims), encoding="utf-8")
     spent = timed(*DEBATE, "run", file, "--ledger", Path(folder, "ledger.db"))
     return spent.seconds, sum(path.stat().st_size for path in Path(folder).glob("ledger.db*"))

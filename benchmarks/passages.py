@@ -18,7 +18,7 @@ from benchmarks.timing import DATA, DEBATE, PROJECT, at_commit, machine, show, t
 
 Rows = list[dict[str, Any]]
 
-BEFORE_BATCHES = "6405863"
+BASELINE = "6405863"
 
 
 class Reading(NamedTuple):
@@ -53,7 +53,7 @@ def fever_accuracy(claims: Rows, results: Rows) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--every", type=int, default=2, help="take one passage in so many")
-    parser.add_argument("--against", default=BEFORE_BATCHES)
+    parser.add_argument("--against", default=BASELINE)
     options = parser.parse_args()
     every, last = options.every, options.every - 1
     extractions = [

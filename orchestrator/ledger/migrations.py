@@ -112,7 +112,6 @@ MIGRATIONS = (
             """CREATE TABLE mentions (form TEXT, id TEXT, mention TEXT NOT NULL, entity TEXT NOT NULL,
                 certain TEXT NOT NULL, PRIMARY KEY (form, id)) WITHOUT ROWID""",
             "CREATE INDEX mentions_by_entity ON mentions (entity)",
-            "ALTER TABLE statements ADD COLUMN nearest BLOB",
             # The library. A document is known by its edition, which is a hash of its id, citation and text.
             "CREATE TABLE documents (id TEXT PRIMARY KEY, seq INTEGER NOT NULL, document TEXT NOT NULL)",
             "CREATE TABLE passages (id INTEGER PRIMARY KEY, edition TEXT NOT NULL, document TEXT NOT NULL)",
@@ -174,6 +173,7 @@ MIGRATIONS = (
             # Wide enough to answer a search by itself.
             ForSQLite("""CREATE INDEX positions_by_subject
                 ON positions (subject, wording, id, status, marker, is_leading, topic)"""),
+            "ALTER TABLE statements ADD COLUMN nearest BLOB",
             # A file's number is that of the first event that names it.
             "CREATE TABLE files (id TEXT PRIMARY KEY, name TEXT NOT NULL, number INTEGER NOT NULL UNIQUE)",
             """CREATE TABLE file_claims (file INTEGER, claim TEXT, is_current INTEGER NOT NULL,

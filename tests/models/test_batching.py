@@ -15,16 +15,12 @@ TEXTS = [
 ]
 
 
-def test_a_pair_and_a_text_get_the_same_bits_alone_and_in_any_batch(text_models):
+def test_a_text_gets_the_same_bits_alone_and_in_any_batch(text_models):
     reader = models.text_models(*load_settings({}).text_models)
-    for run, encode, padded in (
-        (reader._infer, lambda text: reader._nli_tokenizer().encode(text, "The mill was sold.").ids, models.padded),
-        (reader._embed, lambda text: reader._encoder()[0].encode(text).ids, int),
-    ):
-        texts, batcher = list(map(encode, TEXTS)), Batcher(run, padded)
-        answers = [batcher.ask(tokens) for tokens in texts]  # all are asked before any is awaited
-        assert len({padded(len(tokens)) for tokens in texts}) <= len(texts) / 2
-        assert [list(answer()) for answer in answers] == [list(run([tokens])[0]) for tokens in texts]
+    texts, batcher = [reader._encoder()[0].encode(text).ids for text in TEXTS], Batcher(reader._embed)
+    answers = [batcher.ask(tokens) for tokens in texts]  # all are asked before any is awaited
+    assert len(set(map(len, texts))) < len(texts)
+    assert [list(answer()) for answer in answers] == [list(reader._embed([tokens])[0]) for tokens in texts]
 
 
 def test_threads_get_their_own_answers_from_batches_of_one_length():

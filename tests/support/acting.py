@@ -1,7 +1,5 @@
 """What the tests of the last word share."""
 
-import json
-
 from orchestrator import Orchestrator
 from orchestrator.ledger import queries
 from orchestrator.review import acts
@@ -50,6 +48,6 @@ class Seating:
     def outcome(self):
         update_track_records(self.ledger)
         assert not self.ledger.unfinished_topics()
-        positions = outcome(map(json.loads, queries.position_documents(self.ledger, everything=True)))
+        positions = outcome(p.model_dump(mode="json") for p in queries.positions_in_order(self.ledger, everything=True))
         topics = queries.topic_records(self.ledger, queries.resolved_topics(self.ledger))
         return positions, {key: topic.concerns for key, topic in topics.items()}

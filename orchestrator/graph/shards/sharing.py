@@ -11,6 +11,7 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, Self
 
+from orchestrator.cores import CORES
 from orchestrator.deciding.working_topic import TOPICS_PER_PAGE
 from orchestrator.errors import SettingsError
 from orchestrator.graph.shards.process import ShardProcess
@@ -145,4 +146,4 @@ def _processes() -> int:
         return int(given)
     if not sys.executable or getattr(sys, "frozen", False):  # which would start the user's program again
         return 1
-    return min(len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1, _MOST_PROCESSES)
+    return min(CORES, _MOST_PROCESSES)

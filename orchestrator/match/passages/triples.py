@@ -16,7 +16,6 @@ from orchestrator.schema.links import BY_WORDS, Bearing, Lack
 
 _LONGER_SPELLING = 20  # characters
 _ONE_THING = 0.6  # the cosine of two names that may be one, such as `Dutch` and `Netherlands`
-_HOPELESS = 0.1  # a chance of entailment
 _BOUNDED = re.compile(r"\b(?:until|before|after)\b")  # "did not die until 44 BC" is no denial
 
 
@@ -101,8 +100,7 @@ class TripleReading:
         found = []
         for answer in self._answers(place, text, value):
             found.append(answer)
-            # A clumsier wording must not undo a clear answer, and next to never rescues a hopeless one.
-            if max(answer) >= SURE or (answer.entails < _HOPELESS and not self._query.text):
+            if max(answer) >= SURE:  # a clumsier wording must not undo a clear answer
                 break
         return Inference(max(each.entails for each in found), found[0].contradicts)
 

@@ -1,6 +1,6 @@
 """Runs the two models. Each is loaded on first need, once in a process.
 
-Texts go through in batches of one length, and a result does not depend on its batch.
+What either makes of a text does not depend on what else it is given.
 """
 
 import json
@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from orchestrator.errors import ModelsUnavailable
 from orchestrator.match.reader import Inference
 from orchestrator.models.text.batching import Batcher, Tokens
-from orchestrator.models.text.deberta import REQUIRED, Deberta, padded
+from orchestrator.models.text.deberta import REQUIRED, Deberta
 from orchestrator.models.text.hub import fetch, short_name
 from orchestrator.models.text.onnx_graph import session
 from orchestrator.text import clip
@@ -39,7 +39,8 @@ class TextModels:
         self.name = short_name(nli)
         self._encoder, self._classifier = _once(self._load_encoder), _once(self._load_classifier)
         self._nli_tokenizer = _once(lambda: _tokenizer(nli))
-        embedder_batches, nli_batches = Batcher(self._embed), Batcher(self._infer, padded)
+        # The NLI model rounds all that it is given on one scale, so a pair has to be alone to get its own answer.
+        embedder_batches, nli_batches = Batcher(self._embed), Batcher(self._infer, most_tokens=1)
         # What is remembered is the asking, so that threads which ask the same at once share one answer.
         remembered = lru_cache(_REMEMBERED)
         self._embedding = remembered(lambda text: embedder_batches.ask(self._encoder()[0].encode(text).ids))
@@ -50,7 +51,7 @@ class TextModels:
         return self._embedding(text)()
 
     def infer(self, premise: str, hypothesis: str) -> Inference:
-        self._classifier()  # here, since a batch that failed to load it would try again for each of its pairs
+        self._classifier()  # before the pair waits for a core, so that all who ask at once share one attempt to load it
         return self._inference(premise, hypothesis)()
 
     def similarity(self, a: str, b: str) -> float:
@@ -76,7 +77,7 @@ class TextModels:
         network, labels = self._classifier()
         return [
             Inference(float(chances[labels["entailment"]]), float(chances[labels["contradiction"]]))
-            for chances in network.probabilities(pairs)
+            for chances in map(network.probabilities, pairs)
         ]
 
     def _load_encoder(self) -> tuple[Any, Any]:

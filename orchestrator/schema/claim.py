@@ -163,24 +163,14 @@ class Source(Frozen):
 
 
 @lru_cache(maxsize=16384)
-def named_source(name: str) -> Source:
-    """One object for all the claims that cite this bare name."""
+def _named_source(name: str) -> Source:
+    """One object for all restored claims that cite this bare name. A user's own claims share none: `meta` can change."""
     return Source.unchecked({"name": name})
-
-
-def _sources(value: object) -> object:
-    if isinstance(listed := as_list(value), list):
-        return [named_source(each.strip()) if type(each) is str and _is_short_text(each) else each for each in listed]
-    return listed
-
-
-def _is_short_text(name: str) -> bool:
-    return 0 < len(name.strip()) <= _LONGEST_SHARED and name.isprintable()
 
 
 def _restored_source(fields: Mapping[str, Any]) -> Source:
     if len(fields) == 1 and "name" in fields and len(fields["name"]) <= _LONGEST_SHARED:
-        return named_source(fields["name"])
+        return _named_source(fields["name"])
     if "derived_from" in fields:
         fields = {**fields, "derived_from": tuple(fields["derived_from"])}
     return Source.unchecked(fields)
@@ -209,7 +199,7 @@ class Claim(Frozen):
     """The date from which it holds."""
     valid_to: Text = None
     """The date until which it holds."""
-    sources: Annotated[tuple[Source, ...], BeforeValidator(_sources)] = ()
+    sources: Annotated[tuple[Source, ...], BeforeValidator(as_list)] = ()
     """Citations or bare names. In one string, semicolons part the names."""
     tier: Text = None
     """For the sources that give none: a tier of the rubric, such as `primary`. An unknown one gets a warning."""

@@ -29,6 +29,7 @@ from orchestrator.ledger.jobs import open_job
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.services.setup import ModelChoice, Setup
 from orchestrator.settings.load import load_settings
+from tests.support.backends import all_that_is_written
 from tests.support.helpers import COMMAND, ROOT, cited, death, write_claims
 from tests.support.temporal import TemporalServer, Worker
 from tests.support.wire import error_reply
@@ -321,7 +322,7 @@ def test_a_copy_of_the_ledger_has_no_workers_until_one_starts_with_its_setup(deb
         assert (finished.status, finished.json["debates"]) == (0, 2)
         assert worker.ready().queue != cluster.queue
         assert worker.stop() == 0
-    assert b"918273" not in b"".join(file.read_bytes() for file in Path().glob("ledger.db*"))
+    assert "918273" not in all_that_is_written()
 
     shutil.copy("ledger.db", "twin.db")
     with Ledger("twin.db") as twin:

@@ -16,6 +16,7 @@ from langchain_ollama import ChatOllama
 from langchain_openai import ChatOpenAI
 
 from orchestrator import Orchestrator
+from tests.support.backends import all_that_is_written
 from tests.support.helpers import close_calls, write_claims
 from tests.support.wire import (
     BothHttpCores,
@@ -244,7 +245,7 @@ def test_a_call_that_hangs_times_out_and_is_retried(run, endpoint):
     endpoint.first = [lambda _: time.sleep(3) or endpoint.reply("Too late")]
     finished = run(endpoint)
     assert (finished.status, finished.json["model_calls"]) == (0, 5)
-    assert "timed out" in Path("ledger.db").read_text("latin-1")
+    assert "timed out" in all_that_is_written()
 
 
 def test_a_broken_connection_is_retried(run, endpoint):
@@ -276,7 +277,7 @@ def test_a_key_is_never_stored_or_shown(run, endpoints, provider, monkeypatch):
     endpoint = endpoints[provider]
     endpoint.first = [error_reply(provider, 500, f"Bearer {KEY}"), endpoint.reply(KEY), error_reply(provider, 400, KEY)]
     finished = run(endpoint, 2, "--transcripts", "out")
-    written = "".join(path.read_text("latin-1") for path in Path().rglob("*") if path.is_file())
+    written = all_that_is_written()
     assert "[key]" in written
     assert KEY not in written + finished.out + finished.err
 

@@ -16,6 +16,7 @@ import psycopg
 import pytest
 
 from orchestrator.ledger import database as storage
+from orchestrator.ledger.ledger import Ledger
 from tests.support.postgres import NoPostgres, PostgresServer
 
 on_both = pytest.mark.on_both
@@ -87,3 +88,12 @@ def tamper(location, statements):
     table = " ON events" * ("://" in location)
     sql(location, f"DROP TRIGGER events_are_never_changed{table}; DROP TRIGGER events_are_never_removed{table}")
     sql(location, statements)
+
+
+def all_that_is_written():
+    """The files in the working folder as text, and what any ledger among them holds compressed."""
+    texts = [path.read_bytes() for path in Path().rglob("*") if path.is_file()]
+    for path in Path().glob("*.db"):
+        with Ledger(path) as ledger:
+            texts += (body for (body,) in ledger.db.unpacked(ledger.db.rows("SELECT body FROM events")))
+    return b"".join(texts).decode("latin-1")

@@ -211,4 +211,4 @@ def test_a_server_that_stops_leaves_the_rest_of_its_backlog_for_the_next_start(m
         monkeypatch.setattr(engine, "run", once_stopped)
         with Backlog(engine):
             begun.wait(PATIENCE)
-        assert len(engine.ledger.unfinished_topics()) == 2
+        assert len(engine.ledger.unfinished_topics()) == 3

@@ -5,12 +5,11 @@ import re
 import shutil
 import subprocess
 from importlib import import_module
-from pathlib import Path
 from pkgutil import iter_modules
 
 import pytest
 
-from tests.support.backends import on_both
+from tests.support.backends import all_that_is_written, on_both
 from tests.support.docs import blocks
 from tests.support.helpers import COMMAND, ROOT, death
 from tests.support.serving import bearer, csrf
@@ -36,7 +35,7 @@ def test_a_token_is_shown_once_and_kept_nowhere(debate):
     [listed] = debate("token", "list", "--json").json
     assert (listed["name"], listed["role"], listed["revoked"]) == ("Ann Ö", "reviewer", None)
     assert secret not in made.err + str(listed) + debate("token", "list").out
-    assert not any(secret[4:].encode() in file.read_bytes() for file in Path().glob("ledger.db*"))
+    assert secret[4:] not in all_that_is_written()
     assert debate("verify").status == 0
 
 

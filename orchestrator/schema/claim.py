@@ -164,7 +164,7 @@ class Source(Frozen):
 
 @lru_cache(maxsize=16384)
 def _named_source(name: str) -> Source:
-    """One object for all restored claims that cite this bare name. A user's own claims share none: `meta` can change."""
+    """One object for all the restored claims that cite this bare name. Those that a user makes share none."""
     return Source.unchecked({"name": name})
 
 

@@ -90,6 +90,8 @@ class Finished:
 def debate(monkeypatch, capsys):
     """Runs the command in this process, which spares each test the import of LangGraph."""
 
+    monkeypatch.setattr("orchestrator.cli.progress.SECONDS_BEFORE_A_LINE", 3600)  # or a busy machine would add lines
+
     def call(*arguments):
         monkeypatch.setattr(sys, "argv", ["debate", *map(str, arguments)])
         with pytest.raises(SystemExit) as stop:

@@ -1,6 +1,5 @@
 """The batch job: opens its files, drives the graph, and writes what was asked for."""
 
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -8,17 +7,15 @@ from functools import cache, partial
 from pathlib import Path
 
 from pydantic_core import to_json
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, TimeElapsedColumn
-from rich.progress import Progress as ProgressBar
 
 from orchestrator.cli.console import Exit, complain
+from orchestrator.cli.progress import shown_progress
 from orchestrator.cli.report import report, summarise
 from orchestrator.errors import InputError, LedgerError
 from orchestrator.explain.summary import opening_lines
 from orchestrator.export import json_line
 from orchestrator.graph.bound import Run
-from orchestrator.graph.controls import Controls, Progress
+from orchestrator.graph.controls import Controls
 from orchestrator.ledger.database import TEMPORARY, Database, ledger_exists
 from orchestrator.ledger.kept_settings import settings_for
 from orchestrator.ledger.ledger import Ledger
@@ -33,18 +30,6 @@ from orchestrator.services.engine import Engine
 from orchestrator.services.setup import ModelChoice, Setup
 from orchestrator.settings.load import DEFAULT_CONFIG, Settings, load_settings
 from orchestrator.text import listing, mend
-
-_STAGES = {
-    "extract": "Reading pieces",
-    "documents": "Reading documents",
-    "read": "Reading rows",
-    "compare": "Reading sentences and passages",
-    "resolve": "Resolving topics",
-    "learn": "Learning track records",
-    "wait": "Waiting for the cluster",
-    "prepare": "Preparing the job",
-    "debate": "Debating",
-}
 
 
 @dataclass(frozen=True)
@@ -129,7 +114,7 @@ def drive(
     Only with `keep` does the run hold its results, of which a batch may have millions.
     """
     try:
-        with _results_file(batch.results) as write, progress_bar() as progress:
+        with _results_file(batch.results) as write, shown_progress() as progress:
             done = work(Controls(progress, only_count=not (keep or batch.results), receive=None if keep else write))
             for result in done.results:
                 write(result)
@@ -183,14 +168,6 @@ def check_outputs(batch: Batch) -> None:
         if batch.transcripts.is_file():
             raise InputError(f"{batch.transcripts}: --transcripts needs a folder, and this is a file")
         batch.transcripts.mkdir(parents=True, exist_ok=True)
-
-
-@contextmanager
-def progress_bar() -> Iterator[Progress]:
-    columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    with ProgressBar(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
-        task = bar.add_task(_STAGES["read"], total=None)
-        yield lambda stage, done, total: bar.update(task, description=_STAGES[stage], completed=done, total=total)
 
 
 @contextmanager

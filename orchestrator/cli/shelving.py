@@ -6,8 +6,9 @@ from pathlib import Path
 
 import typer
 
-from orchestrator.cli.batch import Batch, open_ledger, progress_bar
+from orchestrator.cli.batch import Batch, open_ledger
 from orchestrator.cli.console import Exit, complain, say, say_json
+from orchestrator.cli.progress import shown_progress
 from orchestrator.errors import InputError, LedgerError
 from orchestrator.explain.positions import topic_lines
 from orchestrator.explain.research import search_lines
@@ -44,7 +45,7 @@ def job(
 def add(batch: Batch, citation: Mapping[str, object], encoding: str | None) -> Exit:
     # The files are read first, so that a run which can read none of them makes no ledger.
     setup = Setup(batch.settings(), batch.choice)
-    with progress_bar() as progress:
+    with shown_progress() as progress:
         delivery = deliver(
             batch.files, setup.settings, _held(batch), citation, encoding, lambda *at: progress("documents", *at)
         )
@@ -100,7 +101,7 @@ def _held(batch: Batch) -> list[DocumentEntry]:
 @contextmanager
 def _library(setup: Setup, ledger: Ledger) -> Iterator[Library]:
     try:
-        with progress_bar() as progress:
+        with shown_progress() as progress:
             progress("documents", 0, None)
             yield Library(Engine(setup, ledger), Controls(progress, advise=False))
     except KeyboardInterrupt:

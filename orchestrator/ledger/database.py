@@ -131,6 +131,11 @@ class Database:
         if not self._is_twin:
             self._backend.close()
 
+    def leave_checkpoints_to_another(self) -> None:
+        """SQLite before 3.51.3 can lose a commit if two writers both move pages from its side file into the ledger."""
+        if self.path:  # which has one connection for writing
+            self.rows("PRAGMA wal_autocheckpoint = 0")
+
     def size(self) -> int:
         """In bytes, roughly."""
         with self._session() as session:

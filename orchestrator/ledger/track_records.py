@@ -64,7 +64,8 @@ def topics_changed(ledger: Ledger, since: int) -> list[str]:
     if ledger.db.rows("SELECT 1 FROM settings WHERE seq > ?", since):
         return [topic for (topic,) in ledger.db.rows("SELECT id FROM topics ORDER BY id")]
     changed = {topic for (topic,) in ledger.db.rows(_NEW_CLAIMS_OR_ACTS, since, since)}
-    changed.update(topic for _, event in log.since(ledger.db, StatementsCompared, since) for topic in event.links)
+    for _, compared in log.since(ledger.db, StatementsCompared, since):
+        changed.update(compared.links, compared.unlinked)
     changed.update(home for _, event in log.since(ledger.db, HomesIdentified, since) for home in event.identities)
     changed.update(topic for _, event in log.since(ledger.db, TopicsRegrouped, since) for topic in event.homes.values())
     changed.update(topic for _, event in log.since(ledger.db, LibraryChanged, since) for topic in event.reopened)

@@ -2,11 +2,16 @@ import csv
 import io
 import json
 import os
+import re
 import subprocess
+import threading
 from pathlib import Path
 
 import pytest
 
+from orchestrator.cli import progress
+from orchestrator.cli.console import complain
+from orchestrator.ledger.ledger import Ledger
 from tests.support.helpers import COMMAND, EXAMPLE, cited, death, write_claims
 
 
@@ -98,6 +103,26 @@ def test_the_summary_says_how_to_declare_a_predicate(debate):
     ]
     [warning] = debate("run", write_claims(claims), "--json").json["warnings"]
     assert '[predicates."first settled"]' in warning
+
+
+def test_without_a_terminal_a_long_run_prints_its_progress_now_and_then(debate, monkeypatch):
+    told, append = threading.Event(), Ledger.append
+
+    def telling(level, line):
+        complain(level, line)
+        if line.startswith("Resolving"):
+            told.set()
+
+    def patient(ledger, events):
+        assert not any(event.type == "run_finished" for event in events) or told.wait(60)
+        append(ledger, events)
+
+    monkeypatch.setattr(progress, "SECONDS_BEFORE_A_LINE", 0.01)
+    monkeypatch.setattr(progress, "complain", telling)
+    monkeypatch.setattr(Ledger, "append", patient)
+    finished = debate("run", *EXAMPLE, "--json")
+    assert finished.json["claims"]
+    assert re.search(r"^progress: Resolving topics, \d+ of \d+$", finished.err, re.MULTILINE)
 
 
 def test_a_terminal_gets_a_progress_bar():

@@ -19,8 +19,9 @@ class Shard:
     def __init__(self, location: str, settings: Settings, panel_was_chosen: bool) -> None:
         self._matched: dict[str, WorkingTopic] = {}
         self._polling = Polling(0, {}, [])
-        panel = BuiltInPanel(settings.experts)
-        self._context = Context.of(Ledger(location), settings, panel, panel_was_chosen=panel_was_chosen)
+        ledger, panel = Ledger(location), BuiltInPanel(settings.experts)
+        ledger.db.leave_checkpoints_to_another()
+        self._context = Context.of(ledger, settings, panel, panel_was_chosen=panel_was_chosen)
         self._graph = Graph.of(replace(self._context, matched=self._matched))
 
     def identify(self, topics: list[str]) -> dict[str, Dossier | None]:

@@ -116,7 +116,7 @@ class Orchestrator:
         return _results(self._engine.run(chain(origin_of(document, replace=replace), _several(claims))))
 
     async def asubmit(self, claim: ClaimLike) -> Result:
-        """If it is cancelled, the claim is stored all the same, and its debate is left pending."""
+        """If it is cancelled, the claim is stored all the same, and a model's debate is left pending."""
         return _if_valid(await self._threads.asubmit(claim))
 
     async def asubmit_many(

@@ -8,13 +8,23 @@ from typing import Any, Self
 
 from orchestrator.ledger import chains
 from orchestrator.ledger.database import Database
-from orchestrator.ledger.events import DebateHeld, Event, ModelCalled, RunFinished
+from orchestrator.ledger.events import (
+    ClaimsMarked,
+    DebateHeld,
+    Event,
+    HomesIdentified,
+    ModelCalled,
+    RunFinished,
+    TopicsRegrouped,
+    TrackRecordsLearned,
+)
 from orchestrator.ledger.log import CLAIM_EVENTS, claim_in
 from orchestrator.ledger.topics import StoredTopic, load_topics
 from orchestrator.ledger.views import project_all
 from orchestrator.schema.claim import Claim
 from orchestrator.schema.transcript import Transcript
 
+_CONSEQUENCES = (TrackRecordsLearned, HomesIdentified, TopicsRegrouped, ClaimsMarked)
 _OF_NO_TOPIC = (ModelCalled, RunFinished)
 
 
@@ -114,6 +124,11 @@ class Ledger:
 
     def open_among(self, ids: Iterable[str]) -> set[str]:
         return {topic for topic, state, _ in self.topic_states(ids) if state == "open"}
+
+    def left_open(self) -> set[str]:
+        """The topics that a run has reopened with what it learned from others, and has yet to resolve."""
+        sql = "SELECT id FROM topics JOIN events ON seq = revision WHERE state = 'open' AND type IN (?)"
+        return {topic for (topic,) in self.db.rows_for(sql, [kind.type for kind in _CONSEQUENCES])}
 
     def revisions(self, ids: Iterable[str]) -> dict[str, int]:
         return dict(self.db.rows_for("SELECT id, revision FROM topics WHERE id IN (?)", ids))

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from orchestrator import Orchestrator
+from orchestrator.ledger.ledger import Ledger
 from tests.support.copiers import KINDS, World, config
 from tests.support.helpers import cited, death, outcome
 from tests.support.keyed import Keyed, calibration_error
@@ -282,3 +283,17 @@ def test_real_data_with_a_key(data, name):
     found = [leader.model_dump() for leader in leaders(claims, keyed.config).values()]
     assert keyed.share_right(found) >= 0.88
     assert calibration_error([(leader["probability"], keyed.is_right(leader)) for leader in found]) < 0.1
+
+
+def test_sending_a_batch_again_finishes_the_other_topics_that_its_track_records_reopened(monkeypatch):
+    claims, _ = World(independent=(0.8,) * 4, copiers=4, fidelity=0.9, questions=25).generate("text", seed=1)
+    first, second = ([c for c in claims if (c["subject"] < "Case 12") == is_first] for is_first in (True, False))
+    with Orchestrator(config=config("text")) as orchestrator, Ledger("ledger.db") as ledger:
+        orchestrator.submit_many(first)
+        with monkeypatch.context() as patched:
+            patched.setattr("orchestrator.graph.nodes.record.write_resolved", lambda *_: 1 / 0)
+            with pytest.raises(ZeroDivisionError):
+                orchestrator.submit_many(second)
+        assert len(ledger.unfinished_topics()) > len({claim["subject"] for claim in second})
+        orchestrator.submit_many(second)
+        assert ledger.unfinished_topics() == []

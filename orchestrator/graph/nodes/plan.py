@@ -16,6 +16,8 @@ def plan(state: State, runtime: Runtime[Context]) -> State:
         or context.controls.research  # it was asked for
         or (context.panel_was_chosen and panel not in (None, context.panel.name))
     )
+    if state["receipts"].is_batch and not state["receipts"].new and context.does("resolve"):
+        queue = sorted({*queue, *context.ledger.left_open()})  # it may be the repeat of a run that was cut short
     polling = start_polling(context.ledger) if _should_learn(state, context) else None
     nothing_yet: State = {"page": [], "waiting": [], "debating": {}, "is_enriched": False}
     total, matched = len(queue), context.matched or {}

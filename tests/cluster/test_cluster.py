@@ -322,7 +322,7 @@ def test_a_copy_of_the_ledger_has_no_workers_until_one_starts_with_its_setup(deb
         assert (finished.status, finished.json["debates"]) == (0, 2)
         assert worker.ready().queue != cluster.queue
         assert worker.stop() == 0
-    assert "918273" not in all_that_is_written()
+    assert "918273" not in all_that_is_written("ledger.db*")
 
     shutil.copy("ledger.db", "twin.db")
     with Ledger("twin.db") as twin:

@@ -95,6 +95,6 @@ def test_a_record_is_read_alike_with_or_without_a_plan_for_its_columns(configure
         assert outcome(columns.of_record(row).claims, row) == outcome(columns.claims, row)
 
 
-def test_claims_that_cite_one_name_share_its_source():
-    one, other = take({"text": "a", "source": "Livy"}), take({"text": "b", "sources": "Dio; Livy"})
-    assert one.sources[0] is other.sources[1]
+def test_a_note_on_one_claims_source_reaches_no_other_claim():
+    take({"text": "a", "source": "Livy"}).sources[0].meta["shelf"] = "B2"
+    assert take({"text": "b", "source": "Livy"}).sources[0].meta == {}

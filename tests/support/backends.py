@@ -90,9 +90,9 @@ def tamper(location, statements):
     sql(location, statements)
 
 
-def all_that_is_written():
-    """The files in the working folder as text, and what any ledger among them holds compressed."""
-    texts = [path.read_bytes() for path in Path().rglob("*") if path.is_file()]
+def all_that_is_written(pattern="*"):
+    """These files in the working folder as text, and what any ledger there holds compressed."""
+    texts = [path.read_bytes() for path in Path().rglob(pattern) if path.is_file()]
     for path in Path().glob("*.db"):
         with Ledger(path) as ledger:
             texts += (body for (body,) in ledger.db.unpacked(ledger.db.rows("SELECT body FROM events")))

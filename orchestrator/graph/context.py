@@ -9,9 +9,9 @@ from pydantic_core import CoreSchema, core_schema
 
 from orchestrator.debate.proceedings import Panel
 from orchestrator.deciding.seating import DebatePlanner
-from orchestrator.deciding.working_topic import WorkingTopic
+from orchestrator.deciding.working_topic import TOPICS_PER_PAGE, WorkingTopic
 from orchestrator.graph.controls import Controls, Stage
-from orchestrator.graph.shards.sharing import Shards
+from orchestrator.graph.shards.sharing import Job, Shards
 from orchestrator.intake.adoption import Adoption
 from orchestrator.intake.linking import Linker
 from orchestrator.ledger.ledger import Ledger
@@ -84,10 +84,14 @@ class Context(DebateContext):
     def examiner(self) -> Examiner:
         return Examiner(self.ledger, self.matcher, self.settings)
 
+    def share(self, job: Job, topics: list[str]) -> list[str]:
+        """Begin a stage, and give the run its first topics."""
+        return self.shards.share(job, self.ledger.by_arrival(topics) if len(topics) > TOPICS_PER_PAGE else topics)
+
     def share_queue(self, queue: list[str], asked: Collection[str]) -> list[str]:
         """The part of it that the run begins with. A shard takes only topics that the run was `asked` to decide."""
         theirs = {topic for topic in queue if topic in asked and topic not in self.reopened}
-        return sorted({*queue} - theirs | {*self.shards.share("resolve", sorted(theirs))})
+        return sorted({*queue} - theirs | {*self.share("resolve", sorted(theirs))})
 
     def does(self, stage: Stage) -> bool:
         """A worker in a cluster does only some stages of a run."""

@@ -133,6 +133,11 @@ class Ledger:
     def revisions(self, ids: Iterable[str]) -> dict[str, int]:
         return dict(self.db.rows_for("SELECT id, revision FROM topics WHERE id IN (?)", ids))
 
+    def by_arrival(self, ids: Sequence[str]) -> list[str]:
+        """By their first claims, so that to take a page of them touches few pages of the database."""
+        first = dict(self.db.rows_for("SELECT topic, min(seq) FROM claims WHERE topic IN (?) GROUP BY topic", ids))
+        return sorted(ids, key=lambda topic: first.get(topic, 0))
+
     def load_topics(self, ids: Sequence[str], at_hand: Mapping[str, Claim] | None = None) -> list[StoredTopic]:
         return load_topics(self.db, ids, at_hand or {})
 

@@ -20,11 +20,17 @@ def running(state: DebateState) -> list[Debate]:
     return [debate for debate in state["debates"] if debate.is_running]
 
 
+def taken(debates: list[Debate]) -> list[Debate]:
+    """Empties the list. Nodes that run side by side leave their state in a cycle, which is seldom collected."""
+    moved = debates.copy()
+    debates.clear()
+    return moved
+
+
 def advance(state: DebateState, runtime: Runtime[DebateContext], step: Callable[[Debate], Debate]) -> DebateState:
     """Take one step in each debate that is running."""
-    return {
-        "debates": [announce(step(debate), runtime) if debate.is_running else debate for debate in state["debates"]]
-    }
+    debates = taken(state["debates"])
+    return {"debates": [announce(step(debate), runtime) if debate.is_running else debate for debate in debates]}
 
 
 def announce(debate: Debate, runtime: Runtime[DebateContext]) -> Debate:
@@ -40,7 +46,7 @@ def collect(
     state: DebateState, calls: OpenCalls[T], round_with: Callable[[Debate, tuple[T, ...]], Round]
 ) -> DebateState:
     """The debates that have ended, and those whose answers are in. One with a failed call is adjourned."""
-    debates = [debate for debate in state["debates"] if not debate.is_running]
+    debates = [debate for debate in taken(state["debates"]) if not debate.is_running]
     for debate, answers in calls.collect():
         given = tuple(answer for answer in answers if not isinstance(answer, Adjourned))
         if len(given) < len(answers):

@@ -32,7 +32,7 @@ def identify(state: State, runtime: Runtime[Context]) -> State:
 
 def _dossiers(context: Context, at_hand: Mapping[str, Claim], topics: list[str]) -> dict[str, Dossier | None]:
     taken: dict[str, Dossier | None] = {}
-    own = context.shards.share("identify", topics)
+    own = context.share("identify", topics)
     while own:
         taken |= take_dossiers(context.ledger, context.matcher, own, at_hand)
         own = context.shards.take()

@@ -22,7 +22,7 @@ def plan(state: State, runtime: Runtime[Context]) -> State:
     nothing_yet: State = {"page": [], "waiting": [], "debating": {}, "is_enriched": False}
     total, matched = len(queue), context.matched or {}
     if polling:
-        polling.left = context.shards.share("poll", polling.left)
+        polling.left = context.share("poll", polling.left)
     else:
         queue = context.share_queue(queue, state["touched"])
     return {"queue": queue, "total": total, "polling": polling, "matched": matched, **nothing_yet}

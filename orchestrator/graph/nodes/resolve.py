@@ -5,13 +5,14 @@ from langgraph.runtime import Runtime
 from orchestrator.deciding.conclusion import Conclusion
 from orchestrator.deciding.recording import Resolved
 from orchestrator.graph.context import Context
+from orchestrator.graph.debate.stepping import taken
 from orchestrator.graph.state import State
 
 
 def resolve(state: State, runtime: Runtime[Context]) -> State:
     context = runtime.context
     ready, debating = list(state["ready"]), dict(state["debating"])
-    for debate in state["debates"]:
+    for debate in taken(state["debates"]):
         ready.append(working := debating.pop(debate.id))
         working.take_outcome_of(debate)
     conclusions = (Conclusion(working, context.matcher, context.settings) for working in ready)

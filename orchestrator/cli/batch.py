@@ -21,7 +21,7 @@ from orchestrator.ledger.kept_settings import settings_for
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.queries import topic_records, transcript_document
 from orchestrator.read.origin import NO_ORIGIN, Origin
-from orchestrator.read.places import Place
+from orchestrator.read.places import Places
 from orchestrator.read.rows import ColumnUse, open_rows
 from orchestrator.schema.config import Config
 from orchestrator.schema.outcome import TopicRecord
@@ -71,7 +71,7 @@ class Rows:
     """The contents of the files, to be read once. It keeps the place of each row, and the readers' warnings."""
 
     def __init__(self, batch: Batch, config: Config) -> None:
-        self.places: list[Place] = []
+        self.places = Places()
         self.notes: list[str] = []
         self.columns = ColumnUse()
         read = partial(open_rows, config=config, warn=self.notes.append, encoding=batch.encoding, use=self.columns)

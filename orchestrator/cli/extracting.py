@@ -10,7 +10,7 @@ from orchestrator.extract.agent import Extractor
 from orchestrator.extract.citation import citation_warnings, cite
 from orchestrator.extract.document import read_document
 from orchestrator.extract.report import ExtractionSummary, extraction_lines, unread_lines
-from orchestrator.read.places import Place
+from orchestrator.read.places import Place, Places
 from orchestrator.read.rows import ColumnUse
 from orchestrator.services.engine import Engine
 from orchestrator.services.setup import Setup
@@ -37,7 +37,7 @@ def extract_batch(batch: Batch, given: Mapping[str, str | None], agent: str) -> 
             return done
         run, topics = done
         extraction = extractor.account(run)
-        places = [Place(document.name, entry.lines[0]) for entry in extraction.submitted]
+        places = Places(Place(document.name, entry.lines[0]) for entry in extraction.submitted)
         summary = ExtractionSummary(
             **dict(summarise(ledger, run, topics, places, early, engine.setup, ColumnUse())), extraction=extraction
         )

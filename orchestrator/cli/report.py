@@ -17,7 +17,7 @@ from orchestrator.explain.summary import (
 from orchestrator.graph.bound import Run
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.ledger.queries import statuses, topic_positions
-from orchestrator.read.places import Place
+from orchestrator.read.places import Place, Places
 from orchestrator.read.rows import ColumnUse
 from orchestrator.schema.acts import ActRecord
 from orchestrator.schema.calls import Usage, cost_of
@@ -35,7 +35,7 @@ def summarise(
     ledger: Ledger,
     run: Run,
     topics: Mapping[str, TopicRecord],
-    places: Sequence[Place],
+    places: Places,
     file_warnings: Sequence[str],
     setup: Setup,
     columns: ColumnUse,
@@ -92,7 +92,7 @@ def summarise(
     )
 
 
-def problems(run: Run, places: Sequence[Place]) -> list[RowError]:
+def problems(run: Run, places: Places) -> list[RowError]:
     return [RowError(**places[row]._asdict(), reason=reason) for row, reason in run.tally.invalid.items()]
 
 
@@ -174,7 +174,7 @@ def _undeclared_warnings(topics: Iterable[TopicRecord]) -> Iterator[str]:
         )
 
 
-def _claim_warnings(run: Run, places: Sequence[Place]) -> Iterator[str]:
+def _claim_warnings(run: Run, places: Places) -> Iterator[str]:
     """Each distinct warning once, at its first place."""
     for warning, first, others in distinct_warnings(run.tally, places):
         advice = _TIER_ADVICE * warning.startswith("no tier given: that counts")

@@ -38,7 +38,7 @@ class RunTally:
     def add_unread(self, ledger: Ledger, entries: Sequence[str | Result]) -> None:
         """Without making their results. An entry is a claim's id, or the result of what was not stored."""
         for page in chunks(entries, RESULTS_PER_PAGE):
-            found = decisions(ledger, {entry for entry in page if isinstance(entry, str)})
+            found = decisions(ledger, [entry for entry in page if isinstance(entry, str)])
             for entry in page:
                 if isinstance(entry, str):
                     self._count(*found[entry])

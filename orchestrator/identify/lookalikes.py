@@ -1,9 +1,10 @@
 """Finds names that may be of one thing, and says how alike they are. It never compares every pair."""
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from itertools import combinations
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import combinations, islice
 from math import log, sqrt
 from typing import NamedTuple
 
@@ -49,7 +50,7 @@ def lookalikes(forms: Collection[str]) -> dict[Pair, Likeness]:
     # The thousand stands for the names that a small ledger lacks, among which no word is as common as it seems.
     rarity = {word: log((len(names) + 1000) / (number + 1)) for word, number in times.items()}
     found, weights = {}, [sum(rarity[word] for word in sorted(set(name.words))) for name in names]
-    for a, b in dict.fromkeys(_candidates(names, rarity)):
+    for a, b in _candidates(names, rarity):
         if (likeness := _compare(names[a], names[b], rarity, sqrt(weights[a] * weights[b]))).score >= _LEAST_ALIKE:
             found[names[a].form, names[b].form] = likeness
     return found
@@ -77,27 +78,34 @@ def _parse(form: str) -> _Name | None:
 
 def _candidates(names: Sequence[_Name], rarity: dict[str, float]) -> Iterator[tuple[int, int]]:
     """For each name, those that share most of its rarest keys. The work for one name has a fixed limit."""
-    filed: dict[str, list[int]] = defaultdict(list)
-    places = []  # of each name: its blocks, and where it is in each
-    for number, name in enumerate(names):
-        places.append([(filed[key], len(filed[key])) for key in _keys(name, rarity)])
-        for block, _ in places[-1]:
-            block.append(number)
+    blocks = _blocks(names, rarity)
+    chosen: list[list[int]] = []  # by each name so far
     for number, name in enumerate(names):
         shared: dict[int, float] = defaultdict(float)
-        for block, place in sorted(places[number], key=lambda entry: len(entry[0])):
-            weight = 1 / log(1 + len(block))
+        for block in sorted(blocks[number], key=len):
+            weight, place = 1 / log(1 + len(block)), bisect_left(block, number)
             for other in block[max(0, place - _NEIGHBOURS) : place + _NEIGHBOURS + 1]:
                 shared[other] += weight
             if len(shared) > _TRIED:
                 break
         del shared[number]
-        kept, is_numbered = 0, name.numbers or name.numerals
-        for other in sorted(shared, key=shared.__getitem__, reverse=True):
-            if not (is_numbered and _differ(name, names[other])):
+        others: Iterable[int] = sorted(shared, key=shared.__getitem__, reverse=True)
+        if name.numbers or name.numerals:
+            others = (other for other in others if not _differ(name, names[other]))
+        chosen.append(list(islice(others, _KEPT)))
+        for other in chosen[number]:
+            if other > number or number not in chosen[other]:
                 yield (number, other) if number < other else (other, number)
-                if (kept := kept + 1) == _KEPT:
-                    break
+
+
+def _blocks(names: Sequence[_Name], rarity: dict[str, float]) -> list[list[list[int]]]:
+    """For each name and each of its keys, the numbers of all the names that have that key."""
+    filed: dict[str, list[int]] = defaultdict(list)
+    blocks = [[filed[key] for key in _keys(name, rarity)] for name in names]
+    for number, own in enumerate(blocks):
+        for block in own:
+            block.append(number)
+    return blocks
 
 
 def _keys(name: _Name, rarity: dict[str, float]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from itertools import islice
@@ -249,11 +249,12 @@ class Database:
         with self._session() as session:
             session.connection.insert(table, rows)
 
-    def insert_packed(self, cache: str, texts: Mapping[str, bytes]) -> None:
+    def insert_packed(self, cache: str, texts: Iterable[tuple[str, bytes]]) -> None:
         """Into a table that has only an `id` and a `body`."""
-        packed = self.packer.pack([(cache, text) for text in texts.values()])
-        self.packer.store_shared(packed)
-        self.insert(cache, zip(texts, (each.body for each in packed), strict=True))
+        for page in chunks(texts, _ROWS_AT_ONCE):
+            packed = self.packer.pack([(cache, text) for _, text in page])
+            self.packer.store_shared(packed)
+            self.insert(cache, [(key, each.body) for (key, _), each in zip(page, packed, strict=True)])
 
     def unpacked(self, rows: Iterable[Sequence[Any]]) -> Iterator[Any]:
         """Each row with its last column, a `body`, as the JSON that it holds."""

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+import msgspec
+
 from orchestrator.identify.names import identifier_form, identifier_in, mention_key, name_form, own_entity
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.config import Config
@@ -21,7 +23,7 @@ class Known(NamedTuple):
 
 def dossiers(ledger: Ledger) -> dict[str, Dossier]:
     rows = ledger.db.unpacked(ledger.db.stream(_LIVE_DOSSIERS))
-    return {home: Dossier.model_validate_json(body) for home, body in rows}
+    return {home: msgspec.json.decode(body, type=Dossier) for home, body in rows}
 
 
 def identities(ledger: Ledger, homes: Iterable[str] | None = None) -> dict[str, Identity]:
@@ -35,8 +37,7 @@ def keep_dossiers(ledger: Ledger, taken: Mapping[str, Dossier | None], *, afresh
         ledger.db.write("DELETE FROM dossiers")
     else:
         ledger.db.write("DELETE FROM dossiers WHERE id = ?", [(home,) for home in taken])
-    texts = {home: found.model_dump_json(exclude_defaults=True).encode() for home, found in taken.items() if found}
-    ledger.db.insert_packed("dossiers", texts)
+    ledger.db.insert_packed("dossiers", ((home, msgspec.json.encode(found)) for home, found in taken.items() if found))
 
 
 def keep_directory(ledger: Ledger, found: Iterable[Entity], mentions: Iterable[Filed]) -> None:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
+import msgspec
+
 from orchestrator.ledger import log
 from orchestrator.ledger.acts import WITHDRAWALS
 from orchestrator.ledger.events import (
@@ -74,12 +76,12 @@ def topics_changed(ledger: Ledger, since: int) -> list[str]:
 
 def polls(ledger: Ledger) -> dict[str, Poll]:
     rows = ledger.db.stream("SELECT id, body FROM polls JOIN topics USING (id)")
-    return {topic: Poll.model_validate_json(body) for topic, body in ledger.db.unpacked(rows)}
+    return {topic: msgspec.json.decode(body, type=Poll) for topic, body in ledger.db.unpacked(rows)}
 
 
 def keep(ledger: Ledger, taken: Mapping[str, Poll | None], report: TrackRecords, reach: int) -> None:
     ledger.db.write("DELETE FROM polls WHERE id = ?", [(topic,) for topic in taken])
-    ledger.db.insert_packed("polls", {topic: poll.model_dump_json().encode() for topic, poll in taken.items() if poll})
+    ledger.db.insert_packed("polls", ((topic, msgspec.json.encode(poll)) for topic, poll in taken.items() if poll))
     ledger.db.write("DELETE FROM source_report")
     ledger.db.write("INSERT INTO source_report VALUES (?)", [(report.model_dump_json(exclude_defaults=True),)])
     ledger.set_bookmark("polls", reach)

@@ -18,11 +18,11 @@ def carry_over(db: Database) -> None:
     for page in chunks(db.stream(events), _ROWS_AT_ONCE):
         packed = db.packer.pack([(row[1], row[5].encode()) for row in page])
         db.packer.store_shared(packed)
-        rows = zip(page, packed, strict=True)
-        db.insert("events", [(*row[:4], _as_bytes(row[4]), each.body, *row[6:]) for row, each in rows])
+        both = zip(page, packed, strict=True)
+        db.insert("events", [(*row[:4], _as_bytes(row[4]), each.body, *row[6:]) for row, each in both])
     for cache in ("polls", "dossiers"):
-        for page in chunks(db.stream(f"SELECT id, document FROM former_{cache}"), _ROWS_AT_ONCE):
-            db.insert_packed(cache, {key: text.encode() for key, text in page})
+        rows = db.stream(f"SELECT id, document FROM former_{cache}")
+        db.insert_packed(cache, ((key, text.encode()) for key, text in rows))
     rebuild_views(db)
     for table in REPACKED:
         db.write(f"DROP TABLE former_{table}")

@@ -4,19 +4,19 @@ from typing import Literal
 
 from pydantic import Field
 
-from orchestrator.schema.base import Frozen
-from orchestrator.schema.links import Extent
+from orchestrator.schema.base import Frozen, Light
+from orchestrator.schema.links import Extent, FirstEditionExtent
 
 # The first three are always held. `loose` is a passage that may bear the claim out, from an agent that often errs.
 Cause = Literal["template", "figure", "name", "denied", "silent", "loose"]
 
 
-class Tally(Frozen):
+class Tally(Light, frozen=True):
     """How many of an agent's passages in one topic got one reading."""
 
     agent: str
     predicate: str  # as `predicate_key` gives it; empty for a sentence
-    extent: Extent
+    extent: Extent | FirstEditionExtent
     passages: int = 1
 
 

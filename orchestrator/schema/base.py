@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Annotated, Any, Self
 
+import msgspec
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, ValidationError
 
 from orchestrator.text import clip
@@ -35,6 +36,10 @@ class Frozen(BaseModel):
         _set_extra(model, None)
         _set_private(model, None)
         return model
+
+
+class Light(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    """A record that only our own code makes, one or more for each topic. It takes a tenth of a model's memory."""
 
 
 _new = object.__new__

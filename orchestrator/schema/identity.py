@@ -4,7 +4,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from orchestrator.schema.base import SPARSE, Frozen
+from orchestrator.schema.base import SPARSE, Frozen, Light
 from orchestrator.schema.config import Kind
 from orchestrator.text import clip
 
@@ -26,7 +26,7 @@ class Given(NamedTuple):
     is_sound: bool  # it holds at all times, and is no guess or misreading
 
 
-class Dossier(Frozen):
+class Dossier(Light, frozen=True):
     """All that identifying needs of the claims that have one home."""
 
     subjects: tuple[Mention, ...]

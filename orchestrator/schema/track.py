@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import Field
 
 from orchestrator.schema.agents import AgentRecord, AgentRecords, Tally
-from orchestrator.schema.base import SPARSE, Frozen
+from orchestrator.schema.base import SPARSE, Frozen, Light
 
 LEAST_QUESTIONS = 5  # for a source to be weighed by its own record
 LEAST_FOR_FIGURE = 20  # and for that record to be shown: with fewer, its interval can be over 40 points wide
@@ -25,25 +25,25 @@ def probability(weight: Decimal | None) -> float | None:
     return None if weight is None else int(weight * 100) / 100
 
 
-class Answer(Frozen):
+class Answer(Light, frozen=True):
     """One value given to a question. Other answers are named by their place in it."""
 
     positions: tuple[str, ...]
     backers: tuple[str, ...]  # the sources that give this very value; a blank for one with no name
-    predicate: Annotated[str, SPARSE] = ""  # with `value`, what it is known by on other subjects; a list has neither
-    value: Annotated[str, SPARSE] = ""
-    finer: Annotated[tuple[int, ...], SPARSE] = ()
-    overlapping: Annotated[tuple[int, ...], SPARSE] = ()
-    near: Annotated[tuple[int, ...], SPARSE] = ()
-    words: Annotated[tuple[str, ...], SPARSE] = ()  # where the question asks for a list: what this one holds
-    ruled: Annotated[bool, SPARSE] = False  # a person has ruled for it
+    predicate: str = ""  # with `value`, what it is known by on other subjects; a list has neither
+    value: str = ""
+    finer: tuple[int, ...] = ()
+    overlapping: tuple[int, ...] = ()
+    near: tuple[int, ...] = ()
+    words: tuple[str, ...] = ()  # where the question asks for a list: what this one holds
+    ruled: bool = False  # a person has ruled for it
 
 
-class Poll(Frozen):
+class Poll(Light, frozen=True):
     """Who says what on one topic: the answers to each of its questions, which is one for each period."""
 
     questions: tuple[tuple[Answer, ...], ...]
-    readings: Annotated[tuple[Tally, ...], SPARSE] = ()  # what the passages did for each agent's claims
+    readings: tuple[Tally, ...] = ()  # what the passages did for each agent's claims
 
 
 class Rates(Frozen):

@@ -1,13 +1,13 @@
 """What there is to tell a user after a batch, whether it came from the command or from an upload."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from orchestrator.deciding.tally import RunTally
 from orchestrator.explain.entities import alias_offers, suggestions_among
 from orchestrator.ledger import entities
 from orchestrator.ledger.ledger import Ledger
-from orchestrator.read.places import Place
+from orchestrator.read.places import Place, Places
 from orchestrator.schema.identity import AliasSuggestion
 from orchestrator.schema.outcome import TopicRecord
 from orchestrator.settings.load import Settings
@@ -25,6 +25,6 @@ def undeclared_predicates(topics: Iterable[TopicRecord]) -> list[tuple[str, int]
     return Counter(topic.undeclared for topic in topics if topic.undeclared).most_common()
 
 
-def distinct_warnings(tally: RunTally, places: Sequence[Place]) -> Iterator[tuple[str, Place, int]]:
+def distinct_warnings(tally: RunTally, places: Places) -> Iterator[tuple[str, Place, int]]:
     """Each with its first place, and at how many more it was given."""
     return ((warning, places[row], tally.warnings[warning] - 1) for warning, row in tally.first_warned.items())

@@ -32,7 +32,7 @@ def readings_of(topic: Topic) -> tuple[Tally, ...]:
         for agent in set(citation.by).intersection(position.claims.values())
     )
     return tuple(
-        Tally.model_validate({"agent": agent, "predicate": predicate, "extent": extent, "passages": number})
+        Tally(agent=agent, predicate=predicate, extent=extent, passages=number)
         for (agent, predicate, extent), number in sorted(seen.items())
     )
 

@@ -10,11 +10,13 @@ import sys
 import threading
 import time
 from collections import Counter
+from itertools import cycle
 from pathlib import Path
 
 import pytest
 
 from orchestrator import Orchestrator
+from orchestrator.debate.proceedings import Debate
 from orchestrator.graph.shards import process, sharing
 from tests.support.copiers import World
 from tests.support.helpers import close_calls
@@ -110,6 +112,19 @@ def test_a_number_of_processes_that_is_none_is_refused(debate, monkeypatch, clai
     monkeypatch.setenv("DEBATE_PROCESSES", "all")
     refused = debate("run", claims)
     assert (refused.status, "DEBATE_PROCESSES should be a whole number" in refused.err) == (2, True)
+
+
+def test_a_debate_is_freed_without_the_garbage_collector():
+    claims = [claim | {"facet": facet} for claim, facet in zip(close_calls(3), cycle(["military", "political"]))]
+    gc.collect()
+    before = sum(type(each) is Debate for each in gc.get_objects())
+    gc.disable()
+    try:
+        with Orchestrator() as orchestrator:
+            assert all(result.debate for result in orchestrator.submit_many(claims))
+        assert sum(type(each) is Debate for each in gc.get_objects()) == before
+    finally:
+        gc.enable()
 
 
 def test_a_run_leaves_the_garbage_collector_as_it_found_it():

@@ -49,6 +49,6 @@ def test_any_text_is_unpacked_as_it_was(batches):
         db, texts = ledger.db, {}
         for number, batch in enumerate(batches):
             new = {f"{number} {place}": text.encode() for place, text in enumerate(batch)}
-            db.insert_packed("polls", new)
+            db.insert_packed("polls", new.items())
             texts |= new
         assert dict(db.unpacked(db.rows("SELECT id, body FROM polls"))) == texts

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from orchestrator.export.rows import inert_rows
-from orchestrator.read.places import Place, Row
+from orchestrator.read.places import Place, Places, Row
 from orchestrator.read.tables import UnreadableRow
 from orchestrator.text import clip, mend
 from orchestrator.web.uploads.advice import for_the_browser
@@ -31,7 +31,7 @@ def place_name(place: Place) -> str:
 
 
 def bad_rows(
-    invalid: Mapping[int, str], places: Sequence[Place], rows: Iterable[Row], line: Callable[[int], str]
+    invalid: Mapping[int, str], places: Places, rows: Iterable[Row], line: Callable[[int], str]
 ) -> list[BadRow]:
     """`rows` are the file's own, and may each hold several claims. One that has no cells is shown as its `line`."""
     reasons: dict[Place, dict[str, None]] = defaultdict(dict)

@@ -10,7 +10,7 @@ from orchestrator.explain.summary import reading_lines
 from orchestrator.graph.bound import Run
 from orchestrator.intake.verdicts import Verdicts, changed_since
 from orchestrator.ledger import queries
-from orchestrator.read.places import Place
+from orchestrator.read.places import Place, Places
 from orchestrator.read.rows import ColumnUse
 from orchestrator.schema.acts import ActRecord
 from orchestrator.schema.identity import AliasSuggestion
@@ -32,7 +32,7 @@ class Reading:
     """What is noted while a file's rows are read."""
 
     rows: int = 0
-    places: list[Place] = field(default_factory=list)  # of each claim
+    places: Places = field(default_factory=Places)  # of each claim
     stored: list[str] = field(default_factory=list)  # the ids of those that are in the ledger
     notes: list[str] = field(default_factory=list)
     columns: ColumnUse = field(default_factory=ColumnUse)

@@ -1,7 +1,7 @@
 """How fast is a run on one machine, and how does that grow? Name the parts to run, or none for all.
 
 pip install mem0ai langgraph-checkpoint-sqlite
-python benchmarks/speed.py [batch] [tenfold] [million] [crowd] [submit]
+python benchmarks/speed.py [batch] [tenfold] [million] [people] [crowd] [submit]
 """
 
 import csv
@@ -92,7 +92,26 @@ def tenfold(folder: Path) -> None:
 
 def million(folder: Path) -> None:
     spent = run(write(islice(more_books(31), 1_001_000), folder / "million.csv"), folder / "million.db")
-    show("memory for a million claims, in GB", spent.megabytes / 1000, at_most=2)
+    show("memory for a million claims like the books', in GB", spent.megabytes / 1000, at_most=2)
+
+
+def people(folder: Path) -> None:
+    """A million claims on a third as many subjects. Three of 300 sources give each one's year, wrongly once in ten."""
+    chance, config = random.Random(0), folder / "people.toml"
+    syllables = [consonant + vowel for consonant in "bcdfgklmnprstv" for vowel in "aeiou"]
+
+    def rows() -> Iterator[Row]:
+        for _ in range(333_334):
+            name = " ".join("".join(chance.choices(syllables, k=4)).title() for _ in range(2))
+            year = chance.randint(1000, 1900)
+            for source in chance.sample(range(300), 3):
+                given = year + (chance.random() < 0.1) * chance.randint(1, 9)
+                cited = {"source": f"Register {source}", "tier": TIERS[source % 4]}
+                yield {"subject": name, "predicate": "born", "object": str(given)} | cited
+
+    config.write_text('[predicates.born]\nvalues = "one"\nkind = "date"\n')
+    spent = run(write(rows(), folder / "people.csv"), folder / "people.db", config)
+    show("memory for a million claims, three to a subject, in GB", spent.megabytes / 1000, at_most=2)
 
 
 def crowd(folder: Path) -> None:
@@ -137,7 +156,7 @@ def submit(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (batch, tenfold, million, crowd, submit)}
+    parts = {part.__name__: part for part in (batch, tenfold, million, people, crowd, submit)}
     print(machine())
     with TemporaryDirectory() as scratch:
         for name in sys.argv[1:] or parts:

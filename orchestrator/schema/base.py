@@ -39,7 +39,11 @@ class Frozen(BaseModel):
 
 
 class Light(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
-    """A record that only our own code makes, one or more for each topic. It takes a tenth of a model's memory."""
+    """A record that only our own code makes, one or more for each topic. It takes a fraction of a model's memory."""
+
+    def _asdict(self) -> dict[str, Any]:
+        """By which LangGraph can write it out."""
+        return msgspec.structs.asdict(self)
 
 
 _new = object.__new__

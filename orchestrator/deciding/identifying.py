@@ -68,7 +68,7 @@ def identify_all(
         if ledger.bookmark(_BOOKMARK) >= reach:  # another writer has taken in more meanwhile
             return set()
         entities.keep_dossiers(ledger, taken, afresh=afresh)
-        entities.keep_directory(ledger, found.entities, found.mentions())
+        entities.keep_directory(ledger, found.entities(), found.mentions())
         ledger.set_bookmark(_BOOKMARK, reach)
         before = entities.identities(ledger)
         news = {home: found.identities.get(home) for home in sorted(before.keys() | found.identities.keys())}
@@ -113,7 +113,7 @@ def _referent(ledger: Ledger, mention: Mention) -> Referent:
         if not mention.identifier or scheme_of(mention.identifier) not in map(scheme_of, identifiers):
             referent = known[0].referent
     with ledger.db.transaction(write=True, shared=True):
-        entities.file_mention(ledger, Filed(key, {name_form(mention.meant)}, referent))
+        entities.file_mention(ledger, Filed(key, (name_form(mention.meant),), referent))
     return referent
 
 

@@ -35,35 +35,46 @@ class Identification:
                 pair = self._pair(candidate, members)
                 for entity in set(pair.entities):
                     pairs[entity].append(pair)
-        self.entities: list[Entity] = []
+        self._namesakes: dict[str, str] = {}
         self.identities: dict[str, Identity] = {}
         for keys in self._clusters.members.values():
             self._describe(keys)
+
+    def entities(self) -> Iterator[Entity]:
+        """Made as they are read, since they would be a large part of its memory."""
+        return (self._entity(keys, self._profile(keys)) for keys in self._clusters.members.values())
 
     def mentions(self) -> Iterator[Filed]:
         return (Filed(key, profile.forms, self._referents[key]) for key, profile in self._profiles.items())
 
     def _pair(self, candidate: Candidate, members: Mapping[str, list[str]]) -> NamePair:
-        a, b = (Profile.of_all(map(self._profiles.__getitem__, members[first])).names[0] for first in candidate[:2])
+        a, b = (self._profile(members[first]).names[0] for first in candidate[:2])
         if a == b:  # a person can tell them apart only by an identifier
             a, b = identifier_in(candidate.a) or a, identifier_in(candidate.b) or b
         entities = self._referents[candidate.a].entity, self._referents[candidate.b].entity
         return NamePair(names=(a, b), reason=candidate.reason, entities=entities)
 
-    def _describe(self, keys: Sequence[str]) -> None:
-        profile = Profile.of_all(map(self._profiles.__getitem__, keys)) if len(keys) > 1 else self._profiles[keys[0]]
-        key, namesakes = self._referents[keys[0]].entity, find_namesakes(profile, self._style)
-        entity = Entity.unchecked(
+    def _profile(self, keys: Sequence[str]) -> Profile:
+        return Profile.of_all(map(self._profiles.__getitem__, keys)) if len(keys) > 1 else self._profiles[keys[0]]
+
+    def _entity(self, keys: Sequence[str], profile: Profile) -> Entity:
+        key = self._referents[keys[0]].entity
+        return Entity.unchecked(
             {
                 "id": key,
                 "names": tuple(profile.names),
                 "identifiers": tuple(filter(None, map(identifier_in, keys))),
                 "guesses": tuple(self._guesses.get(key, ())),
                 "suggestions": tuple(self._suggestions.get(key, ())),
-                "namesakes": namesakes and namesakes.reason,
+                "namesakes": self._namesakes.get(key),
             }
         )
-        self.entities.append(entity)
+
+    def _describe(self, keys: Sequence[str]) -> None:
+        profile = self._profile(keys)
+        if namesakes := find_namesakes(profile, self._style):
+            self._namesakes[self._referents[keys[0]].entity] = namesakes.reason
+        entity = self._entity(keys, profile)
         questions, first_home = defaultdict(list), min(profile.homes, default=None)
         for home, dossier in sorted(profile.homes.items()):
             questions[dossier.predicate or home].append(home)

@@ -46,14 +46,18 @@ class _Name(NamedTuple):
 def lookalikes(forms: Collection[str]) -> dict[Pair, Likeness]:
     """Of names as `name_form` gives them. Each pair is in alphabetical order."""
     names = [name for form in sorted(forms) if len(form) <= _LONGEST_NAME and (name := _parse(form))]
-    times = Counter(word for name in names for word in set(name.words))
-    # The thousand stands for the names that a small ledger lacks, among which no word is as common as it seems.
-    rarity = {word: log((len(names) + 1000) / (number + 1)) for word, number in times.items()}
+    rarity = _rarity(names)
     found, weights = {}, [sum(rarity[word] for word in sorted(set(name.words))) for name in names]
     for a, b in _candidates(names, rarity):
         if (likeness := _compare(names[a], names[b], rarity, sqrt(weights[a] * weights[b]))).score >= _LEAST_ALIKE:
             found[names[a].form, names[b].form] = likeness
     return found
+
+
+def _rarity(names: Sequence[_Name]) -> dict[str, float]:
+    times = Counter(word for name in names for word in set(name.words))
+    # The thousand stands for the names that a small ledger lacks, among which no word is as common as it seems.
+    return {word: log((len(names) + 1000) / (number + 1)) for word, number in times.items()}
 
 
 def numbered_apart(a: str, b: str) -> bool:
@@ -88,7 +92,7 @@ def _candidates(names: Sequence[_Name], rarity: dict[str, float]) -> Iterator[tu
                 shared[other] += weight
             if len(shared) > _TRIED:
                 break
-        del shared[number]
+        shared.pop(number, None)
         others: Iterable[int] = sorted(shared, key=shared.__getitem__, reverse=True)
         if name.numbers or name.numerals:
             others = (other for other in others if not _differ(name, names[other]))
@@ -99,9 +103,11 @@ def _candidates(names: Sequence[_Name], rarity: dict[str, float]) -> Iterator[tu
 
 
 def _blocks(names: Sequence[_Name], rarity: dict[str, float]) -> list[list[list[int]]]:
-    """For each name and each of its keys, the numbers of all the names that have that key."""
-    filed: dict[str, list[int]] = defaultdict(list)
-    blocks = [[filed[key] for key in _keys(name, rarity)] for name in names]
+    """For each key that a name shares, the numbers of all the names that have it. Most keys are shared with none."""
+    times = Counter(key for name in names for key in _keys(name, rarity))
+    filed: dict[str, list[int]] = {key: [] for key, number in times.items() if number > 1}
+    times.clear()
+    blocks = [[filed[key] for key in _keys(name, rarity) if key in filed] for name in names]
     for number, own in enumerate(blocks):
         for block in own:
             block.append(number)

@@ -20,7 +20,7 @@ _FAR_APART = 15 * 372  # in days as they are numbered: more than sources differ 
 @dataclass
 class Profile:
     spellings: dict[str, int] = field(default_factory=dict)  # how often each is used
-    forms: set[str] = field(default_factory=set)
+    forms: tuple[str, ...] = ()
     sources: set[str] = field(default_factory=set)  # that name it, as a subject or as an object
     homes: dict[str, Dossier] = field(default_factory=dict)  # of which it is the subject
     is_described: bool = False  # it is an end of an edge that has a description and no predicate
@@ -31,7 +31,7 @@ class Profile:
         for part in parts:
             for name, times in part.spellings.items():
                 whole.spellings[name] = whole.spellings.get(name, 0) + times
-            whole.forms |= part.forms
+            whole.forms += tuple(form for form in part.forms if form not in whole.forms)
             whole.sources |= part.sources
             whole.homes |= part.homes
             whole.is_described |= part.is_described
@@ -53,7 +53,8 @@ class Profile:
     def note(self, mention: Mention, sources: Iterable[str]) -> None:
         for name in {mention.name, mention.meant}:
             self.spellings[name] = self.spellings.get(name, 0) + 1
-        self.forms.add(name_form(mention.meant))
+        if (form := name_form(mention.meant)) not in self.forms:
+            self.forms += (form,)
         self.sources.update(sources)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from orchestrator.identify.names import identifier_form, identifier_in, mention_key, name_form, own_entity
+from orchestrator.ledger.database import Database
 from orchestrator.ledger.ledger import Ledger
 from orchestrator.schema.config import Config
 from orchestrator.schema.identity import Dossier, Entity, Filed, Identity, Mention, Referent
@@ -42,13 +43,16 @@ def keep_dossiers(ledger: Ledger, taken: Mapping[str, Dossier | None], *, afresh
 
 def keep_directory(ledger: Ledger, found: Iterable[Entity], mentions: Iterable[Filed]) -> None:
     """Writes only what has changed."""
-    db = ledger.db
-    was, now = set(db.stream("SELECT * FROM entities")), {(e.id, e.model_dump_json()) for e in found}
-    db.write("DELETE FROM entities WHERE id = ?", [row[:1] for row in was - now])
-    db.insert("entities", sorted(now - was))
-    filed, wanted = set(db.stream("SELECT * FROM mentions")), {row for each in mentions for row in _rows(each)}
-    db.write("DELETE FROM mentions WHERE form = ? AND id = ?", [row[:2] for row in filed - wanted])
-    db.insert("mentions", sorted(wanted - filed))
+    _make_equal(ledger.db, "entities", ("id",), {(e.id, e.model_dump_json()) for e in found})
+    _make_equal(ledger.db, "mentions", ("form", "id"), {row for each in mentions for row in _rows(each)})
+
+
+def _make_equal(db: Database, table: str, key: tuple[str, ...], wanted: set[tuple[str, ...]]) -> None:
+    """`key` names the table's first columns."""
+    stored = set(db.stream(f"SELECT * FROM {table}"))
+    where = " AND ".join(f"{column} = ?" for column in key)
+    db.write(f"DELETE FROM {table} WHERE {where}", [row[: len(key)] for row in stored - wanted])
+    db.insert(table, sorted(wanted - stored))
 
 
 def file_mention(ledger: Ledger, mention: Filed) -> None:

@@ -48,7 +48,7 @@ class Filed(NamedTuple):
     """A mention, as it is looked up."""
 
     key: str
-    forms: set[str]
+    forms: tuple[str, ...]
     referent: Referent
 
 

@@ -149,4 +149,4 @@ def _aliases(claims: Sequence[Claim], config: Config, matcher: Matcher) -> list[
     """The names that a run would only suggest. Those that it would join need no setting."""
     dossiers = dossiers_of(StoredTopic("", 0, "open", None, list(claims)), matcher)
     found = Identification({home: dossier for home, dossier in sorted(dossiers.items()) if dossier}, (), matcher.style)
-    return alias_offers(suggestions_among(found.entities), config.aliases)
+    return alias_offers(suggestions_among(found.entities()), config.aliases)

@@ -17,6 +17,8 @@ from orchestrator.trust.agents import trust_in
 from orchestrator.trust.learning import for_showing, for_weighing, learn
 from orchestrator.trust.support import weigh
 
+_SIZE_OF_A_TOPIC = 4  # claims that take about as much memory as a matched topic does besides its own
+
 
 @dataclass
 class Polling:
@@ -25,14 +27,14 @@ class Polling:
     reach: int  # the last event that they take in
     polls: dict[str, Poll | None]
     left: list[str]
-    unsettled_claims: int = 0  # on the topics so far
+    unsettled_size: int = 0  # of the topics so far, in claims
 
     def take(self, working: WorkingTopic, matched: dict[str, WorkingTopic]) -> None:
         """A topic that has to be resolved goes into `matched`, as long as memory allows, not to be matched twice."""
         self.polls[working.topic.id] = working.poll
         if working.stored.state != "settled":
-            self.unsettled_claims += len(working.stored.claims)
-            if self.unsettled_claims <= CLAIMS_KEPT:
+            self.unsettled_size += len(working.stored.claims) + _SIZE_OF_A_TOPIC
+            if self.unsettled_size <= CLAIMS_KEPT:
                 matched[working.topic.id] = working
 
 

@@ -1,5 +1,6 @@
 """What a shard does with a page of topics. Each job is a method, and gives something for each topic."""
 
+import gc
 from dataclasses import replace
 
 from orchestrator.deciding.dossiers import take_dossiers
@@ -36,4 +37,7 @@ class Shard:
     def resolve(self, topics: list[str]) -> dict[str, int]:
         """The number of debates that it held, under the first topic."""
         part = RunPart(stages=("resolve", "debate"), topics=topics)
-        return {topics[0]: self._graph.run(controls=Controls(part=part)).debates}
+        gc.freeze()  # so that only this run's objects are gone over, some of which it leaves in cycles
+        debates = self._graph.run(controls=Controls(part=part)).debates
+        gc.collect()
+        return {topics[0]: debates}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from orchestrator.identify.calling import short_names
 from orchestrator.identify.clusters import Clusters
 from orchestrator.identify.lookalikes import PART, Likeness, lookalikes, numbered_apart
-from orchestrator.identify.profiles import Profile, agreeing, are_far_apart, readings
+from orchestrator.identify.profiles import Profile, agreeing, are_far_apart, joint_profile, readings
 from orchestrator.text import count, fold
 from orchestrator.values.style import Style
 
@@ -34,10 +34,7 @@ class Candidate(NamedTuple):
 class Guessing:
     def __init__(self, clusters: Clusters, profiles: Mapping[str, Profile], style: Style) -> None:
         self._clusters, self._style = clusters, style
-        self._profiles = {
-            first: Profile.of_all(map(profiles.__getitem__, keys)) if len(keys) > 1 else profiles[first]
-            for first, keys in clusters.members.items()
-        }
+        self._profiles = {first: joint_profile(profiles, keys) for first, keys in clusters.members.items()}
         dossiers = [dossier for profile in profiles.values() for dossier in profile.homes.values()]
         self._short_names = list(short_names(dossiers))
         self._holders = Counter((dossier.predicate, fold(g.value)) for dossier in dossiers for g in dossier.values)

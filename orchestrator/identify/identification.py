@@ -8,7 +8,7 @@ from orchestrator.identify.containment import Containment
 from orchestrator.identify.guessing import Candidate, Guessing
 from orchestrator.identify.names import identifier_in, mention_key
 from orchestrator.identify.namesakes import find_namesakes
-from orchestrator.identify.profiles import Profile, profiles_of
+from orchestrator.identify.profiles import Profile, joint_profile, profiles_of
 from orchestrator.schema.identity import Dossier, Entity, Filed, Identity, NamePair, Referent
 from orchestrator.values.style import Style
 
@@ -42,20 +42,17 @@ class Identification:
 
     def entities(self) -> Iterator[Entity]:
         """Made as they are read, since they would be a large part of its memory."""
-        return (self._entity(keys, self._profile(keys)) for keys in self._clusters.members.values())
+        return (self._entity(keys, joint_profile(self._profiles, keys)) for keys in self._clusters.members.values())
 
     def mentions(self) -> Iterator[Filed]:
         return (Filed(key, profile.forms, self._referents[key]) for key, profile in self._profiles.items())
 
     def _pair(self, candidate: Candidate, members: Mapping[str, list[str]]) -> NamePair:
-        a, b = (self._profile(members[first]).names[0] for first in candidate[:2])
+        a, b = (joint_profile(self._profiles, members[first]).names[0] for first in candidate[:2])
         if a == b:  # a person can tell them apart only by an identifier
             a, b = identifier_in(candidate.a) or a, identifier_in(candidate.b) or b
         entities = self._referents[candidate.a].entity, self._referents[candidate.b].entity
         return NamePair(names=(a, b), reason=candidate.reason, entities=entities)
-
-    def _profile(self, keys: Sequence[str]) -> Profile:
-        return Profile.of_all(map(self._profiles.__getitem__, keys)) if len(keys) > 1 else self._profiles[keys[0]]
 
     def _entity(self, keys: Sequence[str], profile: Profile) -> Entity:
         key = self._referents[keys[0]].entity
@@ -71,7 +68,7 @@ class Identification:
         )
 
     def _describe(self, keys: Sequence[str]) -> None:
-        profile = self._profile(keys)
+        profile = joint_profile(self._profiles, keys)
         if namesakes := find_namesakes(profile, self._style):
             self._namesakes[self._referents[keys[0]].entity] = namesakes.reason
         entity = self._entity(keys, profile)

@@ -1,7 +1,7 @@
 """All that a ledger's claims say of each mention."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
@@ -72,6 +72,11 @@ def profiles_of(dossiers: Mapping[str, Dossier]) -> dict[str, Profile]:
                 for end in () if dossier.predicate else (dossier.subjects[0], given.entity):
                     profiles[mention_key(end)].is_described = True
     return dict(sorted(profiles.items()))
+
+
+def joint_profile(profiles: Mapping[str, Profile], keys: Sequence[str]) -> Profile:
+    """Of the mentions that make up one entity."""
+    return Profile.of_all(map(profiles.__getitem__, keys)) if len(keys) > 1 else profiles[keys[0]]
 
 
 def readings(values: Iterable[tuple[Dossier, Given]], style: Style) -> list[Reading]:
